@@ -1,0 +1,110 @@
+# Argument checks for the public boundary.
+
+check_dots <- function(env = caller_env()) {
+  as_argument_error(rlang::check_dots_empty(env, call = env))
+}
+
+check_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
+  as_argument_error(
+    rlang::arg_match0(x, choices, arg_nm = arg, error_call = call)
+  )
+}
+
+abort_argument <- function(x, expected, arg, call) {
+  found <- if (rlang::is_scalar_atomic(x)) {
+    "{.val {x}}"
+  } else {
+    "{.obj_type_friendly {x}}"
+  }
+  abort(
+    paste0("{.arg {arg}} must be ", expected, ", not ", found, "."),
+    "argument",
+    call = call
+  )
+}
+
+check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!rlang::is_string(x)) {
+    abort_argument(x, "a single string", arg, call)
+  }
+}
+
+is_number <- function(x) {
+  is.numeric(x) && length(x) == 1 && !is.na(x)
+}
+
+check_number <- function(
+  x,
+  min = 0,
+  whole = FALSE,
+  infinite = FALSE,
+  arg = caller_arg(x),
+  call = caller_env()
+) {
+  valid <- is_number(x) && x >= min && (infinite || is.finite(x))
+  if (!valid || (whole && x != round(x))) {
+    expected <- paste("a", if (whole) "whole", "number of at least", min)
+    abort_argument(x, expected, arg, call)
+  }
+}
+
+check_probability <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!is_number(x) || x <= 0 || x >= 1) {
+    abort_argument(x, "a number between 0 and 1", arg, call)
+  }
+}
+
+# `numeric` names the required columns that must hold numbers.
+check_table <- function(
+  x,
+  columns = NULL,
+  numeric = NULL,
+  hint = NULL,
+  arg = caller_arg(x),
+  call = caller_env()
+) {
+  if (!is.data.frame(x)) {
+    abort_argument(x, "a data frame", arg, call)
+  }
+  absent <- setdiff(c(columns, numeric), names(x))
+  if (length(absent) > 0) {
+    abort(
+      c(
+        "{.arg {arg}} has no {cli::qty(absent)}column{?s} {.field {absent}}.",
+        i = "Its columns are {.field {names(x)}}.",
+        i = hint
+      ),
+      "column",
+      call = call
+    )
+  }
+  for (column in numeric[!vapply(x[numeric], holds_numbers, NA)]) {
+    abort(
+      c(
+        "Column {.field {column}} of {.arg {arg}} must hold numbers, not
+       {.obj_type_friendly {x[[column]]}}.",
+        i = hint
+      ),
+      "column",
+      call = call
+    )
+  }
+}
+
+# A column of nothing but `NA` is logical in R.
+holds_numbers <- function(x) {
+  is.numeric(x) || (is.logical(x) && all(is.na(x)))
+}
+
+check_rows <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (nrow(x) == 0) {
+    abort(
+      c(
+        "{.arg {arg}} has no rows.",
+        i = "Did a filter remove them all?"
+      ),
+      "empty",
+      call = call
+    )
+  }
+}

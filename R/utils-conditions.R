@@ -1,0 +1,42 @@
+# Every condition has the classes `perfshift_<level>_<kind>` and
+# `perfshift_<level>`. Put users' text in `{}`, never in the message itself,
+# which cli evaluates.
+
+abort <- function(message, kind, ..., call = caller_env(), env = caller_env()) {
+  cli::cli_abort(
+    message,
+    ...,
+    class = condition_class("error", kind),
+    call = call,
+    .envir = env
+  )
+}
+
+warn <- function(message, kind, env = caller_env()) {
+  cli::cli_warn(message, class = condition_class("warning", kind), .envir = env)
+}
+
+inform <- function(message, kind, env = caller_env()) {
+  cli::cli_inform(
+    message,
+    class = condition_class("message", kind),
+    .envir = env
+  )
+}
+
+condition_class <- function(level, kind) {
+  paste0("perfshift_", level, c(paste0("_", kind), ""))
+}
+
+# Gives the errors of rlang's argument checks a class of ours.
+as_argument_error <- function(expr) {
+  rlang::try_fetch(expr, error = function(error) {
+    class(error) <- c(condition_class("error", "argument"), class(error))
+    stop(error)
+  })
+}
+
+# The distinct values, shortened for a message.
+first_few <- function(x, n = 5) {
+  cli::cli_vec(unique(x), list("vec-trunc" = n))
+}

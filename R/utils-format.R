@@ -1,0 +1,35 @@
+# Numbers as text, whatever the options and locale. A missing one is "".
+
+blank_missing <- function(text, x) {
+  replace(as.character(text), is.na(x), "")
+}
+
+format_number <- function(x, digits = 4) {
+  whole <- is_true(abs(x) >= 10^(digits - 1) - 0.5 & abs(x) < 1e7)
+  text <- ifelse(whole, sprintf("%.0f", x), sprintf("%#.*g", digits, x))
+  blank_missing(replace(text, is_true(x == 0), "0"), finite_or_na(x))
+}
+
+format_percent <- function(x, suffix = "%") {
+  text <- sprintf(c("%+.1f", "%+.2g")[1 + is_true(abs(x) >= 1e6)], x)
+  text <- paste0(sub("^[+-](0\\.0)$", "\\1", text), suffix, recycle0 = TRUE)
+  blank_missing(text, finite_or_na(x))
+}
+
+format_interval <- function(low, high) {
+  text <- sprintf("%s to %s", format_percent(low, ""), format_percent(high))
+  blank_missing(text, finite_or_na(low + high))
+}
+
+format_p <- function(p) {
+  blank_missing(ifelse(p < 0.001, "<0.001", sprintf("%.3f", p)), p)
+}
+
+format_count <- function(n) {
+  formatC(n, format = "d", big.mark = ",", decimal.mark = ".")
+}
+
+wrap_text <- function(text, width) {
+  lines <- strwrap(text, width, simplify = FALSE)
+  vapply(lines, paste, "", collapse = "\n")
+}

@@ -1,0 +1,77 @@
+# Operations on all groups at once. `group` holds numbers from 1 to `n`.
+
+group_sum <- function(x, group, n) {
+  sums <- numeric(n)
+  sums[tabulate(group, n) > 0] <- rowsum(as.numeric(x), group)
+  sums
+}
+
+# For each group, its element that sorts first by `...`; `NA` if it is empty.
+group_first <- function(group, n, ...) {
+  sorted <- order(group, ..., method = "radix")
+  sorted[match(seq_len(n), group[sorted])]
+}
+
+group_distinct <- function(x, group, n) {
+  tabulate(group[vctrs::vec_unique_loc(data.frame(group, x))], n)
+}
+
+# Numbers the distinct rows in sorted order, whatever the locale.
+rank_rows <- function(data) {
+  if (ncol(data) == 0) {
+    return(rep(1L, nrow(data)))
+  }
+  vctrs::vec_rank(data, ties = "dense")
+}
+
+# One row for each group.
+group_rows <- function(data, group, n = max(group, 0L)) {
+  row <- rep(NA_integer_, n)
+  row[group] <- seq_along(group)
+  vctrs::vec_slice(data, row)
+}
+
+is_true <- function(x) {
+  !is.na(x) & x
+}
+
+finite_or_na <- function(x) {
+  replace(x, !is.finite(x), NA_real_)
+}
+
+column_or <- function(data, name, default) {
+  data[[name]] %||% rep(default, nrow(data))
+}
+
+# `text` where `condition` holds, else `NA`. With `...`, `text` is a format.
+note_if <- function(condition, text, ...) {
+  at <- which(condition)
+  notes <- rep(NA_character_, length(condition))
+  if (...length() > 0) {
+    text <- do.call(sprintf, c(list(text), lapply(list(...), `[`, at)))
+  }
+  replace(notes, at, text)
+}
+
+join_notes <- function(...) {
+  Reduce(
+    function(notes, more) {
+      at <- which(!is.na(more))
+      notes[at] <- ifelse(
+        is.na(notes[at]),
+        more[at],
+        paste(notes[at], more[at])
+      )
+      notes
+    },
+    list(...)
+  )
+}
+
+new_result <- function(data, class) {
+  tibble::new_tibble(data, nrow = nrow(data), class = class)
+}
+
+plain_tibble <- function(data) {
+  tibble::new_tibble(c(data), nrow = nrow(data))
+}

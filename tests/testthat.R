@@ -1,0 +1,4 @@
+library(testthat)
+library(perfshift)
+
+test_check("perfshift")
