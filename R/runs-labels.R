@@ -1,0 +1,55 @@
+# Names for series, in messages, tables and plots.
+
+key_text <- function(column, name) {
+  if (!is.numeric(column)) {
+    return(as.character(column))
+  }
+  value <- sprintf("%.15g", column)
+  text <- if (name == "nodes") {
+    paste(value, ifelse(column == 1, "node", "nodes"))
+  } else {
+    paste(name, value)
+  }
+  replace(text, is.na(column), NA)
+}
+
+# One label per row of `key`, from all its columns.
+full_labels <- function(key, empty = "all runs") {
+  labels <- Reduce(
+    function(labels, more) {
+      joined <- paste(labels, more, sep = ", ")
+      ifelse(is.na(more), labels, ifelse(is.na(labels), more, joined))
+    },
+    Map(key_text, key, names(key)),
+    rep(NA_character_, nrow(key))
+  )
+  replace(as.character(labels), is.na(labels), empty)
+}
+
+varying_columns <- function(key) {
+  varies <- vapply(key, vctrs::vec_unique_count, 0L) > 1
+  varies | !any(varies)
+}
+
+# Leaves out what all series share. Different series never share a label.
+series_labels <- function(key) {
+  key <- plain_tibble(key)
+  series <- as.vector(vctrs::vec_group_id(key))
+  key <- group_rows(key[varying_columns(key)], series)
+  make.unique(full_labels(key), sep = " #")[series]
+}
+
+# What `series_labels()` leaves out, or `NULL`.
+shared_label <- function(key) {
+  shared <- utils::head(key[!varying_columns(key)], 1)
+  text <- vapply(shared, function(column) as.character(column)[1], "")
+  text <- text[!is.na(text)]
+  if (length(text) > 0) paste0(names(text), ": ", text, collapse = "; ")
+}
+
+# Labels for the rows of a result. They name the phase if there are several.
+row_labels <- function(result) {
+  labels <- series_labels(result[result_key(result)])
+  several <- length(unique(result$phase)) > 1
+  if (several) paste0(labels, ": ", result$phase) else labels
+}

@@ -1,0 +1,104 @@
+#' Summarise each series and phase
+#'
+#' Reduces runs to what a paper would print, and to what a box plot draws.
+#' Values that are not finite are left out, with a message that counts them.
+#'
+#' @param runs A data frame of [runs].
+#' @param ... Must be empty.
+#' @param by Character, or `NULL`. The columns that identify a series. By
+#'   default, those of `system`, `app`, `config`, `nodes` and `metric` that are
+#'   present.
+#' @returns A tibble with one row per series and phase: the series columns,
+#'   `phase`, `unit` and `better` (character), `n` (integer), and the doubles
+#'   `mean`, `sd`, `whisker_low`, `q1`, `median`, `q3` and `whisker_high`.
+#'   Quartiles are those of [stats::quantile()]. A whisker ends at the furthest
+#'   run within 1.5 interquartile ranges of the box.
+#' @seealso [compare_summaries()] and [fit_scaling()] take the result.
+#' @export
+#' @examples
+#' summarise_runs(study_runs())
+summarise_runs <- function(runs, ..., by = NULL) {
+  check_dots()
+  check_runs_table(runs)
+  summarise_index(index_runs(runs, by))
+}
+
+summarise_index <- function(index, call = caller_env()) {
+  cells <- sort_cells(index)
+  grid <- cell_grid(index)
+  announce_dropped(index, cells)
+  summary <- with_key(
+    vctrs::vec_slice(index$key, grid$series),
+    tibble(
+      phase = index$phases[grid$phase],
+      unit = index$unit[grid$series],
+      better = index$better[grid$series],
+      n = cells$n,
+      mean = cells$mean,
+      sd = cells$sd,
+      cell_boxes(cells)
+    ),
+    call
+  )
+  summary[cells$n + cells$dropped > 0, ]
+}
+
+# Series with clashing units have had a warning of their own.
+announce_dropped <- function(index, cells) {
+  dropped <- sum(cells$dropped[is.na(index$note[cell_grid(index)$series])])
+  if (dropped > 0) {
+    inform("Left out {dropped} value{?s} that {?is/are} not finite.", "dropped")
+  }
+}
+
+summary_hint <- "See {.code ?summarise_runs} for a summary's columns."
+
+check_summaries <- function(
+  summaries,
+  columns = NULL,
+  arg = caller_arg(summaries),
+  call = caller_env()
+) {
+  check_table(
+    summaries,
+    columns,
+    c("n", "mean", "sd"),
+    hint = summary_hint,
+    arg = arg,
+    call = call
+  )
+  check_rows(summaries, arg, call)
+  n <- summaries$n
+  invalid <- which(n < 0 | n != round(n) | n >= 2^31 | summaries$sd < 0)
+  if (length(invalid) > 0) {
+    abort(
+      c(
+        "In {.arg {arg}}, {.field n} must be a count and {.field sd} cannot be
+       negative.",
+        x = "See row {first_few(invalid)}."
+      ),
+      "column",
+      call = call
+    )
+  }
+}
+
+# Two summaries of one series and phase cannot be told apart, so are refused.
+check_one_row_each <- function(
+  index,
+  group = cell_of(index),
+  call = caller_env()
+) {
+  repeated <- index$series[duplicated(group)]
+  if (length(repeated) > 0) {
+    abort(
+      c(
+        "There are several summaries for one phase of
+       {.val {first_few(series_labels(index$key)[repeated])}}.",
+        i = "Keep one, or name in {.arg by} the column that tells them apart."
+      ),
+      "duplicate",
+      call = call
+    )
+  }
+}

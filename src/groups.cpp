@@ -1,0 +1,71 @@
+// Sorts values within groups and takes their moments.
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include <cpp11.hpp>
+
+using namespace cpp11::literals;
+
+namespace {
+
+struct Moments {
+  double mean = NA_REAL;
+  double sd = NA_REAL;
+};
+
+// Two passes in extended precision. A constant sample has an sd of exactly 0.
+Moments moments(const double* sorted, int n) {
+  Moments result;
+  if (n == 0) return result;
+  long double sum = 0, squares = 0;
+  for (int i = 0; i < n; ++i) sum += sorted[i] - sorted[0];
+  const long double mean = sorted[0] + sum / n;
+  for (int i = 0; i < n; ++i) squares += (sorted[i] - mean) * (sorted[i] - mean);
+  result.mean = mean;
+  if (n > 1) result.sd = std::sqrt(squares / (n - 1));
+  return result;
+}
+
+}  // namespace
+
+// `group` runs from 1 to `n_groups`. Values that are not finite are counted in
+// `dropped` and left out.
+[[cpp11::register]]
+cpp11::list sort_groups(cpp11::doubles value, cpp11::integers group, int n_groups) {
+  const R_xlen_t size = value.size();
+  if (group.size() != size) cpp11::stop("Each value needs a group.");
+  const double* values = REAL_RO(value);
+  const int* groups = INTEGER_RO(group);
+
+  std::vector<int> n(n_groups), dropped(n_groups), start(n_groups);
+  for (R_xlen_t i = 0; i < size; ++i) {
+    if (groups[i] < 1 || groups[i] > n_groups) cpp11::stop("Unknown group.");
+    ++(std::isfinite(values[i]) ? n : dropped)[groups[i] - 1];
+  }
+  int kept = 0;
+  for (int g = 0; g < n_groups; ++g) {
+    start[g] = kept;
+    kept += n[g];
+  }
+
+  cpp11::writable::doubles result(kept);
+  double* sorted = REAL(result.data());
+  std::vector<int> next(start);
+  for (R_xlen_t i = 0; i < size; ++i) {
+    if (std::isfinite(values[i])) sorted[next[groups[i] - 1]++] = values[i];
+  }
+
+  std::vector<double> mean(n_groups), sd(n_groups);
+  for (int g = 0; g < n_groups; ++g) {
+    if (g % 1024 == 0 || n[g] > 10000) cpp11::check_user_interrupt();
+    std::sort(sorted + start[g], sorted + start[g] + n[g]);
+    const Moments own = moments(sorted + start[g], n[g]);
+    mean[g] = own.mean;
+    sd[g] = own.sd;
+  }
+  return cpp11::writable::list({"value"_nm = result, "start"_nm = start, "n"_nm = n,
+                                "dropped"_nm = dropped, "mean"_nm = mean,
+                                "sd"_nm = sd});
+}

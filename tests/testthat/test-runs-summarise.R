@@ -1,0 +1,41 @@
+test_that("summaries agree with base R", {
+  withr::local_seed(1)
+  runs <- many_series(random_samples(60))
+  runs$value <- runs$value * rlnorm(nrow(runs), 0, 0.1)
+  expected <- dplyr::summarise(
+    runs,
+    n = length(value),
+    mean = mean(value),
+    sd = sd(value),
+    q1 = quantile(value, 0.25, names = FALSE),
+    median = median(value),
+    q3 = quantile(value, 0.75, names = FALSE),
+    whisker_low = min(q1, value[value >= q1 - 1.5 * (q3 - q1)]),
+    whisker_high = max(q3, value[value <= q3 + 1.5 * (q3 - q1)]),
+    .by = c(app, phase)
+  )
+  ours <- summarise_runs(runs)
+  expect_equal(ours$phase, expected$phase)
+  for (column in c("n", "mean", "sd", box_columns)) {
+    expect_close(ours[[column]], expected[[column]])
+  }
+})
+
+test_that("whiskers stop at the last run within 1.5 IQR", {
+  box <- summarise_runs(data.frame(value = c(-50, 1:7, 50)))
+  expect_equal(unlist(box[box_columns], use.names = FALSE), c(1, 2, 4, 6, 7))
+  expect_identical(box$phase, NA_character_)
+})
+
+test_that("a large offset costs no precision", {
+  expect_equal(summarise_runs(data.frame(value = 1e12 + 1:3))$sd, 1)
+})
+
+test_that("values that are not finite are counted", {
+  expect_message(
+    result <- summarise_runs(two_phases(c(1, NA, 3), Inf)),
+    "Left out 2 values"
+  )
+  expect_equal(result$n, c(2, 0))
+  expect_equal(result$mean, c(2, NA))
+})
