@@ -1,0 +1,151 @@
+#' Test whether a change grows with scale
+#'
+#' Asks whether the after/before ratio rises or falls as the node count doubles.
+#'
+#' # Method
+#'
+#' The log ratio of the means is regressed on `log2(along)`, weighted by the
+#' inverse of its delta-method variance. Errors are as in [fit_scaling()]. The
+#' trend describes the measured range only.
+#'
+#' The ratio is that of the measured values. A growing cost is therefore a
+#' positive estimate for a time, and a negative one for a rate.
+#'
+#' @inheritParams summarise_runs
+#' @param comparison A data frame from [compare_runs()] or
+#'   [compare_summaries()].
+#' @param by Character, or `NULL`. The columns that identify a series; by
+#'   default the comparison's key. `nodes` and `along` are never part of it.
+#' @param along String. A column of positive numbers. It may be one that you
+#'   joined on, such as memory per rank.
+#' @param alpha Number. Intervals have the level `1 - alpha`.
+#' @returns A tibble of class `perfshift_trend`, with one row per series and
+#'   phase: the series columns, `phase`, `better` and `along` (character),
+#'   `n_points` (integer), `estimate` (the percent growth of the ratio per
+#'   doubling), `conf.low`, `conf.high`, `statistic` (t), `df` and `p.value`
+#'   (double, not adjusted), and `note`.
+#'
+#'   `tidy()` returns it as a plain tibble. `glance()` returns one row that
+#'   counts the series (`n_series`), those with a test (`n_tested`), and those
+#'   whose interval lies above or below zero (`n_rising`, `n_falling`).
+#' @export
+#' @examples
+#' study_summaries(cluster = "production") |>
+#'   compare_summaries() |>
+#'   scaling_trend()
+scaling_trend <- function(
+  comparison,
+  ...,
+  by = NULL,
+  along = "nodes",
+  alpha = 0.05
+) {
+  check_dots()
+  check_comparison(comparison)
+  check_string(along)
+  check_probability(alpha)
+  check_positive_column(comparison, along)
+  check_rows(comparison)
+  key <- series_key(comparison, by %||% result_key(comparison))
+  key <- setdiff(key, c("nodes", along))
+
+  rows <- plain_tibble(comparison)
+  phase <- match(rows$phase, unique(rows$phase))
+  group <- rank_rows(tibble(rows[key], .phase = phase))
+  groups <- group_rows(rows, group)
+  n <- nrow(groups)
+  better <- common_direction(
+    rows$better,
+    group,
+    groups[key],
+    rlang::current_env()
+  )
+  usable <- is_true(
+    rows$mean_before > 0 &
+      rows$mean_after > 0 &
+      !is.na(rows[[along]]) &
+      rows$n_before > 0 &
+      rows$n_after > 0
+  )
+  trend <- fit_trend(rows[usable, ], along, group[usable], n, alpha)
+  unused <- tabulate(group[!usable], n)
+  trend$note <- join_notes(
+    trend$note,
+    note_if(unused > 0, "Left out %d row(s) with no ratio or position.", unused)
+  )
+  own <- tibble(phase = groups$phase, better = better, along = along, trend)
+  new_result(with_key(groups[key], own), "perfshift_trend")
+}
+
+fit_trend <- function(rows, along, group, n, alpha) {
+  position <- log2(rows[[along]])
+  solvable <- group_distinct(position, group, n) >= 2
+  variances <- relative_variances(
+    c(rows$n_before, rows$n_after),
+    c(rows$mean_before, rows$mean_after),
+    c(rows$sd_before, rows$sd_after),
+    c(group, group),
+    n
+  )
+  variance <- rowSums(matrix(variances$variance, ncol = 2))
+  fit <- fit_groups(
+    cbind(position^0, position),
+    log(rows$mean_after / rows$mean_before),
+    1 / variance,
+    group,
+    n,
+    solvable
+  )
+  quality <- fit_quality(fit$chisq, tabulate(group, n), 2L, variances, solvable)
+  slope <- t_inference(
+    fit$coef[, 2],
+    sqrt(fit$cov[, 2, 2] * quality$dispersion),
+    quality$df,
+    1 - alpha
+  )
+  tibble(
+    n_points = quality$n_points,
+    !!!lapply(slope[c("estimate", "conf.low", "conf.high")], log_percent),
+    statistic = slope$statistic,
+    df = quality$df,
+    p.value = slope$p.value,
+    note = join_notes(
+      note_if(!solvable, paste0("A trend needs two values of ", along, ".")),
+      replace(variances$note, !solvable, NA),
+      note_if(quality$p.value < 0.05, "The trend is uneven.")
+    )
+  )
+}
+
+trend_columns <- c(
+  "phase",
+  "better",
+  "along",
+  "n_points",
+  "estimate",
+  "conf.low",
+  "conf.high",
+  "statistic",
+  "df",
+  "p.value",
+  "note"
+)
+
+#' @rdname scaling_trend
+#' @param x A data frame from `scaling_trend()`.
+#' @export
+tidy.perfshift_trend <- function(x, ...) {
+  plain_tibble(x)
+}
+
+#' @rdname scaling_trend
+#' @export
+glance.perfshift_trend <- function(x, ...) {
+  check_table(x, trend_columns)
+  tibble(
+    n_series = nrow(x),
+    n_tested = sum(!is.na(x$p.value)),
+    n_rising = sum(x$conf.low > 0, na.rm = TRUE),
+    n_falling = sum(x$conf.high < 0, na.rm = TRUE)
+  )
+}

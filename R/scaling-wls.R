@@ -1,0 +1,123 @@
+# Weighted least squares for many small groups at once. `x` has one row per
+# point and one column per term; `group` holds numbers from 1 to `n`.
+
+# Returns `coef` (n by terms), `cov` (n by terms by terms) and `chisq`. They
+# are `NA` for groups that are not `solvable`.
+fit_groups <- function(x, y, weight, group, n, solvable) {
+  terms <- seq_len(ncol(x))
+  normal <- array(0, c(n, ncol(x), ncol(x)))
+  moment <- matrix(0, n, ncol(x))
+  for (i in terms) {
+    moment[, i] <- group_sum(weight * x[, i] * y, group, n)
+    for (j in terms) {
+      normal[, i, j] <- group_sum(weight * x[, i] * x[, j], group, n)
+    }
+  }
+  normal[!solvable, , ] <- NA
+  cov <- invert_each(normal)
+  coef <- multiply_each(cov, moment)
+  residual <- y - rowSums(x * coef[group, , drop = FALSE])
+  list(coef = coef, cov = cov, chisq = group_sum(weight * residual^2, group, n))
+}
+
+# Gauss-Jordan elimination. Positive definite matrices need no pivoting.
+invert_each <- function(a) {
+  terms <- seq_len(dim(a)[2])
+  for (k in terms) {
+    pivot <- a[, k, k]
+    a[, k, k] <- 1
+    a[, k, ] <- a[, k, ] / pivot
+    for (i in terms[-k]) {
+      multiple <- a[, i, k]
+      a[, i, k] <- 0
+      a[, i, ] <- a[, i, ] - multiple * a[, k, ]
+    }
+  }
+  a
+}
+
+# Each matrix of `a` times its row of `x`.
+multiply_each <- function(a, x) {
+  product <- x
+  for (i in seq_len(ncol(x))) {
+    product[, i] <- rowSums(x * a[, i, ])
+  }
+  product
+}
+
+# The variance of each mean's log. A mean with no spread of its own borrows its
+# group's pooled relative spread. Where a group has none, the variances are
+# `known` only up to a factor.
+relative_variances <- function(n, mean, sd, group, n_groups) {
+  own <- is_true(sd > 0 & is.finite(sd) & n > 1)
+  total <- function(x) group_sum(x[own], group[own], n_groups)
+  df <- total(n - 1)
+  known <- df > 0
+  pooled <- ifelse(known, total((n - 1) * (sd / mean)^2) / df, 1)
+  borrowed <- tabulate(group[!own], n_groups) > 0
+  list(
+    variance = ifelse(own, log_mean_variance(n, mean, sd), pooled[group] / n),
+    df = df,
+    known = known,
+    note = join_notes(
+      note_if(borrowed & known, "A zero or missing sd took the pooled one."),
+      note_if(borrowed & !known, "No sd; errors come from the residuals alone.")
+    )
+  )
+}
+
+# How far to trust a fit. Scatter beyond the runs' own noise widens the errors.
+fit_quality <- function(chisq, n_points, n_terms, variances, solvable) {
+  df_residual <- replace(n_points - n_terms, !solvable, NA)
+  chisq <- replace(chisq, !solvable, NA)
+  scatter <- ifelse(df_residual > 0, chisq / df_residual, NA_real_)
+  known <- variances$known
+  df <- ifelse(known, variances$df, df_residual)
+  tibble(
+    n_points = n_points,
+    statistic = replace(chisq, !known, NA),
+    df.residual = df_residual,
+    p.value = stats::pchisq(
+      ifelse(known & df_residual > 0, chisq, NA_real_),
+      df_residual,
+      lower.tail = FALSE
+    ),
+    dispersion = ifelse(known, pmax(1, scatter, na.rm = TRUE), scatter) |>
+      replace(!solvable, NA),
+    df = as.double(replace(df, !solvable | df == 0, NA))
+  )
+}
+
+t_inference <- function(estimate, std_error, df, level) {
+  margin <- stats::qt((1 + level) / 2, df) * std_error
+  statistic <- finite_or_na(estimate / std_error)
+  tibble(
+    estimate = estimate,
+    std.error = std_error,
+    conf.low = estimate - margin,
+    conf.high = estimate + margin,
+    statistic = statistic,
+    p.value = 2 * stats::pt(-abs(statistic), df)
+  )
+}
+
+# Node counts, or whatever stands in for them, enter on a log scale.
+check_positive_column <- function(
+  data,
+  column,
+  arg = caller_arg(data),
+  call = caller_env()
+) {
+  check_table(data, numeric = column, arg = arg, call = call)
+  invalid <- which(data[[column]] <= 0 | is.infinite(data[[column]]))
+  if (length(invalid) > 0) {
+    abort(
+      c(
+        "Column {.field {column}} must be positive and finite.",
+        x = "Row {invalid[1]} has {data[[column]][invalid[1]]}."
+      ),
+      "column",
+      call = call
+    )
+  }
+}
