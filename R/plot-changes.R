@@ -1,0 +1,133 @@
+#' Ranked plot of changes
+#'
+#' Draws each series' estimate and interval, with the worst on top. The axis is
+#' the change in the measured value, so a worse rate lies left of zero. A series
+#' with no estimate is drawn at the difference of its means, without interval.
+#'
+#' @inheritParams plot_runs
+#' @param comparison,object A data frame from [compare_runs()] or
+#'   [compare_summaries()]. For `autoplot()`, also one from [scaling_trend()].
+#' @param ... Must be empty. `autoplot()` passes them on.
+#' @returns A ggplot.
+#' @family plots
+#' @export
+#' @examples
+#' plot_changes(compare_runs(study_runs()))
+plot_changes <- function(comparison, ..., max_series = 40) {
+  check_dots()
+  check_comparison(comparison)
+  check_rows(comparison)
+  draw_changes(comparison, max_series)
+}
+
+draw_changes <- function(
+  comparison,
+  max_series,
+  label_width = 48,
+  call = caller_env()
+) {
+  rows <- worst_first(plain_tibble(comparison))
+  rough <- is.na(rows$estimate) & !is.na(rows$change_pct)
+  rows$estimate[rough] <- rows$change_pct[rough]
+
+  plot_intervals(
+    rows,
+    max_series,
+    ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
+    caption = if (any(rough)) "A point with no line may be a bare difference.",
+    label_width = label_width,
+    call = call
+  ) +
+    scale_verdict() +
+    ggplot2::labs(
+      x = "Change in the measured value",
+      alt = paste0(
+        "Percent change of each series, with its confidence interval: ",
+        verdict_counts(rows$verdict),
+        "."
+      )
+    )
+}
+
+#' @rdname plot_changes
+#' @export
+autoplot.perfshift_comparison <- function(object, ...) {
+  plot_changes(object, ...)
+}
+
+#' @rdname plot_changes
+#' @export
+autoplot.perfshift_trend <- function(object, ..., max_series = 40) {
+  check_dots()
+  check_table(object, trend_columns)
+  check_rows(object)
+  rows <- plain_tibble(object)
+  axis <- paste(
+    "Growth of the after/before ratio per doubling of",
+    rows$along[1]
+  )
+  plot_intervals(
+    rows[order(-abs(rows$estimate)), ],
+    max_series,
+    ggplot2::aes()
+  ) +
+    ggplot2::labs(x = axis, alt = paste0(axis, ", with confidence intervals."))
+}
+
+# One line per row, from the top, with its estimate written on the right.
+plot_intervals <- function(
+  rows,
+  max_series,
+  mapping,
+  caption = NULL,
+  label_width = 48,
+  call = caller_env()
+) {
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE, call = call)
+  subtitle <- shared_label(rows[result_key(rows)])
+  labels <- wrap_text(row_labels(rows), label_width)
+  total <- nrow(rows)
+  rows <- utils::head(rows, max_series)
+  rows$.line <- -seq_len(nrow(rows))
+
+  ggplot2::ggplot(rows, ggplot2::aes(x = .data$estimate, y = .data$.line)) +
+    zero_line(ggplot2::geom_vline, xintercept = 0) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(
+        xmin = .data$conf.low,
+        xmax = .data$conf.high,
+        !!!mapping[names(mapping) == "colour"]
+      ),
+      orientation = "y",
+      linewidth = 0.7,
+      na.rm = TRUE,
+      show.legend = FALSE
+    ) +
+    ggplot2::geom_point(mapping, size = 2.2, na.rm = TRUE) +
+    ggplot2::scale_x_continuous(labels = percent_labels) +
+    ggplot2::scale_y_continuous(
+      breaks = rows$.line,
+      labels = labels[-rows$.line],
+      limits = range(rows$.line),
+      expand = ggplot2::expansion(add = 0.6),
+      sec.axis = ggplot2::dup_axis(
+        name = NULL,
+        labels = format_percent(rows$estimate)
+      )
+    ) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::labs(
+      y = NULL,
+      subtitle = subtitle,
+      caption = caption_text(
+        "Lines are confidence intervals.",
+        caption,
+        left_out_caption(nrow(rows), total, "top")
+      )
+    ) +
+    theme_perfshift() +
+    ggplot2::theme(
+      axis.text.y = ggplot2::element_text(colour = "grey10", lineheight = 0.8),
+      axis.text.y.right = ggplot2::element_text(hjust = 1)
+    )
+}

@@ -1,0 +1,267 @@
+#' Plot against node count
+#'
+#' Draws one panel per series, with the node count across. What it shows depends
+#' on `x`:
+#'
+#' * runs, or summaries with quartiles: a box for each phase and node count;
+#' * a fit: the measured means, and the fitted curves with their 95% bands;
+#' * a comparison: each change, with its interval.
+#'
+#' @inheritParams plot_runs
+#' @param x A data frame as for [plot_runs()], an object from [fit_scaling()],
+#'   or a comparison. It must have `nodes`.
+#' @param by Character, or `NULL`. For boxes, the columns that identify a
+#'   series. Fits and comparisons bring their own key.
+#' @param labels A comparison of the same series, or `NULL`. Its `change_pct` is
+#'   written above each group of boxes.
+#' @param object An object from [fit_scaling()].
+#' @param ... Must be empty. `autoplot()` passes them on.
+#' @returns A ggplot.
+#' @family plots
+#' @export
+#' @examples
+#' production <- study_summaries(cluster = "production")
+#' comparison <- compare_summaries(production)
+#'
+#' plot_scaling(study_boxes(), labels = comparison)
+#' plot_scaling(fit_scaling(production))
+#' plot_scaling(comparison)
+plot_scaling <- function(
+  x,
+  ...,
+  by = NULL,
+  labels = NULL,
+  ncol = NULL,
+  max_series = 30
+) {
+  check_dots()
+  is_fit <- inherits(x, "perfshift_scaling")
+  if (!is_fit) {
+    check_positive_column(x, "nodes")
+  }
+  is_result <- is_fit || "change_pct" %in% names(x)
+  if (is_result && !(is.null(by) && is.null(labels))) {
+    abort(
+      "{.arg by} and {.arg labels} apply only to runs and boxes.",
+      "argument"
+    )
+  }
+  plot <- if (is_fit) {
+    plot_curves(x, max_series)
+  } else if (is_result) {
+    plot_growth(x, max_series)
+  } else {
+    plot_node_boxes(x, by, labels, max_series)
+  }
+  plot +
+    facet_panels("free_y", ncol) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::labs(x = "Nodes") +
+    theme_perfshift()
+}
+
+#' @rdname plot_scaling
+#' @export
+autoplot.perfshift_scaling <- function(object, ...) {
+  plot_scaling(object, ...)
+}
+
+scale_nodes <- function(nodes) {
+  ggplot2::scale_x_continuous(
+    transform = "log2",
+    breaks = sort(unique(nodes)),
+    labels = function(x) sprintf("%.15g", x)
+  )
+}
+
+# The rows that have a panel and a node count.
+on_panels <- function(rows, panel, call) {
+  rows$panel <- panel
+  rows <- rows[!is.na(panel) & !is.na(rows$nodes), ]
+  if (nrow(rows) == 0) {
+    abort("There is no value with a node count to draw.", "empty", call = call)
+  }
+  rows
+}
+
+plot_curves <- function(fit, max_series, call = caller_env()) {
+  key <- result_key(fit$fits)
+  panels <- name_panels(fit$fits[key], fit$fits$unit, max_series, call)
+  phases <- phase_levels(fit$fits$phase)
+  points <- on_panels(augment(fit), panels$panel[fit$points$fit], call)
+  grid <- dplyr::reframe(
+    points,
+    nodes = 2^seq(log2(min(.data$nodes)), log2(max(.data$nodes)), length = 40),
+    .by = dplyr::all_of(c(key, "phase", "panel"))
+  )
+  curves <- predict(fit, grid)
+  curves$panel <- grid$panel
+
+  ggplot2::ggplot(points, ggplot2::aes(x = .data$nodes)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(
+        ymin = .data$.lower,
+        ymax = .data$.upper,
+        fill = .data$phase
+      ),
+      data = curves[!is.na(curves$.lower + curves$.upper), ],
+      alpha = 0.18
+    ) +
+    ggplot2::geom_line(
+      ggplot2::aes(y = .data$.fitted, colour = .data$phase),
+      data = curves[!is.na(curves$.fitted), ]
+    ) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$mean, colour = .data$phase)) +
+    scale_nodes(points$nodes) +
+    scale_phase(phases) +
+    ggplot2::labs(
+      y = panels$axis,
+      caption = caption_text(
+        "Points are means. Curves, with 95% bands:",
+        paste0(scaling_models[[fit$model]]$formula, "."),
+        panels$caption
+      ),
+      alt = paste0(
+        "Means and fitted curves by node count for ",
+        panels$alt,
+        "."
+      )
+    )
+}
+
+plot_growth <- function(x, max_series, call = caller_env()) {
+  check_comparison(x, call = call)
+  key <- setdiff(result_key(x), "nodes")
+  if (length(unique(x$phase)) > 1) {
+    key <- c(key, "phase")
+  }
+  panels <- name_panels(x[key], max_series = max_series, call = call)
+  rows <- on_panels(plain_tibble(x), panels$panel, call)
+  rows$estimate <- dplyr::coalesce(rows$estimate, rows$change_pct)
+  joined <- rows[!is.na(rows$estimate), ]
+  joined <- joined[vctrs::vec_duplicate_detect(joined$panel), ]
+
+  ggplot2::ggplot(
+    rows,
+    ggplot2::aes(
+      x = .data$nodes,
+      y = .data$estimate,
+      colour = .data$verdict
+    )
+  ) +
+    zero_line(ggplot2::geom_hline, yintercept = 0) +
+    ggplot2::geom_path(
+      data = joined[order(joined$nodes), ],
+      colour = "grey75"
+    ) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
+      na.rm = TRUE,
+      show.legend = FALSE
+    ) +
+    ggplot2::geom_point(
+      ggplot2::aes(shape = .data$verdict),
+      size = 2.2,
+      na.rm = TRUE
+    ) +
+    scale_nodes(rows$nodes) +
+    ggplot2::scale_y_continuous(labels = percent_labels) +
+    scale_verdict() +
+    ggplot2::labs(
+      y = "Change in the measured value",
+      caption = caption_text("Bars are confidence intervals.", panels$caption),
+      alt = paste0("Percent change by node count for ", panels$alt, ".")
+    )
+}
+
+plot_node_boxes <- function(x, by, labels, max_series, call = caller_env()) {
+  key <- setdiff(series_key(x, by, call), "nodes")
+  drawn <- boxes_and_runs(x, c(key, "nodes"), call = call)
+  index <- drawn$index
+  # One panel needs one unit for all its node counts.
+  wide <- index_series(tibble(index$key[key], unit = index$unit), key, call)
+  panels <- name_panels(wide$key, wide$unit, max_series, call)
+
+  boxes <- drawn$boxes
+  boxes[box_columns] <- lapply(
+    boxes[box_columns],
+    convert_values,
+    wide$factor[boxes$series]
+  )
+  boxes$nodes <- index$key$nodes[boxes$series]
+  boxes$phase <- factor(boxes$phase, index$phases)
+  boxes <- on_panels(boxes, panels$panel[wide$series[boxes$series]], call)
+
+  ggplot2::ggplot(boxes, ggplot2::aes(x = factor(.data$nodes))) +
+    ggplot2::geom_boxplot(
+      ggplot2::aes(
+        ymin = .data$whisker_low,
+        lower = .data$q1,
+        middle = .data$median,
+        upper = .data$q3,
+        ymax = .data$whisker_high,
+        colour = .data$phase,
+        fill = .data$phase
+      ),
+      stat = "identity",
+      alpha = 0.35,
+      width = 0.75,
+      linewidth = 0.4,
+      na.rm = TRUE
+    ) +
+    change_labels(labels, boxes, index, call) +
+    scale_phase(index$phases) +
+    ggplot2::labs(
+      y = panels$axis,
+      caption = caption_text(
+        if (!is.null(labels)) "Labels give the difference of the means.",
+        panels$caption
+      ),
+      alt = paste0("Box plots by node count and phase for ", panels$alt, ".")
+    )
+}
+
+change_labels <- function(labels, boxes, index, call) {
+  if (is.null(labels)) {
+    return(NULL)
+  }
+  check_comparison(labels, call = call)
+  key <- names(index$key)
+  check_table(labels, key, call = call)
+  series <- vctrs::vec_match(plain_tibble(labels)[key], index$key)
+  if (
+    all(is.na(series)) ||
+      anyDuplicated(paste(series, labels$phase)[!is.na(series)])
+  ) {
+    abort(
+      "{.arg labels} must have one row for each phase of the series drawn.",
+      "argument",
+      call = call
+    )
+  }
+  text <- split(format_percent(labels$change_pct), series)
+  tops <- dplyr::slice_max(
+    boxes,
+    .data$whisker_high,
+    by = "series",
+    with_ties = FALSE
+  )
+  tops$label <- vapply(
+    text[as.character(tops$series)],
+    paste,
+    "",
+    collapse = "\n"
+  )
+  list(
+    ggplot2::geom_text(
+      ggplot2::aes(y = .data$whisker_high, label = .data$label),
+      data = tops,
+      vjust = -0.5,
+      size = 3.3,
+      na.rm = TRUE
+    ),
+    ggplot2::scale_y_continuous(
+      expand = ggplot2::expansion(c(0.05, 0.14 * max(lengths(text))))
+    )
+  )
+}

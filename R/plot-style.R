@@ -1,0 +1,121 @@
+# What all plots share. The colours are Okabe and Ito's, for colour-blind eyes.
+
+theme_perfshift <- function() {
+  ggplot2::theme_minimal(base_size = 11) +
+    ggplot2::theme(
+      legend.position = "top",
+      legend.justification = "left",
+      legend.margin = ggplot2::margin(),
+      panel.grid.minor = ggplot2::element_blank(),
+      panel.spacing.x = ggplot2::unit(1.4, "lines"),
+      plot.background = ggplot2::element_rect(fill = "white", colour = NA),
+      plot.caption = ggplot2::element_text(colour = "grey35", hjust = 0),
+      plot.caption.position = "plot",
+      plot.title.position = "plot",
+      plot.margin = ggplot2::margin(6, 14, 6, 6),
+      strip.text = ggplot2::element_text(face = "bold", hjust = 0)
+    )
+}
+
+# "before" and "after" keep their colours whichever other phases there are.
+phase_colours <- function(phases) {
+  phases <- phases[!is.na(phases)]
+  fixed <- c(before = "#0072B2", after = "#E69F00")
+  others <- setdiff(phases, names(fixed))
+  spare <- c(
+    fixed[!names(fixed) %in% phases],
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#000000"
+  )
+  c(fixed, stats::setNames(rep_len(spare, length(others)), others))[phases]
+}
+
+scale_phase <- function(phases, aesthetics = c("colour", "fill"), ...) {
+  colours <- phase_colours(phases)
+  ggplot2::scale_colour_manual(
+    name = NULL,
+    values = colours,
+    breaks = names(colours),
+    aesthetics = aesthetics,
+    ...
+  )
+}
+
+verdict_colours <- c(
+  worse = "#D55E00",
+  better = "#009E73",
+  changed = "#CC79A7",
+  equivalent = "#000000",
+  inconclusive = "#808080"
+)
+
+# Shapes repeat what the colours say, for prints in grey.
+scale_verdict <- function() {
+  shapes <- stats::setNames(c(17, 15, 18, 16, 1), verdicts)
+  list(
+    ggplot2::scale_colour_manual(
+      NULL,
+      values = verdict_colours,
+      breaks = verdicts
+    ),
+    ggplot2::scale_shape_manual(NULL, values = shapes, breaks = verdicts)
+  )
+}
+
+percent_labels <- function(x) {
+  sub("^\\+0%", "0%", sprintf("%+g%%", round(x, 10)))
+}
+
+zero_line <- function(geom, ...) {
+  geom(..., colour = "grey30", linewidth = 0.4)
+}
+
+# Names the panels, one per distinct row of `key`, and their value axis. Units
+# go on the axis if all panels share one, and into the panels' names otherwise.
+name_panels <- function(key, unit = NA, max_series = Inf, call = caller_env()) {
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE, call = call)
+  with_unit <- function(text, unit) {
+    ifelse(is.na(unit), text, paste0(text, " (", unit, ")"))
+  }
+  labels <- series_labels(key)
+  metric <- unique(as.character(key[["metric"]]))
+  axis <- if (length(metric) == 1 && !is.na(metric)) metric else "Value"
+  if (length(unique(unit)) == 1) {
+    axis <- with_unit(axis, unit[1])
+  } else {
+    labels <- with_unit(labels, unit)
+  }
+  all <- unique(labels[order(rank_rows(key))])
+  shown <- utils::head(all, max_series)
+  list(
+    panel = factor(labels, shown),
+    axis = axis,
+    caption = left_out_caption(length(shown), length(all), "first"),
+    alt = cli::format_inline("{first_few(shown)}")
+  )
+}
+
+left_out_caption <- function(shown, total, which) {
+  if (shown < total) {
+    sprintf("The %s %d of %s are shown.", which, shown, format_count(total))
+  }
+}
+
+facet_panels <- function(scales, ncol, call = caller_env()) {
+  if (!is.null(ncol)) {
+    check_number(ncol, 1, whole = TRUE, call = call)
+  }
+  ggplot2::facet_wrap(
+    "panel",
+    scales = scales,
+    ncol = ncol,
+    labeller = ggplot2::label_wrap_gen(if (isTRUE(ncol <= 2)) 44 else 28)
+  )
+}
+
+caption_text <- function(...) {
+  wrap_text(paste(c(...), collapse = " "), 100)
+}
