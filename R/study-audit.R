@@ -1,0 +1,224 @@
+#' Check every printed value of the study
+#'
+#' Sets each value in the tables of the preprint, the workshop paper and the
+#' supplement beside the one that follows from the [bundled data][study].
+#'
+#' # Rules
+#'
+#' * The test cluster's wall times are recomputed from the recovered runs. A
+#'   value is reproduced if it rounds to the printed one.
+#' * For all other rows only the printed summaries exist. Their counts, means
+#'   and standard deviations are not checkable. A difference is reproduced if
+#'   some means that round to the printed ones give it. A difference printed as
+#'   `2` is read as 2.0, because the tables drop trailing zeros.
+#' * The preprint's Welch verdicts are recomputed from the summaries. One is not
+#'   checkable if their rounding allows p on either side of 0.05.
+#' * Wilcoxon verdicts need single runs, so those of the production cluster and
+#'   of metrics other than wall time are not checkable.
+#'
+#' @param ... Must be empty.
+#' @param difference String, or `NULL`. The formula of [percent_change()] to
+#'   hold every printed difference to. By default, each table is held to the
+#'   formula that fits more of its rows. The papers' footnotes state
+#'   `"symmetric"`.
+#' @returns A tibble with one row per printed value:
+#'
+#'   * `source`, `table`, `system`, `app`, `nodes` (integer) and `metric`;
+#'   * `quantity`: `"n_before"`, `"mean_before"`, `"sd_before"`, the same with
+#'     `_after`, `"change_pct"`, or `"different"` for the Y/N verdict;
+#'   * `printed` (character): the value, with its printed digits;
+#'   * `recomputed` (double): ours, which for a verdict is the p-value;
+#'   * `low` and `high` (double): its range over what the rounding allows;
+#'   * `basis` (`"runs"`, `"summaries"` or `NA`) and `method` (the formula or
+#'     test, else `NA`);
+#'   * `status` (`"reproduced"`, `"not reproduced"` or `"not checkable"`) and
+#'     `reason`.
+#' @seealso `vignette("audit", package = "perfshift")`
+#' @export
+#' @examples
+#' audit <- audit_study()
+#' table(audit$quantity, audit$status)
+audit_study <- function(..., difference = NULL) {
+  check_dots()
+  if (!is.null(difference)) {
+    difference <- check_choice(difference, difference_formulas)
+  }
+  audit_tables(printed_tables(), difference)
+}
+
+audit_tables <- function(rows, difference = NULL) {
+  rows$system <- rows$cluster
+  rows$test <- ifelse(rows$source == "preprint", "welch", "wilcoxon")
+  ours <- recomputed_from_runs(rows)
+  quantities <- vctrs::vec_expand_grid(
+    phase = c("before", "after"),
+    statistic = c("n", "mean", "sd")
+  )
+  checks <- c(
+    Map(
+      audit_statistic,
+      quantities$statistic,
+      quantities$phase,
+      list(rows),
+      list(ours)
+    ),
+    list(audit_difference(rows, ours, difference), audit_verdict(rows, ours))
+  )
+  where <- rows[c("source", "table", "system", "app", "nodes", "metric")]
+  tibble(
+    vctrs::vec_rep_each(where, length(checks)),
+    vctrs::vec_interleave(!!!unname(checks))
+  )
+}
+
+# For each printed row, its comparison by its source's method, or `NA`s.
+recomputed_from_runs <- function(rows) {
+  ours <- vctrs::vec_rbind(
+    welch = tidy(compare_runs(study_runs("preprint"), test = "welch")),
+    wilcoxon = tidy(compare_runs(study_runs("workshop"), test = "wilcoxon")),
+    .names_to = "test"
+  )
+  key <- c("test", "system", "app", "nodes", "metric")
+  ours[vctrs::vec_match(rows[key], ours[key]), ]
+}
+
+# `agrees` is `NA` where nothing can be said.
+audit_rows <- function(
+  quantity,
+  printed,
+  range,
+  basis,
+  method,
+  agrees,
+  reason
+) {
+  status <- c("not reproduced", "reproduced")[agrees + 1]
+  tibble(
+    quantity,
+    printed,
+    range,
+    basis,
+    method,
+    status = replace(status, is.na(status), "not checkable"),
+    reason
+  )
+}
+
+exact_range <- function(x) {
+  tibble(recomputed = as.double(x), low = as.double(x), high = as.double(x))
+}
+
+rounds_to <- function(range, printed, half) {
+  half <- half * (1 + 1e-9)
+  range$low <= as.numeric(printed) + half &
+    range$high >= as.numeric(printed) - half
+}
+
+unpublished <- "The single runs are unpublished."
+
+audit_statistic <- function(statistic, phase, rows, ours) {
+  quantity <- paste0(statistic, "_", phase)
+  printed <- rows[[paste0(phase, "_", statistic)]]
+  range <- exact_range(ours[[quantity]])
+  from_runs <- !is.na(range$recomputed)
+  audit_rows(
+    quantity,
+    printed,
+    range,
+    note_if(from_runs, "runs"),
+    NA_character_,
+    agrees = rounds_to(range, printed, half_digit(printed)),
+    reason = ifelse(from_runs, "From the recovered runs.", unpublished)
+  )
+}
+
+# A printed figure, moved to the lower (-1) or upper (+1) end of its rounding.
+moved <- function(printed, end) {
+  as.numeric(printed) + end * half_digit(printed)
+}
+
+audit_difference <- function(rows, ours, difference) {
+  from_runs <- !is.na(ours$test)
+  ranges <- lapply(rlang::set_names(difference_formulas), function(formula) {
+    change <- function(end) {
+      percent_change(
+        ifelse(from_runs, ours$mean_before, moved(rows$before_mean, -end)),
+        ifelse(from_runs, ours$mean_after, moved(rows$after_mean, end)),
+        difference = formula
+      )
+    }
+    tibble(recomputed = change(0), low = change(-1), high = change(1))
+  })
+  fits <- lapply(ranges, rounds_to, rows$diff_pct, 0.05)
+
+  lead <- stats::ave(fits$symmetric - fits$baseline, rows$source, rows$table)
+  formula <- difference %||% ifelse(lead > 0, "symmetric", "baseline")
+  symmetric <- rep_len(formula == "symmetric", nrow(rows))
+  audit_rows(
+    "change_pct",
+    rows$diff_pct,
+    dplyr::if_else(symmetric, ranges$symmetric, ranges$baseline),
+    ifelse(from_runs, "runs", "summaries"),
+    formula,
+    agrees = ifelse(symmetric, fits$symmetric, fits$baseline),
+    reason = sprintf(
+      "From the %s, by the %s formula.",
+      ifelse(from_runs, "recovered runs", "printed means"),
+      formula
+    )
+  )
+}
+
+# Welch's p at face value, and its extremes over the corners of the rounding.
+welch_range <- function(rows) {
+  p_value <- function(mean, sd_before, sd_after) {
+    side <- function(phase, mean, sd) {
+      figure <- function(name) rows[[paste0(phase, "_", name)]]
+      list(
+        n = as.numeric(figure("n")),
+        mean = moved(figure("mean"), mean),
+        sd = moved(figure("sd"), sd)
+      )
+    }
+    before <- side("before", -mean, sd_before)
+    welch_test(before, side("after", mean, sd_after), 0.05)$p.value
+  }
+  ends <- c(-1, 1)
+  corners <- do.call(Map, c(p_value, unname(expand.grid(ends, ends, ends))))
+  overlap <- moved(rows$after_mean, -1) <= moved(rows$before_mean, 1) &
+    moved(rows$before_mean, -1) <= moved(rows$after_mean, 1)
+  tibble(
+    recomputed = p_value(0, 0, 0),
+    low = do.call(pmin, corners),
+    high = replace(do.call(pmax, corners), overlap, 1)
+  )
+}
+
+audit_verdict <- function(rows, ours) {
+  from_runs <- !is.na(ours$test)
+  from_summaries <- !from_runs & rows$test == "welch"
+  p <- dplyr::if_else(
+    from_summaries,
+    welch_range(rows),
+    exact_range(ours$p.value)
+  )
+  undecided <- is_true(p$low <= 0.05 & p$high > 0.05)
+  audit_rows(
+    "different",
+    rows$different,
+    p,
+    ifelse(from_runs, "runs", note_if(from_summaries, "summaries")),
+    rows$test,
+    agrees = replace(
+      (p$high <= 0.05) == (rows$different == "Y"),
+      undecided,
+      NA
+    ),
+    reason = dplyr::case_when(
+      from_runs ~ "From the recovered runs.",
+      undecided ~ "The printed rounding allows either verdict.",
+      from_summaries ~ "From the printed summaries.",
+      .default = paste("Wilcoxon's test needs ranks.", unpublished)
+    )
+  )
+}

@@ -1,0 +1,179 @@
+#' The Meltdown and Spectre study's data
+#'
+#' @description
+#' The Center for Computational Research at Buffalo ran its application kernels
+#' before and after the Meltdown and Spectre patches. A **preprint** covers a
+#' test cluster with Welch's test. The **workshop** paper and its **supplement**
+#' add the production cluster and use Wilcoxon's test.
+#'
+#' * `study_runs()` has every wall time of the test cluster. They are
+#'   **recovered** from the vector drawing of the workshop paper's Figure 2.
+#' * `study_summaries()` has the counts, means and standard deviations as
+#'   **printed** in the tables.
+#' * `study_boxes()` has the production cluster's quartiles and whiskers,
+#'   **recovered** from Figure 3 to about 0.1 s (ENZO: 1 s). The paper does not
+#'   define its whiskers, and they do not follow the usual rule.
+#'
+#' The production cluster's single runs, those of any metric but wall time, and
+#' all dates are **unpublished**, so they are not here.
+#'
+#' `perfshift_example("README.md")` describes the CSV files and their recovery.
+#'
+#' @param version String. The runs behind the tables of the `"workshop"` paper
+#'   or the `"preprint"`, or `"all"` that Figure 2 draws.
+#' @param source String: `"workshop"`, `"preprint"` or `"supplement"`.
+#' @param ... Must be empty.
+#' @param table Character or numeric, or `NULL` for all. The workshop paper has
+#'   table `"I"`, the preprint `"I"` to `"V"`, and the supplement `1` to `6`.
+#' @param cluster String, `"test"` or `"production"`, or `NULL` for both.
+#' @returns A tibble with the [series columns][runs] `system` (the cluster),
+#'   `app`, `nodes` (integer) and `metric`, then `phase`, `unit` and `better`.
+#'   Metrics and units keep their printed spellings. It continues with:
+#'
+#'   * in `study_runs()`, `run` (integer, in drawing order through the whole
+#'     series) and `value` (double);
+#'   * in `study_summaries()`, `n` (integer), `mean` and `sd` (double). A series
+#'     that two tables print comes once, from the one with more digits;
+#'   * in `study_boxes()`, the doubles `whisker_low`, `q1`, `median`, `q3` and
+#'     `whisker_high`.
+#' @source Simakov, Innus, Jones, Katz, White, Rathsam, Gallo, DeLeon and
+#'   Furlani (2018), *Studying Effects of Meltdown and Spectre Patches on the
+#'   Performance of HPC Applications Using Application Kernel Module of XDMoD*,
+#'   HPCSYSPROS 2018, \doi{10.5281/zenodo.3552963}; its supplement; and the
+#'   preprint *Effect of Meltdown and Spectre Patches on the Performance of HPC
+#'   Applications*.
+#' @seealso [audit_study()]
+#' @name study
+#' @examples
+#' study_runs()
+#' study_summaries("supplement", table = 5)
+#' study_boxes()
+NULL
+
+#' @rdname study
+#' @export
+study_runs <- function(version = c("workshop", "preprint", "all")) {
+  version <- check_choice(version, c("workshop", "preprint", "all"))
+  runs <- read_bundled("figure2_runs.csv", "cicidll")
+  runs <- runs[column_or(runs, paste0("in_", version), TRUE), ]
+  series <- vctrs::vec_group_id(runs[c("app", "nodes")])
+  tibble(
+    wall_times(runs, "test"),
+    run = stats::ave(seq_along(series), series, FUN = seq_along),
+    value = runs$seconds
+  )
+}
+
+#' @rdname study
+#' @export
+study_summaries <- function(
+  source = c("workshop", "preprint", "supplement"),
+  ...,
+  table = NULL,
+  cluster = NULL
+) {
+  check_dots()
+  source <- check_choice(source, c("workshop", "preprint", "supplement"))
+  rows <- printed_tables()
+  rows <- rows[rows$source == source, ] |>
+    keep_printed("table", table) |>
+    keep_printed("cluster", cluster)
+
+  series <- vctrs::vec_group_id(rows[c("cluster", "app", "nodes", "metric")])
+  rounding <- function(name) {
+    half_digit(rows[[paste0("before_", name)]]) +
+      half_digit(rows[[paste0("after_", name)]])
+  }
+  rows <- rows[
+    group_first(series, max(series), rounding("mean"), rounding("sd")),
+  ]
+
+  both <- function(name) {
+    sides <- rows[paste0(c("before_", "after_"), name)]
+    as.numeric(rbind(sides[[1]], sides[[2]]))
+  }
+  twice <- vctrs::vec_rep_each(rows, 2)
+  tibble(
+    system = twice$cluster,
+    twice[c("app", "nodes", "metric")],
+    phase = rep(c("before", "after"), nrow(rows)),
+    unit = twice$unit,
+    better = infer_better(twice$unit, twice$metric),
+    n = as.integer(both("n")),
+    mean = both("mean"),
+    sd = both("sd")
+  )
+}
+
+#' @rdname study
+#' @export
+study_boxes <- function() {
+  boxes <- read_bundled("figure3_boxes.csv", "cicddddd")
+  tibble(wall_times(boxes, "production"), boxes[-(1:3)])
+}
+
+#' Find a bundled file
+#'
+#' @param file String, the name of a file, or `NULL` to list them.
+#' @returns A character vector: the file's path, or the names of all files.
+#' @export
+#' @examples
+#' perfshift_example()
+#' perfshift_example("published_tables.csv")
+perfshift_example <- function(file = NULL) {
+  folder <- system.file("extdata", package = "perfshift", mustWork = TRUE)
+  if (is.null(file)) {
+    return(dir(folder))
+  }
+  check_string(file)
+  file.path(folder, check_choice(file, dir(folder)))
+}
+
+read_bundled <- function(file, types) {
+  classes <- c(c = "character", i = "integer", d = "numeric", l = "logical")
+  classes <- unname(classes[strsplit(types, "")[[1]]])
+  plain_tibble(utils::read.csv(perfshift_example(file), colClasses = classes))
+}
+
+# Figures stay text, since their digits say how they were rounded.
+printed_tables <- function() {
+  read_bundled("published_tables.csv", "ccccicccccccccc")
+}
+
+# Half a unit of the last printed digit: 0.05 for "3.8", 500 for "1.22E+05".
+half_digit <- function(printed) {
+  decimals <- nchar(sub("^[^.]*\\.?", "", sub("E.*", "", printed)))
+  exponent <- ifelse(
+    grepl("E", printed),
+    as.numeric(sub(".*E", "", printed)),
+    0
+  )
+  0.5 * 10^(exponent - decimals)
+}
+
+wall_times <- function(rows, system) {
+  tibble(
+    system = system,
+    app = rows$app,
+    nodes = rows$nodes,
+    metric = "Wall Clock Time",
+    phase = rows$phase,
+    unit = "Second",
+    better = "lower"
+  )
+}
+
+keep_printed <- function(rows, column, wanted, call = caller_env()) {
+  if (is.null(wanted)) {
+    return(rows)
+  }
+  present <- unique(rows[[column]])
+  if (!is.atomic(wanted) || length(wanted) == 0 || !all(wanted %in% present)) {
+    abort(
+      "{.arg {column}} must be {.or {.val {present}}}, not {.val {wanted}}.",
+      "argument",
+      call = call
+    )
+  }
+  rows[rows[[column]] %in% wanted, ]
+}
