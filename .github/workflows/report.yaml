@@ -1,0 +1,47 @@
+name: Test and publish the report
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: r-lib/actions/setup-r@v2
+        id: r
+        with:
+          use-public-rspm: true
+      - uses: actions/cache@v4
+        with:
+          path: |
+            renv/library
+            ~/.cache/R/renv
+          key: renv-${{ steps.r.outputs.installed-r-version }}-${{ hashFiles('renv.lock') }}
+      - run: make test
+      - run: make lint
+      - run: make check
+      - run: make report
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: out/report
+
+  publish:
+    if: github.event_name == 'push'
+    needs: build
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/deploy-pages@v4
+        id: deploy

@@ -1,0 +1,91 @@
+# Restores renv.lock into the project library, unless that is already done.
+# Packages come from R's `repos` option.
+
+source("tools/library.R")
+
+repositories <- function() {
+  repos <- getOption("repos")
+  if (length(repos) == 0 || any(repos == "@CRAN@")) {
+    # R lists its default mirror first.
+    repos["CRAN"] <- utils::getCRANmirrors(local.only = TRUE)$URL[1]
+  }
+  sub("/$", "", repos)
+}
+
+is_archived <- function(record, repos) {
+  urls <- sprintf(
+    "%s/src/contrib/Archive/%s/%s_%s.tar.gz",
+    repos,
+    record$Package,
+    record$Package,
+    record$Version
+  )
+  any(vapply(
+    urls,
+    function(url) {
+      tryCatch(
+        utils::download.file(url, tempfile(), quiet = TRUE) == 0,
+        condition = function(problem) FALSE
+      )
+    },
+    NA
+  ))
+}
+
+# Moves each pin that the repository no longer serves to the current release.
+obtainable <- function(lockfile, repos) {
+  current <- utils::available.packages(repos = repos, type = "source")
+  for (record in lockfile$Packages) {
+    version <- current[match(record$Package, rownames(current)), "Version"]
+    if (identical(version, record$Version) || is_archived(record, repos)) {
+      next
+    }
+    if (is.na(version)) {
+      stop(
+        "No version of ",
+        record$Package,
+        " for this R is in ",
+        toString(repos),
+        call. = FALSE
+      )
+    }
+    lockfile$Packages[[record$Package]]$Version <- version
+    lockfile$Packages[[record$Package]]$Hash <- NULL
+    attr(lockfile, "fallbacks") <- c(
+      attr(lockfile, "fallbacks"),
+      sprintf(
+        "!!! WARNING: %s %s is pinned but cannot be had. Using %s instead.",
+        record$Package,
+        record$Version,
+        version
+      )
+    )
+  }
+  lockfile
+}
+
+restore <- function(library) {
+  repos <- repositories()
+  dir.create(library, recursive = TRUE, showWarnings = FALSE)
+  .libPaths(c(library, .libPaths()))
+  if (!nzchar(system.file(package = "renv", lib.loc = library))) {
+    utils::install.packages("renv", lib = library, repos = repos, quiet = TRUE)
+  }
+  lockfile <- obtainable(renv::lockfile_read("renv.lock"), repos)
+  renv::restore(
+    lockfile = lockfile,
+    library = library,
+    repos = repos,
+    prompt = FALSE
+  )
+  as.character(attr(lockfile, "fallbacks"))
+}
+
+# The stamp holds the lockfile's checksum, then any warnings to repeat.
+stamp <- file.path(project_library, ".restored")
+checksum <- unname(tools::md5sum("renv.lock"))
+if (!file.exists(stamp) || readLines(stamp, 1) != checksum) {
+  fallbacks <- restore(project_library)
+  writeLines(c(checksum, fallbacks), stamp)
+}
+writeLines(readLines(stamp)[-1], stderr())

@@ -1,0 +1,18 @@
+# Tests the installed package, and leaves the counts in out/test-counts.
+
+Sys.setenv(NOT_CRAN = "true")
+results <- as.data.frame(testthat::test_dir(
+  "tests/testthat",
+  package = "perfshift",
+  load_package = "installed",
+  reporter = "check",
+  stop_on_failure = FALSE
+))
+failed <- results$failed > 0 | results$error | results$warning > 0
+skipped <- results$skipped & !failed
+counts <- c(sum(!failed & !skipped), sum(failed), sum(skipped))
+
+dir.create("out", showWarnings = FALSE)
+writeLines(paste(counts, collapse = " "), "out/test-counts")
+writeLines(paste(counts, c("passed", "failed", "skipped"), collapse = ", "))
+quit(status = any(failed))
