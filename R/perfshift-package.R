@@ -1,5 +1,5 @@
 #' @keywords internal
-#' @importFrom rlang .data %||% caller_arg caller_env
+#' @importFrom rlang .data %||% %|% caller_arg caller_env
 #' @importFrom tibble tibble
 #' @useDynLib perfshift, .registration = TRUE
 "_PACKAGE"

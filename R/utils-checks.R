@@ -108,3 +108,17 @@ check_rows <- function(x, arg = caller_arg(x), call = caller_env()) {
     )
   }
 }
+
+# For packages that perfshift only suggests.
+check_installed <- function(package, purpose) {
+  if (!rlang::is_installed(package)) {
+    abort(
+      c(
+        "The R package {.pkg {package}} is needed {purpose}.",
+        i = "In R, run {.code install.packages(\"{package}\")}."
+      ),
+      "package",
+      call = NULL
+    )
+  }
+}

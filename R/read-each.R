@@ -1,0 +1,101 @@
+# Reads many sources with a progress bar. Errors name their source, and what
+# several sources have to say is said once.
+
+# `read` is given a position in `sources`. Returns the list of what was read,
+# with the attribute `skipped`.
+read_each <- function(sources, noun, on_error, call, read) {
+  notices <- list()
+  hold <- function(notice) {
+    notices[[length(notices) + 1]] <<- list(notice = notice, source = i)
+    rlang::cnd_muffle(notice)
+  }
+  parts <- vector("list", length(sources))
+  reasons <- rep(NA_character_, length(sources))
+  cli::cli_progress_bar(paste0("Reading ", noun, "s"), total = length(sources))
+  for (i in seq_along(sources)) {
+    said <- length(notices)
+    part <- tryCatch(
+      withCallingHandlers(
+        read(i),
+        perfshift_message = hold,
+        perfshift_warning = hold
+      ),
+      perfshift_error = identity
+    )
+    if (is.data.frame(part)) {
+      parts[[i]] <- part
+    } else if (
+      on_error == "stop" || inherits(part, "perfshift_error_package")
+    ) {
+      abort_source(part, sources[i], noun, length(sources) > 1, call)
+    } else {
+      reasons[i] <- first_sentence(part)
+      notices <- notices[seq_len(said)]
+    }
+    cli::cli_progress_update()
+  }
+  cli::cli_progress_done()
+  repeat_notices(notices, sources)
+
+  failed <- !is.na(reasons)
+  skipped <- tibble(source = sources[failed], reason = reasons[failed])
+  announce_skipped(skipped, length(sources), noun, call)
+  structure(parts[!failed], skipped = if (any(failed)) skipped)
+}
+
+first_sentence <- function(condition) {
+  gsub("\\s+", " ", cli::ansi_strip(condition$message[[1]]))
+}
+
+abort_source <- function(error, source, noun, several, call) {
+  error$body <- c(x = error$message[[1]], error$body)
+  error$message <- cli::format_inline("Cannot read {.file {source}}.")
+  if (several) {
+    hint <- "To read the other {noun}s, give {setting('on_error', 'skip')}."
+    error$body <- c(error$body, i = cli::format_inline(hint))
+  }
+  error$call <- rlang::frame_call(call)
+  stop(error)
+}
+
+repeat_notices <- function(notices, sources) {
+  text <- vapply(notices, function(held) held$notice$message[[1]], "")
+  for (same in split(notices, factor(text, unique(text)))) {
+    notice <- same[[1]]$notice
+    if (length(sources) > 1) {
+      from <- sources[unique(vapply(same, `[[`, 0L, "source"))]
+      where <- cli::format_inline("{.file {from[1]}}")
+      more <- if (length(from) > 1) paste(" and", length(from) - 1, "more")
+      notice$message[[1]] <- paste0(where, more, ": ", notice$message[[1]])
+    }
+    signal <- if (inherits(notice, "warning")) rlang::warn else rlang::inform
+    signal(
+      notice$message,
+      class(notice)[1:2],
+      body = notice$body,
+      use_cli_format = TRUE
+    )
+  }
+}
+
+announce_skipped <- function(skipped, total, noun, call) {
+  if (nrow(skipped) == 0) {
+    return()
+  }
+  shown <- seq_len(min(nrow(skipped), 3))
+  examples <- rlang::set_names(
+    sprintf("{.file {skipped$source[%1$d]}}: {skipped$reason[%1$d]}", shown),
+    "x"
+  )
+  if (nrow(skipped) == total) {
+    abort(c("No {noun} could be read.", examples), "empty", call = call)
+  }
+  warn(
+    c(
+      "Skipped {nrow(skipped)} of {total} {noun}s.",
+      examples,
+      i = "{.fn skipped_files} lists them."
+    ),
+    "skipped"
+  )
+}

@@ -1,0 +1,170 @@
+#' Read runs from files
+#'
+#' Reads tables and benchmark output into [runs]. Each file is recognised by its
+#' content, and may be compressed with gzip, bzip2 or xz. What is unclear is
+#' refused, with the argument that settles it, and what is converted or skipped
+#' gets a message.
+#'
+#' # Tables
+#'
+#' A table is an xlsx workbook, or text separated by commas, semicolons, tabs,
+#' pipes or what a `sep=` line says. Text may be UTF-8, UTF-16 or Windows-1252,
+#' with any line ends. Up to 99 lines above the header are skipped, as are empty
+#' rows, `#` comments, a repeated header and a last row of totals.
+#'
+#' # Limits
+#'
+#' A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB.
+#'
+#' @inheritSection as_runs Columns
+#' @inheritSection as_runs Numbers
+#' @inheritSection as_runs Times
+#' @inheritParams as_runs
+#' @param path Character. Files, folders or globs. Folders are searched to any
+#'   depth, without their hidden files. Names become phases, as in
+#'   `c(before = "old/", after = "new/")`.
+#' @param format String, or `NULL` to recognise each file: `"table"`, or one of
+#'   the benchmark formats.
+#' @param set Named list of single values, or `NULL`. Columns to add or
+#'   override in every run, as in `list(system = "alpha", unit = "s")`.
+#' @param from_path String, or `NULL`. A pattern that takes columns from each
+#'   file's path, as in `"{app}/n{nodes}/"`. It starts at a folder's or file's
+#'   name, and `*` stands for any part of a name. These override the file's own.
+#' @param sheet String, or `NULL` for the only sheet that is not empty.
+#' @param on_error String. `"stop"` at a file that cannot be read, or `"skip"`
+#'   it with a warning.
+#' @param runs A data frame from `read_runs()`.
+#' @returns `read_runs()` returns a tibble of [runs], with each row's file in
+#'   `source`. Files are read in the order of their names, `run2` before
+#'   `run10`.
+#'
+#'   `skipped_files()` returns a tibble with the character columns `source` and
+#'   `reason`, one row for each file that was skipped.
+#' @export
+#' @examples
+#' runs <- read_runs(perfshift_example("figure2_runs.csv"))
+#' runs
+#' skipped_files(runs)
+read_runs <- function(
+  path,
+  ...,
+  format = NULL,
+  columns = NULL,
+  set = NULL,
+  from_path = NULL,
+  tz = "UTC",
+  date_order = NULL,
+  decimal_mark = NULL,
+  sheet = NULL,
+  on_error = c("stop", "skip")
+) {
+  check_dots()
+  on_error <- check_choice(on_error, c("stop", "skip"))
+  options <- table_options(columns, tz, date_order, decimal_mark)
+  options$known <- formats()
+  if (!is.null(format)) {
+    options$format <- check_choice(format, names(options$known))
+  }
+  if (!is.null(sheet)) {
+    check_string(sheet)
+    options$sheet <- sheet
+  }
+  options$pattern <- if (!is.null(from_path)) path_pattern(from_path)
+  options$set <- parse_settings(check_settings(set), options)
+  files <- find_files(path)
+
+  call <- rlang::current_env()
+  parts <- read_each(files$path, "file", on_error, call, function(i) {
+    read_file(files$path[i], files$phase[i], options)
+  })
+  combine_runs(parts)
+}
+
+#' @rdname read_runs
+#' @export
+skipped_files <- function(runs) {
+  check_table(runs)
+  attr(runs, "skipped") %||% tibble(source = character(), reason = character())
+}
+
+check_settings <- function(set, call = caller_env()) {
+  single <- length(set) == 0 || (rlang::is_named(set) && all(lengths(set) == 1))
+  if (!single || "value" %in% names(set) || anyDuplicated(names(set))) {
+    expected <- "single values by name, such as {.code list(system = \"a\")}"
+    abort_argument(set, expected, "set", call)
+  }
+  as.list(set)
+}
+
+parse_settings <- function(settings, options) {
+  for (name in intersect(names(settings), run_columns)) {
+    place <- list(column = name)
+    settings[[name]] <- parse_column(settings[[name]], name, place, options)
+  }
+  settings
+}
+
+read_file <- function(path, phase, options) {
+  settings <- options$set
+  if (!is.null(options$pattern)) {
+    found <- parse_settings(path_columns(path, options$pattern), options)
+    settings[names(found)] <- found
+  }
+  file <- open_file(path)
+  format <- options$format %||% detect_format(file, options$known)
+  runs <- options$known[[format]]$read(file, options)
+
+  if (!is.na(phase)) {
+    if (!all(runs[["phase"]] %in% c(phase, NA))) {
+      abort_file(
+        c(
+          "It is named as phase {.val {phase}}, but has its own phases
+           {.val {first_few(runs$phase)}}.",
+          i = "Give the path without a name, or set the column aside with
+               {setting('columns', c(phase = NA))}."
+        ),
+        "phase"
+      )
+    }
+    settings$phase <- phase
+  }
+  if (is.null(runs[["source"]])) {
+    settings$source <- settings$source %||% as_utf8(path)
+  }
+  columns <- as.list(runs)
+  columns[names(settings)] <- lapply(settings, rep, nrow(runs))
+  tibble::new_tibble(columns, nrow = nrow(runs))
+}
+
+combine_runs <- function(parts) {
+  skipped <- attr(parts, "skipped")
+  has_better <- vapply(parts, function(part) "better" %in% names(part), NA)
+  runs <- bind_runs(parts)
+  if (any(has_better) && !all(has_better)) {
+    open <- rep(!has_better, vapply(parts, nrow, 0L))
+    runs$better[open] <- infer_better(
+      column_or(runs, "unit", NA_character_)[open],
+      column_or(runs, "metric", NA_character_)[open]
+    )
+  }
+  others <- setdiff(names(runs), run_columns)
+  runs[others] <- lapply(runs[others], guess_type)
+  warn_lookalikes(runs)
+  structure(order_columns(runs), skipped = skipped)
+}
+
+# Text becomes numbers only if that loses nothing: 007 and 4.10 are names.
+guess_type <- function(x) {
+  if (!is.character(x)) {
+    return(x)
+  }
+  on_distinct(x, function(text) {
+    text <- clean_labels(text)
+    plain <- "^-?(0|[1-9]\\d{0,14})(\\.\\d+)?([eE][-+]?\\d+)?$"
+    if (all(is.na(text)) || !all(grepl(plain, text) | is.na(text))) {
+      return(text)
+    }
+    number <- as.double(text)
+    if (length(unique(number)) == length(unique(text))) number else text
+  })
+}

@@ -1,0 +1,94 @@
+# From a workbook to a grid, as in read-delimited.R.
+
+max_xlsx_bytes <- 1e9
+
+is_zip <- function(bytes) {
+  starts_with_bytes(bytes, 0x50, 0x4b, 3, 4)
+}
+
+xlsx_grid <- function(bytes, options) {
+  check_installed("readxl", "to read xlsx files")
+  path <- tempfile(fileext = ".xlsx")
+  on.exit(unlink(path))
+  writeBin(bytes, path)
+  damaged <- function(problem) {
+    abort_file("It is an archive, but not a whole xlsx workbook.", "format")
+  }
+  parts <- tryCatch(utils::unzip(path, list = TRUE), error = damaged)
+  check_size(sum(parts$Length), max_xlsx_bytes)
+  read <- function(sheet, ...) {
+    tryCatch(
+      readxl::read_xlsx(
+        path,
+        sheet,
+        col_names = FALSE,
+        col_types = "list",
+        .name_repair = "minimal",
+        progress = FALSE,
+        ...
+      ),
+      error = damaged
+    )
+  }
+  sheet <- choose_sheet(
+    tryCatch(readxl::excel_sheets(path), error = damaged),
+    options$sheet,
+    function(sheet) nrow(read(sheet, n_max = 1)) > 0
+  )
+  columns <- read(sheet, range = readxl::cell_rows(c(1, NA)))
+  if (nrow(columns) == 0) {
+    abort_file("Sheet {.val {sheet}} is empty.", "empty")
+  }
+  cells <- do.call(cbind, lapply(unname(columns), cell_text))
+
+  top <- asplit(utils::head(cells, header_reach), 1)
+  line <- seq(find_header(top, options$columns)$line, nrow(cells))
+  announce_above(vapply(top[seq_len(line[1] - 1)], paste, "", collapse = ""))
+  list(cells = cells[line, , drop = FALSE], line = line, width = ncol(cells))
+}
+
+choose_sheet <- function(sheets, wanted, is_filled) {
+  filled <- if (is.null(wanted)) Filter(is_filled, sheets) else wanted
+  if (length(filled) > 1 || !all(filled %in% sheets)) {
+    abort_file(
+      c(
+        "It has the sheet{?s} {.val {sheets}}.",
+        i = "Choose one, as in {setting('sheet', sheets[1])}."
+      ),
+      "ambiguous"
+    )
+  }
+  c(filled, sheets)[1]
+}
+
+cell_text <- function(column) {
+  type <- vapply(column, function(cell) class(cell)[1], "")
+  values <- function(kind) unlist(column[type == kind])
+  text <- character(length(column))
+  text[type == "character"] <- trim(values("character"))
+  text[type == "logical"] <- blank_missing(values("logical"), values("logical"))
+  text[type == "numeric"] <- exact_text(as.double(values("numeric")))
+  text[type == "POSIXct"] <- clock_text(as.double(values("POSIXct")))
+  blank_missing(text, text)
+}
+
+exact_text <- function(x) {
+  short <- sprintf("%.15g", x)
+  ifelse(as.double(short) == x, short, sprintf("%.17g", x))
+}
+
+# A spreadsheet holds a duration as a time just after its calendar's start.
+clock_text <- function(seconds) {
+  start <- function(day) as.double(as.POSIXct(day, tz = "UTC"))
+  origin <- ifelse(
+    seconds < start("1904-01-01"),
+    start("1899-12-31"),
+    start("1904-01-01")
+  )
+  span <- round(seconds - origin, 3)
+  ifelse(
+    seconds < start("1905-01-01"),
+    sprintf("%.0f:%02.0f:%06.3f", span %/% 3600, span %/% 60 %% 60, span %% 60),
+    format(.POSIXct(round(seconds), "UTC"), "%Y-%m-%d %H:%M:%S")
+  )
+}

@@ -1,0 +1,156 @@
+clean <- c(
+  "app,phase,value",
+  "caf\u00e9,before,1234.5",
+  "caf\u00e9,after,12.25",
+  "b,after,7"
+)
+expected <- tibble::tibble(
+  app = c("caf\u00e9", "caf\u00e9", "b"),
+  phase = c("before", "after", "after"),
+  value = c(1234.5, 12.25, 7)
+)
+encode <- function(lines, to = "UTF-8", end = "\n") {
+  iconv(paste0(lines, end, collapse = ""), "UTF-8", to, toRaw = TRUE)[[1]]
+}
+
+test_that("tables as people save them read as the clean one", {
+  european <- chartr(",.", ";,", clean)
+  saved <- list(
+    clean = clean,
+    tabs = chartr(",", "\t", clean),
+    pipes = chartr(",", "|", clean),
+    european = european,
+    grouped = sub("1234", "1.234", european),
+    spaced = sub("1234", "1\u00a0234", european),
+    quoted_thousands = sub("1234.5", "\"1,234.5\"", clean),
+    stated = c("sep=:", chartr(",", ":", clean)),
+    all_quoted = paste0("\"", gsub(",", "\",\"", clean), "\""),
+    padded = gsub(",", " , ", clean),
+    trailing = paste0(clean, ","),
+    bom = c(as.raw(c(0xef, 0xbb, 0xbf)), encode(clean)),
+    utf16 = c(as.raw(c(0xff, 0xfe)), encode(clean, "UTF-16LE", "\r\n")),
+    utf16_bare = encode(clean, "UTF-16BE"),
+    windows = encode(clean, "CP1252", "\r\n"),
+    old_mac = encode(clean, end = "\r"),
+    decomposed = gsub("\u00e9", "e\u0301", clean),
+    titled = c(
+      "Timings, \"new kernel",
+      "# by ops",
+      "Date:,2018-01-01,",
+      "",
+      clean
+    ),
+    gaps = append(
+      clean,
+      c("", "  ", ",,", "# a comment, with, many, commas"),
+      2
+    ),
+    joined = append(clean, paste0("\ufeff", toupper(clean[1])), 2),
+    total = c(clean, "Total,,1253.75"),
+    shouting = c(" APP , Phase,VALUE", sub("after", " AFTER ", clean[-1])),
+    synonyms = c("application,state,result", clean[-1]),
+    markdown = append(
+      paste0("| ", gsub(",", " | ", clean), " |"),
+      "|---|---|---|",
+      1
+    )
+  )
+  for (name in names(saved)) {
+    expect_equal(read_text(saved[[name]]), expected, label = name)
+  }
+  withr::local_locale(LC_CTYPE = "C")
+  expect_equal(read_text(saved$windows), expected)
+})
+
+test_that("compressed files are read, unless they are cut short", {
+  path <- local_file("", "runs.csv.gz")
+  lines <- c("value", seq_len(5000))
+  connection <- gzfile(path, "w")
+  writeLines(lines, connection)
+  close(connection)
+  expect_equal(read_runs(path)$value, 1:5000)
+  expect_refused(read_bytes(path, limit = 15000), "limit", "size")
+
+  bytes <- readBin(path, "raw", file.size(path))
+  for (size in length(bytes) - c(1, 9, 1000)) {
+    expect_refused(read_text(bytes[seq_len(size)]), "cut short|damaged")
+  }
+})
+
+test_that("a file over the limit is refused before it is read", {
+  path <- local_file("value")
+  local_mocked_bindings(max_text_bytes = 3)
+  expect_refused(read_runs(path), "runs.csv.*limit", "size")
+})
+
+test_that("workbooks keep their numbers and dates", {
+  skip_if_not_installed("readxl")
+  skip_if_not_installed("writexl")
+  table <- tibble::tibble(expected, time = at_utc("2018-01-31 14:30:05") + 0:2)
+  path <- writexl::write_xlsx(table, withr::local_tempfile(fileext = ".xlsx"))
+  expect_equal(read_runs(path)[names(table)], table)
+
+  writexl::write_xlsx(list(old = expected, new = expected[1, ]), path)
+  expect_refused(read_runs(path), "sheet = \"old\"", "ambiguous")
+  expect_equal(read_runs(path, sheet = "new")$value, 1234.5)
+  expect_refused(read_text(readBin(path, "raw", 500)), "not a whole xlsx")
+
+  durations <- data.frame(value = at_utc("1899-12-31 01:02:03"))
+  expect_equal(cell_text(list(durations$value)), "1:02:03.000")
+})
+
+test_that("faults name the file and the line", {
+  expect_refused(
+    read_text(c(clean, "", "b,after,12 s")),
+    "runs.csv.*line 6.*12 s"
+  )
+  expect_refused(read_text(c(clean, "\"a\nb\",after,1", "b,after,x")), "line 7")
+  expect_refused(read_text(c(clean, "b,after,1,5")), "Line 5 has 4 cells")
+  expect_refused(read_text(c(clean, "b,aft")), "Line 5 has 2 cells")
+  expect_refused(read_text(c(clean, "5\" disk,after,1")), "Line 5 has a stray")
+  expect_refused(read_text(c(clean, "phase,app,value")), "another order")
+  expect_refused(read_text(clean[1]), "no rows", "empty")
+  expect_refused(read_text(clean[-1]), "no header")
+  expect_refused(read_text(raw()), "empty", "empty")
+  expect_refused(read_text(c(encode(clean), as.raw(0))), "line 5", "format")
+  expect_refused(read_text("Segmentation fault"), "neither a table", "format")
+  expect_refused(read_text(c("value,VALUE", "1,2")), "two columns")
+})
+
+test_that("what is skipped, renamed or missing is announced", {
+  read <- function(...) read_runs(local_file(c(...)))
+  expect_message(read("Title", clean), "1 line above")
+  expect_message(read("nnodes,value", "2,1"), "nnodes as nodes")
+  expect_message(read(clean, "b,after,n/a"), "line 5")
+  expect_warning(read(clean, "B,after,1"), class = "perfshift_warning_labels")
+})
+
+test_that("other columns are kept, and names stay names", {
+  runs <- read_text(c("value,size,version,id", "1,4,4.1,007", "2,8,4.10,008"))
+  expect_equal(runs$size, c(4, 8))
+  expect_equal(runs$version, c("4.1", "4.10"))
+  expect_equal(runs$id, c("007", "008"))
+})
+
+test_that("another site's repetitions are inconclusive once collapsed", {
+  path <- shared_path("samples", "tables", "csd3-benchio.csv")
+  expect_refused(read_runs(path), "value = \"mib_per_s\"", "ambiguous")
+  columns <- c(value = "mib_per_s", nodes = "writers", job = "job_stamp")
+  runs <- quietly(read_runs(path, columns = columns))
+  expect_warning(compare_runs(runs), class = "perfshift_warning_repetitions")
+
+  result <- compare_runs(quietly(collapse_runs(runs, "job")))
+  jobs <- aggregate(
+    mib_per_s ~ job_stamp + writers + state,
+    read.csv(path),
+    median
+  )
+  means <- tapply(jobs$mib_per_s, jobs[c("writers", "state")], mean)
+  expect_close(
+    result$change_pct,
+    100 * (means[, "after"] / means[, "before"] - 1)
+  )
+  expect_equal(result$verdict, rep("inconclusive", 6))
+  expect_equal(result$better, rep("higher", 6))
+  expect_match(result$note, "One run in phase \"after\"")
+})
