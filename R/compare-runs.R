@@ -100,6 +100,7 @@ compare_runs <- function(
   rules <- comparison_rules(test, difference, adjust, alpha, tolerance)
   index <- index_runs(runs, by)
   pairs <- pair_cells(index, baseline)
+  index$caution <- warn_dependence(runs, index)
 
   sorted <- sort_cells(index)
   cells <- tibble(
@@ -181,6 +182,10 @@ comparison_rules <- function(
 pair_cells <- function(index, baseline, call = caller_env()) {
   check_string(baseline, call = call)
   labelled <- index$phases[!is.na(index$phases)]
+  # Readers put phases in lower case.
+  if (!baseline %in% labelled && tolower(baseline) %in% labelled) {
+    baseline <- tolower(baseline)
+  }
   if (!baseline %in% labelled) {
     abort(
       c(

@@ -33,7 +33,8 @@ compare_cells <- function(
       shortage_note(after, cell_phase[pairs$after]),
       tests$note,
       doubt_note(tests, change, verdict, rules$tolerance),
-      dropped_note(before$dropped + after$dropped)
+      dropped_note(before$dropped + after$dropped),
+      index$caution[pairs$series]
     )
   )
 

@@ -20,6 +20,12 @@
 #' `app`, `config`, `nodes` and `metric` that are present, or the columns named
 #' in `by`. Results are sorted by the key, and start with its columns.
 #'
+#' Runs are in **order** of `time`, else of `run`, else of the rows. Where `run`
+#' repeats within a series, the order of the rows is used, with a message.
+#'
+#' You are warned where several runs share a `job`, and where a column outside
+#' the key explains over a fifth of a series' variance, beyond chance.
+#'
 #' A **summary** has the key, `phase`, `n`, `mean` and `sd`, one row for each
 #' series and phase. See [summarise_runs()].
 #'
@@ -204,7 +210,7 @@ check_runs_table <- function(
     runs,
     columns,
     "value",
-    hint = "See {.code ?perfshift::runs} for the columns of runs.",
+    hint = "{.fn as_runs} finds and converts the columns of a table.",
     arg = arg,
     call = call
   )

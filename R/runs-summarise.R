@@ -20,7 +20,9 @@
 summarise_runs <- function(runs, ..., by = NULL) {
   check_dots()
   check_runs_table(runs)
-  summarise_index(index_runs(runs, by))
+  index <- index_runs(runs, by)
+  warn_pooling(runs, index)
+  summarise_index(index)
 }
 
 summarise_index <- function(index, call = caller_env()) {
@@ -45,7 +47,11 @@ summarise_index <- function(index, call = caller_env()) {
 
 # Series with clashing units have had a warning of their own.
 announce_dropped <- function(index, cells) {
-  dropped <- sum(cells$dropped[is.na(index$note[cell_grid(index)$series])])
+  clean <- is.na(index$note[cell_grid(index)$series])
+  announce_unusable(sum(cells$dropped[clean]))
+}
+
+announce_unusable <- function(dropped) {
   if (dropped > 0) {
     inform("Left out {dropped} value{?s} that {?is/are} not finite.", "dropped")
   }

@@ -50,6 +50,9 @@ fit_scaling <- function(
     check_runs_table(x)
   }
   index <- index_series(x, setdiff(series_key(x, by), "nodes"))
+  if ("value" %in% names(x)) {
+    warn_dependence(x, split_by_nodes(index, x))
+  }
   points <- scaling_points(x, index)
 
   cells <- sort(unique(points$cell))
@@ -80,6 +83,15 @@ fit_scaling <- function(
     c(list(model = model, fits = fits), fitted),
     class = "perfshift_scaling"
   )
+}
+
+# A fit's series span node counts; runs are alike only within one.
+split_by_nodes <- function(index, runs) {
+  key <- tibble(vctrs::vec_slice(index$key, index$series), nodes = runs$nodes)
+  index$series <- rank_rows(key)
+  index$key <- group_rows(key, index$series)
+  index$value <- convert_values(runs$value, index$factor)
+  index
 }
 
 # One row per cell and node count.

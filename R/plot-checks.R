@@ -1,0 +1,76 @@
+#' @rdname check_runs
+#' @export
+autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
+  check_dots()
+  check_table(object, check_result_columns)
+  check_rows(object)
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
+  labels <- wrap_text(row_labels(object), 48)
+  shown <- utils::head(order(!object$flagged), max_series)
+  tiles <- vctrs::vec_expand_grid(flag = check_flags, row = shown)
+  tiles$raised <- unlist(object[shown, check_flags], use.names = FALSE)
+
+  ggplot2::ggplot(
+    tiles,
+    ggplot2::aes(
+      x = factor(.data$flag, check_flags, sub("_", " ", check_flags)),
+      y = factor(.data$row, rev(shown), rev(labels[shown])),
+      fill = factor(.data$raised, c(TRUE, FALSE), c("flagged", "fine"))
+    )
+  ) +
+    ggplot2::geom_tile(colour = "white", linewidth = 1) +
+    ggplot2::scale_fill_manual(
+      NULL,
+      values = c(flagged = verdict_colours[["worse"]], fine = "grey90")
+    ) +
+    ggplot2::labs(
+      x = NULL,
+      y = NULL,
+      caption = left_out_caption(length(shown), nrow(object), "top"),
+      alt = sprintf(
+        "Checks: %d of %d are flagged.",
+        sum(object$flagged),
+        nrow(object)
+      )
+    ) +
+    theme_perfshift() +
+    ggplot2::theme(panel.grid = ggplot2::element_blank())
+}
+
+#' @rdname runs_needed
+#' @export
+autoplot.perfshift_needs <- function(object, ..., max_series = 40) {
+  check_dots()
+  check_table(object, c("change", "noise_pct", "n_now", "n_needed"))
+  check_rows(object)
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
+  rows <- plain_tibble(object)
+  labels <- wrap_text(series_labels(rows[result_key(rows, "change")]), 48)
+  all <- unique(labels[order(-rows$noise_pct)])
+  shown <- utils::head(all, max_series)
+  rows$.label <- factor(labels, rev(shown))
+
+  ggplot2::ggplot(rows[!is.na(rows$.label), ], ggplot2::aes(y = .data$.label)) +
+    ggplot2::geom_point(
+      ggplot2::aes(x = pmax(.data$n_now, 1)),
+      shape = 124,
+      size = 4
+    ) +
+    ggplot2::geom_point(
+      ggplot2::aes(x = .data$n_needed, colour = factor(.data$change)),
+      size = 2.2,
+      na.rm = TRUE
+    ) +
+    ggplot2::scale_x_log10(labels = format_count) +
+    ggplot2::scale_colour_viridis_d("Change, %", end = 0.8) +
+    ggplot2::labs(
+      x = "Runs per phase",
+      y = NULL,
+      caption = caption_text(
+        "Dots are the runs needed, and bars the runs at hand.",
+        left_out_caption(length(shown), length(all), "noisiest")
+      ),
+      alt = "The runs that each series needs, beside those it has."
+    ) +
+    theme_perfshift()
+}
