@@ -11,3 +11,11 @@ rank_samples <- function(value, after_start, after_n, before_start, before_n) {
 select_log_ratios <- function(value, after_start, after_n, before_start, before_n, position) {
   .Call(`_perfshift_select_log_ratios`, value, after_start, after_n, before_start, before_n, position)
 }
+
+rank_autocorrelation <- function(value, start, n) {
+  .Call(`_perfshift_rank_autocorrelation`, value, start, n)
+}
+
+scan_stretches <- function(value, start, n, min_runs) {
+  .Call(`_perfshift_scan_stretches`, value, start, n, min_runs)
+}

@@ -1,0 +1,159 @@
+#' XDMoD's control chart
+#'
+#' Judges each run by the rule of XDMoD's application kernel module. The first
+#' `training` runs of a region give a mean and a population standard deviation,
+#' and the limits lie `sigmas` of those either side of the mean.
+#'
+#' The rule reacts to a single run, and so raises many false alarms: see
+#' `vignette("monitoring")`. [find_shifts()] finds changes that last.
+#'
+#' @inheritParams summarise_runs
+#' @param regions Dates, times or text in UTC, or `NULL`: where training starts
+#'   anew, such as after a change that you accept. Numbers are positions in each
+#'   series. The first region starts with the series.
+#' @param training Number. The runs that set a region's limits.
+#' @param sigmas Number. How many standard deviations the limits allow.
+#' @returns A tibble of class `perfshift_chart`, sorted by series and
+#'   [order][runs]: the series columns, `index` (integer, the position in the
+#'   series), the other columns of `runs`, and
+#'
+#'   * `region` (integer), and its limits `lower` and `upper` (double);
+#'   * `running_mean` (double), of the last five runs. It is only drawn;
+#'   * `score` (double): the distance beyond the nearer limit, over the width
+#'     between the limits (or 1 if that is zero). It is 0 within or on them,
+#'     positive when better, otherwise negative, and `NA` in training;
+#'   * `status`: `"training"`, `"in control"`, `"worse"`, `"better"`, or
+#'     `"changed"` if the direction is unknown. It is `NA` for a missing value.
+#' @seealso [plot_history()] and [plot_status()] draw it.
+#' @export
+#' @examples
+#' runs <- data.frame(value = c(rep(c(98, 102), 10), 106, 109, 91), unit = "s")
+#' tail(control_chart(runs), 3)
+control_chart <- function(
+  runs,
+  ...,
+  by = NULL,
+  regions = NULL,
+  training = 20,
+  sigmas = 3
+) {
+  check_dots()
+  check_runs_table(runs)
+  check_number(training, 2, whole = TRUE)
+  check_number(sigmas)
+  runs <- without_chart(runs)
+  index <- index_runs(runs, by)
+  warn_pooling(runs, index, "version")
+  rows <- order_runs(runs, index$series)
+  series <- index$series[rows]
+  value <- finite_or_na(index$value[rows])
+  position <- sequence(tabulate(series, nrow(index$key)))
+  region <- find_regions(regions, position, run_times(runs)[rows])
+
+  group <- rank_rows(tibble(series, region))
+  count <- cumsum(!is.na(value))
+  count <- count - (count - !is.na(value))[match(group, group)]
+  trains <- count <= training
+  moments <- sort_groups(value[trains], group[trains], max(group))
+  sd <- (moments$sd %|% 0) *
+    sqrt((moments$n - 1) / pmax(moments$n, 1) * (moments$n > 0))
+  lower <- (moments$mean - sigmas * sd)[group]
+  upper <- (moments$mean + sigmas * sd)[group]
+
+  beyond <- pmax(value - upper, 0) + pmin(value - lower, 0)
+  # Rounding must not push a run that is on a limit beyond it.
+  beyond[is_true(abs(beyond) <= 1e-13 * abs(value))] <- 0
+  status <- change_verdict(sign(beyond), index$better[series])
+  status[is_true(beyond == 0)] <- "in control"
+  status[trains] <- "training"
+  score <- ifelse(status == "better", 1, -1) *
+    abs(beyond) /
+    ifelse(upper == lower, 1, upper - lower)
+
+  chart <- runs[rows, ]
+  converted <- is.na(index$note[series])
+  chart$value[converted] <- index$value[rows][converted]
+  if (!is.null(runs[["unit"]])) {
+    chart$unit <- ifelse(
+      converted,
+      index$unit[series],
+      as.character(chart$unit)
+    )
+  }
+  own <- vctrs::data_frame(
+    index = position,
+    chart[setdiff(names(chart), names(index$key))],
+    region = region,
+    lower = lower,
+    upper = upper,
+    running_mean = trailing_mean(value, series),
+    score = replace(score + 0, trains, NA),
+    status = replace(status, is.na(value), NA)
+  )
+  new_result(with_key(chart[names(index$key)], own), "perfshift_chart")
+}
+
+chart_columns <- c(
+  "index",
+  "region",
+  "lower",
+  "upper",
+  "running_mean",
+  "score",
+  "status"
+)
+
+is_chart <- function(x) {
+  is.data.frame(x) && all(chart_columns %in% names(x))
+}
+
+# A chart may be charted again. Other columns with a chart's names are kept.
+without_chart <- function(runs) {
+  runs <- plain_tibble(runs)
+  clash <- names(runs) %in% chart_columns
+  if (is_chart(runs)) {
+    return(runs[!clash])
+  }
+  if (any(clash)) {
+    renamed <- paste0(names(runs)[clash], "_original")
+    inform(
+      "Kept {.field {names(runs)[clash]}} as {.field {renamed}}.",
+      "columns"
+    )
+    names(runs)[clash] <- renamed
+  }
+  runs
+}
+
+find_regions <- function(regions, position, time, call = caller_env()) {
+  if (length(regions) == 0) {
+    return(rep(1L, length(position)))
+  }
+  if (!is.numeric(regions) || all(is_true(is_epoch(regions)))) {
+    regions <- as.double(argument_times(regions, "UTC", call = call))
+    position <- as.double(time)
+  }
+  if (anyNA(regions) || anyNA(position)) {
+    abort(
+      c(
+        "{.arg regions} cannot be placed.",
+        i = "None may be missing. For runs with no {.field time}, give positions."
+      ),
+      "argument",
+      call = call
+    )
+  }
+  findInterval(position, sort(unique(regions))) + 1L
+}
+
+trailing_mean <- function(value, series, width = 5) {
+  known <- which(!is.na(value))
+  count <- pmin(sequence(rle(series[known])$lengths), width)
+  sums <- Reduce(
+    `+`,
+    lapply(seq_len(width), function(back) {
+      dplyr::lag(value[known], back - 1, default = 0) * (count >= back)
+    })
+  )
+  replace(value, known, sums / count)
+}

@@ -1,0 +1,189 @@
+#' Find when performance changed
+#'
+#' Finds lasting changes of level in each series, with no labels given. Phases
+#' are ignored, and runs are taken in their [order][runs].
+#'
+#' # Method
+#'
+#' A series is cut where the ranks before and after differ most, or where those
+#' inside a window differ most from those outside, and each part is searched
+#' again. Ranks make this proof against spikes and the same in any unit. The
+#' series' lag-1 autocorrelation is removed first, and the threshold allows for
+#' the search.
+#'
+#' Each cut is then placed by likelihood, with tails heavy enough for spikes,
+#' which also gives its interval. Its size is the ratio of the trimmed geometric
+#' means on either side. Cuts in one direction that a ramp explains better than
+#' steps become one `"drift"`.
+#'
+#' Runs are counted, not timed: a gap in time does not matter, and a drift is a
+#' steady change per run. Noise with a longer memory than one run can show as
+#' shifts. A shift that only just passes has its size overstated.
+#'
+#' @inheritParams summarise_runs
+#' @param alpha Number. The most that the chance of any false shift in a series
+#'   may be. Intervals have the level `1 - alpha`.
+#' @param min_runs Number, at least 3. The fewest runs that make a level.
+#' @param x A data frame from `find_shifts()`.
+#' @returns A tibble of class `perfshift_shifts`, with one row per shift:
+#'
+#'   * the series columns;
+#'   * `index` (integer) and `time`: the first run at the new level;
+#'   * `index_low`, `index_high`, `time_low` and `time_high`: an interval for
+#'     that run. For a drift, they are its first and last run;
+#'   * `shape`: `"step"` or `"drift"`;
+#'   * `unit`, `level_before` and `level_after` (double);
+#'   * `estimate`, `conf.low` and `conf.high` (double): the change in percent;
+#'   * `verdict`: `"worse"`, `"better"` or `"changed"`, and `note`.
+#'
+#'   `glance()` counts the shifts, and the series that have one.
+#' @references
+#' Siegmund (1988), *International Statistical Review* 56, 31-48.
+#'
+#' Olshen and others (2004), *Biostatistics* 5, 557-572.
+#' @seealso [plot_history()] draws them; [control_chart()] judges single runs.
+#' @export
+#' @examples
+#' find_shifts(study_runs("all"))
+find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
+  check_dots()
+  check_runs_table(runs)
+  check_probability(alpha)
+  check_number(min_runs, 3, whole = TRUE)
+  index <- index_runs(runs, by)
+  caution <- warn_dependence(runs, index, "version")
+  size <- nrow(index$key)
+
+  rows <- order_runs(runs, index$series)
+  position <- sequence(tabulate(index$series[rows], size))
+  finite <- is.finite(index$value[rows])
+  announce_unusable(sum(!finite & is.na(index$note)[index$series[rows]]))
+  rows <- rows[finite]
+  value <- index$value[rows]
+  n <- tabulate(index$series[rows], size)
+  series <- tibble(start = cumsum(n) - n, n = n)
+  series$rho <- cautious_autocorrelation(value, series$start, n)
+  short <- n < 2 * min_runs
+  if (any(short)) {
+    inform(
+      "{sum(short)} of {size} series {?has/have} under {2 * min_runs} runs, too
+       few to show a shift.",
+      "short"
+    )
+  }
+
+  cuts <- find_cuts(value, series, alpha, min(min_runs, length(value) + 1))
+  found <- describe_series(value, series, cuts, alpha, min_runs)
+  run_at <- function(cut) series$start[found$series] + cut + 1
+  index_at <- function(cut) position[finite][run_at(cut)]
+  time_at <- function(cut) run_times(runs)[rows[run_at(cut)]]
+  level <- function(x) ifelse(found$logged, exp(x), x) + 0
+  change <- found$after - found$before
+  ratio <- change + ifelse(found$logged, 0, NA)
+  # A level of zeros still has a ratio to the one before.
+  to_zero <- !found$logged & found$before > 0 & found$after >= 0
+  estimate <- ifelse(
+    to_zero,
+    ratio_percent(found$after / found$before),
+    log_percent(ratio)
+  )
+  margin <- stats::qt(1 - alpha / 2, found$df) * found$error
+
+  own <- vctrs::data_frame(
+    index = index_at(found$at),
+    time = time_at(found$at),
+    index_low = index_at(found$low),
+    index_high = index_at(found$high),
+    time_low = time_at(found$low),
+    time_high = time_at(found$high),
+    shape = c("step", "drift")[1 + found$drift],
+    unit = index$unit[found$series],
+    level_before = level(found$before),
+    level_after = level(found$after),
+    estimate = as.double(estimate),
+    conf.low = log_percent(ratio - margin),
+    conf.high = log_percent(ratio + margin),
+    verdict = change_verdict(sign(change), index$better[found$series]),
+    note = join_notes(
+      note_if(!found$logged, "Zero or negative values allow no interval."),
+      caution[found$series]
+    )
+  )
+  with_key(vctrs::vec_slice(index$key, found$series), own) |>
+    new_result("perfshift_shifts")
+}
+
+describe_series <- function(value, series, cuts, alpha, min_runs) {
+  described <- Map(
+    function(id, cuts) {
+      x <- value[series$start[id] + seq_len(series$n[id])]
+      logged <- min(x) > 0
+      shifts <- describe_shifts(
+        if (logged) log(x) else x,
+        cuts - series$start[id],
+        (1 + series$rho[id]) / (1 - series$rho[id]),
+        alpha,
+        min_runs
+      )
+      cbind(series = id, logged = logged, shifts)
+    },
+    unique(cuts$series),
+    split(cuts$cut, cuts$series)
+  )
+  names <- c(
+    "series",
+    "logged",
+    "at",
+    "low",
+    "high",
+    "drift",
+    "before",
+    "after",
+    "error",
+    "df"
+  )
+  none <- matrix(0, 0, length(names), dimnames = list(NULL, names))
+  found <- tibble::as_tibble(do.call(rbind, c(list(none), described)))
+  found$logged <- found$logged == 1
+  found
+}
+
+shift_columns <- c(
+  "index",
+  "time",
+  "index_low",
+  "index_high",
+  "time_low",
+  "time_high",
+  "shape",
+  "unit",
+  "level_before",
+  "level_after",
+  "estimate",
+  "conf.low",
+  "conf.high",
+  "verdict",
+  "note"
+)
+
+#' @rdname find_shifts
+#' @export
+tidy.perfshift_shifts <- function(x, ...) {
+  plain_tibble(x)
+}
+
+#' @rdname find_shifts
+#' @export
+glance.perfshift_shifts <- function(x, ...) {
+  check_table(x, shift_columns)
+  tibble(
+    n_shifts = nrow(x),
+    n_series = length(unique(rank_rows(plain_tibble(x)[result_key(
+      x,
+      "index"
+    )]))),
+    n_worse = sum(x$verdict == "worse"),
+    n_better = sum(x$verdict == "better"),
+    n_changed = sum(x$verdict == "changed")
+  )
+}

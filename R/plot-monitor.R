@@ -1,0 +1,291 @@
+#' Plot runs over time
+#'
+#' `plot_history()` draws one panel per series: the runs, their running mean,
+#' the control band, the runs outside it, the starts of regions, and a mark
+#' wherever a column `version` changes. `plot_status()` is a map of series by
+#' day, coloured by the worst status of the day. Without times, both count runs.
+#'
+#' @inheritParams plot_runs
+#' @param x A data frame from [control_chart()], or of [runs], which are charted
+#'   with the defaults.
+#' @param by Character, or `NULL`. For runs, the columns that identify a series.
+#'   A chart brings its own key.
+#' @param shifts A data frame from [find_shifts()] for the same runs, or `NULL`.
+#'   Each shift is drawn with its interval and size.
+#' @param object A data frame from [control_chart()] or [find_shifts()].
+#' @param ... Must be empty. `autoplot()` passes them on.
+#' @returns A ggplot.
+#' @family plots
+#' @export
+#' @examples
+#' runs <- subset(study_runs("all"), app == "NAMD")
+#' plot_history(runs, shifts = find_shifts(runs))
+#' plot_status(study_runs("all"))
+plot_history <- function(
+  x,
+  ...,
+  by = NULL,
+  shifts = NULL,
+  ncol = 1,
+  max_series = 8
+) {
+  check_dots()
+  chart <- chart_to_draw(x, by)
+  key <- result_key(chart, "index")
+  panels <- name_panels(chart[key], column_or(chart, "unit", NA), max_series)
+  chart$panel <- panels$panel
+  chart <- chart[!is.na(chart$panel), ]
+  chart$.band <- vctrs::vec_group_id(chart[c("panel", "region")])
+  changes <- function(column) {
+    known <- chart[!is.na(column_or(chart, column, NA)), ]
+    known[
+      duplicated(known$panel) &
+        is_true(known[[column]] != dplyr::lag(known[[column]] %||% NA)),
+    ]
+  }
+  regions <- changes("region")
+  versions <- changes("version")
+
+  ggplot2::ggplot(chart, ggplot2::aes(x = .data$.x)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper, group = .data$.band),
+      fill = "#0072B2",
+      alpha = 0.12
+    ) +
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$.x),
+      data = regions,
+      colour = "#0072B2",
+      linetype = "dashed"
+    ) +
+    shift_layers(shifts, chart, key) +
+    ggplot2::geom_point(
+      ggplot2::aes(
+        y = .data$value,
+        colour = .data$status,
+        shape = .data$status
+      ),
+      size = 1.3
+    ) +
+    ggplot2::geom_line(
+      ggplot2::aes(y = .data$running_mean),
+      data = chart[vctrs::vec_duplicate_detect(chart$panel), ],
+      linewidth = 0.35
+    ) +
+    version_layers(versions) +
+    facet_panels("free_y", ncol) +
+    scale_status("colour") +
+    ggplot2::scale_shape_manual(
+      NULL,
+      values = stats::setNames(c(17, 18, 15, 16, 1), names(status_colours)),
+      breaks = names(status_colours)
+    ) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::labs(
+      x = if (!inherits(chart$.x, "POSIXct")) "Run",
+      y = panels$axis,
+      caption = caption_text(
+        "The line is the mean of the last five runs, and the blue band the
+         control limits.",
+        if (nrow(regions) > 0) "Dashed lines start regions.",
+        if (nrow(versions) > 0) "Dotted lines mark new versions.",
+        if (NROW(shifts) > 0) "Grey shading shows when a shift took place.",
+        panels$caption
+      ),
+      alt = paste0("Runs in order, with control limits, for ", panels$alt, ".")
+    ) +
+    theme_perfshift()
+}
+
+#' @rdname plot_history
+#' @export
+plot_status <- function(x, ..., by = NULL, max_series = 60) {
+  check_dots()
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
+  chart <- chart_to_draw(x, by)
+  key <- chart[result_key(chart, "index")]
+  labels <- series_labels(key)
+  shown <- utils::head(unique(labels), max_series)
+  timed <- inherits(chart$.x, "POSIXct")
+  tiles <- tibble(
+    series = factor(labels, rev(shown)),
+    day = if (timed) as.Date(chart$.x) else chart$.x,
+    status = chart$status
+  )
+  tiles <- tiles[order(match(tiles$status, names(status_colours))), ]
+  tiles <- tiles[vctrs::vec_unique_loc(tiles[c("series", "day")]), ]
+
+  ggplot2::ggplot(
+    tiles[!is.na(tiles$series), ],
+    ggplot2::aes(x = .data$day, y = .data$series, fill = .data$status)
+  ) +
+    ggplot2::geom_tile(width = 1, height = 0.85) +
+    scale_status("fill") +
+    ggplot2::scale_y_discrete(labels = function(x) wrap_text(x, 40)) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::labs(
+      x = if (!timed) "Run",
+      y = NULL,
+      subtitle = shared_label(key),
+      caption = left_out_caption(
+        length(shown),
+        length(unique(labels)),
+        "first"
+      ),
+      alt = sprintf(
+        "The status of each series over time: %d of %d runs are worse.",
+        sum(chart$status == "worse"),
+        nrow(chart)
+      )
+    ) +
+    theme_perfshift() +
+    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+}
+
+#' @rdname plot_history
+#' @export
+autoplot.perfshift_chart <- function(object, ...) {
+  plot_history(object, ...)
+}
+
+#' @rdname plot_history
+#' @export
+autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
+  check_dots()
+  check_table(object, shift_columns)
+  check_rows(object)
+  rows <- plain_tibble(object)
+  key <- rows[result_key(rows, "index")]
+  plot_intervals(
+    tibble(
+      key,
+      .when = paste(rows$shape, format_shifts(rows)$When),
+      phase = NA,
+      rows[c("estimate", "conf.low", "conf.high", "verdict")]
+    ),
+    max_series,
+    ggplot2::aes(colour = .data$verdict, shape = .data$verdict)
+  ) +
+    scale_verdict() +
+    ggplot2::labs(
+      x = "Change in the measured value",
+      subtitle = shared_label(key),
+      alt = paste0(
+        "The size of each shift: ",
+        verdict_counts(rows$verdict),
+        "."
+      )
+    )
+}
+
+# Most urgent first.
+status_colours <- c(
+  worse = "#D55E00",
+  changed = "#CC79A7",
+  better = "#009E73",
+  `in control` = "#A6A6A6",
+  training = "#56B4E9"
+)
+
+scale_status <- function(aesthetic) {
+  ggplot2::scale_colour_manual(
+    NULL,
+    values = status_colours,
+    breaks = names(status_colours),
+    aesthetics = aesthetic
+  )
+}
+
+# The runs that have a value, with their place on the axis in `.x`.
+chart_to_draw <- function(x, by, call = caller_env()) {
+  if (!is_chart(x)) {
+    check_runs_table(x, call = call)
+    x <- control_chart(x, by = by)
+  } else if (!is.null(by) && !setequal(by, result_key(x, "index"))) {
+    abort("Give {.arg by} to {.fn control_chart}.", "argument", call = call)
+  }
+  chart <- plain_tibble(x)[!is.na(x$status), ]
+  if (nrow(chart) == 0) {
+    abort("{.arg x} has no finite value to draw.", "empty", call = call)
+  }
+  time <- run_times(chart, call)
+  chart$.x <- if (anyNA(time)) chart$index else time
+  chart
+}
+
+version_layers <- function(versions) {
+  if (nrow(versions) == 0) {
+    return(NULL)
+  }
+  list(
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$.x),
+      data = versions,
+      linetype = "dotted"
+    ),
+    ggplot2::geom_text(
+      ggplot2::aes(y = -Inf, label = .data$version),
+      data = versions,
+      hjust = -0.1,
+      vjust = -0.4,
+      size = 2.8,
+      check_overlap = TRUE
+    )
+  )
+}
+
+shift_layers <- function(shifts, chart, key, call = caller_env()) {
+  if (is.null(shifts)) {
+    return(NULL)
+  }
+  check_table(shifts, c(key, shift_columns), call = call)
+  shifts <- plain_tibble(shifts)
+  if (!setequal(key, result_key(shifts, "index"))) {
+    abort(
+      "{.arg shifts} must have the same key as {.arg x}.",
+      "argument",
+      call = call
+    )
+  }
+  shifts$panel <- chart$panel[vctrs::vec_match(shifts[key], chart[key])]
+  axis <- if (inherits(chart$.x, "POSIXct")) "time" else "index"
+  shifts[c(".x", ".low", ".high")] <- shifts[paste0(
+    axis,
+    c("", "_low", "_high")
+  )]
+  shifts$.label <- paste0(
+    format_percent(shifts$estimate),
+    ifelse(shifts$shape == "drift", " drift", "")
+  )
+  shifts$.text <- shifts$.x +
+    (shifts$shape == "drift") * (shifts$.high - shifts$.x) / 2
+  shifts <- shifts[!is.na(shifts$panel), ]
+  if (nrow(shifts) == 0) {
+    return(NULL)
+  }
+  list(
+    ggplot2::geom_rect(
+      ggplot2::aes(xmin = .data$.low, xmax = .data$.high),
+      data = shifts,
+      ymin = -Inf,
+      ymax = Inf,
+      alpha = 0.1,
+      fill = "black"
+    ),
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$.x),
+      data = shifts,
+      linewidth = 0.4,
+      colour = "grey30"
+    ),
+    ggplot2::geom_text(
+      ggplot2::aes(x = .data$.text, y = Inf, label = .data$.label),
+      data = shifts,
+      hjust = -0.1,
+      vjust = 1.3,
+      size = 3,
+      check_overlap = TRUE
+    ),
+    ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.2)))
+  )
+}

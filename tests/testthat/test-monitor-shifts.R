@@ -1,0 +1,131 @@
+shifts_in <- function(value, ...) {
+  quietly(find_shifts(tibble::tibble(value, unit = "s", ...)))
+}
+
+test_that("at most 5% of steady series show a shift", {
+  withr::local_seed(1)
+  for (noise in names(noise_kinds)) {
+    shifts <- find_shifts(simulate_history(1000, noise = noise))
+    expect_lte(length(unique(shifts$app)), 50, label = noise)
+  }
+})
+
+test_that("a 3% step is placed within 3 runs, and its intervals cover", {
+  withr::local_seed(1)
+  targets <- c(normal = 0.9, spikes = 0.85, autocorrelated = 0.85)
+  for (noise in names(targets)) {
+    shifts <- find_shifts(simulate_history(2000, mid_step, noise))
+    near <- dplyr::slice_min(
+      shifts,
+      abs(index - 61),
+      by = app,
+      with_ties = FALSE
+    )
+    expect_gte(sum(abs(near$index - 61) <= 3) / 2000, targets[[noise]])
+    expect_gte(sum(near$index_low <= 61 & near$index_high >= 61) / 2000, 0.9)
+    expect_gte(covered(near, 3), 0.9)
+  }
+})
+
+test_that("a step and its recovery are both found, in any unit", {
+  withr::local_seed(1)
+  runs <- simulate_history(30, rep(c(100, 110, 100), c(50, 20, 50)), "rounded")
+  shifts <- find_shifts(runs)
+  expect_equal(shifts$index, rep(c(51, 71), 30), tolerance = 0.01)
+  expect_equal(shifts$verdict, rep(c("worse", "better"), 30))
+  same <- setdiff(shift_columns, c("level_before", "level_after"))
+  for (factor in c(1e-9, 1 / 3, 1e9)) {
+    scaled <- find_shifts(transform(runs, value = value * factor))
+    expect_equal(scaled[same], shifts[same])
+  }
+})
+
+test_that("constant stretches and single spikes give no trouble", {
+  expect_equal(nrow(shifts_in(rep(5, 60))), 0)
+  for (at in c(1, 7, 30, 60)) {
+    expect_equal(nrow(shifts_in(replace(rep(5, 60), at, 50))), 0)
+  }
+  stairs <- shifts_in(rep(c(10, 11, 22), each = 20))
+  expect_equal(stairs$index, c(21, 41))
+  expect_equal(stairs$index_low, stairs$index_high)
+  expect_equal(stairs$estimate, c(10, 100))
+  expect_equal(shifts_in(rep(c(4, 0), each = 20))$estimate, -100)
+  expect_equal(shifts_in(rep(c(-2, -1), each = 20))$verdict, "worse")
+  expect_message(
+    none <- find_shifts(data.frame(value = c(1, NA)[1])),
+    "too few"
+  )
+  expect_named(none, shift_columns)
+  expect_output(print(none), "No lasting shift")
+  expect_equal(nrow(shifts_in(NA)), 0)
+})
+
+test_that("gaps, tied times and missing values keep their places", {
+  withr::local_seed(1)
+  value <- replace(rnorm(60, rep(c(100, 120), each = 30)), c(3, 40), NA)
+  time <- at_utc("2018-01-01") + 86400 * c(rep(1:15, each = 2), 101:130)
+  rows <- sample(60)
+  shift <- shifts_in(value[rows], time = time[rows])
+  expect_equal(shift$index, 31)
+  expect_equal(shift$time, time[31])
+  expect_output(print(shift), "2018-04-12 +step")
+  expect_equal(glance(shift)$n_worse, 1)
+  expect_message(
+    find_shifts(data.frame(value = 1:11, time = c(time[1:10], NA))),
+    "no time"
+  )
+})
+
+test_that("a steady drift is one drift", {
+  withr::local_seed(1)
+  shifts <- find_shifts(simulate_history(200, seq(100, 115, length.out = 120)))
+  expect_gt(mean(tapply(shifts$shape == "drift", shifts$app, all)), 0.85)
+  line <- shifts_in(100 * 1.01^(0:99))
+  expect_equal(line$shape, "drift")
+  expect_equal(line$estimate, 100 * (1.01^99 - 1), tolerance = 0.05)
+})
+
+test_that("the patch is found in the study, without its labels", {
+  runs <- study_runs("all")
+  shifts <- find_shifts(runs[names(runs) != "phase"])
+  patches <- aggregate(run ~ app + nodes, runs[runs$phase == "after", ], min)
+  near <- subset(merge(shifts, patches), abs(index - run) <= 3)
+  expect_gte(nrow(unique(near[c("app", "nodes")])), 8)
+  expect_contains(shifts$shape[shifts$app == "MDTest.local"], "drift")
+})
+
+test_that("Cori's known incidents are found", {
+  path <- shared_path("samples", "tables", "nersc-alcf-daily-io.csv")
+  runs <- quietly(read_runs(path))
+  shifts <- find_shifts(runs, by = c("system", "app", "op", "access"))
+  cori <- shifts[startsWith(shifts$system, "cori"), ]
+  within <- function(x, from, to) x$verdict[x$time >= from & x$time <= to]
+  hacc <- cori[cori$app == "hacc_io_write", ]
+  expect_equal(within(hacc, "2017-03-20", "2017-03-31"), "worse")
+  expect_equal(within(hacc, "2017-08-07", "2017-08-14"), "better")
+  ior <- subset(cori, app == "ior" & op == "read" & access == "shared")
+  expect_equal(within(ior, "2017-08-01", "2017-08-31"), "worse")
+})
+
+test_that("the compiled scan agrees with plain R", {
+  withr::local_seed(1)
+  for (n in c(15L, 16L, 40L, 200L)) {
+    x <- round(rnorm(n), 1)
+    score <- (rank(x) - (n + 1) / 2) / sd(seq_len(n))
+    z <- function(from, to) {
+      abs(sum(score[(from + 1):to])) / sqrt((to - from) * (n - to + from) / n)
+    }
+    scan <- scan_stretches(c(9, x), 1L, n, 5L)
+    expect_close(scan$cut_z, max(mapply(z, 0, 5:(n - 5))))
+    expect_close(scan$cut_z, z(0, scan$cut))
+    expect_close(scan$window_z, z(scan$from, scan$to))
+    expect_gte(scan$window_z + 1e-9, max(mapply(z, 5:(n - 10), 10:(n - 5))))
+
+    spread <- function(lag) {
+      d <- diff(score, lag)
+      squares <- sort((d - sort(d)[length(d) %/% 2 + 1])^2)
+      mean(head(squares, -max(lag, length(d) %/% 20)))
+    }
+    expect_equal(rank_autocorrelation(x, 0L, n), spread(2) / spread(1) - 1)
+  }
+})
