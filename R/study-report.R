@@ -1,7 +1,7 @@
 # The study's own report: R Markdown prose around the parts of `html_page()`.
 
 render_study <- function(output_file, commit = NULL) {
-  rlang::check_installed(c("knitr", "rmarkdown"), "to render the report.")
+  check_installed("rmarkdown", "to render the study's report")
   if (!rmarkdown::pandoc_available()) {
     abort(
       c(
