@@ -4,7 +4,7 @@
 #' notes below. Once you add or remove columns, it prints as any tibble.
 #'
 #' @param x A result of [compare_runs()], [compare_summaries()],
-#'   [scaling_trend()] or [fit_scaling()].
+#'   [scaling_trend()], [fit_scaling()], [check_runs()] or [find_shifts()].
 #' @param ... Passed to the tibble method, where that is used.
 #' @param n Number, or `NULL` for 30. The most rows to show; `Inf` shows all.
 #' @param width Number, or `NULL` for the console's width.
@@ -66,23 +66,53 @@ print.perfshift_scaling <- function(x, ..., n = NULL, width = NULL) {
   invisible(x)
 }
 
+#' @rdname print-methods
+#' @export
+print.perfshift_checks <- function(x, ..., n = NULL, width = NULL) {
+  if (!is_intact(x, check_result_columns)) {
+    return(NextMethod())
+  }
+  writeLines(sprintf("# %d of %d phases are flagged.", sum(x$flagged), nrow(x)))
+  noted <- which(!is.na(x$note))
+  shown <- utils::head(noted, n %||% 30)
+  lines <- sprintf("%s: %s", row_labels(x)[shown], x$note[shown])
+  writeLines(strwrap(
+    printable(lines),
+    width %||% cli::console_width(),
+    exdent = 2
+  ))
+  more <- c(
+    more_hint(length(noted) - length(shown)),
+    "as_tibble() has every column."
+  )
+  writeLines(paste("#", more))
+  invisible(x)
+}
+
+more_hint <- function(hidden) {
+  if (hidden > 0) paste(hidden, "more; print(n = Inf) shows all.")
+}
+
 tidy_hint <- "tidy() has every column."
 
 is_intact <- function(x, columns) {
   nrow(x) > 0 && identical(utils::tail(names(x), length(columns)), columns)
 }
 
+comparison_title <- function(x) {
+  paste0(
+    cli::pluralize("{nrow(x)} comparison{?s}: "),
+    verdict_counts(x$verdict)
+  )
+}
+
 comparison_lines <- function(x, n, width, more = NULL) {
   text <- format_comparison(x)
   # A series that cannot be tested still shows the difference of its means.
   rough <- is.na(x$estimate) & !is.na(x$change_pct)
-  title <- paste0(
-    cli::pluralize("{nrow(x)} comparison{?s}: "),
-    verdict_counts(x$verdict)
-  )
   more <- c(if (any(rough)) "(...) is the bare difference of means.", more)
   digest_lines(
-    title,
+    comparison_title(x),
     x,
     n,
     width,
@@ -116,8 +146,11 @@ digest_lines <- function(title, result, n, width, figures, more = NULL) {
   c(
     comment(c(title, shared_label(result[result_key(result)]))),
     table_lines(printable(row_labels(result)[shown]), figures, width),
-    if (hidden > 0) comment(paste(hidden, "more; print(n = Inf) shows all.")),
-    comment(c(sprintf("[%d] %s", seq_along(notes), notes), more))
+    comment(c(
+      more_hint(hidden),
+      sprintf("[%d] %s", seq_along(notes), notes),
+      more
+    ))
   )
 }
 

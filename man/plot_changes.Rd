@@ -34,6 +34,7 @@ plot_changes(compare_runs(study_runs()))
 }
 \seealso{
 Other plots:
+\code{\link[=plot_history]{plot_history()}},
 \code{\link[=plot_runs]{plot_runs()}},
 \code{\link[=plot_scaling]{plot_scaling()}}
 }

@@ -53,6 +53,7 @@ plot_scaling(comparison)
 \seealso{
 Other plots:
 \code{\link[=plot_changes]{plot_changes()}},
+\code{\link[=plot_history]{plot_history()}},
 \code{\link[=plot_runs]{plot_runs()}}
 }
 \concept{plots}

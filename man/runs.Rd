@@ -23,6 +23,12 @@ A \strong{series} is one thing measured repeatedly. Its key is those of \code{sy
 \code{app}, \code{config}, \code{nodes} and \code{metric} that are present, or the columns named
 in \code{by}. Results are sorted by the key, and start with its columns.
 
+Runs are in \strong{order} of \code{time}, else of \code{run}, else of the rows. Where \code{run}
+repeats within a series, the order of the rows is used, with a message.
+
+You are warned where several runs share a \code{job}, and where a column outside
+the key explains over a fifth of a series' variance, beyond chance.
+
 A \strong{summary} has the key, \code{phase}, \code{n}, \code{mean} and \code{sd}, one row for each
 series and phase. See \code{\link[=summarise_runs]{summarise_runs()}}.
 }

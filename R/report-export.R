@@ -1,0 +1,64 @@
+# Results as text for other programs.
+
+# A spreadsheet runs a cell that starts with one of these as a formula.
+defuse <- function(text) {
+  sub("^(?=\\s*[-=+@]|[\t\r])", "'", text, perl = TRUE)
+}
+
+iso_times <- function(result) {
+  result <- plain_tibble(result)
+  times <- vapply(result, inherits, NA, "POSIXct")
+  result[times] <- lapply(
+    result[times],
+    format,
+    "%Y-%m-%dT%H:%M:%SZ",
+    tz = "UTC"
+  )
+  result
+}
+
+csv_lines <- function(result) {
+  result <- iso_times(result)
+  text <- vapply(result, function(x) is.character(x) || is.factor(x), NA)
+  result[text] <- lapply(result[text], defuse)
+  names(result) <- defuse(names(result))
+  sub("\n$", "", readr::format_csv(result, na = ""))
+}
+
+json_lines <- function(result) {
+  jsonlite::toJSON(iso_times(result), digits = NA, na = "null", pretty = TRUE)
+}
+
+# `columns` is a named list of text. Empty columns are left out.
+markdown_lines <- function(title, columns) {
+  escape <- function(text) {
+    gsub(
+      "([][\\\\`*_<>|&~$!#@:])",
+      "\\\\\\1",
+      printable(blank_missing(text, text))
+    )
+  }
+  columns <- Filter(function(text) any(nzchar(text)), lapply(columns, escape))
+  rows <- do.call(paste, c(unname(columns), sep = " | "))
+  head <- c(
+    paste(names(columns), collapse = " | "),
+    paste(rep("---", length(columns)), collapse = " | ")
+  )
+  c(title, if (length(rows) > 0) c("", paste("|", c(head, rows), "|")))
+}
+
+comparison_markdown <- function(comparison) {
+  text <- format_comparison(comparison)
+  markdown_lines(
+    comparison_title(comparison),
+    list(
+      Series = row_labels(comparison),
+      Verdict = text$verdict,
+      Change = text$estimate,
+      Interval = text$interval,
+      `Adjusted p` = text$p.adjusted,
+      `Change of means` = text$change_pct,
+      Note = text$note
+    )
+  )
+}

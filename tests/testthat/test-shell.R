@@ -1,0 +1,119 @@
+slower <- two_phases(100 + 1:8 / 10, 110 + 1:8 / 10, app = "a")
+same <- two_phases(100 + 1:8 / 10, 100.05 + 1:8 / 10, app = "b")
+
+test_that("the gate passes only on evidence", {
+  status <- function(runs, ...) shell("compare", runs_file(runs), ...)$status
+  gate <- function(runs, ...) status(runs, "--fail-on-worse", ...)
+  untested <- two_phases(1, 2, app = "c")
+  expect_equal(status(slower), 0)
+  expect_equal(gate(same), 0)
+  expect_equal(gate(rbind(slower, untested)), 1)
+  expect_equal(gate(slower, "--tolerance=20"), 0)
+  expect_equal(gate(rbind(same, untested)), 3)
+  expect_equal(gate(slower[names(slower) != "unit"]), 3)
+  expect_equal(gate(two_phases(1:3, 11:13), "--test", "wilcoxon"), 3)
+})
+
+test_that("bad input gives status 2 and a plain message", {
+  path <- runs_file(slower)
+  refusals <- list(
+    "Start with a command" = character(),
+    "at least one file" = "compare",
+    "does not exist" = c("compare", "absent.csv"),
+    "no option `--tolerence`" = c("compare", path, "--tolerence", "2"),
+    "`--alpha` needs a number" = c("compare", path, "--alpha", "low"),
+    "`--alpha` must be a number between" = c("compare", path, "--alpha", "2"),
+    "`--by` needs a value" = c("compare", path, "--by"),
+    "`--baseline`" = c("compare", path, "--baseline", "old"),
+    "`--format` must be" = c("compare", path, "--format", "xml"),
+    "overwrite the input" = c("report", path, "--output", path),
+    "`--columns value=a`" = c("compare", local_file(c("phase,a,b", "x,1,2"))),
+    "`--decimal-mark ,`" = c("compare", local_file(c("app;value", "x;1,234"))),
+    "no phases" = c("compare", local_file(c("value", "1")))
+  )
+  for (message in names(refusals)) {
+    result <- shell(refusals[[message]])
+    expect_equal(result$status, 2)
+    expect_match(result$errors, message, fixed = TRUE)
+    expect_length(result$output, 0)
+  }
+})
+
+test_that("every format has the result, and text stays text", {
+  name <- "=SUM(A1)|<b>*x*"
+  runs <- transform(slower, app = name, value = 1 / value)
+  compare <- function(format) {
+    shell("compare", runs_file(runs), "--format", format)$output
+  }
+  estimate <- compare_runs(runs)$estimate
+
+  csv <- read.csv(text = compare("csv"))
+  expect_equal(csv$app, paste0("'", name))
+  expect_equal(csv$estimate, estimate)
+  json <- jsonlite::fromJSON(compare("json"))
+  expect_equal(json$app, name)
+  expect_equal(json$estimate, estimate)
+  expect_match(
+    compare("markdown")[5],
+    "| =SUM(A1)\\|\\<b\\>\\*x\\* | better",
+    fixed = TRUE
+  )
+
+  withr::local_envvar(COLUMNS = 72)
+  expect_lte(max(nchar(shell("compare", runs_file(study_runs()))$output)), 72)
+})
+
+test_that("flags reach the functions", {
+  withr::local_seed(1)
+  table <- data.frame(
+    day = rep(as.Date("2018-01-01") + 0:39, each = 2),
+    task = rep(1:40, each = 2),
+    secs = rnorm(80, rep(c(100, 120), each = 40))
+  )
+  reading <- c(
+    runs_file(table),
+    "--columns",
+    "time=day,value=secs",
+    "--collapse",
+    "task"
+  )
+  json <- function(...) {
+    jsonlite::fromJSON(shell(..., reading, "--format=json")$output)
+  }
+  result <- json("compare", "--at", "new=2018-01-21", "--settle", "2 days")
+  expect_equal(
+    c(result$phase, result$n_before, result$n_after),
+    c("new", 20, 18)
+  )
+  expect_equal(json("shifts")$time, "2018-01-21T00:00:00Z")
+  expect_match(shell("shifts", reading, "--format=markdown")$output[5], "worse")
+
+  paths <- c(
+    runs_file(table[1:40, 3, FALSE]),
+    runs_file(table[41:80, 3, FALSE])
+  )
+  output <- withr::local_tempfile()
+  expect_equal(
+    shell(
+      "report",
+      paste0(c("before=", "after="), paths),
+      "--output",
+      output
+    )$status,
+    0
+  )
+  expect_match(readLines(output), "1 of 1 comparison is worse", all = FALSE)
+})
+
+test_that("the installed script runs through a link", {
+  skip_on_os("windows")
+  script <- system.file("exec", "perfshift", package = "perfshift")
+  skip_if(system.file("Meta", package = "perfshift") == "", "Not installed")
+  link <- file.path(withr::local_tempdir(), "perfshift")
+  file.symlink(script, link)
+  run <- function(...) {
+    system2(file.path(R.home("bin"), "Rscript"), c(link, ...), stdout = FALSE)
+  }
+  expect_equal(run("--help"), 0)
+  expect_equal(run("compare", runs_file(slower), "--fail-on-worse"), 1)
+})
