@@ -4,6 +4,10 @@ sort_groups <- function(value, group, n_groups) {
   .Call(`_perfshift_sort_groups`, value, group, n_groups)
 }
 
+count_regular_lines <- function(path, delimiter, numeric) {
+  .Call(`_perfshift_count_regular_lines`, path, delimiter, numeric)
+}
+
 rank_samples <- function(value, after_start, after_n, before_start, before_n) {
   .Call(`_perfshift_rank_samples`, value, after_start, after_n, before_start, before_n)
 }

@@ -1,5 +1,6 @@
 #' @keywords internal
 #' @importFrom rlang .data %||% %|% caller_arg caller_env
+#' @importFrom stats sd
 #' @importFrom tibble tibble
 #' @useDynLib perfshift, .registration = TRUE
 "_PACKAGE"

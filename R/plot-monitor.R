@@ -74,6 +74,10 @@ plot_history <- function(
     ) +
     version_layers(versions) +
     facet_panels("free_y", ncol) +
+    ggplot2::scale_y_continuous(
+      labels = function(x) sprintf("%.7g", x),
+      expand = ggplot2::expansion(c(0.05, if (is.null(shifts)) 0.05 else 0.2))
+    ) +
     scale_status("colour") +
     ggplot2::scale_shape_manual(
       NULL,
@@ -285,7 +289,6 @@ shift_layers <- function(shifts, chart, key, call = caller_env()) {
       vjust = 1.3,
       size = 3,
       check_overlap = TRUE
-    ),
-    ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.2)))
+    )
   )
 }

@@ -63,8 +63,6 @@ plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
 }
 
-box_columns <- c("whisker_low", "q1", "median", "q3", "whisker_high")
-
 # The `boxes` and single `runs` to draw, each with its `series` in `index`.
 boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
   if (is.data.frame(x) && "q1" %in% names(x) && !"value" %in% names(x)) {

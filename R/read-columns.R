@@ -30,7 +30,16 @@ time_names <- c(
 )
 
 # Columns of numbers that count something, and measure nothing.
-counter_names <- c("", "id", "index", "rep", "repetition", "iter", "iteration")
+counter_names <- c(
+  "",
+  "id",
+  "index",
+  "rep",
+  "repetition",
+  "iter",
+  "iteration",
+  "version"
+)
 
 name_key <- function(name) {
   gsub("[\\h_.#-]", "", tolower(clean_labels(name)) %|% "", perl = TRUE)

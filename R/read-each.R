@@ -1,14 +1,22 @@
 # Reads many sources with a progress bar. Errors name their source, and what
 # several sources have to say is said once.
 
+messages_of_a_kind <- 100
+
 # `read` is given a position in `sources`. Returns the list of what was read,
 # with the attribute `skipped`.
 read_each <- function(sources, noun, on_error, call, read) {
+  fatal <- c("perfshift_error_package", "perfshift_error_database")
   notices <- list()
   hold <- function(notice) {
     notices[[length(notices) + 1]] <<- list(notice = notice, source = i)
     rlang::cnd_muffle(notice)
   }
+  counts <- integer()
+  rlang::local_options(perfshift.message_filter = function(template) {
+    counts[template] <<- (counts[template] %|% 0L) + 1L
+    counts[template] <= messages_of_a_kind
+  })
   parts <- vector("list", length(sources))
   reasons <- rep(NA_character_, length(sources))
   cli::cli_progress_bar(paste0("Reading ", noun, "s"), total = length(sources))
@@ -24,9 +32,7 @@ read_each <- function(sources, noun, on_error, call, read) {
     )
     if (is.data.frame(part)) {
       parts[[i]] <- part
-    } else if (
-      on_error == "stop" || inherits(part, "perfshift_error_package")
-    ) {
+    } else if (on_error == "stop" || inherits(part, fatal)) {
       abort_source(part, sources[i], noun, length(sources) > 1, call)
     } else {
       reasons[i] <- first_sentence(part)
@@ -36,6 +42,10 @@ read_each <- function(sources, noun, on_error, call, read) {
   }
   cli::cli_progress_done()
   repeat_notices(notices, sources)
+  unsaid <- sum(pmax(counts - messages_of_a_kind, 0))
+  if (unsaid > 0) {
+    inform("{unsaid} more message{?s} like these {?is/are} not shown.", "more")
+  }
 
   failed <- !is.na(reasons)
   skipped <- tibble(source = sources[failed], reason = reasons[failed])

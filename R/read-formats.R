@@ -1,16 +1,89 @@
-# The registry of formats. The first whose `signature` matches the start of a
-# file reads it; a file that matches none is tried as a table.
-#
-# A format is a list of `signature` (a regular expression) and `read`, which is
-# given the file and the options of read_runs(), and returns a tibble of runs.
+#' Formats of benchmark output
+#'
+#' @description
+#' [read_runs()] recognises these by their content. A file may hold several
+#' outputs of one program, among other text.
+#'
+#' | `format` | Versions | Metrics | `config` | Has |
+#' |---|---|---|---|---|
+#' | `akrr` | `result.xml` | Its statistics | | nodes, time |
+#' | `xdmod` | App Kernel CSV | One per block | | nodes, time |
+#' | `ior` | 2.10 to 4 | Throughput, open time | Sizes, flags | nodes, time |
+#' | `mdtest` | 1.9 to 4 | Rates, times | Flags | nodes, time |
+#' | `io500` | 2017 on; INI | Phases, scores | | time (INI) |
+#' | `hpcc` | 1.4, 1.5 | The study's ten | N, NB, grid | time |
+#' | `imb` | 3 on | Latency, bandwidth, message rate | Size | time |
+#' | `osu` | 5 on | Latency, bandwidth | Size | |
+#' | `namd` | 2 on | Wall time, simulated time per day | Atoms, steps | nodes |
+#' | `nwchem` | 6, 7 | Wall and CPU time | Input file | time |
+#' | `gamess` | 2017 | Wall, RHF and MP2 time | Run type, basis | nodes, time |
+#' | `enzo` | 2 | Wall time, timers | Cycles | |
+#' | `reframe` | 3, 4 | Its variables | Parameters | time, often nodes |
+#'
+#' `config` also holds the count of ranks, per node where the nodes are known. A
+#' rank count is never taken for a node count: supply `nodes` with `set` or
+#' `from_path`. Times that name no zone are in `tz`.
+#'
+#' Names of apps and metrics are those of [study_summaries()] where they apply.
+#' Some readers add the program's `version`, the `directory` under test, or the
+#' name of its `input`. You are warned if a series mixes inputs.
+#'
+#' A failed run is an error, as is a file that is cut short. A last line that
+#' ends in a digit and has no line end counts as cut. OSU's output, ReFrame's
+#' logs and ENZO's timers have no end mark, so a cut between their rows or cycles
+#' cannot be seen.
+#'
+#' # Notes
+#'
+#' * **AKRR.** Housekeeping statistics are left out. `system`, `app` and `time`
+#'   come from the parameters, or else from the folders
+#'   `resource/app/2018.01.31.14.30.00.000000/`. Of such a folder only
+#'   `result.xml` is read. XML with a DOCTYPE is refused. [read_akrr()] reads the
+#'   database.
+#' * **XDMoD.** There are no units. Times that are all midnight mean daily
+#'   averages, and get a warning. XDMoD's other exports are refused.
+#' * **IOR.** Each iteration is a run, and `job` is its file, for
+#'   [collapse_runs()]. The API and access pattern are in `metric`. IOR 2 without
+#'   `-v` prints only a mean, which is one run. The study's "MByte" is IOR's MiB.
+#' * **mdtest.** A summary's mean is one run. A figure of 0.000 is none.
+#' * **IO500.** Rows that are invalid, unscored or zero are left out. The early
+#'   "GB/s" is GiB/s. `result_summary.txt` is passed over beside a `result.txt`.
+#' * **HPCC.** A GB is 1,000 MByte here. AKRR takes 1,024, so its bandwidths,
+#'   and the study's, read 2.4% higher.
+#' * **IMB.** Latency is the average over ranks. Sizes are kept apart, so the
+#'   study's minima and maxima over sizes are not formed. Time-outs and other text
+#'   in a table are left out, with a message, as in OSU's.
+#' * **OSU** does not print the ranks of a collective, nor IO500 its own.
+#' * **ENZO.** A timer is its mean over ranks, summed over cycles.
+#' * **ReFrame.** A failed test is left out, unless it failed only by missing its
+#'   reference. `system` includes the partition.
+#'
+#' @name formats
+NULL
+
+# The first format whose `signature` matches the start of a file reads it. `read`
+# is given the file and the options of read_runs(), and returns runs.
 formats <- function() {
   list(
+    akrr = format_akrr(),
+    xdmod = format_xdmod(),
+    reframe = format_reframe(),
+    io500 = format_io500(),
+    ior = format_ior(),
+    mdtest = format_mdtest(),
+    hpcc = format_hpcc(),
+    imb = format_imb(),
+    osu = format_osu(),
+    namd = format_namd(),
+    nwchem = format_nwchem(),
+    gamess = format_gamess(),
+    enzo = format_enzo(),
     table = list(signature = "", read = read_table)
   )
 }
 
 # How much of a file's start is searched for a signature.
-signature_bytes <- 2^16
+signature_bytes <- 2^18
 
 open_file <- function(path) {
   start <- read_bytes(path, signature_bytes)
@@ -34,18 +107,29 @@ detect_format <- function(file, known) {
     return("table")
   }
   text <- decode_text(file$start)
-  for (name in names(known)) {
-    if (grepl(known[[name]]$signature, text, perl = TRUE, useBytes = TRUE)) {
-      return(name)
-    }
+  matches <- function(format) {
+    grepl(format$signature, text, perl = TRUE, useBytes = TRUE)
   }
+  found <- names(known)[vapply(known, matches, NA)]
+  # IO500 runs IOR and mdtest, whose output may be among its own.
+  if (length(found) > 2 && found[1] != "io500") {
+    abort_file(
+      c(
+        "It holds the output of {utils::head(found, -1)}.",
+        i = "Read it once for each, as in {setting('format', found[1])}."
+      ),
+      "ambiguous"
+    )
+  }
+  found[1]
 }
 
 abort_unknown_format <- function() {
   abort_file(
     c(
       "It is neither a table nor the output of a known benchmark.",
-      i = "A table needs a header such as {.code app,phase,value}."
+      i = "A table needs a header such as {.code app,phase,value}.",
+      i = "In R, {.code ?perfshift::formats} lists the benchmarks."
     ),
     "format"
   )

@@ -42,7 +42,22 @@ files_under <- function(path) {
     recursive = TRUE,
     full.names = TRUE
   )
-  files[!startsWith(basename(files), "~$")]
+  without_copies(files[!startsWith(basename(files), "~$")])
+}
+
+# AKRR keeps a task's logs around its result, and IO500 writes its result twice.
+without_copies <- function(files) {
+  task <- sub("(/\\d{4}(\\.\\d\\d){5}\\.\\d+)/.*", "\\1/result.xml", files)
+  full <- sub("/result_summary\\.txt$", "/result.txt", files)
+  copy <- (task != files & task %in% files) | (full != files & full %in% files)
+  if (any(copy)) {
+    inform(
+      "Passed over {sum(copy)} file{?s} beside AKRR's {.file result.xml} or
+       IO500's {.file result.txt}.",
+      "skipped"
+    )
+  }
+  files[!copy]
 }
 
 # Sorts run2 before run10.

@@ -1,6 +1,6 @@
 #' Read runs from files
 #'
-#' Reads tables and benchmark output into [runs]. Each file is recognised by its
+#' Reads tables and [benchmark output][formats] into [runs]. Each file is recognised by its
 #' content, and may be compressed with gzip, bzip2 or xz. What is unclear is
 #' refused, with the argument that settles it, and what is converted or skipped
 #' gets a message.
@@ -24,7 +24,7 @@
 #'   depth, without their hidden files. Names become phases, as in
 #'   `c(before = "old/", after = "new/")`.
 #' @param format String, or `NULL` to recognise each file: `"table"`, or one of
-#'   the benchmark formats.
+#'   the benchmark [formats].
 #' @param set Named list of single values, or `NULL`. Columns to add or
 #'   override in every run, as in `list(system = "alpha", unit = "s")`.
 #' @param from_path String, or `NULL`. A pattern that takes columns from each
@@ -77,7 +77,7 @@ read_runs <- function(
   parts <- read_each(files$path, "file", on_error, call, function(i) {
     read_file(files$path[i], files$phase[i], options)
   })
-  combine_runs(parts)
+  combine_runs(parts, !all(vapply(parts, attr, "", "format") == "table"))
 }
 
 #' @rdname read_runs
@@ -131,40 +131,16 @@ read_file <- function(path, phase, options) {
   if (is.null(runs[["source"]])) {
     settings$source <- settings$source %||% as_utf8(path)
   }
-  columns <- as.list(runs)
+  warn_overrides(runs, names(settings))
+  columns <- c(runs)
   columns[names(settings)] <- lapply(settings, rep, nrow(runs))
-  tibble::new_tibble(columns, nrow = nrow(runs))
+  tibble::new_tibble(columns, format = format, nrow = nrow(runs))
 }
 
-combine_runs <- function(parts) {
-  skipped <- attr(parts, "skipped")
-  has_better <- vapply(parts, function(part) "better" %in% names(part), NA)
-  runs <- bind_runs(parts)
-  if (any(has_better) && !all(has_better)) {
-    open <- rep(!has_better, vapply(parts, nrow, 0L))
-    runs$better[open] <- infer_better(
-      column_or(runs, "unit", NA_character_)[open],
-      column_or(runs, "metric", NA_character_)[open]
-    )
-  }
-  others <- setdiff(names(runs), run_columns)
-  runs[others] <- lapply(runs[others], guess_type)
-  warn_lookalikes(runs)
-  structure(order_columns(runs), skipped = skipped)
-}
-
-# Text becomes numbers only if that loses nothing: 007 and 4.10 are names.
-guess_type <- function(x) {
-  if (!is.character(x)) {
-    return(x)
-  }
-  on_distinct(x, function(text) {
-    text <- clean_labels(text)
-    plain <- "^-?(0|[1-9]\\d{0,14})(\\.\\d+)?([eE][-+]?\\d+)?$"
-    if (all(is.na(text)) || !all(grepl(plain, text) | is.na(text))) {
-      return(text)
+warn_overrides <- function(runs, names) {
+  for (name in intersect(intersect(series_columns, names), names(runs))) {
+    if (vctrs::vec_unique_count(runs[[name]]) > 1) {
+      warn("Setting {.field {name}} pools series that differ in it.", "pooling")
     }
-    number <- as.double(text)
-    if (length(unique(number)) == length(unique(text))) number else text
-  })
+  }
 }

@@ -2,6 +2,10 @@
 # header.
 
 read_table <- function(file, options) {
+  large <- read_large_table(file, options)
+  if (!is.null(large)) {
+    return(large)
+  }
   if (is_zip(file$start)) {
     grid <- xlsx_grid(read_bytes(file$path), options)
   } else {
@@ -38,6 +42,8 @@ check_header <- function(header, line) {
   }
 }
 
+total_pattern <- "^(total|sum|mean|average):?$"
+
 # The rows that hold runs.
 body_rows <- function(grid) {
   cells <- grid$cells
@@ -59,7 +65,7 @@ body_rows <- function(grid) {
 
   last <- utils::tail(rows, 1)
   total <- grepl(
-    "^(total|sum|mean|average):?$",
+    total_pattern,
     first[last],
     ignore.case = TRUE
   )

@@ -115,6 +115,9 @@ trim <- function(text) {
 
 # Calls `f` on the distinct values only.
 on_distinct <- function(x, f, ...) {
+  if (is.factor(x)) {
+    return(f(levels(x), ...)[x])
+  }
   group <- vctrs::vec_group_id(x)
   vctrs::vec_slice(f(group_rows(x, group, attr(group, "n")), ...), group)
 }

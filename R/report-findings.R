@@ -25,7 +25,7 @@ html_headline <- function(ranked, checks, baseline, alpha) {
       format_percent(overall$estimate),
       paste0(
         "overall cost",
-        if (length(unique(ranked$phase)) > 1) paste(",", overall$phase),
+        if (length(unique(ranked$phase)) > 1) paste(",", overall$phase) else "",
         ifelse(nzchar(interval), paste0(" (", interval, ")"), ""),
         recycle0 = TRUE
       )

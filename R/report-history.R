@@ -19,11 +19,10 @@ format_shifts <- function(shifts) {
   list(
     Series = series_labels(shifts[result_key(shifts, "index")]),
     When = when(""),
-    Between = paste(
+    Within = ifelse(
+      when("_low") == when("_high"),
       when("_low"),
-      "and",
-      sub("run ", "", when("_high")),
-      recycle0 = TRUE
+      paste(when("_low"), "to", sub("run ", "", when("_high")))
     ),
     Shape = shifts$shape,
     Change = format_percent(shifts$estimate),

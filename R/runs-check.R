@@ -23,8 +23,8 @@
 #' @param max_series Number. The most rows to draw, flagged ones first.
 #' @returns A tibble of class `perfshift_checks`, with one row per series and
 #'   phase: the series columns, `phase` (character), `n` and `n_outliers`
-#'   (integer), the doubles `drift_pct` (the fitted change from the first run to
-#'   the last), `autocorrelation` and `step_pct`, the five logical flags,
+#'   (integer), the doubles `drift_pct` (from the first run to the last, on a
+#'   line through the logs), `autocorrelation` and `step_pct`, the five logical flags,
 #'   `flagged` (any of them), and `note` (character), which says it in words.
 #' @export
 #' @examples
@@ -42,7 +42,11 @@ check_runs <- function(runs, ..., by = NULL) {
   rows <- order_runs(runs, index$series)
   rows <- rows[is.finite(index$value[rows])]
   rows <- rows[order(cell_of(index)[rows], method = "radix")]
-  order <- cell_sequence(index$value[rows], cell_of(index)[rows], nrow(grid))
+  cell <- cell_of(index)[rows]
+  value <- index$value[rows]
+  logged <- cell_value(cells, 1) > 0
+  value[logged[cell]] <- log(value[logged[cell]])
+  order <- cell_sequence(value, cell, nrow(grid))
 
   flags <- tibble(
     too_few = cells$n < 5,
@@ -55,7 +59,7 @@ check_runs <- function(runs, ..., by = NULL) {
     phase = index$phases[grid$phase],
     n = cells$n,
     n_outliers = spread$n_outliers,
-    drift_pct = finite_or_na(100 * order$rise / abs(spread$median)),
+    drift_pct = log_percent(ifelse(logged, order$rise, NA_real_)),
     autocorrelation = order$autocorrelation,
     step_pct = finite_or_na(spread$step_pct),
     flags,
@@ -91,7 +95,11 @@ check_notes <- function(x) {
     note_if(x$too_few, "Under five runs."),
     note_if(x$n_outliers == 1, "1 outlier."),
     note_if(x$n_outliers > 1, "%d outliers.", x$n_outliers),
-    note_if(x$drift, "Drifts %s.", format_percent(x$drift_pct) %|% ""),
+    note_if(
+      x$drift,
+      "%s.",
+      trimws(paste("Drifts", format_percent(x$drift_pct)))
+    ),
     note_if(x$autocorrelated, "Successive runs resemble each other."),
     note_if(x$coarse & is.na(x$step_pct), "All values are the same."),
     note_if(
@@ -102,7 +110,7 @@ check_notes <- function(x) {
   )
 }
 
-# Each cell's `median`, `step_pct` and `n_outliers`.
+# Each cell's `step_pct` and `n_outliers`.
 cell_spread <- function(cells) {
   size <- length(cells$n)
   cell <- rep(seq_len(size), cells$n)
@@ -122,7 +130,6 @@ cell_spread <- function(cells) {
   limit <- stats::qt(0.005 / n, 0.37 * n + 1, lower.tail = FALSE)
   far <- distance > (limit * scale)[cell] & cells$n[cell] >= 5
   list(
-    median = median,
     step_pct = step_percent(tied, step, median),
     n_outliers = tabulate(cell[far], size)
   )

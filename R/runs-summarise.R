@@ -3,6 +3,14 @@
 #' Reduces runs to what a paper would print, and to what a box plot draws.
 #' Values that are not finite are left out, with a message that counts them.
 #'
+#' # In a database
+#'
+#' Given a lazy table from [dplyr::tbl()], it computes counts, means and standard
+#' deviations in the database, and fetches only those. Quartiles and whiskers
+#' are then `NA`, and no other column is checked for splitting a series. The
+#' database's collation decides which labels are equal: MariaDB's default
+#' ignores letter case.
+#'
 #' @param runs A data frame of [runs].
 #' @param ... Must be empty.
 #' @param by Character, or `NULL`. The columns that identify a series. By
@@ -19,14 +27,19 @@
 #' summarise_runs(study_runs())
 summarise_runs <- function(runs, ..., by = NULL) {
   check_dots()
+  if (is_lazy(runs)) {
+    return(summarise_lazy(runs, by))
+  }
   check_runs_table(runs)
   index <- index_runs(runs, by)
   warn_pooling(runs, index)
-  summarise_index(index)
+  cells <- sort_cells(index)
+  summary_table(index, cells, cell_boxes(cells))
 }
 
-summarise_index <- function(index, call = caller_env()) {
-  cells <- sort_cells(index)
+box_columns <- c("whisker_low", "q1", "median", "q3", "whisker_high")
+
+summary_table <- function(index, cells, boxes, call = caller_env()) {
   grid <- cell_grid(index)
   announce_dropped(index, cells)
   summary <- with_key(
@@ -38,7 +51,7 @@ summarise_index <- function(index, call = caller_env()) {
       n = cells$n,
       mean = cells$mean,
       sd = cells$sd,
-      cell_boxes(cells)
+      boxes
     ),
     call
   )

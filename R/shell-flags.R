@@ -190,6 +190,8 @@ in_shell_terms <- function(text) {
     text
   )
   text <- gsub("`collapse_runs()`", "`--collapse`", text, fixed = TRUE)
+  text <- gsub("`format = ", "`input_format = ", text, fixed = TRUE)
+  text <- gsub("`skipped_files()`", "A report", text, fixed = TRUE)
   text <- gsub("`runs`", "The input", text, fixed = TRUE)
   pattern <- sprintf("`(%s)( = [^`]*)?`", paste(flags$argument, collapse = "|"))
   found <- gregexpr(pattern, text)

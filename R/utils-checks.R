@@ -63,6 +63,18 @@ check_table <- function(
   arg = caller_arg(x),
   call = caller_env()
 ) {
+  if (inherits(x, "tbl_lazy")) {
+    abort(
+      c(
+        "{.arg {arg}} is a table in a database, and this needs its rows.",
+        i = "Fetch single runs with {.fn dplyr::collect}.",
+        i = "If they are too many, {.fn summarise_runs} works in the database.
+             Its result suits {.fn compare_summaries} and {.fn fit_scaling}."
+      ),
+      "lazy",
+      call = call
+    )
+  }
   if (!is.data.frame(x)) {
     abort_argument(x, "a data frame", arg, call)
   }

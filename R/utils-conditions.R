@@ -16,7 +16,13 @@ warn <- function(message, kind, env = caller_env()) {
   cli::cli_warn(message, class = condition_class("warning", kind), .envir = env)
 }
 
+# Formatting a message takes milliseconds, so a caller that expects thousands
+# can set a function that says which are wanted.
 inform <- function(message, kind, env = caller_env()) {
+  wanted <- getOption("perfshift.message_filter")
+  if (!is.null(wanted) && !wanted(message[[1]])) {
+    return(invisible())
+  }
   cli::cli_inform(
     message,
     class = condition_class("message", kind),

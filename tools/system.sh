@@ -13,10 +13,12 @@ command -v pkg-config          | pkg-config    | pkgconf       | pkgconf
 command -v pandoc              | pandoc        | pandoc        | pandoc
 pkg-config --exists libxml-2.0 | libxml2-dev   | libxml2-devel | libxml2
 pkg-config --exists libuv      | libuv1-dev    | libuv-devel   | libuv
+pkg-config --exists libmariadb | libmariadb-dev | mariadb-connector-c-devel | mariadb-connector-c
 pkg-config --exists zlib       | zlib1g-dev    | zlib-devel    | zlib'
 if [ "${1:-}" = ci ]; then
   needs+='
 command -v pdftocairo          | poppler-utils | poppler-utils | poppler
+command -v mariadb-install-db  | mariadb-server-core | mariadb-server | mariadb
 command -v qpdf                | qpdf          | qpdf          | qpdf
 command -v chromium            | chromium      | chromium      | chromium'
 fi

@@ -70,3 +70,14 @@ test_that("what many files have to say is said once", {
   expect_match(gsub("\\s+", " ", messages), "and 2 more: Read state as phase")
   expect_equal(runs$size, c("1", "2", "x"))
 })
+
+test_that("a flood of messages is cut short, and counted", {
+  folder <- withr::local_tempdir()
+  for (i in 1:5) {
+    local_file(c("value,app", rep("1,a", i), ",a"), i, folder)
+  }
+  local_mocked_bindings(messages_of_a_kind = 2)
+  messages <- capture_messages(read_runs(folder))
+  expect_length(messages, 3)
+  expect_match(messages[3], "3 more messages")
+})

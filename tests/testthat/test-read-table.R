@@ -154,3 +154,64 @@ test_that("another site's repetitions are inconclusive once collapsed", {
   expect_equal(result$better, rep("higher", 6))
   expect_match(result$note, "One run in phase \"after\"")
 })
+
+test_that("the short cut for large tables changes no result", {
+  withr::local_seed(1)
+  n <- 700
+  lines <- c(
+    "Application,nodes,State,date,version,seconds",
+    paste(
+      sample(c("a", " b", "\"c,d\""), n, TRUE),
+      sample(1:4, n, TRUE),
+      sample(c("Before", "after"), n, TRUE),
+      format(at_utc("2018-01-01") + 1e4 * 1:n, "%Y-%m-%dT%H:%M:%SZ"),
+      sample(c("4.1", "4.10"), n, TRUE),
+      round(rlnorm(n), 5),
+      sep = ","
+    )
+  )
+  outcome <- function(path) {
+    tryCatch(
+      evaluate_promise(read_runs(path)),
+      perfshift_error = conditionMessage
+    )
+  }
+  start <- "a,1,after,2018-01-01,4.1,"
+  late_rows <- c(
+    paste0(
+      start,
+      c(
+        "1",
+        "",
+        "n/a",
+        "12s",
+        "1d2",
+        "1e",
+        "0x10",
+        "1:02",
+        "\"1,234\"",
+        "1,2",
+        "\"1"
+      )
+    ),
+    "a,1,after,31/01/2018,4.1,1",
+    "a,1,after,2018-02-30,4.1,1",
+    "a,1.5,after,2018-01-01,4.1,1",
+    "caf\xe9,1,after,2018-01-01,4.1,1",
+    "a,1,after",
+    "",
+    ",,,,,",
+    "# note",
+    "Total,,,,,9",
+    lines[1]
+  )
+  for (row in late_rows) {
+    for (after in c(600, n + 1)) {
+      path <- local_file(append(lines, row, after))
+      quick <- with_mocked_bindings(outcome(path), large_bytes = 0)
+      expect_equal(quick, outcome(path), label = encodeString(row))
+    }
+  }
+  local_mocked_bindings(large_bytes = 0, body_rows = function(...) stop("slow"))
+  expect_equal(nrow(read_text(lines)), n)
+})

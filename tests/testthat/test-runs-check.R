@@ -39,10 +39,10 @@ test_that("each fault raises its own flag", {
 test_that("the drift's size is that of a fitted line", {
   withr::local_seed(1)
   value <- rnorm(30, 100 + 1:30)
-  slope <- coef(lm(value ~ seq_along(value)))[[2]]
+  slope <- coef(lm(log(value) ~ seq_along(value)))[[2]]
   expect_close(
     check_runs(data.frame(value))$drift_pct,
-    2900 * slope / median(value)
+    100 * expm1(29 * slope)
   )
 })
 

@@ -1,0 +1,106 @@
+# Joins the runs of several sources.
+
+# `measured` says that some come from a benchmark's own output.
+combine_runs <- function(parts, measured) {
+  has_better <- vapply(parts, function(part) "better" %in% names(part), NA)
+  runs <- plain_tibble(bind_runs(parts))
+  if ((measured || any(has_better)) && !all(has_better)) {
+    open <- rep(!has_better, vapply(parts, nrow, 0L))
+    runs$better <- column_or(runs, "better", NA_character_)
+    runs$better[open] <- infer_better(
+      column_or(runs, "unit", NA_character_)[open],
+      column_or(runs, "metric", NA_character_)[open]
+    )
+  }
+  if (measured) {
+    absent <- vapply(runs, function(column) all(is.na(column)), NA)
+    runs <- runs[!absent | names(runs) %in% c("value", "unit", "better")]
+    warn_inputs(runs)
+  }
+  others <- setdiff(names(runs), c(run_columns, "version"))
+  runs[others] <- lapply(runs[others], guess_type)
+  warn_lookalikes(runs)
+  structure(order_columns(runs), skipped = attr(parts, "skipped"))
+}
+
+# An input's name may change from run to run, or its size with the node count,
+# so it is no part of the key.
+warn_inputs <- function(runs) {
+  if (is.null(runs[["input"]])) {
+    return()
+  }
+  key <- series_key(runs, NULL)
+  inputs <- vctrs::vec_unique(runs[!is.na(runs$input), c(key, "input")])
+  mixed <- vctrs::vec_duplicate_detect(inputs[key])
+  if (any(mixed)) {
+    warn(
+      c(
+        "Runs of {first_few(inputs$app[mixed])} with different inputs share a
+         series.",
+        i = "To keep them apart, give {setting('by', c(key, 'input'))}."
+      ),
+      "pooling"
+    )
+  }
+}
+
+# Text becomes numbers only if that loses nothing: 007 and 4.10 are names.
+guess_type <- function(x) {
+  if (!is.character(x)) {
+    return(x)
+  }
+  on_distinct(x, function(text) {
+    text <- clean_labels(text)
+    plain <- "^-?(0|[1-9]\\d{0,14})(\\.\\d+)?([eE][-+]?\\d+)?$"
+    if (all(is.na(text)) || !all(grepl(plain, text) | is.na(text))) {
+      return(text)
+    }
+    number <- as.double(text)
+    if (length(unique(number)) == length(unique(text))) number else text
+  })
+}
+
+order_columns <- function(runs) {
+  runs[union(intersect(run_columns, names(runs)), names(runs))]
+}
+
+# A column whose type differs between the parts becomes text.
+bind_runs <- function(parts) {
+  if (length(parts) == 1) {
+    return(parts[[1]])
+  }
+  types <- unlist(lapply(unname(parts), function(part) {
+    vapply(part, function(x) if (is.numeric(x)) "numeric" else class(x)[1], "")
+  }))
+  kinds <- vctrs::vec_unique(data.frame(name = names(types), type = types))
+  mixed <- kinds$name[duplicated(kinds$name)]
+  parts <- lapply(parts, function(part) {
+    for (name in intersect(mixed, names(part))) {
+      part[[name]] <- clean_labels(part[[name]])
+    }
+    part
+  })
+  vctrs::vec_rbind(!!!unname(parts))
+}
+
+# "NAMD" and "namd" stay apart, since "mb" and "MB" must.
+warn_lookalikes <- function(runs) {
+  for (column in intersect(c(series_columns, "phase"), names(runs))) {
+    if (!is.character(runs[[column]])) {
+      next
+    }
+    labels <- stats::na.omit(vctrs::vec_unique(runs[[column]]))
+    plain <- utf8::utf8_normalize(labels, map_case = TRUE, map_compat = TRUE)
+    plain <- gsub("\\s|\\.$", "", cli::ansi_strip(plain))
+    alike <- labels[order(plain)][vctrs::vec_duplicate_detect(sort(plain))]
+    if (length(alike) > 0) {
+      warn(
+        c(
+          "In {.field {column}}, {.val {first_few(alike)}} are kept apart.",
+          i = "If they mean the same, spell them the same."
+        ),
+        "labels"
+      )
+    }
+  }
+}

@@ -1,0 +1,227 @@
+# What the readers of benchmark output share. A log is a character vector of
+# lines, named by their numbers in the file.
+
+# A format whose files hold one or more outputs, each from a line that matches
+# `start`. `read` is given one output's log and the options.
+log_format <- function(signature, read, start = signature) {
+  list(
+    signature = paste0("(?m)", signature),
+    read = function(file, options) {
+      log <- file_log(file)
+      options$path <- file$path
+      outputs <- log_sections(log, start)
+      if (length(outputs) == 0) {
+        abort_file("It is not in that format, or lacks its start.", "format")
+      }
+      runs <- vctrs::list_unchop(lapply(outputs, read, options))
+      if (NROW(runs) == 0) {
+        abort_file("It holds no measurement.", "empty")
+      }
+      runs
+    }
+  )
+}
+
+# Marks a last line that has no line end, so that no half number can be read.
+cut_mark <- "\u2026"
+
+file_log <- function(file) {
+  lines <- file_lines(file)
+  last <- length(lines)
+  if (attr(lines, "open_end") && grepl("[0-9][.eE+-]*$", lines[last])) {
+    lines[last] <- paste0(lines[last], cut_mark)
+  }
+  stats::setNames(sub("\\h+$", "", c(lines), perl = TRUE), seq_len(last))
+}
+
+log_grep <- function(log, pattern) {
+  log[grepl(pattern, log, perl = TRUE)]
+}
+
+# The parts that start at each match.
+log_sections <- function(log, start) {
+  section <- cumsum(grepl(start, log, perl = TRUE))
+  unname(split(log[section > 0], section[section > 0]))
+}
+
+# The first group of `pattern` in each line that matches, named by the line.
+log_values <- function(log, pattern) {
+  found <- log_grep(log, pattern)
+  found[] <- sub(paste0("^.*?(?:", pattern, ").*$"), "\\1", found, perl = TRUE)
+  found
+}
+
+# The last of them, or `NA`.
+log_value <- function(log, pattern) {
+  found <- c(NA_character_, log_values(log, pattern))
+  found[length(found)]
+}
+
+log_needs <- function(log, pattern, what) {
+  found <- log_value(log, pattern)
+  if (is.na(found)) {
+    abort_file(
+      "The output from line {names(log)[1]} lacks {what}: the run failed, or the
+       file is cut short.",
+      "truncated"
+    )
+  }
+  found
+}
+
+log_refuses <- function(log, pattern) {
+  found <- log_grep(log, pattern)
+  if (length(found) > 0) {
+    abort_file(
+      "The run failed. Line {names(found)[1]} says
+       {.val {strtrim(printable(trim(found[[1]])), 120)}}.",
+      "failed"
+    )
+  }
+}
+
+plain_number <- "^[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?$"
+
+# `NA` for what a program prints when it has no number.
+log_numbers <- function(text, line = names(text)) {
+  none <- is.na(text) |
+    grepl("^(?i)(-?nan|-?inf|na|null|none|)$", text, perl = TRUE)
+  bad <- which(!none & !grepl(plain_number, text, perl = TRUE))
+  if (length(bad) > 0) {
+    abort_line(text[[bad[1]]], line[bad[1]], "a number")
+  }
+  as.double(replace(text, none, NA))
+}
+
+abort_line <- function(text, line, expected) {
+  if (grepl(cut_mark, text, fixed = TRUE)) {
+    abort_file(
+      "Line {line} has no line end: the file is cut short.",
+      "truncated"
+    )
+  }
+  abort_file(
+    "Line {line} has {.val {strtrim(printable(text), 60)}} in place of {expected}.",
+    "cell"
+  )
+}
+
+log_words <- function(log) {
+  strsplit(trim(log), "\\h+", perl = TRUE)
+}
+
+# The rows of numbers under a header, as a matrix. Other text, such as a
+# time-out or an error, is no measurement and is announced.
+log_table <- function(log, header) {
+  log <- log[nzchar(log)]
+  words <- log_words(log)
+  row <- rep(seq_along(words), lengths(words))
+  numeric <- tabulate(
+    row[grepl(plain_number, unlist(words), perl = TRUE)],
+    length(log)
+  )
+  whole <- numeric == length(header) & lengths(words) == length(header)
+  cut <- grep(cut_mark, log, fixed = TRUE)
+  if (length(cut) > 0) {
+    abort_line(log[[cut]], names(log)[cut], "a row")
+  }
+  announce_unmeasured(names(log)[!whole])
+  matrix(
+    as.double(unlist(words[whole])),
+    ncol = length(header),
+    byrow = TRUE,
+    dimnames = list(NULL, header)
+  )
+}
+
+announce_unmeasured <- function(lines, why = "no measurement") {
+  if (length(lines) > 0) {
+    where <- where_text("line", as.integer(lines))
+    inform("Left out {where}: {why}.", "skipped")
+  }
+}
+
+announce_unsized <- function(app, options) {
+  if (length(c(options$set, options$pattern)) == 0) {
+    inform(
+      "{app} does not print its count of ranks. If that varies, take it from the
+       paths with {.arg from_path}.",
+      "config"
+    )
+  }
+}
+
+log_time <- function(text, options, date_order = NULL) {
+  if (all(is.na(text))) {
+    return(utc(text))
+  }
+  place <- list(word = "line", at = as.integer(names(text)), column = "time")
+  zone <- list(tz = options$tz, date_order = date_order)
+  utc(text_seconds(unname(text), place, zone))
+}
+
+# Joins the parts that are known.
+describe <- function(...) {
+  parts <- lapply(Filter(Negate(is.null), list(...)), as.character)
+  join <- function(text, more) {
+    both <- paste(text, more, sep = ", ", recycle0 = TRUE)
+    replace(both, is.na(text) | is.na(more), NA) %|% text %|% more
+  }
+  Reduce(join, vctrs::vec_recycle_common(!!!parts))
+}
+
+# `NA` where `x` is.
+phrase <- function(format, x) {
+  text <- if (is.numeric(x)) sprintf("%.15g", x) else x
+  replace(sprintf(format, text), is.na(x), NA)
+}
+
+# A count per node leaves the node count free to vary within a scaling study.
+describe_ranks <- function(ranks, nodes = NA) {
+  each <- phrase("%s per node", signif(ranks / nodes, 4))
+  phrase("ranks: %s", ifelse(is.na(each), phrase("%s", ranks), each))
+}
+
+# A command's flags in a fixed order, without paths and those in `ignore`.
+describe_flags <- function(command, ignore) {
+  words <- log_words(gsub("['\"]", "", command %|% ""))[[1]]
+  flag <- cumsum(grepl("^--?[A-Za-z]", words))
+  flags <- vapply(
+    split(words[flag > 0], flag[flag > 0]),
+    paste,
+    "",
+    collapse = " "
+  )
+  flags <- flags[!grepl(paste0("/|^-(", ignore, ")([ =0-9]|$)"), flags)]
+  if (length(flags) > 0) paste(sort(flags, method = "radix"), collapse = " ")
+}
+
+# Runs from columns of one length or of length 1. Missing values are left out.
+# `better` is added later, from the unit and metric, unless it is given.
+new_runs <- function(
+  app,
+  metric,
+  value,
+  unit,
+  ...,
+  nodes = NA,
+  time = utc(NA)
+) {
+  if (any(nodes < 1 | nodes >= 2^31, na.rm = TRUE)) {
+    abort_file("Its node count is impossible.", "cell")
+  }
+  columns <- list(
+    app = app,
+    nodes = as.integer(nodes),
+    metric = metric,
+    value = value,
+    unit = unit,
+    time = time,
+    ...
+  )
+  kept <- which(!is.na(value))
+  columns <- lapply(columns, function(column) {
+    unname(column)[if (length(column) == 1) rep(1, length(kept)) else kept]
+  })
+  vctrs::new_data_frame(columns, n = length(kept))
+}

@@ -1,0 +1,52 @@
+# Summaries of a table that stays in its database.
+
+is_lazy <- function(x) {
+  inherits(x, "tbl_lazy")
+}
+
+summarise_lazy <- function(runs, by, call = caller_env()) {
+  columns <- rlang::rep_named(colnames(runs), list(logical()))
+  check_table(tibble::new_tibble(columns), "value", arg = "runs", call = call)
+  key <- series_key(columns, by, call)
+  labels <- union(key, c("phase", "metric", "unit", "better"))
+  parts <- dplyr::collect(lazy_moments(runs, intersect(labels, names(columns))))
+  check_rows(parts[as.double(parts$.rows) > 0, ], "runs", call)
+  wide <- vapply(parts, inherits, NA, "integer64")
+  parts[wide] <- lapply(parts[wide], as.double)
+
+  # A cell has several parts where its units or metrics differ.
+  index <- index_series(parts, key, call)
+  cell <- cell_of(index)
+  total <- function(x) group_sum(x %|% 0, cell, cell_count(index))
+  mean <- convert_values(parts$.mean, index$factor)
+  sd <- convert_values(parts$.sd, index$factor)
+  n <- as.double(parts$.n) * !is.na(mean)
+  cells <- list(n = total(n), dropped = total(parts$.rows - n))
+  cells$mean <- finite_or_na(total(n * mean) / cells$n)
+  squares <- total((n - 1) * sd^2) + total(n * (mean - cells$mean[cell])^2)
+  cells$sd <- finite_or_na(sqrt(squares / pmax(cells$n - 1, 0)))
+  cells$n <- as.integer(cells$n)
+  boxes <- tibble(!!!rlang::rep_named(box_columns, list(NA_real_)))
+  summary_table(index, cells, boxes, call)
+}
+
+# Only what every engine has: COUNT, SUM, AVG, STDDEV_SAMP, ABS and CASE.
+lazy_moments <- function(runs, labels) {
+  # 1e0 is a double in SQL, so that whole numbers get means with every digit.
+  # NaN and infinity, where the engine has them, sort above the limit.
+  dplyr::ungroup(runs) |>
+    dplyr::mutate(
+      value = ifelse(
+        abs(.data$value) < 1e308,
+        .data$value * dplyr::sql("1e0"),
+        NA
+      )
+    ) |>
+    dplyr::summarise(
+      .rows = dplyr::n(),
+      .n = sum(ifelse(is.na(.data$value), 0L, 1L), na.rm = TRUE),
+      .mean = mean(.data$value, na.rm = TRUE),
+      .sd = sd(.data$value, na.rm = TRUE),
+      .by = dplyr::all_of(labels)
+    )
+}
