@@ -141,7 +141,7 @@ compare_summaries <- function(
   check_one_row_each(index)
   pairs <- pair_cells(index, baseline)
 
-  row <- match(seq_len(cell_count(index)), cell_of(index))
+  row <- match(seq_len(cell_count(index)), index$cell)
   statistic <- function(name) {
     values <- convert_values(column_or(summaries, name, NA), index$factor)
     finite_or_na(values)[row]

@@ -4,6 +4,10 @@ sort_groups <- function(value, group, n_groups) {
   .Call(`_perfshift_sort_groups`, value, group, n_groups)
 }
 
+number_kinds <- function(columns) {
+  .Call(`_perfshift_number_kinds`, columns)
+}
+
 count_regular_lines <- function(path, delimiter, numeric) {
   .Call(`_perfshift_count_regular_lines`, path, delimiter, numeric)
 }

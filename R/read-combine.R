@@ -89,7 +89,8 @@ warn_lookalikes <- function(runs) {
     if (!is.character(runs[[column]])) {
       next
     }
-    labels <- stats::na.omit(vctrs::vec_unique(runs[[column]]))
+    labels <- runs[[column]][row_kinds(runs[column])$first]
+    labels <- unique(labels[!is.na(labels)])
     plain <- utf8::utf8_normalize(labels, map_case = TRUE, map_compat = TRUE)
     plain <- gsub("\\s|\\.$", "", cli::ansi_strip(plain))
     alike <- labels[order(plain)][vctrs::vec_duplicate_detect(sort(plain))]

@@ -118,8 +118,8 @@ on_distinct <- function(x, f, ...) {
   if (is.factor(x)) {
     return(f(levels(x), ...)[x])
   }
-  group <- vctrs::vec_group_id(x)
-  vctrs::vec_slice(f(group_rows(x, group, attr(group, "n")), ...), group)
+  kinds <- row_kinds(list(x))
+  f(x[kinds$first], ...)[kinds$kind]
 }
 
 # Labels that look the same are the same. An empty one is missing.

@@ -5,10 +5,6 @@ cell_number <- function(index, series, phase) {
   (series - 1L) * length(index$phases) + phase
 }
 
-cell_of <- function(index) {
-  cell_number(index, index$series, index$phase)
-}
-
 cell_grid <- function(index) {
   vctrs::vec_expand_grid(
     series = seq_len(nrow(index$key)),
@@ -23,7 +19,7 @@ cell_count <- function(index) {
 # The finite values, sorted within each cell (`value`). Per cell: `start` (the
 # count of values in front of it), `n`, `dropped`, `mean` and `sd`.
 sort_cells <- function(index) {
-  sort_groups(index$value, cell_of(index), cell_count(index))
+  sort_groups(index$value, index$cell, cell_count(index))
 }
 
 # The value at each cell's `position`, counted from 1.

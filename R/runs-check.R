@@ -41,8 +41,8 @@ check_runs <- function(runs, ..., by = NULL) {
   spread <- cell_spread(cells)
   rows <- order_runs(runs, index$series)
   rows <- rows[is.finite(index$value[rows])]
-  rows <- rows[order(cell_of(index)[rows], method = "radix")]
-  cell <- cell_of(index)[rows]
+  rows <- rows[order(index$cell[rows], method = "radix")]
+  cell <- index$cell[rows]
   value <- index$value[rows]
   logged <- cell_value(cells, 1) > 0
   value[logged[cell]] <- log(value[logged[cell]])

@@ -29,7 +29,7 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
   warn_pooling(runs, index, within)
 
   alone <- seq_len(nrow(runs)) * !vctrs::vec_detect_complete(runs[within])
-  group <- vctrs::vec_group_id(tibble(cell_of(index), alone, runs[within]))
+  group <- vctrs::vec_group_id(tibble(index$cell, alone, runs[within]))
   n <- attr(group, "n")
   cells <- sort_groups(index$value, group, n)
   announce_unusable(sum(cells$dropped))

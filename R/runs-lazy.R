@@ -16,7 +16,7 @@ summarise_lazy <- function(runs, by, call = caller_env()) {
 
   # A cell has several parts where its units or metrics differ.
   index <- index_series(parts, key, call)
-  cell <- cell_of(index)
+  cell <- index$cell
   total <- function(x) group_sum(x %|% 0, cell, cell_count(index))
   mean <- convert_values(parts$.mean, index$factor)
   sd <- convert_values(parts$.sd, index$factor)

@@ -12,7 +12,7 @@ warn_repetitions <- function(runs, index) {
     return(rep(NA_character_, n))
   }
   shared <- !is.na(job) &
-    vctrs::vec_duplicate_detect(data.frame(cell_of(index), job))
+    vctrs::vec_duplicate_detect(data.frame(index$cell, job))
   repeated <- tabulate(index$series[shared], n) > 0
   if (any(repeated)) {
     warn(
@@ -35,7 +35,7 @@ warn_pooling <- function(runs, index, ignore = NULL) {
   if (length(columns) == 0) {
     return(notes)
   }
-  residual <- index$value - sort_cells(index)$mean[cell_of(index)]
+  residual <- index$value - sort_cells(index)$mean[index$cell]
   alpha <- 0.01 / (length(notes) * length(columns))
   for (column in columns) {
     split <- splits_series(runs[[column]], residual, index, alpha)

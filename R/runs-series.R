@@ -111,12 +111,14 @@ with_key <- function(key, own, call = caller_env()) {
 # direction. The rows are hashed once; the rest works on their distinct labels.
 #
 # Per series: `key` (a tibble), `unit`, `better` and `note`. Per row: `series`,
-# `phase` (a position in `phases`) and `factor` (to the series' unit, or NULL).
+# `phase` (a position in `phases`), `cell` (see runs-cells.R) and `factor` (to
+# the series' unit, or NULL).
 index_series <- function(data, key, call = caller_env()) {
   labels <- union(key, c("phase", "metric", "unit", "better"))
   labels <- plain_tibble(data)[intersect(labels, names(data))]
-  kind <- vctrs::vec_group_id(labels)
-  kinds <- group_rows(labels, kind, attr(kind, "n"))
+  numbered <- row_kinds(labels)
+  kind <- numbered$kind
+  kinds <- vctrs::vec_slice(labels, numbered$first)
   series <- rank_rows(kinds[key])
   n <- max(series)
   keys <- group_rows(kinds[key], series, n)
@@ -130,6 +132,7 @@ index_series <- function(data, key, call = caller_env()) {
 
   phase <- column_or(kinds, "phase", NA_character_)
   phases <- phase_levels(phase)
+  phase <- match(as.character(phase), phases)
   list(
     key = keys,
     unit = units$unit,
@@ -137,7 +140,8 @@ index_series <- function(data, key, call = caller_env()) {
     note = units$note,
     phases = phases,
     series = series[kind],
-    phase = match(as.character(phase), phases)[kind],
+    phase = phase[kind],
+    cell = ((series - 1L) * length(phases) + phase)[kind],
     factor = if (!all(is_true(units$factor == 1))) units$factor[kind]
   )
 }

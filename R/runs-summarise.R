@@ -105,7 +105,7 @@ check_summaries <- function(
 # Two summaries of one series and phase cannot be told apart, so are refused.
 check_one_row_each <- function(
   index,
-  group = cell_of(index),
+  group = index$cell,
   call = caller_env()
 ) {
   repeated <- index$series[duplicated(group)]

@@ -90,13 +90,14 @@ split_by_nodes <- function(index, runs) {
   key <- tibble(vctrs::vec_slice(index$key, index$series), nodes = runs$nodes)
   index$series <- rank_rows(key)
   index$key <- group_rows(key, index$series)
+  index$cell <- cell_number(index, index$series, index$phase)
   index$value <- convert_values(runs$value, index$factor)
   index
 }
 
 # One row per cell and node count.
 scaling_points <- function(x, index, call = caller_env()) {
-  where <- tibble(cell = cell_of(index), nodes = x$nodes)
+  where <- tibble(cell = index$cell, nodes = x$nodes)
   point <- rank_rows(where)
   points <- group_rows(where, point)
   if ("value" %in% names(x)) {

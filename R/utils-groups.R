@@ -24,6 +24,19 @@ rank_rows <- function(data) {
   vctrs::vec_rank(data, ties = "dense")
 }
 
+# Each row's `kind` and each kind's `first` row. Rows of one kind are equal, but
+# equal rows may be of different kinds.
+row_kinds <- function(data) {
+  simple <- function(x) {
+    is.null(dim(x)) &&
+      typeof(x) %in% c("character", "double", "integer", "logical")
+  }
+  columns <- lapply(data, function(x) {
+    if (simple(x)) x else vctrs::vec_group_id(x)
+  })
+  number_kinds(if (length(columns) > 0) columns else list(integer(nrow(data))))
+}
+
 # One row for each group.
 group_rows <- function(data, group, n = max(group, 0L)) {
   row <- rep(NA_integer_, n)

@@ -12,6 +12,13 @@ extern "C" SEXP _perfshift_sort_groups(SEXP value, SEXP group, SEXP n_groups) {
     return cpp11::as_sexp(sort_groups(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(group), cpp11::as_cpp<cpp11::decay_t<int>>(n_groups)));
   END_CPP11
 }
+// kinds.cpp
+cpp11::list number_kinds(cpp11::list columns);
+extern "C" SEXP _perfshift_number_kinds(SEXP columns) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(number_kinds(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(columns)));
+  END_CPP11
+}
 // lines.cpp
 double count_regular_lines(std::string path, std::string delimiter, cpp11::logicals numeric);
 extern "C" SEXP _perfshift_count_regular_lines(SEXP path, SEXP delimiter, SEXP numeric) {
@@ -51,6 +58,7 @@ extern "C" SEXP _perfshift_scan_stretches(SEXP value, SEXP start, SEXP n, SEXP m
 extern "C" {
 static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_count_regular_lines",  (DL_FUNC) &_perfshift_count_regular_lines,  3},
+    {"_perfshift_number_kinds",         (DL_FUNC) &_perfshift_number_kinds,         1},
     {"_perfshift_rank_autocorrelation", (DL_FUNC) &_perfshift_rank_autocorrelation, 3},
     {"_perfshift_rank_samples",         (DL_FUNC) &_perfshift_rank_samples,         5},
     {"_perfshift_scan_stretches",       (DL_FUNC) &_perfshift_scan_stretches,       4},

@@ -24,8 +24,8 @@ double count_regular_lines(std::string path, std::string delimiter,
   set(delimiter, separator);
   set("\n", end);
   kinds[0] = nul;
-  const std::vector<cpp11::r_bool> is_number(numeric.begin(), numeric.end());
-  const std::vector<char> checked(is_number.begin(), is_number.end());
+  const int* flags = LOGICAL_RO(numeric);
+  const std::vector<char> checked(flags, flags + numeric.size());
 
   std::ifstream file(path, std::ios::binary);
   std::vector<char> buffer(1 << 20);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include <cpp11.hpp>
@@ -40,37 +41,70 @@ class LogRatios {
     for (int j = 0; j < before.n; ++j) {
       down[before.n - 1 - j] = -std::log(before.value[j]);
     }
+    centre_ = spread_ = 0;
+    for (const std::vector<double>* side : {&rows_, &columns_}) {
+      const size_t n = side->size();
+      centre_ += (*side)[n / 2];
+      spread_ = std::hypot(spread_, ((*side)[n - 1 - n / 6] - (*side)[n / 6]) / 3.3);
+    }
+    before_span_ = through_span_ = 0;
   }
 
   double select(int64_t k) {
-    from_.assign(rows_.size(), 0);
-    to_.assign(rows_.size(), columns_.size());
-    edge_.resize(rows_.size());
-    int64_t before_span = 0, through_span = int64_t(rows_.size()) * columns_.size();
-    while (through_span - before_span > int64_t(rows_.size())) {
-      if (columns_.size() > 10000) cpp11::check_user_interrupt();
-      const double pivot = candidate(next_random() % (through_span - before_span));
-      const int64_t below = count_below(pivot);
-      if (k <= below) {
-        to_.swap(edge_);
-        through_span = below;
-        continue;
-      }
-      before_span = count_below(std::nextafter(pivot, INFINITY));
-      if (k <= before_span) return pivot;
-      from_.swap(edge_);
+    // The two middle positions usually share a span.
+    if (k <= before_span_ || k > through_span_) {
+      const double tied = narrow(k);
+      if (!std::isnan(tied)) return tied;
     }
-    rest_.clear();
-    for (size_t i = 0; i < rows_.size(); ++i) {
-      for (int j = from_[i]; j < to_[i]; ++j) rest_.push_back(at(i, j));
-    }
-    const auto answer = rest_.begin() + (k - before_span - 1);
+    const auto answer = rest_.begin() + (k - before_span_ - 1);
     std::nth_element(rest_.begin(), answer, rest_.end());
     return *answer;
   }
 
  private:
   double at(size_t i, int j) const { return rows_[i] + columns_[j]; }
+
+  // Leaves few candidates in `rest_`, or returns the answer if it meets it.
+  // The first pivots are Newton's steps on a logistic curve through the counts,
+  // aimed just past k. Random ones then guarantee progress.
+  double narrow(int64_t k) {
+    const int64_t pairs = int64_t(rows_.size()) * columns_.size();
+    const int64_t few = std::max<int64_t>(rows_.size(), 32);
+    const auto logit = [pairs](double count) {
+      count = std::min(std::max(count, 0.5), pairs - 0.5);
+      return std::log(count / (pairs - count));
+    };
+    from_.assign(rows_.size(), 0);
+    to_.assign(rows_.size(), columns_.size());
+    edge_.resize(rows_.size());
+    int64_t low = 0, high = pairs, below = pairs / 2;
+    double pivot = centre_;
+    before_span_ = through_span_ = 0;
+    for (int round = 0; high - low > few; ++round) {
+      if (columns_.size() > 10000) cpp11::check_user_interrupt();
+      const bool aimed = round < 7 && spread_ > 0;
+      const double target = k + (high - k > k - low ? few : -few) / 4;
+      pivot = aimed ? pivot + spread_ * (logit(target) - logit(below))
+                    : candidate(next_random() % (high - low));
+      below = count_below(pivot);
+      if (k <= below) {
+        if (below < high) to_.swap(edge_), high = below;
+        continue;
+      }
+      if (!aimed) {
+        below = count_below(std::nextafter(pivot, INFINITY));
+        if (k <= below) return pivot;
+      }
+      if (below > low) from_.swap(edge_), low = below;
+    }
+    rest_.clear();
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      for (int j = from_[i]; j < to_[i]; ++j) rest_.push_back(at(i, j));
+    }
+    before_span_ = low;
+    through_span_ = high;
+    return NAN;
+  }
 
   // Pivots only affect speed. R's own generator is left untouched.
   uint64_t next_random() {
@@ -86,17 +120,20 @@ class LogRatios {
 
   // Leaves each row's own count in `edge_`.
   int64_t count_below(double limit) {
-    int64_t count = 0;
-    int j = columns_.size();
-    for (size_t i = 0; i < rows_.size(); ++i) {
-      j = std::min(j, to_[i]);
-      while (j > from_[i] && at(i, j - 1) >= limit) --j;
+    size_t i = 0;
+    // No branch, since none could be predicted.
+    for (int j = columns_.size(); i < rows_.size() && j > 0;) {
+      const bool inside = at(i, j - 1) < limit;
       edge_[i] = j;
-      count += j;
+      i += inside;
+      j -= !inside;
     }
-    return count;
+    std::fill(edge_.begin() + i, edge_.end(), 0);
+    return std::accumulate(edge_.begin(), edge_.end(), int64_t(0));
   }
 
+  double centre_ = 0, spread_ = 0;
+  int64_t before_span_ = 0, through_span_ = 0;
   std::vector<double> rows_, columns_, rest_;
   std::vector<int> from_, to_, edge_;
   uint64_t state_ = 1;

@@ -1,16 +1,7 @@
 # Restores renv.lock into the project library, unless that is already done.
-# Packages come from R's `repos` option.
 
 source("tools/library.R")
-
-repositories <- function() {
-  repos <- getOption("repos")
-  if (length(repos) == 0 || any(repos == "@CRAN@")) {
-    # R lists its default mirror first.
-    repos["CRAN"] <- utils::getCRANmirrors(local.only = TRUE)$URL[1]
-  }
-  sub("/$", "", repos)
-}
+source("tools/repositories.R")
 
 is_archived <- function(record, repos) {
   urls <- sprintf(

@@ -39,3 +39,28 @@ test_that("values that are not finite are counted", {
   expect_equal(result$n, c(2, 0))
   expect_equal(result$mean, c(2, NA))
 })
+
+test_that("the compiled grouping agrees with plain R", {
+  withr::local_seed(1)
+  n <- 20000
+  labels <- tibble::tibble(
+    a = sample(c(letters, NA), n, TRUE),
+    b = sample(c(1:20 / 3, NA), n, TRUE),
+    c = factor(sample(3, n, TRUE)),
+    d = sample(c(TRUE, NA), n, TRUE),
+    e = as.list(sample(2, n, TRUE))
+  )
+  text <- do.call(paste, labels)
+  expect_equal(
+    row_kinds(labels),
+    list(kind = match(text, unique(text)), first = which(!duplicated(text)))
+  )
+})
+
+test_that("one name in two encodings is one series", {
+  app <- c("caf\u00e9", iconv("caf\u00e9", "UTF-8", "latin1"))
+  expect_equal(
+    summarise_runs(data.frame(app, nodes = c(0, -0), value = 1))$n,
+    2
+  )
+})

@@ -1,0 +1,132 @@
+# compare_runs() beside its peers, on series of 20 + 50 runs in shuffled rows.
+
+source("bench/helpers.R")
+need("broom", "data.table", "matrixTests", "rstatix")
+
+shuffled_runs <- function(series) {
+  runs <- tibble::tibble(
+    app = rep(sprintf("app%06d", seq_len(series)), each = 70),
+    phase = rep(rep(c("before", "after"), c(20, 50)), series),
+    value = rnorm(70 * series, 100 + (phase == "after"), 2),
+    unit = "s"
+  )
+  runs[sample(nrow(runs)), ]
+}
+runs <- shuffled_runs(1e4)
+few <- runs[runs$app <= "app000500", ]
+
+matrix_tests <- function(test) {
+  side <- function(name) {
+    rows <- which(runs$phase == name)
+    matrix(
+      runs$value[rows[order(runs$app[rows], method = "radix")]],
+      ncol = 1e4
+    )
+  }
+  test(side("after"), side("before"))$pvalue
+}
+wilcox <- function(value, phase, ...) {
+  wilcox.test(
+    value[phase == "after"],
+    value[phase == "before"],
+    exact = FALSE,
+    ...
+  )
+}
+table <- data.table::as.data.table(runs)
+
+timed <- list(
+  perfshift = measure(\() compare_runs(runs), 15),
+  `perfshift, Welch` = measure(\() compare_runs(runs, test = "welch"), 15),
+  `one radix sort` = measure(
+    \() with(runs, order(app, phase, value, method = "radix")),
+    15
+  ),
+  `matrixTests, Welch` = measure(
+    \() matrix_tests(matrixTests::col_t_welch),
+    15
+  ),
+  `matrixTests, Wilcoxon` = measure(\() {
+    matrix_tests(matrixTests::col_wilcoxon_twosample)
+  }),
+  `data.table, p-values only` = measure(
+    \() table[, wilcox(value, phase)$p.value, keyby = app]$V1,
+    3
+  ),
+  `dplyr and broom *` = measure(times = 1, function() {
+    dplyr::group_by(few, app) |>
+      dplyr::summarise(broom::tidy(wilcox(log(value), phase, conf.int = TRUE)))
+  }),
+  `rstatix *` = measure(times = 1, function() {
+    dplyr::group_by(few, app) |>
+      rstatix::wilcox_test(value ~ phase, exact = FALSE, detailed = TRUE)
+  })
+)
+
+value <- lapply(timed, `[[`, "value")
+ours <- value$perfshift
+agree(ours$p.value, value$`data.table, p-values only`)
+agree(ours$p.value, value$`matrixTests, Wilcoxon`)
+agree(value$`perfshift, Welch`$p.value, value$`matrixTests, Welch`)
+agree(ours$statistic[1:500], unname(value$`rstatix *`$statistic))
+# wilcox.test() searches for its estimate, to a tolerance.
+for (column in c("estimate", "conf.low", "conf.high")) {
+  agree(
+    1 + ours[[column]][1:500] / 100,
+    exp(value$`dplyr and broom *`[[column]]),
+    5e-4
+  )
+}
+
+seconds <- vapply(timed, `[[`, 0, "seconds") *
+  ifelse(endsWith(names(timed), "*"), 20, 1)
+show(
+  "10,000 series. The answers agree. (* 500 series, with the time scaled up)",
+  tibble::tibble(
+    method = names(timed),
+    seconds,
+    `over perfshift's` = seconds / seconds[["perfshift"]],
+    `peak MB` = vapply(timed, `[[`, 0, "megabytes")
+  )
+)
+rm(timed, value, table)
+
+tenfold <- shuffled_runs(1e5)
+tenfold <- measure(\() nrow(compare_runs(tenfold)))$seconds
+huge <- shuffled_runs(ceiling(1e7 / 70))
+input <- as.double(object.size(huge)) / 1e6
+huge <- measure(\() nrow(compare_runs(huge)), 1)
+long <- data.frame(
+  phase = rep(c("before", "after"), each = 2e5),
+  value = rnorm(4e5, 100)
+)
+
+over <- function(peer, ours = "perfshift") seconds[[ours]] / seconds[[peer]]
+show(
+  "Targets",
+  rbind(
+    target(
+      "time over the p-values-only loop",
+      over("data.table, p-values only"),
+      0.1
+    ),
+    target("time over matrixTests, Wilcoxon", over("matrixTests, Wilcoxon"), 1),
+    target(
+      "time over matrixTests, Welch",
+      over("matrixTests, Welch", "perfshift, Welch"),
+      1
+    ),
+    target("time over one sort (a goal)", over("one radix sort"), 3),
+    target("time for ten times the rows", tenfold / seconds[["perfshift"]], 13),
+    target(
+      "10 million rows: memory with the input, over the input",
+      1 + huge$megabytes / input,
+      4
+    ),
+    target(
+      "200,000 + 200,000 runs, seconds",
+      measure(\() compare_runs(long))$seconds,
+      2
+    )
+  )
+)
