@@ -36,12 +36,6 @@ NULL
 
 #' @rdname comparison-methods
 #' @export
-tidy.perfshift_comparison <- function(x, ...) {
-  plain_tibble(x)
-}
-
-#' @rdname comparison-methods
-#' @export
 glance.perfshift_comparison <- function(x, ..., conf.level = 0.95) {
   check_comparison(x)
   check_probability(conf.level)

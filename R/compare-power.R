@@ -103,7 +103,8 @@ series_noise <- function(index) {
   )
 }
 
-# The level that Wilcoxon's test of n + n runs really has; 0 if it cannot reject.
+# The level that Wilcoxon's test of n + n runs really has; 0 if it cannot
+# reject.
 rank_level <- function(n, level) {
   exact <- which(n < 50)
   replace(

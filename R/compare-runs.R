@@ -209,7 +209,8 @@ pair_cells <- function(index, baseline, call = caller_env()) {
   }
   if (anyNA(index$phases)) {
     inform(
-      "Left out {sum(index$phase > length(labelled))} row{?s} with no phase.",
+      "Left out {sum(phase_of(index) > length(labelled))} row{?s} with no
+       phase.",
       "dropped"
     )
   }

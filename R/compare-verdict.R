@@ -26,8 +26,7 @@ compare_cells <- function(
   )
   verdict <- judge(tests, better, rules$tolerance)
   cell_phase <- index$phases[cell_grid(index)$phase]
-  note <- dplyr::coalesce(
-    index$note[pairs$series],
+  note <- index$note[pairs$series] %|%
     join_notes(
       shortage_note(before, cell_phase[pairs$before]),
       shortage_note(after, cell_phase[pairs$after]),
@@ -36,7 +35,6 @@ compare_cells <- function(
       dropped_note(before$dropped + after$dropped),
       index$caution[pairs$series]
     )
-  )
 
   side <- function(cells, name) {
     columns <- c("n", "mean", "sd", "median")
@@ -87,11 +85,9 @@ judge <- function(tests, better, tolerance) {
     tests$conf.high <= limit &
     tests$conf.high > tests$conf.low &
     !is_true(tests$step > limit)
-  ifelse(
-    is_true(moved),
-    change_verdict(direction, better),
-    ifelse(is_true(within), "equivalent", "inconclusive")
-  )
+  verdict <- c("inconclusive", "equivalent")[1 + is_true(within)]
+  moved <- which(moved)
+  replace(verdict, moved, change_verdict(direction[moved], better[moved]))
 }
 
 shortage_note <- function(cells, phase) {

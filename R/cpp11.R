@@ -27,3 +27,7 @@ rank_autocorrelation <- function(value, start, n) {
 scan_stretches <- function(value, start, n, min_runs) {
   .Call(`_perfshift_scan_stretches`, value, start, n, min_runs)
 }
+
+describe_cuts <- function(value, start, n, inflation, series, cut, alpha, min_runs) {
+  .Call(`_perfshift_describe_cuts`, value, start, n, inflation, series, cut, alpha, min_runs)
+}

@@ -44,8 +44,8 @@ control_chart <- function(
   runs <- without_chart(runs)
   index <- index_runs(runs, by)
   warn_pooling(runs, index, "version")
-  rows <- order_runs(runs, index$series)
-  series <- index$series[rows]
+  rows <- order_runs(runs, series_of(index))
+  series <- series_of(index)[rows]
   value <- finite_or_na(index$value[rows])
   position <- sequence(tabulate(series, nrow(index$key)))
   region <- find_regions(regions, position, run_times(runs)[rows])
@@ -137,7 +137,7 @@ find_regions <- function(regions, position, time, call = caller_env()) {
     abort(
       c(
         "{.arg regions} cannot be placed.",
-        i = "None may be missing. For runs with no {.field time}, give positions."
+        i = "None may be missing. Without {.field time}, give positions."
       ),
       "argument",
       call = call

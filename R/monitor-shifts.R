@@ -54,13 +54,17 @@ find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
   caution <- warn_dependence(runs, index, "version")
   size <- nrow(index$key)
 
-  rows <- order_runs(runs, index$series)
-  position <- sequence(tabulate(index$series[rows], size))
-  finite <- is.finite(index$value[rows])
-  announce_unusable(sum(!finite & is.na(index$note)[index$series[rows]]))
-  rows <- rows[finite]
+  rows <- order_runs(runs, series_of(index))
+  position <- sequence(tabulate(series_of(index)[rows], size))
   value <- index$value[rows]
-  n <- tabulate(index$series[rows], size)
+  unusable <- which(!is.finite(value))
+  if (length(unusable) > 0) {
+    announce_unusable(sum(is.na(index$note)[series_of(index)[rows[unusable]]]))
+    rows <- rows[-unusable]
+    value <- value[-unusable]
+    position <- position[-unusable]
+  }
+  n <- tabulate(series_of(index)[rows], size)
   series <- tibble(start = cumsum(n) - n, n = n)
   series$rho <- cautious_autocorrelation(value, series$start, n)
   short <- n < 2 * min_runs
@@ -72,11 +76,12 @@ find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
     )
   }
 
-  cuts <- find_cuts(value, series, alpha, min(min_runs, length(value) + 1))
+  min_runs <- min(min_runs, length(value) + 1)
+  cuts <- find_cuts(value, series, alpha, min_runs)
   found <- describe_series(value, series, cuts, alpha, min_runs)
   run_at <- function(cut) series$start[found$series] + cut + 1
-  index_at <- function(cut) position[finite][run_at(cut)]
-  time_at <- function(cut) run_times(runs)[rows[run_at(cut)]]
+  index_at <- function(cut) position[run_at(cut)]
+  time_at <- function(cut) run_times(runs[rows[run_at(cut)], , drop = FALSE])
   level <- function(x) ifelse(found$logged, exp(x), x) + 0
   change <- found$after - found$before
   ratio <- change + ifelse(found$logged, 0, NA)
@@ -114,21 +119,16 @@ find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
 }
 
 describe_series <- function(value, series, cuts, alpha, min_runs) {
-  described <- Map(
-    function(id, cuts) {
-      x <- value[series$start[id] + seq_len(series$n[id])]
-      logged <- min(x) > 0
-      shifts <- describe_shifts(
-        if (logged) log(x) else x,
-        cuts - series$start[id],
-        (1 + series$rho[id]) / (1 - series$rho[id]),
-        alpha,
-        min_runs
-      )
-      cbind(series = id, logged = logged, shifts)
-    },
-    unique(cuts$series),
-    split(cuts$cut, cuts$series)
+  inflation <- (1 + series$rho) / (1 - series$rho)
+  numbers <- describe_cuts(
+    value,
+    series$start,
+    series$n,
+    inflation,
+    cuts$series,
+    cuts$cut,
+    alpha,
+    min_runs
   )
   names <- c(
     "series",
@@ -142,8 +142,7 @@ describe_series <- function(value, series, cuts, alpha, min_runs) {
     "error",
     "df"
   )
-  none <- matrix(0, 0, length(names), dimnames = list(NULL, names))
-  found <- tibble::as_tibble(do.call(rbind, c(list(none), described)))
+  found <- split(numbers, factor(rep_len(names, length(numbers)), names))
   found$logged <- found$logged == 1
   found
 }
@@ -165,12 +164,6 @@ shift_columns <- c(
   "verdict",
   "note"
 )
-
-#' @rdname find_shifts
-#' @export
-tidy.perfshift_shifts <- function(x, ...) {
-  plain_tibble(x)
-}
 
 #' @rdname find_shifts
 #' @export

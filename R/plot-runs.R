@@ -72,7 +72,7 @@ boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
     check_one_row_each(index, call = call)
     x$whisker_low <- x[["whisker_low"]] %||% x$q1
     x$whisker_high <- x[["whisker_high"]] %||% x$q3
-    where <- index
+    where <- cell_grid(index)[index$cell, ]
     boxes <- lapply(x[box_columns], convert_values, index$factor)
     value <- NA_real_
   } else {
@@ -88,7 +88,7 @@ boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
     tibble(series = where$series, phase = index$phases[where$phase], ...)
   }
   boxes <- locate(where, !!!boxes)
-  runs <- locate(index, value = value)
+  runs <- locate(cell_grid(index)[index$cell, ], value = value)
   if (all(is.na(boxes$median))) {
     abort("{.arg {arg}} has no finite value to draw.", "empty", call = call)
   }

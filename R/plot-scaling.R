@@ -190,7 +190,7 @@ plot_node_boxes <- function(x, by, labels, max_series, call = caller_env()) {
   )
   boxes$nodes <- index$key$nodes[boxes$series]
   boxes$phase <- factor(boxes$phase, index$phases)
-  boxes <- on_panels(boxes, panels$panel[wide$series[boxes$series]], call)
+  boxes <- on_panels(boxes, panels$panel[series_of(wide)[boxes$series]], call)
 
   ggplot2::ggplot(boxes, ggplot2::aes(x = factor(.data$nodes))) +
     ggplot2::geom_boxplot(

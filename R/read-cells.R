@@ -1,11 +1,6 @@
 # What the parsers of cells share. A `place` says where a column's cells are:
 # `word` ("line" or "row"), `at` (their numbers) and `column` (its name).
 
-where_text <- function(word, at) {
-  at <- unique(at)
-  cli::format_inline("{word}{cli::qty(length(at))}{?s} {first_few(at)}")
-}
-
 abort_cells <- function(
   text,
   bad,
@@ -46,20 +41,13 @@ is_blank <- function(text) {
     grepl("^(|NA|#?N/A|-?NaN|NULL|None|-)$", text, ignore.case = TRUE)
 }
 
-# An argument as the user would type it.
-setting <- function(name, value) {
-  code <- paste(name, "=", deparse1(value))
-  cli::format_inline("{.code {code}}")
+# Labels that look the same are the same. An empty one is missing.
+clean_labels <- function(x) {
+  text <- if (is.double(x) && !is.object(x)) sprintf("%.15g", x) else x
+  text <- trim(utf8::utf8_normalize(as_utf8(as.character(text))))
+  replace(text, is.na(x) | text %in% c("", "NA"), NA)
 }
 
-# A data frame of the groups of `pattern`, `NA` where it does not match.
-capture <- function(text, pattern, ...) {
-  found <- regexpr(pattern, text, perl = TRUE, ...)
-  start <- attr(found, "capture.start")
-  end <- start + attr(found, "capture.length") - 1
-  groups <- lapply(seq_len(ncol(start)), function(i) {
-    replace(substring(text, start[, i], end[, i]), !is_true(found > 0), NA)
-  })
-  names(groups) <- attr(found, "capture.names")
-  vctrs::new_data_frame(groups, n = length(text))
+clean_phases <- function(x) {
+  tolower(clean_labels(x))
 }

@@ -16,8 +16,6 @@ synonyms <- list(
   source = character()
 )
 
-run_columns <- names(synonyms)
-
 # Two of these in one table are rivals for the value, not two metrics.
 time_names <- c(
   "seconds",
@@ -187,14 +185,17 @@ by_phase <- function(names, roles) {
     length(keys) == 2
 }
 
+mapping_hint <- function(role, names) {
+  setting("columns", stats::setNames(names, rep(role, length(names))))
+}
+
 abort_rivals <- function(role, names) {
-  choice <- function(n) stats::setNames(names[seq_len(n)], rep(role, n))
   abort_file(
     c(
       "Any of the columns {.field {names}} could be the {.field {role}}.",
-      i = "Choose one, as in {setting('columns', choice(1))}.",
+      i = "Choose one, as in {mapping_hint(role, names[1])}.",
       i = if (role == "value") {
-        "For one column per metric, list them: {setting('columns', choice(2))}."
+        "For one column per metric, list them: {mapping_hint(role, names[1:2])}."
       }
     ),
     "ambiguous"
@@ -205,7 +206,6 @@ announce_roles <- function(roles, names) {
   theirs <- vapply(roles, \(i) paste(names[i], collapse = " + "), "")
   renamed <- name_key(theirs) != names(roles)
   if (any(renamed)) {
-    pairs <- paste(theirs, "as", names(roles))[renamed]
-    inform("Read {pairs}.", "columns")
+    inform("Read {paste(theirs, 'as', names(roles))[renamed]}.", "columns")
   }
 }

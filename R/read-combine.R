@@ -17,8 +17,9 @@ combine_runs <- function(parts, measured) {
     runs <- runs[!absent | names(runs) %in% c("value", "unit", "better")]
     warn_inputs(runs)
   }
-  others <- setdiff(names(runs), c(run_columns, "version"))
-  runs[others] <- lapply(runs[others], guess_type)
+  for (name in setdiff(names(runs), run_columns)) {
+    runs[[name]] <- guess_type(runs[[name]], as_text = name == "version")
+  }
   warn_lookalikes(runs)
   structure(order_columns(runs), skipped = attr(parts, "skipped"))
 }
@@ -45,14 +46,14 @@ warn_inputs <- function(runs) {
 }
 
 # Text becomes numbers only if that loses nothing: 007 and 4.10 are names.
-guess_type <- function(x) {
+guess_type <- function(x, as_text) {
   if (!is.character(x)) {
     return(x)
   }
   on_distinct(x, function(text) {
     text <- clean_labels(text)
     plain <- "^-?(0|[1-9]\\d{0,14})(\\.\\d+)?([eE][-+]?\\d+)?$"
-    if (all(is.na(text)) || !all(grepl(plain, text) | is.na(text))) {
+    if (as_text || all(is.na(text)) || !all(grepl(plain, text) | is.na(text))) {
       return(text)
     }
     number <- as.double(text)

@@ -7,21 +7,23 @@ messages_of_a_kind <- 100
 # with the attribute `skipped`.
 read_each <- function(sources, noun, on_error, call, read) {
   fatal <- c("perfshift_error_package", "perfshift_error_database")
-  notices <- list()
+  held <- rlang::env(notices = list(), counts = integer())
   hold <- function(notice) {
-    notices[[length(notices) + 1]] <<- list(notice = notice, source = i)
+    held$notices[[length(held$notices) + 1]] <- list(
+      notice = notice,
+      source = i
+    )
     rlang::cnd_muffle(notice)
   }
-  counts <- integer()
   rlang::local_options(perfshift.message_filter = function(template) {
-    counts[template] <<- (counts[template] %|% 0L) + 1L
-    counts[template] <= messages_of_a_kind
+    held$counts[template] <- (held$counts[template] %|% 0L) + 1L
+    held$counts[template] <= messages_of_a_kind
   })
   parts <- vector("list", length(sources))
   reasons <- rep(NA_character_, length(sources))
   cli::cli_progress_bar(paste0("Reading ", noun, "s"), total = length(sources))
   for (i in seq_along(sources)) {
-    said <- length(notices)
+    said <- length(held$notices)
     part <- tryCatch(
       withCallingHandlers(
         read(i),
@@ -36,13 +38,13 @@ read_each <- function(sources, noun, on_error, call, read) {
       abort_source(part, sources[i], noun, length(sources) > 1, call)
     } else {
       reasons[i] <- first_sentence(part)
-      notices <- notices[seq_len(said)]
+      held$notices <- held$notices[seq_len(said)]
     }
     cli::cli_progress_update()
   }
   cli::cli_progress_done()
-  repeat_notices(notices, sources)
-  unsaid <- sum(pmax(counts - messages_of_a_kind, 0))
+  repeat_notices(held$notices, sources)
+  unsaid <- sum(pmax(held$counts - messages_of_a_kind, 0))
   if (unsaid > 0) {
     inform("{unsaid} more message{?s} like these {?is/are} not shown.", "more")
   }

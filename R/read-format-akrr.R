@@ -1,6 +1,6 @@
 format_akrr <- function() {
   list(
-    signature = "\\A\\s*(<[?!][^<]*)*<(rep:report|performance|xdtas|!DOCTYPE)\\b",
+    signature = "\\A\\s*(<[?!][^<]*)*<(rep:report|performance|xdtas|!DOCTYPE)",
     read = function(file, options) {
       runs <- akrr_runs(paste(file_lines(file), collapse = "\n"))
       folder <- capture(as_utf8(normalizePath(file$path, "/")), akrr_layout)
@@ -18,12 +18,13 @@ format_akrr <- function() {
 # resource/app/[year/month/]task/, where a task is named by its time.
 akrr_layout <- paste0(
   "(?<system>[^/]+)/(?<app>[^/]+?)/(?:\\d{4}/\\d\\d/)?",
-  "(?<day>\\d{4}\\.\\d\\d\\.\\d\\d)\\.(?<clock>\\d\\d\\.\\d\\d\\.\\d\\d)\\.\\d+/"
+  "(?<day>\\d{4}\\.\\d\\d\\.\\d\\d)\\.",
+  "(?<clock>\\d\\d\\.\\d\\d\\.\\d\\d)\\.\\d+/"
 )
 
 akrr_housekeeping <- paste0(
-  " (exists|accessible)$|^(Attempts to Launch|Number of Tests \\w+|Total Cycles",
-  "|Final Simulation Time)$"
+  " (exists|accessible)$|^(Attempts to Launch|Number of Tests \\w+",
+  "|Total Cycles|Final Simulation Time)$"
 )
 
 parse_xml <- function(text) {

@@ -1,6 +1,6 @@
 # A file may hold ENZO's output, its performance.out, or one after the other.
 format_enzo <- function() {
-  start <- "^MPI_Init: NumberOfProcessors|^# This file contains timing information"
+  start <- "^MPI_Init: NumberOfProcessors|^# This file contains timing"
   timers <- "^# Starting performance log"
   list(
     signature = paste0("(?m)", start, "|", timers),
@@ -56,7 +56,10 @@ enzo_config <- function(ranks, cycles) {
 
 enzo_timers <- c(
   CommunicationTranspose = "Communication Transpose Time",
-  ComputePotentialFieldLevelZero = "Gravitational Potential Field Computing Time",
+  ComputePotentialFieldLevelZero = paste(
+    "Gravitational Potential Field",
+    "Computing Time"
+  ),
   EvolvePhotons = "Radiative Transfer Calculation Time",
   Group_WriteAllData = "All Data Group Write Time",
   RebuildHierarchy = "Grid Hierarchy Rebuilding Time",
@@ -66,8 +69,8 @@ enzo_timers <- c(
   Total = "Total Time Spent in Cycles"
 )
 
-# Sums each timer's mean over the cycles. The log has no end mark, so their count
-# is in `config`: a run that stopped early is in a series of its own.
+# Sums each timer's mean over the cycles. The log has no end mark, so their
+# count is in `config`: a run that stopped early is in a series of its own.
 read_enzo_timers <- function(log) {
   ranks <- log_numbers(log_needs(log[1], "MPI processes: (\\S+)", "its ranks"))
   log <- log[cumsum(grepl("^MPI_Init", log)) == 0]

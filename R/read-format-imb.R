@@ -10,7 +10,7 @@ read_imb <- function(log, options) {
   )
   log <- log[as.integer(names(log)) < as.integer(names(end))]
   version <- log_value(log[1], "Benchmarks? (?:Suite )?V?(\\d[^,]*)")
-  about <- list(
+  common <- list(
     time = log_time(log_value(log, "^# Date *: (.*)"), options),
     version = version,
     # Before the 2017 release, its megabyte was 2^20 bytes.
@@ -23,6 +23,7 @@ read_imb <- function(log, options) {
       "^# (?|#processes = (\\d+)|\\( *\\d+ groups of +(\\d+))",
       "its process count"
     )
+    about <- common
     about$name <- log_value(benchmark[1], "^# Benchmarking (\\S+)")
     about$ranks <- describe(
       describe_ranks(as.double(each)),

@@ -90,7 +90,7 @@ ior_rows <- function(log, repetitions, about) {
   summary <- header[1] == "Operation"
   column <- function(name) {
     at <- match(name, header)
-    short <- which(lengths(words) != length(header) | grepl(cut_mark, rows))
+    short <- which(lengths(words) != length(header))
     if (length(short) > 0) {
       abort_line(rows[[short[1]]], names(rows)[short[1]], "a whole row")
     }

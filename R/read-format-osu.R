@@ -30,14 +30,14 @@ read_osu <- function(log, options) {
 }
 
 osu_table <- function(table, name, config, version) {
-  title <- "Size|Iterations|Validation|MB/s|Messages/s|[A-Z][\\w. -]*?\\([^)]+\\)"
+  title <- "Size|Iterations|Validation|(MB|Messages)/s|[A-Z][\\w. -]*?\\(.+?\\)"
   header <- regmatches(table[1], gregexpr(title, table[1], perl = TRUE))[[1]]
   log_refuses(table[-1], "\\hFail$")
   header <- setdiff(header, "Validation")
   body <- sub("\\h+Pass$", "", log_grep(table[-1], "^(?!#)"), perl = TRUE)
   rows <- log_table(body, header)
 
-  measures <- "^((Avg )?Latency|(Bi-)?Bandwidth|MB/s|Messages/s|Overall|Pure Comm)"
+  measures <- "^((Avg )?Latency|(Bi-)?Bandwidth|MB/s|Messages|Overall|Pure)"
   measured <- grep(measures, header)
   if (nrow(rows) == 0 || length(measured) == 0) {
     abort_file(

@@ -9,7 +9,7 @@ format_reframe <- function() {
       if (attr(lines, "open_end")) {
         abort_line(cut_mark, length(lines))
       }
-      log <- log_grep(stats::setNames(c(lines), seq_along(lines)), "\\S")
+      log <- log_grep(stats::setNames(trim(c(lines)), seq_along(lines)), "\\S")
       tables <- log_sections(log, header)
       above <- log[seq_len(length(log) - sum(lengths(tables)))]
       runs <- vctrs::list_unchop(c(
@@ -35,7 +35,8 @@ reframe_labelled <- function(log) {
       "^(?<job_completion_time>[^|]+)\\|reframe [^|]+\\|(?<info>[^|]+)",
       "\\|jobid=(?<jobid>[^|]*)(?:\\|num_\\w+=[^|]*)*",
       "\\|(?<perf_var>[^|]+)=(?<perf_value>[^|=]*)",
-      "(?=(?:\\|[^|=]*)?\\|ref=)(?:\\|ref=[^|]*)?(?:\\|(?<perf_unit>[^|=]*)(?=\\||$))?"
+      "(?=(?:\\|[^|=]*)?\\|ref=)(?:\\|ref=[^|]*)?",
+      "(?:\\|(?<perf_unit>[^|=]*)(?=\\||$))?"
     )
   )
   if (anyNA(rows$info)) {

@@ -1,13 +1,17 @@
 format_xdmod <- function() {
-  log_format("\\Atitle,*\\n.*\\nparameters", read_xdmod, "^title,*$")
+  log_format(
+    "\\Atitle,*\\n.*\\nparameters|^\"?App Kernel = ",
+    read_xdmod,
+    "^title,*$"
+  )
 }
 
 read_xdmod <- function(log, options) {
   log <- sub(",+$", "", log)
   if (!grepl("^\"?App Kernel Data", log[2])) {
     abort_file(
-      "It is XDMoD's export {.val {trim(gsub('\"', '', log[2]))}}, not one of App
-       Kernel Data.",
+      "It is XDMoD's export {.val {trim(gsub('\"', '', log[2]))}}, not one of
+       App Kernel Data.",
       "format"
     )
   }

@@ -30,39 +30,40 @@
 #'
 #' A failed run is an error, as is a file that is cut short. A last line that
 #' ends in a digit and has no line end counts as cut. OSU's output, ReFrame's
-#' logs and ENZO's timers have no end mark, so a cut between their rows or cycles
-#' cannot be seen.
+#' logs and ENZO's timers have no end mark, so a cut between their rows or
+#' cycles cannot be seen.
 #'
 #' # Notes
 #'
 #' * **AKRR.** Housekeeping statistics are left out. `system`, `app` and `time`
 #'   come from the parameters, or else from the folders
 #'   `resource/app/2018.01.31.14.30.00.000000/`. Of such a folder only
-#'   `result.xml` is read. XML with a DOCTYPE is refused. [read_akrr()] reads the
-#'   database.
+#'   `result.xml` is read. XML with a DOCTYPE is refused. [read_akrr()] reads
+#'   the database.
 #' * **XDMoD.** There are no units. Times that are all midnight mean daily
 #'   averages, and get a warning. XDMoD's other exports are refused.
 #' * **IOR.** Each iteration is a run, and `job` is its file, for
-#'   [collapse_runs()]. The API and access pattern are in `metric`. IOR 2 without
-#'   `-v` prints only a mean, which is one run. The study's "MByte" is IOR's MiB.
+#'   [collapse_runs()]. The API and access pattern are in `metric`. IOR 2
+#'   without `-v` prints only a mean, which is one run. The study's "MByte" is
+#'   IOR's MiB.
 #' * **mdtest.** A summary's mean is one run. A figure of 0.000 is none.
 #' * **IO500.** Rows that are invalid, unscored or zero are left out. The early
 #'   "GB/s" is GiB/s. `result_summary.txt` is passed over beside a `result.txt`.
 #' * **HPCC.** A GB is 1,000 MByte here. AKRR takes 1,024, so its bandwidths,
 #'   and the study's, read 2.4% higher.
 #' * **IMB.** Latency is the average over ranks. Sizes are kept apart, so the
-#'   study's minima and maxima over sizes are not formed. Time-outs and other text
-#'   in a table are left out, with a message, as in OSU's.
+#'   study's minima and maxima over sizes are not formed. Time-outs and other
+#'   text in a table are left out, with a message, as in OSU's.
 #' * **OSU** does not print the ranks of a collective, nor IO500 its own.
 #' * **ENZO.** A timer is its mean over ranks, summed over cycles.
-#' * **ReFrame.** A failed test is left out, unless it failed only by missing its
-#'   reference. `system` includes the partition.
+#' * **ReFrame.** A failed test is left out, unless it failed only by missing
+#'   its reference. `system` includes the partition.
 #'
 #' @name formats
 NULL
 
-# The first format whose `signature` matches the start of a file reads it. `read`
-# is given the file and the options of read_runs(), and returns runs.
+# The first format whose `signature` matches the start of a file reads it.
+# `read` is given the file and the options of read_runs(), and returns runs.
 formats <- function() {
   list(
     akrr = format_akrr(),

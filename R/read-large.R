@@ -79,7 +79,10 @@ sample_table <- function(lines, options) {
       grepl(pattern, columns[[i]], perl = TRUE) | columns[[i]] %in% c("", "NA")
     )
   }
-  iso <- "^\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:?\\d\\d)?)?$"
+  iso <- paste0(
+    "^\\d{4}-\\d\\d-\\d\\d",
+    "([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:?\\d\\d)?)?$"
+  )
   types <- lapply(seq_along(header), function(i) {
     if (i %in% numbers && points && all_match(i, plain_number)) {
       readr::col_double()

@@ -11,7 +11,10 @@ log_format <- function(signature, read, start = signature) {
       options$path <- file$path
       outputs <- log_sections(log, start)
       if (length(outputs) == 0) {
-        abort_file("It is not in that format, or lacks its start.", "format")
+        abort_file(
+          "It does not start as its format should. Was it edited?",
+          "format"
+        )
       }
       runs <- vctrs::list_unchop(lapply(outputs, read, options))
       if (NROW(runs) == 0) {
@@ -27,6 +30,8 @@ cut_mark <- "\u2026"
 
 file_log <- function(file) {
   lines <- file_lines(file)
+  odd <- grepl("[^ -~\t]", lines, perl = TRUE, useBytes = TRUE)
+  lines[odd] <- gsub("\u00a0", " ", cli::ansi_strip(lines[odd]), fixed = TRUE)
   last <- length(lines)
   if (attr(lines, "open_end") && grepl("[0-9][.eE+-]*$", lines[last])) {
     lines[last] <- paste0(lines[last], cut_mark)
@@ -96,12 +101,16 @@ log_numbers <- function(text, line = names(text)) {
 abort_line <- function(text, line, expected) {
   if (grepl(cut_mark, text, fixed = TRUE)) {
     abort_file(
-      "Line {line} has no line end: the file is cut short.",
+      c(
+        "Line {line} has no line end, so its last number may be cut short.",
+        i = "If the file is whole, add the line end."
+      ),
       "truncated"
     )
   }
   abort_file(
-    "Line {line} has {.val {strtrim(printable(text), 60)}} in place of {expected}.",
+    "Line {line} has {.val {strtrim(printable(text), 60)}} in place of
+     {expected}.",
     "cell"
   )
 }
@@ -110,44 +119,10 @@ log_words <- function(log) {
   strsplit(trim(log), "\\h+", perl = TRUE)
 }
 
-# The rows of numbers under a header, as a matrix. Other text, such as a
-# time-out or an error, is no measurement and is announced.
-log_table <- function(log, header) {
-  log <- log[nzchar(log)]
-  words <- log_words(log)
-  row <- rep(seq_along(words), lengths(words))
-  numeric <- tabulate(
-    row[grepl(plain_number, unlist(words), perl = TRUE)],
-    length(log)
-  )
-  whole <- numeric == length(header) & lengths(words) == length(header)
-  cut <- grep(cut_mark, log, fixed = TRUE)
-  if (length(cut) > 0) {
-    abort_line(log[[cut]], names(log)[cut], "a row")
-  }
-  announce_unmeasured(names(log)[!whole])
-  matrix(
-    as.double(unlist(words[whole])),
-    ncol = length(header),
-    byrow = TRUE,
-    dimnames = list(NULL, header)
-  )
-}
-
 announce_unmeasured <- function(lines, why = "no measurement") {
   if (length(lines) > 0) {
-    where <- where_text("line", as.integer(lines))
-    inform("Left out {where}: {why}.", "skipped")
-  }
-}
-
-announce_unsized <- function(app, options) {
-  if (length(c(options$set, options$pattern)) == 0) {
-    inform(
-      "{app} does not print its count of ranks. If that varies, take it from the
-       paths with {.arg from_path}.",
-      "config"
-    )
+    lines <- as.integer(lines)
+    inform("Left out {where_text('line', lines)}: {why}.", "skipped")
   }
 }
 
@@ -158,42 +133,6 @@ log_time <- function(text, options, date_order = NULL) {
   place <- list(word = "line", at = as.integer(names(text)), column = "time")
   zone <- list(tz = options$tz, date_order = date_order)
   utc(text_seconds(unname(text), place, zone))
-}
-
-# Joins the parts that are known.
-describe <- function(...) {
-  parts <- lapply(Filter(Negate(is.null), list(...)), as.character)
-  join <- function(text, more) {
-    both <- paste(text, more, sep = ", ", recycle0 = TRUE)
-    replace(both, is.na(text) | is.na(more), NA) %|% text %|% more
-  }
-  Reduce(join, vctrs::vec_recycle_common(!!!parts))
-}
-
-# `NA` where `x` is.
-phrase <- function(format, x) {
-  text <- if (is.numeric(x)) sprintf("%.15g", x) else x
-  replace(sprintf(format, text), is.na(x), NA)
-}
-
-# A count per node leaves the node count free to vary within a scaling study.
-describe_ranks <- function(ranks, nodes = NA) {
-  each <- phrase("%s per node", signif(ranks / nodes, 4))
-  phrase("ranks: %s", ifelse(is.na(each), phrase("%s", ranks), each))
-}
-
-# A command's flags in a fixed order, without paths and those in `ignore`.
-describe_flags <- function(command, ignore) {
-  words <- log_words(gsub("['\"]", "", command %|% ""))[[1]]
-  flag <- cumsum(grepl("^--?[A-Za-z]", words))
-  flags <- vapply(
-    split(words[flag > 0], flag[flag > 0]),
-    paste,
-    "",
-    collapse = " "
-  )
-  flags <- flags[!grepl(paste0("/|^-(", ignore, ")([ =0-9]|$)"), flags)]
-  if (length(flags) > 0) paste(sort(flags, method = "radix"), collapse = " ")
 }
 
 # Runs from columns of one length or of length 1. Missing values are left out.
@@ -224,4 +163,28 @@ new_runs <- function(
     unname(column)[if (length(column) == 1) rep(1, length(kept)) else kept]
   })
   vctrs::new_data_frame(columns, n = length(kept))
+}
+
+# The rows of numbers under a header, as a matrix. Other text, such as a
+# time-out or an error, is no measurement and is announced.
+log_table <- function(log, header) {
+  log <- log[nzchar(log)]
+  words <- log_words(log)
+  row <- rep(seq_along(words), lengths(words))
+  numeric <- tabulate(
+    row[grepl(plain_number, unlist(words), perl = TRUE)],
+    length(log)
+  )
+  whole <- numeric == length(header) & lengths(words) == length(header)
+  cut <- grep(cut_mark, log, fixed = TRUE)
+  if (length(cut) > 0) {
+    abort_line(log[[cut]], names(log)[cut], "a row")
+  }
+  announce_unmeasured(names(log)[!whole])
+  matrix(
+    as.double(unlist(words[whole])),
+    ncol = length(header),
+    byrow = TRUE,
+    dimnames = list(NULL, header)
+  )
 }

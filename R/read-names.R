@@ -15,8 +15,8 @@ kernel_names <- c(
 )
 
 usual_app <- function(name) {
-  prefix <- "^xdmod\\.(app|benchmark)\\.((md|chem|astro|climate|phys|io|mpi|graph)\\.)?"
-  name <- sub(prefix, "", name)
+  field <- "((md|chem|astro|climate|phys|io|mpi|graph)\\.)?"
+  name <- sub(paste0("^xdmod\\.(app|benchmark)\\.", field), "", name)
   unname(kernel_names[tolower(name)]) %|% unname(name)
 }
 

@@ -63,7 +63,9 @@ without_copies <- function(files) {
 # Sorts run2 before run10.
 natural_key <- function(text) {
   padded <- gsub("(\\d+)", "000000000000\\1", text, useBytes = TRUE)
-  gsub("0*(\\d{12,})", "\\1", padded, perl = TRUE, useBytes = TRUE)
+  key <- gsub("0*(\\d{12,})", "\\1", padded, perl = TRUE, useBytes = TRUE)
+  Encoding(key) <- "bytes"
+  key
 }
 
 drop_repeats <- function(files, call) {
@@ -101,11 +103,8 @@ path_pattern <- function(template, call = caller_env()) {
     abort_argument(template, expected, "from_path", call)
   }
   content <- ifelse(name %in% c("nodes", "run"), "\\d+", "[^/]+")
-  pieces <- dplyr::case_when(
-    field ~ sprintf("(?<%s>%s)", name, content),
-    pieces == "*" ~ "[^/]*?",
-    .default = sprintf("\\Q%s\\E", pieces)
-  )
+  literal <- ifelse(pieces == "*", "[^/]*?", sprintf("\\Q%s\\E", pieces))
+  pieces <- ifelse(field, sprintf("(?<%s>%s)", name, content), literal)
   # The match nearest the path's end counts.
   paste0("^(?:.*/)?", paste(pieces, collapse = ""))
 }

@@ -1,9 +1,9 @@
 #' Read runs from files
 #'
-#' Reads tables and [benchmark output][formats] into [runs]. Each file is recognised by its
-#' content, and may be compressed with gzip, bzip2 or xz. What is unclear is
-#' refused, with the argument that settles it, and what is converted or skipped
-#' gets a message.
+#' Reads tables and [benchmark output][formats] into [runs]. Each file is
+#' recognised by its content, and may be compressed with gzip, bzip2 or xz. What
+#' is unclear is refused, with the argument that settles it, and what is
+#' converted or skipped gets a message.
 #'
 #' # Tables
 #'

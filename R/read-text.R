@@ -108,36 +108,3 @@ split_lines <- function(bytes) {
   open_end <- !grepl("\n$", text, perl = TRUE, useBytes = TRUE)
   structure(lines, open_end = open_end)
 }
-
-trim <- function(text) {
-  gsub("^[\\h\\v]+|[\\h\\v]+$", "", text, perl = TRUE)
-}
-
-# Calls `f` on the distinct values only.
-on_distinct <- function(x, f, ...) {
-  if (is.factor(x)) {
-    return(f(levels(x), ...)[x])
-  }
-  kinds <- row_kinds(list(x))
-  f(x[kinds$first], ...)[kinds$kind]
-}
-
-# Labels that look the same are the same. An empty one is missing.
-clean_labels <- function(x) {
-  text <- if (is.double(x) && !is.object(x)) sprintf("%.15g", x) else x
-  text <- trim(utf8::utf8_normalize(as_utf8(as.character(text))))
-  replace(text, is.na(x) | text %in% c("", "NA"), NA)
-}
-
-# In the C locale, file names and arguments are unmarked UTF-8.
-as_utf8 <- function(text) {
-  unmarked <- Encoding(text) == "unknown" & validUTF8(text)
-  if (any(unmarked)) {
-    Encoding(text[unmarked]) <- "UTF-8"
-  }
-  enc2utf8(text)
-}
-
-clean_phases <- function(x) {
-  tolower(clean_labels(x))
-}

@@ -39,10 +39,6 @@ check_zone <- function(tz, call = caller_env()) {
   }
 }
 
-utc <- function(seconds) {
-  .POSIXct(as.double(seconds), "UTC")
-}
-
 parse_times <- function(x, place, options) {
   if (inherits(x, "POSIXt")) {
     return(utc(as.POSIXct(x)))
@@ -226,4 +222,9 @@ local_seconds <- function(wall, tz, abbreviation = "") {
     replace(seconds, !fits, NA)
   }
   dplyr::coalesce(attempt(wall - 86400), attempt(wall + 86400))
+}
+
+argument_times <- function(x, tz, arg = caller_arg(x), call = caller_env()) {
+  check_zone(tz, call)
+  parse_times(unname(x), list(column = arg), list(tz = tz))
 }

@@ -29,13 +29,15 @@ json_lines <- function(result) {
   jsonlite::toJSON(iso_times(result), digits = NA, na = "null", pretty = TRUE)
 }
 
-# `columns` is a named list of text. Empty columns are left out.
-markdown_lines <- function(title, columns) {
+# Empty columns are left out.
+markdown_lines <- function(display) {
+  columns <- display$columns
   escape <- function(text) {
     gsub(
-      "([][\\\\`*_<>|&~$!#@:])",
+      "([][\\\\`*_<>|&~$!#@^]|:(?=[/\\w]))",
       "\\\\\\1",
-      printable(blank_missing(text, text))
+      printable(blank_missing(text, text)),
+      perl = TRUE
     )
   }
   columns <- Filter(function(text) any(nzchar(text)), lapply(columns, escape))
@@ -44,21 +46,8 @@ markdown_lines <- function(title, columns) {
     paste(names(columns), collapse = " | "),
     paste(rep("---", length(columns)), collapse = " | ")
   )
-  c(title, if (length(rows) > 0) c("", paste("|", c(head, rows), "|")))
-}
-
-comparison_markdown <- function(comparison) {
-  text <- format_comparison(comparison)
-  markdown_lines(
-    comparison_title(comparison),
-    list(
-      Series = row_labels(comparison),
-      Verdict = text$verdict,
-      Change = text$estimate,
-      Interval = text$interval,
-      `Adjusted p` = text$p.adjusted,
-      `Change of means` = text$change_pct,
-      Note = text$note
-    )
+  c(
+    escape(display$title),
+    if (length(rows) > 0) c("", paste("|", c(head, rows), "|"))
   )
 }

@@ -49,3 +49,73 @@ verdict_counts <- function(verdict) {
   counts <- tabulate(match(verdict, verdicts), length(verdicts))
   paste(paste(format_count(counts), verdicts)[counts > 0], collapse = ", ")
 }
+
+shift_title <- function(shifts) {
+  if (nrow(shifts) == 0) {
+    return("No lasting shift was found")
+  }
+  paste0(
+    cli::pluralize("{nrow(shifts)} shift{?s}: "),
+    verdict_counts(shifts$verdict)
+  )
+}
+
+# A named list of text.
+format_shifts <- function(shifts) {
+  when <- function(suffix) {
+    day <- format(shifts[[paste0("time", suffix)]], "%Y-%m-%d", tz = "UTC")
+    ifelse(is.na(day), paste("run", shifts[[paste0("index", suffix)]]), day)
+  }
+  list(
+    Series = series_labels(shifts[result_key(shifts, "index")]),
+    When = when(""),
+    Within = ifelse(
+      when("_low") == when("_high"),
+      when("_low"),
+      paste(when("_low"), "to", sub("run ", "", when("_high")))
+    ),
+    Shape = shifts$shape,
+    Change = format_percent(shifts$estimate),
+    Interval = format_interval(shifts$conf.low, shifts$conf.high),
+    Verdict = shifts$verdict,
+    Note = shifts$note
+  )
+}
+
+comparison_title <- function(x) {
+  paste0(
+    cli::pluralize("{nrow(x)} comparison{?s}: "),
+    verdict_counts(x$verdict)
+  )
+}
+
+trend_title <- function(trend) {
+  paste("Growth of the after/before ratio per doubling of", trend$along[1])
+}
+
+trend_figures <- function(trend) {
+  tibble(
+    growth = format_percent(trend$estimate),
+    interval = format_interval(trend$conf.low, trend$conf.high),
+    p = format_p(trend$p.value)
+  )
+}
+
+fit_title <- function(fit) {
+  formula <- scaling_models[[fit$model]]$formula
+  paste0("Time on p nodes = ", formula, " (standard errors)")
+}
+
+fit_figures <- function(fit) {
+  names <- scaling_models[[fit$model]]$terms
+  terms <- tidy(fit)
+  text <- format_term(terms$estimate, terms$std.error)
+  tibble(
+    !!!split(text, factor(terms$term, names)),
+    unit = dplyr::coalesce(terms$unit[terms$term == names[1]], "")
+  )
+}
+
+checks_title <- function(checks) {
+  sprintf("%d of %d phases are flagged.", sum(checks$flagged), nrow(checks))
+}

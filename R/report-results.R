@@ -62,3 +62,57 @@ html_terms <- function(fit) {
     list(Unit = fits$unit, Note = fits$note)
   ))
 }
+
+# The runs of the first `n` series in `result`.
+runs_of <- function(runs, result, key, n) {
+  wanted <- utils::head(vctrs::vec_unique(plain_tibble(result)[key]), n)
+  runs <- plain_tibble(runs)
+  if (length(key) == 0) runs else runs[vctrs::vec_in(runs[key], wanted), ]
+}
+
+count_series <- function(x, key) {
+  max(rank_rows(plain_tibble(x)[key]))
+}
+
+html_shown <- function(shown, total, which) {
+  if (shown < total) {
+    tags$p(class = "small", left_out_caption(shown, total, which))
+  }
+}
+
+html_boxes <- function(runs, ranked, key, which, n = 18) {
+  own <- runs_of(runs, ranked, key, n)
+  if (!any(is.finite(index_runs(own, key)$value))) {
+    return(NULL)
+  }
+  shown <- count_series(own, key)
+  tagList(
+    tags$h2("The runs"),
+    html_shown(shown, count_series(runs, key), which),
+    html_panels(
+      function(ncol) plot_runs(own, by = key, ncol = ncol),
+      shown,
+      0.9 + 0.3 * max(1, length(unique(own[["phase"]])))
+    )
+  )
+}
+
+html_description <- function(runs, key) {
+  summary <- summarise_runs(runs, by = key)
+  tagList(
+    tags$p(
+      class = "lead",
+      "These runs have neither two phases nor times, so nothing is compared."
+    ),
+    html_table(list(
+      Series = row_labels(summary),
+      Mean = html_column(
+        format_sample(summary$n, summary$mean, summary$sd),
+        summary$mean
+      ),
+      Median = html_column(format_number(summary$median), summary$median),
+      Unit = summary$unit
+    )),
+    html_boxes(runs, summary, key, "first")
+  )
+}

@@ -5,6 +5,15 @@ cell_number <- function(index, series, phase) {
   (series - 1L) * length(index$phases) + phase
 }
 
+# Each row's series, and the position of its phase in `index$phases`.
+series_of <- function(index) {
+  cell_grid(index)$series[index$cell]
+}
+
+phase_of <- function(index) {
+  cell_grid(index)$phase[index$cell]
+}
+
 cell_grid <- function(index) {
   vctrs::vec_expand_grid(
     series = seq_len(nrow(index$key)),
@@ -24,7 +33,7 @@ sort_cells <- function(index) {
 
 # The value at each cell's `position`, counted from 1.
 cell_value <- function(cells, position) {
-  cells$value[ifelse(cells$n > 0, cells$start + position, NA_integer_)]
+  cells$value[replace(cells$start + position, cells$n == 0, NA)]
 }
 
 cell_quantile <- function(cells, probability) {

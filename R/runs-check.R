@@ -24,8 +24,9 @@
 #' @returns A tibble of class `perfshift_checks`, with one row per series and
 #'   phase: the series columns, `phase` (character), `n` and `n_outliers`
 #'   (integer), the doubles `drift_pct` (from the first run to the last, on a
-#'   line through the logs), `autocorrelation` and `step_pct`, the five logical flags,
-#'   `flagged` (any of them), and `note` (character), which says it in words.
+#'   line through the logs), `autocorrelation` and `step_pct`, the five logical
+#'   flags, `flagged` (any of them), and `note` (character), which says it in
+#'   words.
 #' @export
 #' @examples
 #' checks <- check_runs(study_runs("all"))
@@ -39,7 +40,7 @@ check_runs <- function(runs, ..., by = NULL) {
   cells <- sort_cells(index)
   grid <- cell_grid(index)
   spread <- cell_spread(cells)
-  rows <- order_runs(runs, index$series)
+  rows <- order_runs(runs, series_of(index))
   rows <- rows[is.finite(index$value[rows])]
   rows <- rows[order(index$cell[rows], method = "radix")]
   cell <- index$cell[rows]

@@ -56,7 +56,7 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
   collapsed <- runs[first, setdiff(names(runs), others[varies])]
   collapsed$value <- cell_quantile(cells, 0.5)
   if (!is.null(runs[["unit"]])) {
-    collapsed$unit <- index$unit[index$series[first]]
+    collapsed$unit <- index$unit[series_of(index)[first]]
   }
   collapsed
 }

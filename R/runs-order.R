@@ -24,6 +24,9 @@ run_times <- function(runs, call = caller_env()) {
 # left out.
 order_runs <- function(runs, series, call = caller_env()) {
   n <- max(series)
+  if (!any(c("time", "run") %in% names(runs))) {
+    return(order(series, method = "radix"))
+  }
   time <- as.double(run_times(runs, call))
   timed <- tabulate(series[!is.na(time)], n) > 0
   keys <- list(series, if (any(timed)) time)
@@ -52,4 +55,8 @@ order_runs <- function(runs, series, call = caller_env()) {
     rows <- rows[!unplaced[rows]]
   }
   rows
+}
+
+utc <- function(seconds) {
+  .POSIXct(as.double(seconds), "UTC")
 }

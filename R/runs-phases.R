@@ -18,7 +18,8 @@
 #' @export
 #' @examples
 #' # Simulated daily runs
-#' runs <- data.frame(time = as.Date("2018-01-01") + 0:29, value = rnorm(30, 100))
+#' days <- as.Date("2018-01-01") + 0:29
+#' runs <- data.frame(time = days, value = rnorm(30, 100))
 #' labelled <- label_phases(
 #'   runs,
 #'   at = c(patched = "2018-01-10", disabled = "2018-01-20"),
@@ -64,11 +65,6 @@ label_phases <- function(runs, at, ..., settle = 0, tz = "UTC") {
     warn("No run falls in phase {.val {empty}}. Check {.arg at}.", "phase")
   }
   runs
-}
-
-argument_times <- function(x, tz, arg = caller_arg(x), call = caller_env()) {
-  check_zone(tz, call)
-  parse_times(unname(x), list(column = arg), list(tz = tz))
 }
 
 # A bare number could be seconds or days, so only 0 is taken.

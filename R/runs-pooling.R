@@ -13,7 +13,7 @@ warn_repetitions <- function(runs, index) {
   }
   shared <- !is.na(job) &
     vctrs::vec_duplicate_detect(data.frame(index$cell, job))
-  repeated <- tabulate(index$series[shared], n) > 0
+  repeated <- tabulate(series_of(index)[shared], n) > 0
   if (any(repeated)) {
     warn(
       c(
@@ -62,7 +62,7 @@ warn_pooling <- function(runs, index, ignore = NULL) {
 splits_series <- function(x, residual, index, alpha) {
   n <- nrow(index$key)
   finite <- is.finite(residual)
-  series <- index$series[finite]
+  series <- series_of(index)[finite]
   residual <- residual[finite]
   level <- vctrs::vec_group_id(tibble(series, x = vctrs::vec_slice(x, finite)))
   size <- tabulate(level, attr(level, "n"))

@@ -57,6 +57,18 @@ NULL
 
 series_columns <- c("system", "app", "config", "nodes", "metric")
 
+run_columns <- c(
+  series_columns,
+  "phase",
+  "value",
+  "unit",
+  "better",
+  "time",
+  "run",
+  "job",
+  "source"
+)
+
 series_key <- function(data, by, call = caller_env()) {
   if (!is.null(by) && (!is.character(by) || anyNA(by))) {
     abort_argument(by, "a character vector of column names", "by", call)
@@ -110,9 +122,8 @@ with_key <- function(key, own, call = caller_env()) {
 # Sorts rows into series and phases, and settles each series' unit and
 # direction. The rows are hashed once; the rest works on their distinct labels.
 #
-# Per series: `key` (a tibble), `unit`, `better` and `note`. Per row: `series`,
-# `phase` (a position in `phases`), `cell` (see runs-cells.R) and `factor` (to
-# the series' unit, or NULL).
+# Per series: `key` (a tibble), `unit`, `better` and `note`. Per row: `cell`
+# (see runs-cells.R) and `factor` (to the series' unit, or NULL).
 index_series <- function(data, key, call = caller_env()) {
   labels <- union(key, c("phase", "metric", "unit", "better"))
   labels <- plain_tibble(data)[intersect(labels, names(data))]
@@ -139,8 +150,6 @@ index_series <- function(data, key, call = caller_env()) {
     better = common_direction(as.character(better), series, keys, call),
     note = units$note,
     phases = phases,
-    series = series[kind],
-    phase = phase[kind],
     cell = ((series - 1L) * length(phases) + phase)[kind],
     factor = if (!all(is_true(units$factor == 1))) units$factor[kind]
   )

@@ -5,11 +5,11 @@
 #'
 #' # In a database
 #'
-#' Given a lazy table from [dplyr::tbl()], it computes counts, means and standard
-#' deviations in the database, and fetches only those. Quartiles and whiskers
-#' are then `NA`, and no other column is checked for splitting a series. The
-#' database's collation decides which labels are equal: MariaDB's default
-#' ignores letter case.
+#' Given a lazy table from [dplyr::tbl()], it computes counts, means and
+#' standard deviations in the database, and fetches only those. Quartiles and
+#' whiskers are then `NA`, and no other column is checked for splitting a
+#' series. The database's collation decides which labels are equal: MariaDB's
+#' default ignores letter case.
 #'
 #' @param runs A data frame of [runs].
 #' @param ... Must be empty.
@@ -108,7 +108,7 @@ check_one_row_each <- function(
   group = index$cell,
   call = caller_env()
 ) {
-  repeated <- index$series[duplicated(group)]
+  repeated <- series_of(index)[duplicated(group)]
   if (length(repeated) > 0) {
     abort(
       c(

@@ -87,10 +87,13 @@ fit_scaling <- function(
 
 # A fit's series span node counts; runs are alike only within one.
 split_by_nodes <- function(index, runs) {
-  key <- tibble(vctrs::vec_slice(index$key, index$series), nodes = runs$nodes)
-  index$series <- rank_rows(key)
-  index$key <- group_rows(key, index$series)
-  index$cell <- cell_number(index, index$series, index$phase)
+  key <- tibble(
+    vctrs::vec_slice(index$key, series_of(index)),
+    nodes = runs$nodes
+  )
+  series <- rank_rows(key)
+  index$cell <- cell_number(index, series, phase_of(index))
+  index$key <- group_rows(key, series)
   index$value <- convert_values(runs$value, index$factor)
   index
 }

@@ -58,12 +58,6 @@ impact_columns <- c("workload", "activity", "share_pct", "impact_pct")
 
 #' @rdname project_impact
 #' @export
-tidy.perfshift_impact <- function(x, ...) {
-  plain_tibble(x)
-}
-
-#' @rdname project_impact
-#' @export
 glance.perfshift_impact <- function(x, ...) {
   check_table(x, impact_columns)
   dplyr::summarise(

@@ -134,12 +134,6 @@ trend_columns <- c(
 #' @rdname scaling_trend
 #' @param x A data frame from `scaling_trend()`.
 #' @export
-tidy.perfshift_trend <- function(x, ...) {
-  plain_tibble(x)
-}
-
-#' @rdname scaling_trend
-#' @export
 glance.perfshift_trend <- function(x, ...) {
   check_table(x, trend_columns)
   tibble(

@@ -99,7 +99,7 @@ shell_help <- function(command = NULL) {
         "done",
         "with --fail-on-worse: something is worse",
         "bad input",
-        "with --fail-on-worse: nothing is worse, but a series could not be judged"
+        "with --fail-on-worse: nothing is worse, but evidence is lacking"
       )
     )
   )

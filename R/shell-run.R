@@ -139,8 +139,8 @@ shell_write <- function(lines, output = NULL) {
 shell_compare <- function(runs, given, format) {
   if (is.null(runs[["phase"]])) {
     abort_usage(
-      "The runs have no phases. Add a column {.field phase}, name the paths as in
-       {.code before=old/ after=new/}, or give {.code --at}."
+      "The runs have no phases. Add a column {.field phase}, name the paths as
+       in {.code before=old/ after=new/}, or give {.code --at}."
     )
   }
   comparison <- with_flags(compare_runs, given, runs)
@@ -148,7 +148,7 @@ shell_compare <- function(runs, given, format) {
   lines <- switch(
     format,
     table = comparison_lines(ranked, Inf, shell_width()),
-    markdown = comparison_markdown(ranked),
+    markdown = markdown_lines(display_table(ranked)),
     csv = csv_lines(comparison),
     json = json_lines(comparison)
   )
@@ -173,7 +173,7 @@ shell_shifts <- function(runs, given, format) {
   lines <- switch(
     format,
     table = shift_lines(shifts, Inf, shell_width()),
-    markdown = markdown_lines(shift_title(shifts), format_shifts(shifts)),
+    markdown = markdown_lines(display_table(shifts)),
     csv = csv_lines(shifts),
     json = json_lines(shifts)
   )

@@ -134,3 +134,15 @@ check_installed <- function(package, purpose) {
     )
   }
 }
+
+check_output <- function(path, arg = caller_arg(path), call = caller_env()) {
+  check_string(path, arg, call)
+  problem <- if (dir.exists(path) || !nzchar(path)) {
+    "It is a folder."
+  } else if (!dir.exists(dirname(path))) {
+    "Its folder does not exist."
+  }
+  if (!is.null(problem)) {
+    abort(c("Cannot write {.file {path}}.", x = problem), "file", call = call)
+  }
+}

@@ -46,3 +46,13 @@ as_argument_error <- function(expr) {
 first_few <- function(x, n = 5) {
   cli::cli_vec(unique(x), list("vec-trunc" = n))
 }
+
+where_text <- function(word, at) {
+  at <- unique(at)
+  cli::format_inline("{word}{cli::qty(length(at))}{?s} {first_few(at)}")
+}
+
+# An argument as the user would type it.
+setting <- function(name, value) {
+  cli::format_inline("{.code {name} = {deparse1(value)}}")
+}

@@ -70,6 +70,9 @@ join_notes <- function(...) {
   Reduce(
     function(notes, more) {
       at <- which(!is.na(more))
+      if (length(at) == 0) {
+        return(notes)
+      }
       notes[at] <- ifelse(
         is.na(notes[at]),
         more[at],
@@ -82,9 +85,22 @@ join_notes <- function(...) {
 }
 
 new_result <- function(data, class) {
-  tibble::new_tibble(data, nrow = nrow(data), class = class)
+  tibble::new_tibble(
+    data,
+    nrow = nrow(data),
+    class = c(class, "perfshift_result")
+  )
 }
 
 plain_tibble <- function(data) {
   tibble::new_tibble(c(data), nrow = nrow(data))
+}
+
+# Calls `f` on the distinct values only.
+on_distinct <- function(x, f, ...) {
+  if (is.factor(x)) {
+    return(f(levels(x), ...)[x])
+  }
+  kinds <- row_kinds(list(x))
+  f(x[kinds$first], ...)[kinds$kind]
 }

@@ -15,6 +15,7 @@ shuffled_runs <- function(series) {
 runs <- shuffled_runs(1e4)
 few <- runs[runs$app <= "app000500", ]
 
+# The quickest reshaping, which needs the same counts in every series.
 matrix_tests <- function(test) {
   side <- function(name) {
     rows <- which(runs$phase == name)
@@ -22,6 +23,19 @@ matrix_tests <- function(test) {
       runs$value[rows[order(runs$app[rows], method = "radix")]],
       ncol = 1e4
     )
+  }
+  test(side("after"), side("before"))$pvalue
+}
+# Without knowing that all series have the same counts.
+cast_tests <- function(test) {
+  side <- function(name) {
+    rows <- table[phase == name]
+    wide <- data.table::dcast(
+      rows,
+      app ~ data.table::rowid(app),
+      value.var = "value"
+    )
+    as.matrix(wide[, -1])
   }
   test(side("after"), side("before"))$pvalue
 }
@@ -49,6 +63,10 @@ timed <- list(
   `matrixTests, Wilcoxon` = measure(\() {
     matrix_tests(matrixTests::col_wilcoxon_twosample)
   }),
+  `dcast() and matrixTests, Welch` = measure(
+    \() cast_tests(matrixTests::row_t_welch),
+    15
+  ),
   `data.table, p-values only` = measure(
     \() table[, wilcox(value, phase)$p.value, keyby = app]$V1,
     3
@@ -68,6 +86,7 @@ ours <- value$perfshift
 agree(ours$p.value, value$`data.table, p-values only`)
 agree(ours$p.value, value$`matrixTests, Wilcoxon`)
 agree(value$`perfshift, Welch`$p.value, value$`matrixTests, Welch`)
+agree(value$`perfshift, Welch`$p.value, value$`dcast() and matrixTests, Welch`)
 agree(ours$statistic[1:500], unname(value$`rstatix *`$statistic))
 # wilcox.test() searches for its estimate, to a tolerance.
 for (column in c("estimate", "conf.low", "conf.high")) {

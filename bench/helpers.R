@@ -11,7 +11,7 @@ dir.create(peer_library, recursive = TRUE, showWarnings = FALSE)
 need <- function(...) {
   absent <- Filter(\(package) !nzchar(system.file(package = package)), c(...))
   if (length(absent) > 0) {
-    source("tools/repositories.R", local = TRUE)
+    source("tools/packages.R", local = TRUE)
     install.packages(absent, peer_library, repos = repositories(), quiet = TRUE)
   }
   for (package in c(...)) {

@@ -25,9 +25,10 @@ present.}
 \value{
 A tibble of class \code{perfshift_checks}, with one row per series and
 phase: the series columns, \code{phase} (character), \code{n} and \code{n_outliers}
-(integer), the doubles \code{drift_pct} (the fitted change from the first run to
-the last), \code{autocorrelation} and \code{step_pct}, the five logical flags,
-\code{flagged} (any of them), and \code{note} (character), which says it in words.
+(integer), the doubles \code{drift_pct} (from the first run to the last, on a
+line through the logs), \code{autocorrelation} and \code{step_pct}, the five logical
+flags, \code{flagged} (any of them), and \code{note} (character), which says it in
+words.
 }
 \description{
 Tests take a phase's runs as independent draws from one steady distribution.

@@ -2,13 +2,10 @@
 % Please edit documentation in R/compare-methods.R
 \name{comparison-methods}
 \alias{comparison-methods}
-\alias{tidy.perfshift_comparison}
 \alias{glance.perfshift_comparison}
 \alias{augment.perfshift_comparison}
 \title{Tidy, sum up or apply a comparison}
 \usage{
-\method{tidy}{perfshift_comparison}(x, ...)
-
 \method{glance}{perfshift_comparison}(x, ..., conf.level = 0.95)
 
 \method{augment}{perfshift_comparison}(x, data, ...)

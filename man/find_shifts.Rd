@@ -2,13 +2,10 @@
 % Please edit documentation in R/monitor-shifts.R
 \name{find_shifts}
 \alias{find_shifts}
-\alias{tidy.perfshift_shifts}
 \alias{glance.perfshift_shifts}
 \title{Find when performance changed}
 \usage{
 find_shifts(runs, ..., by = NULL, alpha = 0.05, min_runs = 5)
-
-\method{tidy}{perfshift_shifts}(x, ...)
 
 \method{glance}{perfshift_shifts}(x, ...)
 }

@@ -32,7 +32,8 @@ phase. A message counts the runs that are left out.
 }
 \examples{
 # Simulated daily runs
-runs <- data.frame(time = as.Date("2018-01-01") + 0:29, value = rnorm(30, 100))
+days <- as.Date("2018-01-01") + 0:29
+runs <- data.frame(time = days, value = rnorm(30, 100))
 labelled <- label_phases(
   runs,
   at = c(patched = "2018-01-10", disabled = "2018-01-20"),

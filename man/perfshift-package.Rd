@@ -6,7 +6,7 @@
 \alias{perfshift-package}
 \title{perfshift: Measure What a Change Cost Your Cluster's Performance}
 \description{
-Compares benchmark runs from before and after a change to a high-performance computing cluster, and tells what got slower, by how much, how surely, and whether the cost grows with node count. Bundles the measurements of Simakov and others (2018) \doi{10.5281/zenodo.3552963} on the Meltdown and Spectre patches, and reproduces that study with the same functions.
+Reads benchmark output from a high-performance computing cluster, and tells what got slower after a change, by how much, how surely, whether the cost grows with node count, and since when. Bundles the measurements of Simakov and others (2018) \doi{10.5281/zenodo.3552963} on the Meltdown and Spectre patches, and reproduces that study with the same functions.
 }
 \author{
 \strong{Maintainer}: The perfshift developers \email{perfshift@example.org}

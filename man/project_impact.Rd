@@ -3,15 +3,12 @@
 \name{autoplot.perfshift_impact}
 \alias{autoplot.perfshift_impact}
 \alias{project_impact}
-\alias{tidy.perfshift_impact}
 \alias{glance.perfshift_impact}
 \title{Project a workload's loss from its profile}
 \usage{
 \method{autoplot}{perfshift_impact}(object, ...)
 
 project_impact(profile, ..., loss = c("time", "rate"))
-
-\method{tidy}{perfshift_impact}(x, ...)
 
 \method{glance}{perfshift_impact}(x, ...)
 }

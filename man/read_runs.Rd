@@ -29,7 +29,7 @@ depth, without their hidden files. Names become phases, as in
 \item{...}{Must be empty.}
 
 \item{format}{String, or \code{NULL} to recognise each file: \code{"table"}, or one of
-the benchmark formats.}
+the benchmark \link{formats}.}
 
 \item{columns}{Named character, or \code{NULL}. Maps our columns to yours, as in
 \code{c(value = "mib_per_s", nodes = "writers")}. Name \code{value} several times for
@@ -64,10 +64,10 @@ it with a warning.}
 \code{reason}, one row for each file that was skipped.
 }
 \description{
-Reads tables and benchmark output into \link{runs}. Each file is recognised by its
-content, and may be compressed with gzip, bzip2 or xz. What is unclear is
-refused, with the argument that settles it, and what is converted or skipped
-gets a message.
+Reads tables and \link[=formats]{benchmark output} into \link{runs}. Each file is
+recognised by its content, and may be compressed with gzip, bzip2 or xz. What
+is unclear is refused, with the argument that settles it, and what is
+converted or skipped gets a message.
 }
 \section{Tables}{
 A table is an xlsx workbook, or text separated by commas, semicolons, tabs,

@@ -2,13 +2,10 @@
 % Please edit documentation in R/scaling-trend.R
 \name{scaling_trend}
 \alias{scaling_trend}
-\alias{tidy.perfshift_trend}
 \alias{glance.perfshift_trend}
 \title{Test whether a change grows with scale}
 \usage{
 scaling_trend(comparison, ..., by = NULL, along = "nodes", alpha = 0.05)
-
-\method{tidy}{perfshift_trend}(x, ...)
 
 \method{glance}{perfshift_trend}(x, ...)
 }

@@ -26,6 +26,14 @@ run within 1.5 interquartile ranges of the box.
 Reduces runs to what a paper would print, and to what a box plot draws.
 Values that are not finite are left out, with a message that counts them.
 }
+\section{In a database}{
+Given a lazy table from \code{\link[dplyr:tbl]{dplyr::tbl()}}, it computes counts, means and
+standard deviations in the database, and fetches only those. Quartiles and
+whiskers are then \code{NA}, and no other column is checked for splitting a
+series. The database's collation decides which labels are equal: MariaDB's
+default ignores letter case.
+}
+
 \examples{
 summarise_runs(study_runs())
 }

@@ -54,10 +54,18 @@ extern "C" SEXP _perfshift_scan_stretches(SEXP value, SEXP start, SEXP n, SEXP m
     return cpp11::as_sexp(scan_stretches(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
   END_CPP11
 }
+// shifts.cpp
+std::vector<double> describe_cuts(cpp11::doubles value, cpp11::integers start, cpp11::integers n, cpp11::doubles inflation, cpp11::integers series, cpp11::integers cut, double alpha, int min_runs);
+extern "C" SEXP _perfshift_describe_cuts(SEXP value, SEXP start, SEXP n, SEXP inflation, SEXP series, SEXP cut, SEXP alpha, SEXP min_runs) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(describe_cuts(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(inflation), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(series), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(cut), cpp11::as_cpp<cpp11::decay_t<double>>(alpha), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
+  END_CPP11
+}
 
 extern "C" {
 static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_count_regular_lines",  (DL_FUNC) &_perfshift_count_regular_lines,  3},
+    {"_perfshift_describe_cuts",        (DL_FUNC) &_perfshift_describe_cuts,        8},
     {"_perfshift_number_kinds",         (DL_FUNC) &_perfshift_number_kinds,         1},
     {"_perfshift_rank_autocorrelation", (DL_FUNC) &_perfshift_rank_autocorrelation, 3},
     {"_perfshift_rank_samples",         (DL_FUNC) &_perfshift_rank_samples,         5},

@@ -6,6 +6,8 @@
 
 #include <cpp11.hpp>
 
+#include "sorting.h"
+
 using namespace cpp11::literals;
 
 namespace {
@@ -58,9 +60,10 @@ cpp11::list sort_groups(cpp11::doubles value, cpp11::integers group, int n_group
   }
 
   std::vector<double> mean(n_groups), sd(n_groups);
+  BucketSorter<double> sorter;
   for (int g = 0; g < n_groups; ++g) {
     if (g % 1024 == 0 || n[g] > 10000) cpp11::check_user_interrupt();
-    std::sort(sorted + start[g], sorted + start[g] + n[g]);
+    sorter.sort(sorted + start[g], n[g], [](double x) { return x; });
     const Moments own = moments(sorted + start[g], n[g]);
     mean[g] = own.mean;
     sd[g] = own.sd;

@@ -20,28 +20,34 @@ class Kinds {
   int size() const { return count_; }
 
   // The row's number, from 1. A new row gets the next.
-  int find(const uint64_t* row) {
-    size_t slot = locate(row);
+  int find(const uint64_t* row, uint64_t hashed) {
+    size_t slot = locate(row, hashed);
     if (slots_[slot] != 0) return slots_[slot];
     rows_.insert(rows_.end(), row, row + width_);
     slots_[slot] = ++count_;
     if (4 * size_t(count_) > slots_.size()) {
       slots_.assign(2 * slots_.size(), 0);
-      for (int i = 0; i < count_; ++i) slots_[locate(&rows_[i * width_])] = i + 1;
+      for (int i = 0; i < count_; ++i) {
+        const uint64_t* held = &rows_[i * width_];
+        slots_[locate(held, hash(held))] = i + 1;
+      }
     }
     return count_;
   }
 
- private:
-  size_t locate(const uint64_t* row) const {
-    uint64_t hash = 0;
+  uint64_t hash(const uint64_t* row) const {
+    uint64_t mixed = 0;
     for (size_t j = 0; j < width_; ++j) {
-      hash = (hash ^ row[j]) * 0x9E3779B97F4A7C15ULL;
-      hash ^= hash >> 32;
+      mixed = (mixed ^ row[j]) * 0x9E3779B97F4A7C15ULL;
+      mixed ^= mixed >> 32;
     }
-    hash = (hash * 0x9E3779B97F4A7C15ULL) >> 24;
-    for (;; ++hash) {
-      const size_t slot = hash & (slots_.size() - 1);
+    return (mixed * 0x9E3779B97F4A7C15ULL) >> 32;
+  }
+
+ private:
+  size_t locate(const uint64_t* row, uint64_t hashed) const {
+    for (;; ++hashed) {
+      const size_t slot = hashed & (slots_.size() - 1);
       if (slots_[slot] == 0) return slot;
       const uint64_t* held = &rows_[(slots_[slot] - 1) * width_];
       uint64_t differences = 0;
@@ -74,7 +80,7 @@ cpp11::list number_kinds(cpp11::list columns) {
   int* kind = INTEGER(result.data());
   Kinds kinds(width);
   std::vector<int> first;
-  std::vector<uint64_t> rows(block * width);
+  std::vector<uint64_t> rows(block * width), hashes(block);
 
   for (R_xlen_t start = 0; start < size; start += block) {
     if (start % (256 * block) == 0) cpp11::check_user_interrupt();
@@ -90,8 +96,9 @@ cpp11::list number_kinds(cpp11::list columns) {
         copy_bits(cpp11::safe[INTEGER_RO](column) + start, n, &rows[j], width);
       }
     }
+    for (R_xlen_t i = 0; i < n; ++i) hashes[i] = kinds.hash(&rows[i * width]);
     for (R_xlen_t i = 0; i < n; ++i) {
-      kind[start + i] = kinds.find(&rows[i * width]);
+      kind[start + i] = kinds.find(&rows[i * width], hashes[i]);
       if (size_t(kinds.size()) > first.size()) first.push_back(start + i + 1);
     }
   }

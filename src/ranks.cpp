@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <vector>
 
 #include <cpp11.hpp>
@@ -23,10 +22,15 @@ Sample sample_at(const cpp11::doubles& value, int start, int n) {
   return {REAL_RO(value) + start, n};
 }
 
+double count(Sample sample, double value) {
+  const auto equal = std::equal_range(sample.value, sample.value + sample.n, value);
+  return equal.second - equal.first;
+}
+
 double tie_term(double count) { return count * count * count - count; }
 
 // The k-th smallest of the log ratios after[i] / before[j]. They form a matrix
-// that rises along rows and columns, so one walk counts those below a pivot.
+// that rises along rows and columns, so those below a pivot are easy to count.
 // Each round keeps, per row, the span of columns that may hold the answer
 // (Monahan 1984, ACM TOMS 10(3), 265-270).
 class LogRatios {
@@ -118,18 +122,24 @@ class LogRatios {
     return at(i, from_[i] + position);
   }
 
-  // Leaves each row's own count in `edge_`.
+  // Leaves each row's own count in `edge_`, held within its span. The rows are
+  // bisected in step and without branches, which a processor overlaps well.
   int64_t count_below(double limit) {
-    size_t i = 0;
-    // No branch, since none could be predicted.
-    for (int j = columns_.size(); i < rows_.size() && j > 0;) {
-      const bool inside = at(i, j - 1) < limit;
-      edge_[i] = j;
-      i += inside;
-      j -= !inside;
+    const int rows = rows_.size(), columns = columns_.size();
+    int* edge = edge_.data();
+    int length = 1;
+    for (int i = 0; i < rows; ++i) length = std::max(length, to_[i] - from_[i]);
+    for (int i = 0; i < rows; ++i) edge[i] = std::min(from_[i], columns - length);
+    for (; length > 1; length -= length / 2) {
+      const int half = length / 2;
+      for (int i = 0; i < rows; ++i) edge[i] += half * (at(i, edge[i] + half - 1) < limit);
     }
-    std::fill(edge_.begin() + i, edge_.end(), 0);
-    return std::accumulate(edge_.begin(), edge_.end(), int64_t(0));
+    int64_t count = 0;
+    for (int i = 0; i < rows; ++i) {
+      edge[i] = std::min(std::max(edge[i] + (at(i, edge[i]) < limit), from_[i]), to_[i]);
+      count += edge[i];
+    }
+    return count;
   }
 
   double centre_ = 0, spread_ = 0;
@@ -150,26 +160,39 @@ cpp11::list rank_samples(cpp11::doubles value, cpp11::integers after_start,
                          cpp11::integers before_n) {
   const R_xlen_t size = after_start.size();
   std::vector<double> w(size), ties(size), ties_within(size), step(size), centre(size);
+  std::vector<double> merged;
   for (R_xlen_t s = 0; s < size; ++s) {
     if (s % 1024 == 0) cpp11::check_user_interrupt();
     const Sample a = sample_at(value, after_start[s], after_n[s]);
     const Sample b = sample_at(value, before_start[s], before_n[s]);
     const int64_t total = int64_t(a.n) + b.n;
-    double gap = INFINITY, previous = -INFINITY;
-    for (int i = 0, j = 0; i < a.n || j < b.n;) {
-      const bool from_after = j == b.n || (i < a.n && a.value[i] < b.value[j]);
-      const double current = from_after ? a.value[i] : b.value[j];
-      const int i0 = i, j0 = j;
-      while (i < a.n && a.value[i] == current) ++i;
-      while (j < b.n && b.value[j] == current) ++j;
-      w[s] += (i - i0) * (j0 + (j - j0) / 2.0);
-      ties[s] += tie_term(i - i0 + j - j0);
-      ties_within[s] += tie_term(i - i0) + tie_term(j - j0);
-      for (const int64_t middle : {(total - 1) / 2, total / 2}) {
-        if (i0 + j0 <= middle && middle < i + j) centre[s] += current / 2;
+    // A merge without branches. Of equal values, those from before come first.
+    merged.resize(total);
+    int i = 0, j = 0;
+    int64_t not_above = 0;
+    while (i < a.n && j < b.n) {
+      const bool from_after = a.value[i] < b.value[j];
+      merged[i + j] = std::min(a.value[i], b.value[j]);
+      not_above += from_after * j;
+      i += from_after;
+      j += !from_after;
+    }
+    std::copy(a.value + i, a.value + a.n, merged.begin() + i + j);
+    std::copy(b.value + j, b.value + b.n, merged.begin() + i + j);
+    w[s] = not_above + int64_t(a.n - i) * b.n;
+    centre[s] = merged[(total - 1) / 2] / 2 + merged[total / 2] / 2;
+
+    double gap = INFINITY;
+    for (int64_t k = 1; k < total; ++k) {
+      if (merged[k] != merged[k - 1]) {
+        gap = std::min(gap, merged[k] - merged[k - 1]);
+        continue;
       }
-      gap = std::min(gap, current - previous);
-      previous = current;
+      const double in_a = count(a, merged[k]), in_b = count(b, merged[k]);
+      w[s] -= in_a * in_b / 2;
+      ties[s] += tie_term(in_a + in_b);
+      ties_within[s] += tie_term(in_a) + tie_term(in_b);
+      k += in_a + in_b - 2;
     }
     step[s] = std::isfinite(gap) ? gap : NA_REAL;
   }

@@ -9,6 +9,8 @@
 
 #include <cpp11.hpp>
 
+#include "sorting.h"
+
 using namespace cpp11::literals;
 
 namespace {
@@ -19,8 +21,12 @@ std::vector<double> rank_scores(const cpp11::doubles& value, int start, int n) {
   if (start < 0 || n < 1 || start > value.size() - n) cpp11::stop("Unknown stretch.");
   const double* x = REAL_RO(value) + start;
   std::vector<std::pair<double, int>> sorted(n);
-  for (int i = 0; i < n; ++i) sorted[i] = {x[i], i};
-  std::sort(sorted.begin(), sorted.end());
+  for (int i = 0; i < n; ++i) {
+    if (std::isnan(x[i])) cpp11::stop("Values must be numbers.");
+    sorted[i] = {x[i], i};
+  }
+  BucketSorter<std::pair<double, int>>().sort(
+      sorted.data(), n, [](const std::pair<double, int>& run) { return run.first; });
   std::vector<double> score(n);
   const double sd = std::sqrt(n * (n + 1.0) / 12);
   for (int i = 0, j = 0; i < n; i = j) {

@@ -1,13 +1,11 @@
 # Rewrites renv.lock from the installed versions of what DESCRIPTION names.
 
+source("tools/packages.R")
 fields <- c("Imports", "LinkingTo", "Suggests", "Config/Needs/development")
-needs <- unlist(strsplit(read.dcf("DESCRIPTION", fields), ","))
-needs <- trimws(sub("\\(.*", "", needs))
-with_r <- rownames(utils::installed.packages(priority = "high"))
 
 options(renv.lockfile.version = 1)
 lockfile <- renv::lockfile_create(
-  packages = setdiff(needs, with_r),
+  packages = needed(fields),
   libpaths = .libPaths(),
   prompt = FALSE
 )

@@ -1,7 +1,10 @@
 # Restores renv.lock into the project library, unless that is already done.
+#
+#   Rscript tools/restore.R        what the package and its report use
+#   Rscript tools/restore.R all    also what the tests and checks use
 
 source("tools/library.R")
-source("tools/repositories.R")
+source("tools/packages.R")
 
 is_archived <- function(record, repos) {
   urls <- sprintf(
@@ -55,8 +58,7 @@ obtainable <- function(lockfile, repos) {
   lockfile
 }
 
-restore <- function(library) {
-  repos <- repositories()
+restore <- function(library, packages, repos) {
   dir.create(library, recursive = TRUE, showWarnings = FALSE)
   .libPaths(c(library, .libPaths()))
   if (!nzchar(system.file(package = "renv", lib.loc = library))) {
@@ -66,6 +68,7 @@ restore <- function(library) {
   renv::restore(
     lockfile = lockfile,
     library = library,
+    packages = packages,
     repos = repos,
     prompt = FALSE
   )
@@ -73,10 +76,17 @@ restore <- function(library) {
 }
 
 # The stamp holds the lockfile's checksum, then any warnings to repeat.
-stamp <- file.path(project_library, ".restored")
+everything <- identical(commandArgs(trailingOnly = TRUE), "all")
+stamp <- file.path(
+  project_library,
+  if (everything) ".restored-all" else ".restored"
+)
 checksum <- unname(tools::md5sum("renv.lock"))
 if (!file.exists(stamp) || readLines(stamp, 1) != checksum) {
-  fallbacks <- restore(project_library)
+  packages <- if (!everything) {
+    needed(c("Imports", "LinkingTo", "Config/Needs/use"))
+  }
+  fallbacks <- restore(project_library, packages, repositories())
   writeLines(c(checksum, fallbacks), stamp)
 }
 writeLines(readLines(stamp)[-1], stderr())

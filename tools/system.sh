@@ -1,26 +1,34 @@
 #!/usr/bin/env bash
 # Installs the system packages that are missing, or prints the command that will.
 #
-#   tools/system.sh          what `make report` and `make test` need
+#   tools/system.sh          what `make report` needs
+#   tools/system.sh test     also what `make test` needs
 #   tools/system.sh ci       also what the optional tests and checks use
+#   tools/system.sh bench    a peer that does not build on an older R
 set -euo pipefail
 
 # A test that succeeds if it is present | apt | dnf | brew
 needs='
-command -v Rscript             | r-base-dev    | R-core-devel  | r
-command -v c++                 | g++           | gcc-c++       | gcc
-command -v pkg-config          | pkg-config    | pkgconf       | pkgconf
-command -v pandoc              | pandoc        | pandoc        | pandoc
-pkg-config --exists libxml-2.0 | libxml2-dev   | libxml2-devel | libxml2
-pkg-config --exists libuv      | libuv1-dev    | libuv-devel   | libuv
-pkg-config --exists libmariadb | libmariadb-dev | mariadb-connector-c-devel | mariadb-connector-c
-pkg-config --exists zlib       | zlib1g-dev    | zlib-devel    | zlib'
-if [ "${1:-}" = ci ]; then
+command -v Rscript             | r-base-dev     | R-core-devel  | r
+command -v c++                 | g++            | gcc-c++       | gcc
+command -v pkg-config          | pkg-config     | pkgconf       | pkgconf
+command -v pandoc              | pandoc         | pandoc        | pandoc
+pkg-config --exists libxml-2.0 | libxml2-dev    | libxml2-devel | libxml2
+pkg-config --exists libuv      | libuv1-dev     | libuv-devel   | libuv
+pkg-config --exists zlib       | zlib1g-dev     | zlib-devel    | zlib'
+case ${1:-} in test | ci)
   needs+='
-command -v pdftocairo          | poppler-utils | poppler-utils | poppler
-command -v mariadb-install-db  | mariadb-server-core | mariadb-server | mariadb
-command -v qpdf                | qpdf          | qpdf          | qpdf
-command -v chromium            | chromium      | chromium      | chromium'
+pkg-config --exists libmariadb | libmariadb-dev | mariadb-connector-c-devel | mariadb-connector-c'
+esac
+case ${1:-} in ci)
+  needs+='
+command -v pdftocairo          | poppler-utils  | poppler-utils | poppler
+command -v qpdf                | qpdf           | qpdf          | qpdf
+command -v chromium            | chromium       | chromium      | chromium
+command -v mariadb-install-db  | mariadb-server-core | mariadb-server | mariadb'
+esac
+if [ "${1:-}" = bench ] && command -v apt-get >/dev/null; then
+  needs='Rscript -e "library(rstatix)" | r-cran-rstatix'
 fi
 # RStudio brings its own pandoc.
 PATH="$PATH${RSTUDIO_PANDOC:+:$RSTUDIO_PANDOC}"

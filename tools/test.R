@@ -1,4 +1,4 @@
-# Tests the installed package, and leaves the counts in out/test-counts.
+# Tests the installed package, and leaves the counts in the file given.
 
 Sys.setenv(NOT_CRAN = "true")
 results <- as.data.frame(testthat::test_dir(
@@ -13,6 +13,6 @@ skipped <- results$skipped & !failed
 counts <- c(sum(!failed & !skipped), sum(failed), sum(skipped))
 
 dir.create("out", showWarnings = FALSE)
-writeLines(paste(counts, collapse = " "), "out/test-counts")
+writeLines(paste(counts, collapse = " "), commandArgs(trailingOnly = TRUE))
 writeLines(paste(counts, c("passed", "failed", "skipped"), collapse = ", "))
 quit(status = any(failed))

@@ -31,6 +31,14 @@ jobs:
         with:
           path: out/report
 
+  current-r:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make test-current
+      - run: make notebook
+
   publish:
     if: github.event_name == 'push'
     needs: build

@@ -129,3 +129,24 @@ test_that("the compiled scan agrees with plain R", {
     expect_equal(rank_autocorrelation(x, 0L, n), spread(2) / spread(1) - 1)
   }
 })
+
+test_that("the compiled description agrees with plain R", {
+  withr::local_seed(1)
+  shapes <- numeric()
+  for (noise in rep(c("normal", "spikes", "autocorrelated"), 15)) {
+    n <- sample(60:200, 1)
+    level <- 100 +
+      cumsum(rbinom(n, 1, 0.02) * rnorm(n, 0, 8)) +
+      runif(1, 0, 0.1) * 1:n
+    x <- noise_kinds[[noise]](level)
+    cuts <- 6L * sort(sample(n %/% 6 - 1, sample(4, 1)))
+    ours <- describe_cuts(x, 0L, n, 1.3, rep(1L, length(cuts)), cuts, 0.05, 5L)
+    expected <- describe_shifts(log(x), cuts, 1.3, 0.05, 5)
+    expect_equal(
+      matrix(ours, ncol = 10, byrow = TRUE)[, -(1:2)],
+      drop(unname(expected))
+    )
+    shapes <- c(shapes, expected[, "drift"])
+  }
+  expect_setequal(shapes, 0:1)
+})

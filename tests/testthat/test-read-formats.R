@@ -188,11 +188,19 @@ test_that("XML cannot bring in another file", {
   expect_refused(read_text(lines), "DOCTYPE", "format")
 })
 
+test_that("a terminal's colours and pasted spaces change nothing", {
+  lines <- fixture_lines("ior-4")
+  lines[2] <- paste0("\033[1m", sub(" ", "\u00a0", lines[2]), "\033[0m")
+  expect_equal(read_text(lines)$value, read_fixture("ior-4")$value)
+  spaced <- read_text(paste0(fixture_lines("reframe-4"), " "))
+  expect_equal(spaced$unit, read_fixture("reframe-4")$unit)
+})
+
 test_that("two programs in one file are not read as one", {
   both <- c(fixture_lines("ior-2"), fixture_lines("mdtest"))
   expect_refused(read_text(both), "ior and mdtest", "ambiguous")
   expect_equal(nrow(read_text(both, format = "mdtest")), 3)
-  expect_refused(read_text(both, format = "namd"), "not in that format")
+  expect_refused(read_text(both, format = "namd"), "does not start")
 })
 
 test_that("a cut or garbled file gives right values or our error", {

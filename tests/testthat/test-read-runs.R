@@ -81,3 +81,9 @@ test_that("a flood of messages is cut short, and counted", {
   expect_length(messages, 3)
   expect_match(messages[3], "3 more messages")
 })
+
+test_that("a path may be in any script", {
+  skip_if_not(l10n_info()$`UTF-8`)
+  path <- local_file(c("value", 1), "caf\u00e9-\u8001/run.csv")
+  expect_equal(read_runs(dirname(dirname(path)))$source, path)
+})

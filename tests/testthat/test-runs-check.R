@@ -62,7 +62,7 @@ test_that("the runs needed give the power asked for", {
   }
 })
 
-test_that("the runs needed agree with power.t.test(), and allow for many series", {
+test_that("the runs needed among many series agree with power.t.test()", {
   withr::local_seed(1)
   needs <- runs_needed(simulate_runs(10, 30), 1, test = "welch")
   expected <- vapply(

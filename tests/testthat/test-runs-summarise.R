@@ -64,3 +64,20 @@ test_that("one name in two encodings is one series", {
     2
   )
 })
+
+test_that("the compiled sort agrees with sort(), however values are spread", {
+  withr::local_seed(1)
+  for (n in c(7, 8, 50, 3000)) {
+    samples <- list(
+      rnorm(n),
+      rlnorm(n, 0, 9),
+      round(rnorm(n)),
+      rep(1, n),
+      runif(n, -1, 1) * 1.7e308,
+      5e-324 * 1:n
+    )
+    for (x in samples) {
+      expect_identical(sort_groups(x, rep(1L, n), 1L)$value, sort(x))
+    }
+  }
+})

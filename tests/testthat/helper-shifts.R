@@ -1,8 +1,5 @@
-# Places, sizes and shapes the shifts of one series. `x` is its values in order,
-# on logs where they are positive. `edges` are 0, the cuts and length(x).
-# `inflation` is what autocorrelation does to the variance of a mean.
+# src/shifts.cpp in plain R, for one series. The method is explained there.
 
-# A matrix with one row per shift.
 describe_shifts <- function(x, cuts, inflation, alpha, min_runs) {
   edges <- c(0, cuts, length(x))
   part <- function(i) x[(edges[i] + 1):edges[i + 1]]
@@ -39,9 +36,6 @@ describe_shifts <- function(x, cuts, inflation, alpha, min_runs) {
   )
 }
 
-# The 10% trimmed mean, with its variance and degrees of freedom (Yuen 1974) and
-# the standard deviation of a run. A fifth is trimmed from small samples, so
-# that five runs survive a spike.
 trimmed_level <- function(x) {
   n <- length(x)
   trim <- max(n %/% 10, n >= 5)
@@ -53,9 +47,6 @@ trimmed_level <- function(x) {
   c(level = level, variance = variance, df = kept - 1, sd = sqrt(variance * n))
 }
 
-# The median of the cuts between two levels, weighted by likelihood, and the span
-# of those that a likelihood ratio test keeps (Siegmund 1988). Student's t with
-# five degrees of freedom makes a spike fit both levels equally badly.
 place_step <- function(before, after, inflation, alpha, min_runs) {
   x <- c(before, after)
   n <- length(x)
@@ -76,26 +67,6 @@ place_step <- function(before, after, inflation, alpha, min_runs) {
   c(best, range(best, which(cost[-n] <= min(allowed) + limit)))
 }
 
-# Holds each value within three standard deviations of its neighbours' median.
-tame_spikes <- function(x) {
-  centre <- c(stats::runmed(
-    x,
-    min(7, length(x) - 1 + length(x) %% 2),
-    endrule = "median"
-  ))
-  distance <- abs(x - centre)
-  high <- ceiling(0.8 * length(x))
-  limit <- 2.4 * sort.int(distance, partial = high)[high]
-  if (limit == 0) {
-    centre
-  } else {
-    centre + pmin.int(pmax.int(x - centre, -limit), limit)
-  }
-}
-
-# A flight of steps in one direction becomes one drift, if a ramp has the better
-# Bayesian information criterion. If not, its largest step stands, and the steps
-# on either side are tried.
 merge_drift <- function(flight, steps, x, edges, inflation, min_runs) {
   if (length(flight) == 0) {
     return(NULL)
@@ -108,7 +79,6 @@ merge_drift <- function(flight, steps, x, edges, inflation, min_runs) {
   stairs <- max(0, sum(y^2) - sum(sums^2 / diff(own)))
   penalty <- log(n) * inflation / n
   ramp <- fit_ramp(y, penalty)
-  # A short ramp is a step that noise has blurred.
   shortest <- max(2 * min_runs - 1, if (length(flight) == 1) n / 4)
   gradual <- ramp[["to"]] - ramp[["from"]] >= shortest
   if (
@@ -140,8 +110,6 @@ merge_drift <- function(flight, steps, x, edges, inflation, min_runs) {
   )
 }
 
-# Fits centred `y` as flat up to run `from`, straight up to run `to`, then flat.
-# The knots come from a grid; `knots` is 1 unless they are the two ends.
 fit_ramp <- function(y, penalty) {
   n <- length(y)
   grid <- unique(round(1 + (n - 1) * (0:24) / 24))
@@ -172,4 +140,16 @@ fit_ramp <- function(y, penalty) {
     rise = rise,
     error = sqrt(rss[best] / (n - 2) / squares[best])
   )
+}
+
+tame_spikes <- function(x) {
+  n <- length(x)
+  reach <- pmin(3, 1:n - 1, n - 1:n)
+  centre <- vapply(1:n, \(i) median(x[i + (-reach[i]:reach[i])]), 0)
+  end <- function(i) {
+    median(c(x[i[1]], centre[i[2]], 3 * centre[i[2]] - 2 * centre[i[3]]))
+  }
+  centre[c(1, n)] <- c(end(1:3), end(n - 0:2))
+  limit <- 2.4 * sort(abs(x - centre))[ceiling(0.8 * n)]
+  centre + pmin(pmax(x - centre, -limit), limit)
 }

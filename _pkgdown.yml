@@ -1,0 +1,33 @@
+destination: out/site
+
+template:
+  bootstrap: 5
+
+articles:
+  - title: Your cluster
+    navbar: Your cluster
+    contents: [your-own-cluster, monitoring, methods]
+  - title: The Meltdown and Spectre study
+    navbar: The study
+    contents: [test-cluster, production-cluster, audit, other-sites]
+
+reference:
+  - title: Read
+    contents: [runs, read_runs, formats, read_akrr, as_runs]
+  - title: Prepare and check
+    contents: [label_phases, collapse_runs, summarise_runs, check_runs, runs_needed]
+  - title: Compare
+    contents: [compare_runs, comparison-methods, percent_change]
+  - title: Scale and project
+    contents: [fit_scaling, scaling-methods, scaling_trend, project_impact]
+  - title: Monitor
+    contents: [find_shifts, control_chart]
+  - title: Show
+    contents:
+      - render_report
+      - command-line
+      - starts_with("plot_")
+      - format_comparison
+      - print-methods
+  - title: The study
+    contents: [study_runs, study_sites, audit_study, perfshift_example]

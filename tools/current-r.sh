@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Runs a command with a current R, Jupyter and pkgdown from conda-forge, after
+# installing perfshift there. They are fetched into out/ on first use.
+set -euo pipefail
+
+prefix=$PWD/out/current-r
+packages=(
+  r-base=4.5 r-tidyverse r-cpp11 r-testthat r-rmariadb r-rsqlite r-writexl
+  r-covr r-devtools r-pkgdown r-irkernel nbconvert
+)
+if ! command -v micromamba >/dev/null; then
+  echo "This needs micromamba, which is not on the PATH." >&2
+  exit 1
+fi
+if [ "$(cat "$prefix/.packages" 2>/dev/null)" != "${packages[*]}" ]; then
+  rm -rf "$prefix"
+  micromamba create -q -y -p "$prefix" -c conda-forge "${packages[@]}"
+  echo "${packages[*]}" >"$prefix/.packages"
+fi
+
+# Neither the other R's libraries nor its object files may be used.
+export R_LIBS='' R_LIBS_USER=$prefix/none R_PROFILE_USER=/dev/null
+run() { micromamba run -p "$prefix" "$@"; }
+run R CMD INSTALL --preclean --clean . >out/install-current.log 2>&1 ||
+  { cat out/install-current.log; exit 1; }
+run "$@"
