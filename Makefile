@@ -26,7 +26,7 @@ notebook:
 	  inst/notebooks/study.ipynb
 
 site:
-	@$(CURRENT_R) Rscript -e 'pkgdown::build_site(install = FALSE, preview = FALSE)'
+	@$(CURRENT_R) Rscript tools/site.R
 
 coverage:
 	@NOT_CRAN=true $(CURRENT_R) Rscript -e 'covr::package_coverage(pre_clean = TRUE)'

@@ -195,7 +195,7 @@ abort_rivals <- function(role, names) {
       "Any of the columns {.field {names}} could be the {.field {role}}.",
       i = "Choose one, as in {mapping_hint(role, names[1])}.",
       i = if (role == "value") {
-        "For one column per metric, list them: {mapping_hint(role, names[1:2])}."
+        "For one column per metric, give {mapping_hint(role, names[1:2])}."
       }
     ),
     "ambiguous"

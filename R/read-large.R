@@ -105,7 +105,12 @@ sample_table <- function(lines, options) {
 # No cell needs a second look.
 is_regular <- function(data) {
   labels <- unlist(lapply(data, levels), use.names = FALSE)
-  total <- grepl(total_pattern, data[[1]][nrow(data)], ignore.case = TRUE)
+  total <- grepl(
+    total_pattern,
+    data[[1]][nrow(data)],
+    ignore.case = TRUE,
+    useBytes = TRUE
+  )
   last <- vapply(data, function(column) is.na(column[nrow(data)]), NA)
   nrow(readr::problems(data)) == 0 &&
     all(validUTF8(as.character(labels))) &&
