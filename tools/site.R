@@ -6,6 +6,7 @@ offline <- inherits(failure, "error")
 if (offline) {
   message("Using the older template, because: ", conditionMessage(failure))
 }
+unlink("out/site", recursive = TRUE)
 pkgdown::build_site(
   override = if (offline) list(template = list(bootstrap = 3)) else list(),
   install = FALSE,
