@@ -3,6 +3,12 @@ destination: out/site
 template:
   bootstrap: 5
 
+# The sidebar and the dates would ask the web about this package.
+home:
+  sidebar: false
+news:
+  cran_dates: false
+
 articles:
   - title: Your cluster
     navbar: Your cluster

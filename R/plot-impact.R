@@ -28,7 +28,7 @@ autoplot.perfshift_impact <- function(object, ...) {
     ) +
     ggplot2::scale_x_continuous(
       labels = percent_labels,
-      expand = ggplot2::expansion(c(0.03, 0.25))
+      expand = ggplot2::expansion(c(0.03, 0.4))
     ) +
     facet_panels("fixed", NULL) +
     ggplot2::labs(

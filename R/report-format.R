@@ -117,5 +117,5 @@ fit_figures <- function(fit) {
 }
 
 checks_title <- function(checks) {
-  sprintf("%d of %d phases are flagged.", sum(checks$flagged), nrow(checks))
+  sprintf("%d of %d phases are flagged", sum(checks$flagged), nrow(checks))
 }
