@@ -29,7 +29,7 @@ site:
 	@$(CURRENT_R) Rscript tools/site.R
 
 coverage:
-	@NOT_CRAN=true $(CURRENT_R) Rscript -e 'covr::package_coverage(pre_clean = TRUE)'
+	@$(CURRENT_R) Rscript tools/coverage.R
 
 lint: setup-all install
 	@$(WITH_LIBRARY) Rscript tools/lint.R

@@ -24,8 +24,8 @@
 #' Decimal points and commas are told apart from thousands separators by the
 #' rest of the column. Durations become seconds: `1:02:03`, Slurm's `1-02:03:04`
 #' and `02:03` (minutes and seconds), and the shell's `1m2.5s`. An empty cell,
-#' `NA`, `N/A`, `NaN`, `null`, `None` or `-` is a missing value. Anything else
-#' is an error that gives the line.
+#' `NA`, `N/A`, `NaN`, `null`, `None`, `Unknown` or `-` is a missing value.
+#' Anything else is an error that gives the line.
 #'
 #' # Times
 #'

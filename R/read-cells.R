@@ -38,7 +38,7 @@ abort_cells <- function(
 
 is_blank <- function(text) {
   is.na(text) |
-    grepl("^(|NA|#?N/A|-?NaN|NULL|None|-)$", text, ignore.case = TRUE)
+    grepl("^(|NA|#?N/A|-?NaN|NULL|None|Unknown|-)$", text, ignore.case = TRUE)
 }
 
 # Labels that look the same are the same. An empty one is missing.

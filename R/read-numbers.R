@@ -60,7 +60,7 @@ parse_numbers <- function(x, place, options, durations = FALSE) {
       number & !point & !comma,
       place,
       "is not a number.",
-      "Correct the cell, or empty it if the run failed."
+      place$hint %||% "Correct the cell, or empty it if the run failed."
     )
   }
   mark <- options$decimal_mark %||%

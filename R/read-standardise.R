@@ -39,6 +39,12 @@ standardise_runs <- function(data, place, options) {
 }
 
 parse_column <- function(x, role, place, options) {
+  if (!is.null(place$at)) {
+    place$hint <- sprintf(
+      "If the column means something else, give {.code columns = c(%s = NA)}.",
+      role
+    )
+  }
   switch(
     role,
     nodes = parse_nodes(x, place, options),

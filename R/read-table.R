@@ -11,7 +11,8 @@ read_table <- function(file, options) {
   } else {
     lines <- file_lines(file)
     layout <- sniff_layout(lines, options$columns)
-    if (layout$known == 0 && layout$filled < 2) {
+    nameless <- layout$known == 0 && is.na(name_unit(lines[layout$line]))
+    if (nameless && layout$filled < 2) {
       abort_unknown_format()
     }
     grid <- delimited_grid(lines, layout)

@@ -118,5 +118,9 @@ common_units <- function(unit, weight, series, n) {
 # Rounding keeps ties: 1100 ms must equal 1.1 s.
 convert_values <- function(x, factor) {
   x <- as.double(x)
-  if (is.null(factor)) x else ifelse(factor == 1, x, signif(x * factor, 15))
+  other <- which(!is_true(factor == 1))
+  if (length(other) > 0) {
+    x[other] <- signif(x[other] * factor[other], 15)
+  }
+  x
 }

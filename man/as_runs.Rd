@@ -66,8 +66,8 @@ with \verb{_original} after its name.
 Decimal points and commas are told apart from thousands separators by the
 rest of the column. Durations become seconds: \code{1:02:03}, Slurm's \code{1-02:03:04}
 and \code{02:03} (minutes and seconds), and the shell's \verb{1m2.5s}. An empty cell,
-\code{NA}, \code{N/A}, \code{NaN}, \code{null}, \code{None} or \code{-} is a missing value. Anything else
-is an error that gives the line.
+\code{NA}, \code{N/A}, \code{NaN}, \code{null}, \code{None}, \code{Unknown} or \code{-} is a missing value.
+Anything else is an error that gives the line.
 }
 
 \section{Times}{

@@ -138,6 +138,8 @@ test_that("rival columns are refused, with the argument that settles it", {
 
 test_that("a column with our name and another meaning is not misread", {
   expect_equal(convert(phase = "before", time = 12.5)$value, 12.5)
+  expect_refused(convert(run = "first", value = 1), "c\\(run = NA\\)")
+  expect_equal(read_text(c("wall_s", "1.5"))$unit, "s")
   runs <- convert(value = 1, secs = 2, columns = c(value = "secs"))
   expect_equal(c(runs$value, runs$value_original), c(2, 1))
   expect_named(

@@ -89,3 +89,12 @@ test_that("the direction is inferred only where it is clear", {
   )
   expect_equal(infer_better(cases$unit, cases$metric), cases$better)
 })
+
+test_that("units may clash in the only series", {
+  runs <- two_phases(1:6, 7:12, unit = rep(c("s", "MB/s"), 6))
+  for (f in list(compare_runs, check_runs, summarise_runs, control_chart)) {
+    expect_warning(result <- f(runs), class = "perfshift_warning_units")
+    expect_gt(nrow(result), 0)
+  }
+  expect_equal(suppressWarnings(compare_runs(runs))$verdict, "inconclusive")
+})
