@@ -71,3 +71,10 @@ test_that("histories and maps are drawn", {
     "worse"
   )
 })
+
+test_that("a user's own columns are neither lost nor misread", {
+  runs <- data.frame(value = trained, status = "ok")
+  expect_message(chart <- control_chart(runs), "status_original")
+  expect_equal(unique(chart$status_original), "ok")
+  expect_refused(control_chart(cbind(runs[1], time = "noon")), "as_runs")
+})

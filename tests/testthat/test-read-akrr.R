@@ -69,6 +69,11 @@ test_that("names stay text, and a damaged result can be skipped", {
 test_that("what is not there is named", {
   expect_refused(read_akrr(con, app = "lammps"), "no app.*HPCC")
   expect_refused(read_akrr(con, from = "2030-01-01"), "No run", "empty")
+  execute("CREATE USER stranger@localhost")
+  stranger <- server$connect(username = "stranger")
+  expect_refused(read_akrr(stranger), "Cannot read.*denied", "database")
+  DBI::dbDisconnect(stranger)
+  expect_refused(read_akrr(stranger), "closed", "database")
   expect_refused(read_akrr("mod_akrr"), "DBI connection", "argument")
 })
 

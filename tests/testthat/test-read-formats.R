@@ -181,6 +181,43 @@ test_that("AKRR's folders give system, app and time", {
   expect_refused(read_text(sub("true", "false", lines)), "failed", "failed")
 })
 
+test_that("AKRR's parameters come before its folders", {
+  ids <- c("resource", "app", "App:NNodes", "RunEnv:Script Start Time")
+  parameters <- sprintf(
+    "<parameter><ID>%s</ID><value>%s</value></parameter>",
+    ids,
+    c("beta", "namd.big", 8, "2018-01-31 14:30:00")
+  )
+  lines <- append(fixture_lines("akrr"), parameters, 4)
+  path <- local_file(lines, "alpha/namd/2017.01.01.00.00.00.1/result.xml")
+  expect_equal(
+    as.list(read_runs(path, tz = "Asia/Tokyo")[
+      1,
+      c("system", "app", "nodes", "time")
+    ]),
+    list(system = "beta", app = "namd.big", nodes = 8, time = half_past_two)
+  )
+  expect_refused(read_text(sub("175.5", "17x", lines)), "Wall Clock Time.*17x")
+  expect_refused(read_text(lines[!grepl("<units>", lines)]), "no statistic")
+})
+
+test_that("ReFrame's one-variable rows are read, beside a table", {
+  folder <- withr::local_tempdir()
+  header <- "job_completion_time,name,perf_var,perf_value,perf_unit"
+  local_file(
+    c(header, "2018-01-31T14:30:00,Stream,triad,9.5,GB/s"),
+    "a",
+    folder
+  )
+  local_file(c("app,value,unit", "solver,3,s"), "b", folder)
+  runs <- read_runs(folder)
+  expect_equal(
+    paste(runs$app, runs$value, runs$better),
+    c("Stream 9.5 higher", "solver 3 lower")
+  )
+  expect_refused(read_text(header), "no measurement", "empty")
+})
+
 test_that("XML cannot bring in another file", {
   secret <- local_file("12345")
   entity <- sprintf("<!DOCTYPE r [<!ENTITY x SYSTEM \"file://%s\">]>", secret)

@@ -29,6 +29,7 @@ test_that("tables as people save them read as the clean one", {
     trailing = paste0(clean, ","),
     bom = c(as.raw(c(0xef, 0xbb, 0xbf)), encode(clean)),
     utf16 = c(as.raw(c(0xff, 0xfe)), encode(clean, "UTF-16LE", "\r\n")),
+    utf16_big = c(as.raw(c(0xfe, 0xff)), encode(clean, "UTF-16BE")),
     utf16_bare = encode(clean, "UTF-16BE"),
     windows = encode(clean, "CP1252", "\r\n"),
     old_mac = encode(clean, end = "\r"),
@@ -211,6 +212,20 @@ test_that("the short cut for large tables changes no result", {
       quick <- with_mocked_bindings(outcome(path), large_bytes = 0)
       expect_equal(quick, outcome(path), label = encodeString(row))
     }
+  }
+  for (saved in list(
+    c("Title", lines),
+    c("# note", lines),
+    paste0(",", lines),
+    sub("seconds", "result", sub("version", "val", lines)),
+    sub("([0-9]+)\\.([0-9]+)$", "0:01.\\2", lines),
+    charToRaw(paste(lines, collapse = "\r\n"))
+  )) {
+    path <- local_file(saved)
+    expect_equal(
+      with_mocked_bindings(outcome(path), large_bytes = 0),
+      outcome(path)
+    )
   }
   local_mocked_bindings(large_bytes = 0, body_rows = function(...) stop("slow"))
   expect_equal(nrow(read_text(lines)), n)

@@ -54,3 +54,9 @@ test_that("a missing package is named, with the way to install it", {
     "package"
   )
 })
+
+test_that("missing pandoc is named", {
+  skip_if_not_installed("rmarkdown")
+  local_mocked_bindings(pandoc_available = \(...) FALSE, .package = "rmarkdown")
+  expect_refused(render_study(tempfile()), "Install.*pandoc", "pandoc")
+})

@@ -117,3 +117,23 @@ test_that("the installed script runs through a link", {
   expect_equal(run("--help"), 0)
   expect_equal(run("compare", runs_file(slower), "--fail-on-worse"), 1)
 })
+
+test_that("the help lists every flag, within 80 columns", {
+  for (command in names(shell_commands)) {
+    help <- shell(command, "--help")$output
+    expect_length(grep("^  --", help), nrow(flags_of(command)))
+    expect_lte(max(nchar(help)), 80)
+  }
+  expect_match(shell("--version")$output, "^perfshift \\d")
+})
+
+test_that("phases can come from run numbers, and output can go to a file", {
+  path <- runs_file(data.frame(run = 1:16, slower[c("value", "unit")]))
+  output <- withr::local_tempfile()
+  flags <- c("--at=9", "--settle=2", "--format=csv", "--output", output)
+  expect_length(shell("compare", flags, "--", path)$output, 0)
+  expect_equal(
+    unlist(read.csv(output)[c("n_before", "n_after")]),
+    c(n_before = 8, n_after = 6)
+  )
+})
