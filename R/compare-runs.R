@@ -67,10 +67,6 @@
 #'   * `significant` (logical): `p.adjusted <= alpha`;
 #'   * `verdict` (character), and `note`, which says why a value is missing or
 #'     should be doubted and is otherwise `NA`.
-#' @references
-#' Fieller (1954), *Journal of the Royal Statistical Society B* 16, 175-185.
-#'
-#' Hodges and Lehmann (1963), *Annals of Mathematical Statistics* 34, 598-611.
 #' @seealso [plot_changes()], [format_comparison()], [scaling_trend()], and
 #'   [glance()][comparison-methods] for the overall cost.
 #' @export

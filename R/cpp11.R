@@ -24,8 +24,8 @@ rank_autocorrelation <- function(value, start, n) {
   .Call(`_perfshift_rank_autocorrelation`, value, start, n)
 }
 
-scan_stretches <- function(value, start, n, min_runs) {
-  .Call(`_perfshift_scan_stretches`, value, start, n, min_runs)
+scan_stretches <- function(value, start, n, min_runs, windows) {
+  .Call(`_perfshift_scan_stretches`, value, start, n, min_runs, windows)
 }
 
 describe_cuts <- function(value, start, n, inflation, series, cut, alpha, min_runs) {

@@ -51,7 +51,7 @@ find_cuts <- function(value, series, alpha, min_runs) {
     if (nrow(open) == 0) {
       break
     }
-    scan <- scan_stretches(value, open$start, open$n, min_runs)
+    scan <- scan_stretches(value, open$start, open$n, min_runs, TRUE)
     # The stretches of a series share its alpha.
     level <- alpha * open$n / series$n[open$id]
     lone <- scan_p(scan$cut_z, open$n, min_runs) / cut_share
@@ -83,7 +83,7 @@ prune_cuts <- function(cuts, value, series, alpha, min_runs) {
     own <- series[cuts$series, ]
     start <- pmax(own$start, dplyr::lag(cuts$cut, default = 0L))
     end <- pmin(own$start + own$n, dplyr::lead(cuts$cut), na.rm = TRUE)
-    scan <- scan_stretches(value, start, end - start, min_runs)
+    scan <- scan_stretches(value, start, end - start, min_runs, FALSE)
     p <- scan_p(scan$cut_z, end - start, min_runs)
     weakest <- group_first(cuts$series, nrow(series), -p)
     weak <- weakest[is_true(p[weakest] > alpha)]

@@ -9,7 +9,7 @@
 #' inside a window differ most from those outside, and each part is searched
 #' again. Ranks make this proof against spikes and the same in any unit. The
 #' series' lag-1 autocorrelation is removed first, and the threshold allows for
-#' the search.
+#' the search, by Siegmund's approximation.
 #'
 #' Each cut is then placed by likelihood, with tails heavy enough for spikes,
 #' which also gives its interval. Its size is the ratio of the trimmed geometric
@@ -37,10 +37,6 @@
 #'   * `verdict`: `"worse"`, `"better"` or `"changed"`, and `note`.
 #'
 #'   `glance()` counts the shifts, and the series that have one.
-#' @references
-#' Siegmund (1988), *International Statistical Review* 56, 31-48.
-#'
-#' Olshen and others (2004), *Biostatistics* 5, 557-572.
 #' @seealso [plot_history()] draws them; [control_chart()] judges single runs.
 #' @export
 #' @examples

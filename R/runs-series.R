@@ -135,7 +135,7 @@ index_series <- function(data, key, call = caller_env()) {
   keys <- group_rows(kinds[key], series, n)
 
   unit <- as.character(column_or(kinds, "unit", NA))
-  units <- common_units(unit, tabulate(kind), series, n)
+  units <- common_units(unit, tabulate(kind, nrow(kinds)), series, n)
   announce_units(units, unit, series, keys)
   better <- kinds[["better"]] %||%
     infer_better(unit, as.character(column_or(kinds, "metric", NA)))

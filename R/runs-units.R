@@ -94,7 +94,11 @@ parse_units <- function(unit) {
 # Picks each series' most used unit. Returns it, the factor that takes each
 # element of `unit` there, and a note for series whose units do not convert.
 common_units <- function(unit, weight, series, n) {
-  target <- unit[group_first(series, n, -weight, unit)]
+  target <- if (vctrs::vec_unique_count(unit) == 1) {
+    rep(unit[1], n)
+  } else {
+    unit[group_first(series, n, -weight, unit)]
+  }
   factor <- rep(1, length(unit))
   note <- rep(NA_character_, n)
   other <- which(!vctrs::vec_equal(unit, target[series], na_equal = TRUE))

@@ -111,7 +111,11 @@ show(
 rm(timed, value, table)
 
 tenfold <- shuffled_runs(1e5)
-tenfold <- measure(\() nrow(compare_runs(tenfold)))$seconds
+# In turns, so that both sizes meet the same load on the machine.
+seconds_for <- function(x, times) {
+  measure(\() nrow(compare_runs(x)), times)$seconds
+}
+tenfold <- median(replicate(7, seconds_for(tenfold, 1) / seconds_for(runs, 5)))
 huge <- shuffled_runs(ceiling(1e7 / 70))
 input <- as.double(object.size(huge)) / 1e6
 huge <- measure(\() nrow(compare_runs(huge)), 1)
@@ -136,7 +140,7 @@ show(
       1
     ),
     target("time over one sort (a goal)", over("one radix sort"), 3),
-    target("time for ten times the rows", tenfold / seconds[["perfshift"]], 13),
+    target("time for ten times the rows", tenfold, 13),
     target(
       "10 million rows: memory with the input, over the input",
       1 + huge$megabytes / input,

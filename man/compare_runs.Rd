@@ -128,11 +128,6 @@ compare_runs(
 
 compare_summaries(study_summaries(cluster = "production"))
 }
-\references{
-Fieller (1954), \emph{Journal of the Royal Statistical Society B} 16, 175-185.
-
-Hodges and Lehmann (1963), \emph{Annals of Mathematical Statistics} 34, 598-611.
-}
 \seealso{
 \code{\link[=plot_changes]{plot_changes()}}, \code{\link[=format_comparison]{format_comparison()}}, \code{\link[=scaling_trend]{scaling_trend()}}, and
 \link[=comparison-methods]{glance()} for the overall cost.

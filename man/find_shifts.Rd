@@ -49,7 +49,7 @@ A series is cut where the ranks before and after differ most, or where those
 inside a window differ most from those outside, and each part is searched
 again. Ranks make this proof against spikes and the same in any unit. The
 series' lag-1 autocorrelation is removed first, and the threshold allows for
-the search.
+the search, by Siegmund's approximation.
 
 Each cut is then placed by likelihood, with tails heavy enough for spikes,
 which also gives its interval. Its size is the ratio of the trimmed geometric
@@ -63,11 +63,6 @@ shifts. A shift that only just passes has its size overstated.
 
 \examples{
 find_shifts(study_runs("all"))
-}
-\references{
-Siegmund (1988), \emph{International Statistical Review} 56, 31-48.
-
-Olshen and others (2004), \emph{Biostatistics} 5, 557-572.
 }
 \seealso{
 \code{\link[=plot_history]{plot_history()}} draws them; \code{\link[=control_chart]{control_chart()}} judges single runs.

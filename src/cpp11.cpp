@@ -48,10 +48,10 @@ extern "C" SEXP _perfshift_rank_autocorrelation(SEXP value, SEXP start, SEXP n) 
   END_CPP11
 }
 // scan.cpp
-cpp11::list scan_stretches(cpp11::doubles value, cpp11::integers start, cpp11::integers n, int min_runs);
-extern "C" SEXP _perfshift_scan_stretches(SEXP value, SEXP start, SEXP n, SEXP min_runs) {
+cpp11::list scan_stretches(cpp11::doubles value, cpp11::integers start, cpp11::integers n, int min_runs, bool windows);
+extern "C" SEXP _perfshift_scan_stretches(SEXP value, SEXP start, SEXP n, SEXP min_runs, SEXP windows) {
   BEGIN_CPP11
-    return cpp11::as_sexp(scan_stretches(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
+    return cpp11::as_sexp(scan_stretches(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs), cpp11::as_cpp<cpp11::decay_t<bool>>(windows)));
   END_CPP11
 }
 // shifts.cpp
@@ -69,7 +69,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_number_kinds",         (DL_FUNC) &_perfshift_number_kinds,         1},
     {"_perfshift_rank_autocorrelation", (DL_FUNC) &_perfshift_rank_autocorrelation, 3},
     {"_perfshift_rank_samples",         (DL_FUNC) &_perfshift_rank_samples,         5},
-    {"_perfshift_scan_stretches",       (DL_FUNC) &_perfshift_scan_stretches,       4},
+    {"_perfshift_scan_stretches",       (DL_FUNC) &_perfshift_scan_stretches,       5},
     {"_perfshift_select_log_ratios",    (DL_FUNC) &_perfshift_select_log_ratios,    6},
     {"_perfshift_sort_groups",          (DL_FUNC) &_perfshift_sort_groups,          3},
     {NULL, NULL, 0}

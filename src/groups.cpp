@@ -56,6 +56,7 @@ cpp11::list sort_groups(cpp11::doubles value, cpp11::integers group, int n_group
   double* sorted = REAL(result.data());
   std::vector<int> next(start);
   for (R_xlen_t i = 0; i < size; ++i) {
+    if (i + 32 < size) __builtin_prefetch(sorted + next[groups[i + 32] - 1], 1);
     if (std::isfinite(values[i])) sorted[next[groups[i] - 1]++] = values[i];
   }
 

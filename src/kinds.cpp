@@ -11,60 +11,91 @@ using namespace cpp11::literals;
 
 namespace {
 
-// An open hash table that grows with the distinct rows, not with all rows, and
-// so stays in the cache.
-class Kinds {
+// Numbers keys from 1, in the order met. The table grows with the distinct keys,
+// not with the rows, and so mostly stays in the cache.
+class Numbering {
  public:
-  explicit Kinds(size_t width) : width_(width), slots_(1024) {}
-
   int size() const { return count_; }
 
-  // The row's number, from 1. A new row gets the next.
-  int find(const uint64_t* row, uint64_t hashed) {
-    size_t slot = locate(row, hashed);
-    if (slots_[slot] != 0) return slots_[slot];
-    rows_.insert(rows_.end(), row, row + width_);
-    slots_[slot] = ++count_;
-    if (4 * size_t(count_) > slots_.size()) {
-      slots_.assign(2 * slots_.size(), 0);
-      for (int i = 0; i < count_; ++i) {
-        const uint64_t* held = &rows_[i * width_];
-        slots_[locate(held, hash(held))] = i + 1;
+  void expect(uint64_t key) const { __builtin_prefetch(&slots_[home(key)]); }
+
+  int find(uint64_t key) {
+    Slot& slot = locate(key);
+    if (slot.number != 0) return slot.number;
+    slot = {uint32_t(key), uint32_t(key >> 32), ++count_};
+    // Small tables can afford to be emptier, which saves collisions.
+    if (size_t(count_) * (count_ < 16384 ? 4 : 2) > slots_.size()) {
+      std::vector<Slot> old(2 * slots_.size());
+      old.swap(slots_);
+      --shift_;
+      for (const Slot& held : old) {
+        if (held.number != 0) locate(held.key()) = held;
       }
     }
     return count_;
   }
 
-  uint64_t hash(const uint64_t* row) const {
-    uint64_t mixed = 0;
-    for (size_t j = 0; j < width_; ++j) {
-      mixed = (mixed ^ row[j]) * 0x9E3779B97F4A7C15ULL;
-      mixed ^= mixed >> 32;
-    }
-    return (mixed * 0x9E3779B97F4A7C15ULL) >> 32;
-  }
-
  private:
-  size_t locate(const uint64_t* row, uint64_t hashed) const {
-    for (;; ++hashed) {
-      const size_t slot = hashed & (slots_.size() - 1);
-      if (slots_[slot] == 0) return slot;
-      const uint64_t* held = &rows_[(slots_[slot] - 1) * width_];
-      uint64_t differences = 0;
-      for (size_t j = 0; j < width_; ++j) differences |= held[j] ^ row[j];
-      if (differences == 0) return slot;
-    }
+  struct Slot {
+    uint32_t low, high;
+    int number;
+    uint64_t key() const { return uint64_t(high) << 32 | low; }
+  };
+
+  size_t home(uint64_t key) const {
+    key *= 0x9E3779B97F4A7C15ULL;
+    return ((key ^ key >> 32) * 0x9E3779B97F4A7C15ULL) >> shift_;
   }
 
-  size_t width_;
-  int count_ = 0;
-  std::vector<int> slots_;
-  std::vector<uint64_t> rows_;
+  Slot& locate(uint64_t key) {
+    size_t i = home(key);
+    while (slots_[i].key() != key && slots_[i].number != 0) i = (i + 1) & (slots_.size() - 1);
+    return slots_[i];
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(256);
+  int shift_ = 56, count_ = 0;
 };
 
 template <typename T>
-void copy_bits(const T* values, R_xlen_t n, uint64_t* out, size_t stride) {
-  for (R_xlen_t i = 0; i < n; ++i) std::memcpy(out + i * stride, values + i, sizeof(T));
+uint64_t bits(const T& value) {
+  uint64_t key = 0;
+  std::memcpy(&key, &value, sizeof(T));
+  return key;
+}
+
+// Splits the `n_kinds` kinds by a column, and returns their new count.
+template <typename T>
+int split_kinds(const T* column, int* kind, R_xlen_t size, int n_kinds) {
+  const auto differs = [column](const T& value) { return bits(value) != bits(*column); };
+  if (std::none_of(column, column + size, differs)) return n_kinds;
+
+  // A column with few labels, such as the phase, needs no second hash table.
+  const int few = 4;
+  std::vector<int> direct(size_t(n_kinds) * few);
+  std::vector<int> hashed;
+  Numbering labels, pairs;
+  int count = 0;
+  for (R_xlen_t i = 0; i < size; ++i) {
+    if (i % (1 << 20) == 0) cpp11::check_user_interrupt();
+    if (i + 24 < size) labels.expect(bits(column[i + 24]));
+    const int label = labels.find(bits(column[i]));
+    if (n_kinds == 1) {
+      kind[i] = label;
+      continue;
+    }
+    int* number;
+    if (label <= few) {
+      number = &direct[size_t(label - 1) * n_kinds + kind[i] - 1];
+    } else {
+      const size_t pair = pairs.find(uint64_t(kind[i]) << 32 | label);
+      if (pair > hashed.size()) hashed.push_back(0);
+      number = &hashed[pair - 1];
+    }
+    if (*number == 0) *number = ++count;
+    kind[i] = *number;
+  }
+  return n_kinds == 1 ? labels.size() : count;
 }
 
 }  // namespace
@@ -73,34 +104,25 @@ void copy_bits(const T* values, R_xlen_t n, uint64_t* out, size_t stride) {
 // bits, so one text in two encodings gives two kinds.
 [[cpp11::register]]
 cpp11::list number_kinds(cpp11::list columns) {
-  const size_t width = columns.size();
-  if (width == 0) cpp11::stop("There must be a column.");
-  const R_xlen_t size = Rf_xlength(columns[0]), block = 4096;
+  if (columns.size() == 0) cpp11::stop("There must be a column.");
+  const R_xlen_t size = Rf_xlength(columns[0]);
   cpp11::writable::integers result(size);
   int* kind = INTEGER(result.data());
-  Kinds kinds(width);
+  std::fill(kind, kind + size, 1);
+  int count = size > 0;
+  for (const SEXP column : columns) {
+    if (Rf_xlength(column) != size) cpp11::stop("Columns must have one length.");
+    if (TYPEOF(column) == STRSXP) {
+      count = split_kinds(cpp11::safe[STRING_PTR_RO](column), kind, size, count);
+    } else if (TYPEOF(column) == REALSXP) {
+      count = split_kinds(cpp11::safe[REAL_RO](column), kind, size, count);
+    } else {
+      count = split_kinds(cpp11::safe[INTEGER_RO](column), kind, size, count);
+    }
+  }
   std::vector<int> first;
-  std::vector<uint64_t> rows(block * width), hashes(block);
-
-  for (R_xlen_t start = 0; start < size; start += block) {
-    if (start % (256 * block) == 0) cpp11::check_user_interrupt();
-    const R_xlen_t n = std::min(block, size - start);
-    for (size_t j = 0; j < width; ++j) {
-      const SEXP column = columns[j];
-      if (Rf_xlength(column) != size) cpp11::stop("Columns must have one length.");
-      if (TYPEOF(column) == STRSXP) {
-        copy_bits(cpp11::safe[STRING_PTR_RO](column) + start, n, &rows[j], width);
-      } else if (TYPEOF(column) == REALSXP) {
-        copy_bits(cpp11::safe[REAL_RO](column) + start, n, &rows[j], width);
-      } else {
-        copy_bits(cpp11::safe[INTEGER_RO](column) + start, n, &rows[j], width);
-      }
-    }
-    for (R_xlen_t i = 0; i < n; ++i) hashes[i] = kinds.hash(&rows[i * width]);
-    for (R_xlen_t i = 0; i < n; ++i) {
-      kind[start + i] = kinds.find(&rows[i * width], hashes[i]);
-      if (size_t(kinds.size()) > first.size()) first.push_back(start + i + 1);
-    }
+  for (int i = 0; int(first.size()) < count; ++i) {
+    if (kind[i] > int(first.size())) first.push_back(i + 1);
   }
   return cpp11::writable::list({"kind"_nm = result, "first"_nm = first});
 }

@@ -70,12 +70,12 @@ cpp11::doubles rank_autocorrelation(cpp11::doubles value, cpp11::integers start,
   return result;
 }
 
-// The largest standardised rank sum of the first `cut` runs (`cut_z`), and of
-// the runs after `from` up to `to` (`window_z`). Every part has at least
+// The largest standardised rank sum of the first `cut` runs (`cut_z`), and with
+// `windows` of the runs after `from` up to `to` (`window_z`). Every part has at least
 // `min_runs` runs. Window lengths grow by a fifth at a time.
 [[cpp11::register]]
 cpp11::list scan_stretches(cpp11::doubles value, cpp11::integers start,
-                           cpp11::integers n, int min_runs) {
+                           cpp11::integers n, int min_runs, bool windows) {
   if (min_runs < 1) cpp11::stop("A part needs a run.");
   const R_xlen_t size = start.size();
   std::vector<int> cut(size), from(size), to(size);
@@ -92,16 +92,17 @@ cpp11::list scan_stretches(cpp11::doubles value, cpp11::integers start,
       const double z = std::abs(sum[k]) / sd(k);
       if (z > cut_z[s]) cut_z[s] = z, cut[s] = k;
     }
-    for (int length = min_runs; length <= total - 2 * min_runs;
+    for (int length = min_runs; windows && length <= total - 2 * min_runs;
          length += std::max(1, length / 5)) {
-      double largest = 0;
-      int where = 0;
+      double largest = window_z[s] * sd(length);
       for (int i = min_runs; i + length <= total - min_runs; ++i) {
         const double inside = std::abs(sum[i + length] - sum[i]);
-        if (inside > largest) largest = inside, where = i;
+        if (inside <= largest) continue;
+        largest = inside;
+        window_z[s] = inside / sd(length);
+        from[s] = i;
+        to[s] = i + length;
       }
-      const double z = largest / sd(length);
-      if (z > window_z[s]) window_z[s] = z, from[s] = where, to[s] = where + length;
     }
   }
   return cpp11::writable::list({"cut"_nm = cut, "cut_z"_nm = cut_z, "from"_nm = from,

@@ -115,7 +115,7 @@ test_that("the compiled scan agrees with plain R", {
     z <- function(from, to) {
       abs(sum(score[(from + 1):to])) / sqrt((to - from) * (n - to + from) / n)
     }
-    scan <- scan_stretches(c(9, x), 1L, n, 5L)
+    scan <- scan_stretches(c(9, x), 1L, n, 5L, TRUE)
     expect_close(scan$cut_z, max(mapply(z, 0, 5:(n - 5))))
     expect_close(scan$cut_z, z(0, scan$cut))
     expect_close(scan$window_z, z(scan$from, scan$to))
