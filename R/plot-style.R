@@ -119,3 +119,21 @@ facet_panels <- function(scales, ncol, call = caller_env()) {
 caption_text <- function(...) {
   wrap_text(paste(c(...), collapse = " "), 100)
 }
+
+# Most urgent first.
+status_colours <- c(
+  worse = "#D55E00",
+  changed = "#CC79A7",
+  better = "#009E73",
+  `in control` = "#A6A6A6",
+  training = "#56B4E9"
+)
+
+scale_status <- function(aesthetic) {
+  ggplot2::scale_colour_manual(
+    NULL,
+    values = status_colours,
+    breaks = names(status_colours),
+    aesthetics = aesthetic
+  )
+}

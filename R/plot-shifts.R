@@ -1,0 +1,84 @@
+#' @rdname plot_history
+#' @export
+autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
+  check_dots()
+  check_table(object, shift_columns)
+  check_rows(object)
+  rows <- plain_tibble(object)
+  key <- rows[result_key(rows, "index")]
+  plot_intervals(
+    tibble(
+      key,
+      .when = paste(rows$shape, format_shifts(rows)$When),
+      phase = NA,
+      rows[c("estimate", "conf.low", "conf.high", "verdict")]
+    ),
+    max_series,
+    ggplot2::aes(colour = .data$verdict, shape = .data$verdict)
+  ) +
+    scale_verdict() +
+    ggplot2::labs(
+      x = "Change in the measured value",
+      subtitle = shared_label(key),
+      alt = paste0(
+        "The size of each shift: ",
+        verdict_counts(rows$verdict),
+        "."
+      )
+    )
+}
+
+shift_layers <- function(shifts, chart, key, call = caller_env()) {
+  if (is.null(shifts)) {
+    return(NULL)
+  }
+  check_table(shifts, c(key, shift_columns), call = call)
+  shifts <- plain_tibble(shifts)
+  if (!setequal(key, result_key(shifts, "index"))) {
+    abort(
+      "{.arg shifts} must have the same key as {.arg x}.",
+      "argument",
+      call = call
+    )
+  }
+  shifts$panel <- chart$panel[vctrs::vec_match(shifts[key], chart[key])]
+  axis <- if (inherits(chart$.x, "POSIXct")) "time" else "index"
+  shifts[c(".x", ".low", ".high")] <- shifts[paste0(
+    axis,
+    c("", "_low", "_high")
+  )]
+  shifts$.label <- paste0(
+    format_percent(shifts$estimate),
+    ifelse(shifts$shape == "drift", " drift", "")
+  )
+  shifts$.text <- shifts$.x +
+    (shifts$shape == "drift") * (shifts$.high - shifts$.x) / 2
+  shifts <- shifts[!is.na(shifts$panel), ]
+  if (nrow(shifts) == 0) {
+    return(NULL)
+  }
+  list(
+    ggplot2::geom_rect(
+      ggplot2::aes(xmin = .data$.low, xmax = .data$.high),
+      data = shifts,
+      ymin = -Inf,
+      ymax = Inf,
+      alpha = 0.1,
+      fill = "black"
+    ),
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$.x),
+      data = shifts,
+      linewidth = 0.4,
+      colour = "grey30"
+    ),
+    ggplot2::geom_text(
+      ggplot2::aes(x = .data$.text, y = Inf, label = .data$.label),
+      data = shifts,
+      hjust = -0.1,
+      vjust = 1.3,
+      size = 3,
+      check_overlap = TRUE
+    )
+  )
+}
