@@ -25,7 +25,8 @@ case ${1:-} in ci)
 command -v pdftocairo          | poppler-utils  | poppler-utils | poppler
 command -v qpdf                | qpdf           | qpdf          | qpdf
 command -v chromium            | chromium       | chromium      | chromium
-command -v mariadb-install-db  | mariadb-server-core | mariadb-server | mariadb'
+command -v mariadb-install-db  | mariadb-server-core | mariadb-server | mariadb
+command -v my_print_defaults   | mariadb-client-core | mariadb | mariadb'
 esac
 if [ "${1:-}" = bench ] && command -v apt-get >/dev/null; then
   needs='Rscript -e "library(rstatix)" | r-cran-rstatix'
