@@ -62,10 +62,7 @@ autoplot.perfshift_trend <- function(object, ..., max_series = 40) {
   check_table(object, trend_columns)
   check_rows(object)
   rows <- plain_tibble(object)
-  axis <- paste(
-    "Growth of the after/before ratio per doubling of",
-    rows$along[1]
-  )
+  axis <- trend_title(rows)
   plot_intervals(
     rows[order(-abs(rows$estimate)), ],
     max_series,

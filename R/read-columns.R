@@ -177,7 +177,7 @@ find_values <- function(data, free, roles) {
   found
 }
 
-# One column for "before", and one for each other phase.
+# One column for "before" and one for "after".
 by_phase <- function(names, roles) {
   keys <- name_key(bare_name(names))
   is.null(roles$phase) &&

@@ -6,7 +6,7 @@ delimiters <- c("\t", ";", "|", ",")
 # How many lines may stand above the header.
 header_reach <- 100
 
-# `line` is where the header is, and `names` its cells.
+# The `delimiter`, and what find_header() says of the header under it.
 sniff_layout <- function(lines, columns) {
   lines <- utils::head(lines, header_reach)
   stated <- grep("^\"?sep=.\"?\\s*$", lines[1], ignore.case = TRUE)

@@ -8,7 +8,7 @@ read_imb <- function(log, options) {
     "^# All processes entering (MPI_Finalize)",
     "its last line"
   )
-  log <- log[as.integer(names(log)) < as.integer(names(end))]
+  log <- log_above(log, end)
   version <- log_value(log[1], "Benchmarks? (?:Suite )?V?(\\d[^,]*)")
   common <- list(
     time = log_time(log_value(log, "^# Date *: (.*)"), options),
@@ -33,8 +33,8 @@ read_imb <- function(log, options) {
     lapply(
       log_sections(benchmark, "^\\h+(Group\\h+)?#(bytes|repetitions)\\h"),
       function(table) {
-        earlier <- as.integer(names(modes)) < as.integer(names(table)[1])
-        imb_table(table, tolower(utils::tail(c(NA, modes[earlier]), 1)), about)
+        earlier <- log_above(modes, table)
+        imb_table(table, tolower(utils::tail(c(NA, earlier), 1)), about)
       }
     )
   })

@@ -6,7 +6,7 @@ format_io500 <- function() {
     "^config-hash *=",
     sep = "|"
   )
-  log_format(start, read_io500, start)
+  log_format(start, read_io500)
 }
 
 read_io500 <- function(log, options) {

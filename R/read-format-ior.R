@@ -37,7 +37,7 @@ read_ior_test <- function(log, about, options) {
     paste(needed("access"), option("type")),
     about$command
   )
-  earlier <- as.integer(names(about$starts)) < as.integer(names(log)[1])
+  earlier <- log_above(about$starts, log)
   new_runs(
     "IOR",
     c(
@@ -50,14 +50,14 @@ read_ior_test <- function(log, about, options) {
       describe_ranks(tasks, nodes),
       phrase("xfer %s", needed("xfersize")),
       phrase("block %s", needed("blocksize")),
-      # Before 3.2, only the total size shows the count of segments.
       describe_flags(about$command, "[abtFcoviwrkGANdE]|v+"),
+      # The flags already show segments that -s asked for.
       if (!grepl(" -s", about$command)) {
         phrase("%s segments", dplyr::na_if(option("segments"), "1"))
       }
     ),
     nodes = nodes,
-    time = log_time(utils::tail(c(NA, about$starts[earlier]), 1), options),
+    time = log_time(utils::tail(c(NA, earlier), 1), options),
     job = as_utf8(options$path),
     version = about$version,
     directory = dirname(option("test filename"))
@@ -86,14 +86,12 @@ ior_rows <- function(log, repetitions, about) {
   rows <- log_grep(table, "^(write|read)\\h")
   words <- log_words(sub("\\h+[EX]XCEL$", "", rows, perl = TRUE))
 
+  check_widths(rows, words, length(header))
+
   # Unless it is verbose, IOR 2 prints only the mean of its iterations.
   summary <- header[1] == "Operation"
   column <- function(name) {
     at <- match(name, header)
-    short <- which(lengths(words) != length(header))
-    if (length(short) > 0) {
-      abort_line(rows[[short[1]]], names(rows)[short[1]], "a whole row")
-    }
     log_numbers(vapply(words, `[`, "", at), names(rows))
   }
   access <- sub("^(.)(\\w+).*", "\\U\\1\\E\\2", rows, perl = TRUE)

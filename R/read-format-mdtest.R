@@ -28,8 +28,8 @@ read_mdtest <- function(log, options) {
   # One invocation may step through several task counts.
   counts <- log_values(log, "^(\\d+) tasks, ")
   tables <- lapply(log_sections(log, "^SUMMARY"), function(table) {
-    earlier <- as.integer(names(counts)) < as.integer(names(table)[1])
-    tasks <- log_numbers(utils::tail(c(NA, counts[earlier]), 1))
+    earlier <- log_above(counts, table)
+    tasks <- log_numbers(utils::tail(c(NA, earlier), 1))
     rows <- mdtest_rows(table)
     timed <- grepl("^SUMMARY time", table[1])
     # Version 4 heads its table of seconds "in ops/sec".
@@ -62,12 +62,7 @@ mdtest_rows <- function(table) {
   # Names vary in their count of words, so columns are counted from the right.
   from_right <- match("Mean", rev(header))
   figures <- log_words(sub("^[^:\\d]*:?", "", rows, perl = TRUE))
-  ragged <- which(
-    lengths(figures) != sum(header %in% c("Max", "Min", "Mean", "SD"))
-  )
-  if (length(ragged) > 0) {
-    abort_line(rows[[ragged[1]]], names(rows)[ragged[1]], "a whole row")
-  }
+  check_widths(rows, figures, sum(header %in% c("Max", "Min", "Mean", "SD")))
   list(
     operation = sub("^\\h*(\\S+ [^\\h:]+).*", "\\1", rows, perl = TRUE),
     mean = log_numbers(

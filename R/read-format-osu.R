@@ -10,7 +10,7 @@ read_osu <- function(log, options) {
     announce_unsized("OSU", options)
   }
   tables <- lapply(log_sections(log, heading), function(table) {
-    earlier <- log[as.integer(names(log)) < as.integer(names(table)[1])]
+    earlier <- log_above(log, table)
     osu_table(
       table,
       name,

@@ -56,11 +56,7 @@ reframe_table <- function(log) {
   delimiter <- if (grepl("|", log[1], fixed = TRUE)) "|" else ","
   fields <- strsplit(paste0(log, delimiter), delimiter, fixed = TRUE)
   header <- fields[[1]]
-  ragged <- which(lengths(fields) != length(header))
-  if (length(ragged) > 0) {
-    expected <- paste(length(header), "fields")
-    abort_line(log[[ragged[1]]], names(log)[ragged[1]], expected)
-  }
+  check_widths(log, fields, length(header), paste(length(header), "fields"))
   cells <- matrix(
     as.character(unlist(fields[-1])),
     ncol = length(header),

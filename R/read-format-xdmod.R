@@ -31,10 +31,7 @@ read_xdmod <- function(log, options) {
     "^(?=.*\\bValue\\b).*\\b(Date)\\b",
     "Date and Value"
   )
-  ragged <- which(lengths(cells) != length(cells[[1]]))
-  if (length(ragged) > 0) {
-    abort_line(table[[ragged[1]]], names(table)[ragged[1]], "a whole row")
-  }
+  check_widths(table, cells, length(cells[[1]]))
   column <- function(name) vapply(cells[-1], `[`, "", match(name, cells[[1]]))
   if (
     length(cells) > 2 && all(grepl("^[^:]*( 00:00(:00)?)?$", column("Date")))

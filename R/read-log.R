@@ -43,6 +43,11 @@ log_grep <- function(log, pattern) {
   log[grepl(pattern, log, perl = TRUE)]
 }
 
+# The lines of `log` that stand above `part` in the file.
+log_above <- function(log, part) {
+  log[as.integer(names(log)) < as.integer(names(part)[1])]
+}
+
 # The parts that start at each match.
 log_sections <- function(log, start) {
   section <- cumsum(grepl(start, log, perl = TRUE))
@@ -113,6 +118,14 @@ abort_line <- function(text, line, expected) {
      {expected}.",
     "cell"
   )
+}
+
+# Each line of `log` must have `width` of its `fields`.
+check_widths <- function(log, fields, width, expected = "a whole row") {
+  ragged <- which(lengths(fields) != width)
+  if (length(ragged) > 0) {
+    abort_line(log[[ragged[1]]], names(log)[ragged[1]], expected)
+  }
 }
 
 log_words <- function(log) {

@@ -75,14 +75,15 @@ text_seconds <- function(text, place, options) {
   parts <- capture(gsub("\\h+", " ", spelt, perl = TRUE), clock_pattern)
   day <- parse_days(paste0(parts$date, parts$year), text, place, options)
 
-  number <- function(part) as.double(chartr(",", ".", sub("^$", "0", part)))
-  hour <- number(parts$hour)
+  hour <- clock_number(parts$hour)
+  minute <- clock_number(parts$minute)
+  second <- clock_number(parts$second)
   half <- match(tolower(parts$half), c("am", "pm"))
   valid <- hour <= ifelse(is.na(half), 23, 12) &
-    number(parts$minute) < 60 &
-    number(parts$second) < 61
+    minute < 60 &
+    second < 61
   hour <- ifelse(is.na(half), hour, hour %% 12 + 12 * (half - 1))
-  clock <- (hour * 60 + number(parts$minute)) * 60 + number(parts$second)
+  clock <- (hour * 60 + minute) * 60 + second
   wall <- replace(day * 86400 + clock, !is_true(valid), NA)
   seconds <- apply_zones(wall, parts$zone, text, place, options$tz)
 
@@ -194,7 +195,7 @@ apply_zones <- function(wall, zone, text, place, tz) {
 
 zone_offset <- function(name) {
   parts <- capture(name, "(?<sign>[-+])(?<hours>\\d\\d?):?(?<minutes>\\d\\d)?$")
-  hours <- as.double(parts$hours) + as.double(sub("^$", 0, parts$minutes)) / 60
+  hours <- as.double(parts$hours) + clock_number(parts$minutes) / 60
   if (is.na(hours)) {
     return(unname(zone_offsets[toupper(name)]))
   }

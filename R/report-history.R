@@ -1,12 +1,12 @@
 # The part of a report that follows runs over time.
 
-html_shifts <- function(shifts, labels, sortable = TRUE) {
+html_shifts <- function(shifts, labels) {
   columns <- format_shifts(shifts)
   columns$Series <- labels
   columns$Change <- html_column(columns$Change, shifts$estimate)
   columns$Interval <- html_column(columns$Interval, shifts$conf.low)
   columns$Verdict <- html_column(shifts$verdict, class = shifts$verdict)
-  html_table(columns, sortable)
+  html_table(columns)
 }
 
 html_history <- function(runs, key, alpha, lead, n = 8) {

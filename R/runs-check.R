@@ -143,8 +143,8 @@ cell_sequence <- function(value, cell, size) {
   middle <- (cumsum(n) - (n - 1) / 2)[cell]
   position <- seq_along(cell) - middle
   both <- data.frame(cell, value)
-  ties <- vctrs::vec_rank(both, ties = "max") - vctrs::vec_rank(both)
-  rank <- vctrs::vec_rank(both) + ties / 2 - middle
+  lowest <- vctrs::vec_rank(both)
+  rank <- lowest + (vctrs::vec_rank(both, ties = "max") - lowest) / 2 - middle
 
   squares <- total(position^2)
   rho <- total(position * rank) / sqrt(squares * total(rank^2))

@@ -1,9 +1,5 @@
 # Summaries of a table that stays in its database.
 
-is_lazy <- function(x) {
-  inherits(x, "tbl_lazy")
-}
-
 summarise_lazy <- function(runs, by, call = caller_env()) {
   columns <- rlang::rep_named(colnames(runs), list(logical()))
   check_table(tibble::new_tibble(columns), "value", arg = "runs", call = call)

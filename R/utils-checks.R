@@ -29,6 +29,10 @@ check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
   }
 }
 
+is_lazy <- function(x) {
+  inherits(x, "tbl_lazy")
+}
+
 is_number <- function(x) {
   is.numeric(x) && length(x) == 1 && !is.na(x)
 }
@@ -63,7 +67,7 @@ check_table <- function(
   arg = caller_arg(x),
   call = caller_env()
 ) {
-  if (inherits(x, "tbl_lazy")) {
+  if (is_lazy(x)) {
     abort(
       c(
         "{.arg {arg}} is a table in a database, and this needs its rows.",
