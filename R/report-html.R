@@ -131,23 +131,32 @@ html_table <- function(columns, sortable = TRUE) {
   )
 }
 
-# Draws a plot twice, for wide screens and for phones. Sizes are in inches.
+# Sizes are in inches.
+png_uri <- function(plot, width, height) {
+  file <- tempfile(fileext = ".png")
+  on.exit(unlink(file))
+  ggplot2::ggsave(
+    file,
+    plot,
+    width = width,
+    height = height,
+    dpi = 144,
+    limitsize = FALSE
+  )
+  text <- jsonlite::base64_enc(readBin(file, "raw", file.size(file)))
+  paste0("data:image/png;base64,", gsub("\n", "", text, fixed = TRUE))
+}
+
+html_image <- function(plot, height, width = 9) {
+  tags$img(
+    src = png_uri(plot, width, height),
+    alt = ggplot2::get_alt_text(plot),
+    width = width * 96
+  )
+}
+
+# Draws a plot twice, for wide screens and for phones.
 html_figure <- function(wide, height, narrow = wide, narrow_height = height) {
-  dpi <- 144
-  png_uri <- function(plot, width, height) {
-    file <- tempfile(fileext = ".png")
-    on.exit(unlink(file))
-    ggplot2::ggsave(
-      file,
-      plot,
-      width = width,
-      height = height,
-      dpi = dpi,
-      limitsize = FALSE
-    )
-    text <- jsonlite::base64_enc(readBin(file, "raw", file.size(file)))
-    paste0("data:image/png;base64,", gsub("\n", "", text, fixed = TRUE))
-  }
   narrow <- narrow +
     ggplot2::labs(caption = wrap_text(narrow$labels$caption %||% "", 60))
   tags$figure(tags$picture(
@@ -155,12 +164,13 @@ html_figure <- function(wide, height, narrow = wide, narrow_height = height) {
       media = "(max-width: 40rem)",
       srcset = png_uri(narrow, 5, narrow_height)
     ),
-    tags$img(
-      src = png_uri(wide, 9, height),
-      alt = ggplot2::get_alt_text(wide),
-      width = 9 * 96
-    )
+    html_image(wide, height)
   ))
+}
+
+# For a plot that a phone cannot hold, and so scrolls sideways.
+html_wide_figure <- function(plot, height) {
+  tags$figure(class = "wide", tabindex = 0, html_image(plot, height))
 }
 
 # For a plot of `n` panels, each `height` inches tall. `draw` is given `ncol`.

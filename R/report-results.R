@@ -22,7 +22,8 @@ html_comparison <- function(comparison) {
   html_table(comparison_columns_html(comparison))
 }
 
-html_changes <- function(comparison, max_series = 40) {
+# `...` are labels for the plot.
+html_changes <- function(comparison, max_series = 40, ...) {
   shown <- utils::head(row_labels(worst_first(comparison)), max_series)
   wide <- plot_changes(comparison, max_series = max_series)
   narrow <- draw_changes(comparison, max_series, label_width = 26)
@@ -30,7 +31,8 @@ html_changes <- function(comparison, max_series = 40) {
     lines <- max(lengths(strwrap(shown, width, simplify = FALSE)))
     1.7 + length(shown) * (0.09 + 0.13 * lines)
   }
-  html_figure(wide, height(48), narrow, height(26))
+  labels <- ggplot2::labs(...)
+  html_figure(wide + labels, height(48), narrow + labels, height(26))
 }
 
 html_trend <- function(trend) {

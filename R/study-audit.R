@@ -3,10 +3,15 @@
 #' Sets each value in the tables of the preprint, the workshop paper and the
 #' supplement beside the one that follows from the [bundled data][study].
 #'
+#' Not every reproduced value is independent evidence. To count what the runs
+#' confirm, keep the rows whose `evidence` is `"recomputed from runs"` and that
+#' are not `repeated`.
+#'
 #' # Rules
 #'
 #' * The test cluster's wall times are recomputed from the recovered runs. A
-#'   value is reproduced if it rounds to the printed one.
+#'   value is reproduced if it rounds to the printed one. Their counts prove
+#'   little, since they were used to cut the runs into phases and versions.
 #' * For all other rows only the printed summaries exist. Their counts, means
 #'   and standard deviations are not checkable. A difference is reproduced if
 #'   some means that round to the printed ones give it. A difference printed as
@@ -15,6 +20,9 @@
 #'   checkable if their rounding allows p on either side of 0.05.
 #' * Wilcoxon verdicts need single runs, so those of the production cluster and
 #'   of metrics other than wall time are not checkable.
+#' * Values repeat one figure if they give the same quantity of the same runs,
+#'   whatever their digits or formula. The two versions share their "before"
+#'   runs, and the supplement has the workshop paper's "after" runs.
 #'
 #' @param ... Must be empty.
 #' @param difference String, or `NULL`. The formula of [percent_change()] to
@@ -32,19 +40,26 @@
 #'   * `basis` (`"runs"`, `"summaries"` or `NA`) and `method` (the formula or
 #'     test, else `NA`);
 #'   * `status` (`"reproduced"`, `"not reproduced"` or `"not checkable"`) and
-#'     `reason`.
+#'     `reason`;
+#'   * `evidence`, what the check rests on: `"recomputed from runs"`,
+#'     `"used to cut the runs"`, `"its own printed row"` or `"none"`;
+#'   * `times_printed` (integer), how often the tables give this figure, and
+#'     `repeated` (logical), whether an earlier row gives it.
 #' @seealso `vignette("audit", package = "perfshift")`
 #' @export
 #' @examples
 #' audit <- audit_study()
-#' table(audit$quantity, audit$status)
+#' with(subset(audit, !repeated), table(evidence, status))
 audit_study <- function(..., difference = NULL) {
   check_dots()
   if (!is.null(difference)) {
     difference <- check_choice(difference, difference_formulas)
   }
-  audit_tables(printed_tables(), difference)
+  audit_tables(perfshift::published_tables, difference)
 }
+
+# The significance level of both papers.
+study_alpha <- 0.05
 
 audit_tables <- function(rows, difference = NULL) {
   rows$system <- rows$cluster
@@ -65,9 +80,33 @@ audit_tables <- function(rows, difference = NULL) {
     list(audit_difference(rows, ours, difference), audit_verdict(rows, ours))
   )
   where <- rows[c("source", "table", "system", "app", "nodes", "metric")]
-  tibble(
+  audit <- tibble(
     vctrs::vec_rep_each(where, length(checks)),
     vctrs::vec_interleave(!!!unname(checks))
+  )
+  tibble(audit, evidence = evidence_kind(audit), find_repeats(audit))
+}
+
+evidence_kind <- function(audit) {
+  dplyr::case_when(
+    audit$status == "not checkable" ~ "none",
+    audit$basis == "summaries" ~ "its own printed row",
+    startsWith(audit$quantity, "n_") ~ "used to cut the runs",
+    .default = "recomputed from runs"
+  )
+}
+
+find_repeats <- function(audit) {
+  figure <- vctrs::vec_group_id(tibble(
+    audit[c("system", "app", "nodes", "quantity")],
+    # One row of the supplement leaves this out of the metric's name.
+    metric = sub(" (DGEMM)", "", audit$metric, fixed = TRUE),
+    preprint_only = audit$source == "preprint" &
+      !endsWith(audit$quantity, "_before")
+  ))
+  tibble(
+    times_printed = tabulate(figure)[figure],
+    repeated = duplicated(figure)
   )
 }
 
@@ -181,7 +220,7 @@ welch_range <- function(rows) {
       )
     }
     before <- side("before", -mean, sd_before)
-    welch_test(before, side("after", mean, sd_after), 0.05)$p.value
+    welch_test(before, side("after", mean, sd_after), study_alpha)$p.value
   }
   ends <- c(-1, 1)
   corners <- do.call(Map, c(p_value, unname(expand.grid(ends, ends, ends))))
@@ -202,7 +241,7 @@ audit_verdict <- function(rows, ours) {
     welch_range(rows),
     exact_range(ours$p.value)
   )
-  undecided <- is_true(p$low <= 0.05 & p$high > 0.05)
+  undecided <- is_true(p$low <= study_alpha & p$high > study_alpha)
   audit_rows(
     "different",
     rows$different,
@@ -210,7 +249,7 @@ audit_verdict <- function(rows, ours) {
     ifelse(from_runs, "runs", note_if(from_summaries, "summaries")),
     rows$test,
     agrees = replace(
-      (p$high <= 0.05) == (rows$different == "Y"),
+      (p$high <= study_alpha) == (rows$different == "Y"),
       undecided,
       NA
     ),

@@ -15,9 +15,9 @@
 #'   define its whiskers, and they do not follow the usual rule.
 #'
 #' The production cluster's single runs, those of any metric but wall time, and
-#' all dates are **unpublished**, so they are not here.
+#' the runs' times are **unpublished**, so they are not here.
 #'
-#' `perfshift_example("README.md")` describes the CSV files and their recovery.
+#' These functions shape the [data sets][study-data] for the rest of perfshift.
 #'
 #' @param version String. The runs behind the tables of the `"workshop"` paper
 #'   or the `"preprint"`, or `"all"` that Figure 2 draws.
@@ -41,8 +41,8 @@
 #'   Performance of HPC Applications Using Application Kernel Module of XDMoD*,
 #'   HPCSYSPROS 2018, \doi{10.5281/zenodo.3552963}; its supplement; and the
 #'   preprint *Effect of Meltdown and Spectre Patches on the Performance of HPC
-#'   Applications*.
-#' @seealso [audit_study()]
+#'   Applications*, arXiv:1801.04329.
+#' @seealso [study_table()], [study_figure()] and [audit_study()]
 #' @name study
 #' @examples
 #' study_runs()
@@ -53,8 +53,20 @@ NULL
 #' @rdname study
 #' @export
 study_runs <- function(version = c("workshop", "preprint", "all")) {
+  if (identical(version, "production")) {
+    abort(
+      c(
+        "The production cluster's single runs are unpublished.",
+        i = '{.code study_summaries(cluster = "production")} has their printed
+             means, standard deviations and counts.',
+        i = "{.code study_boxes()} has their quartiles, read off Figure 3.",
+        i = "{.code study_runs()} has the test cluster's runs."
+      ),
+      "argument"
+    )
+  }
   version <- check_choice(version, c("workshop", "preprint", "all"))
-  runs <- read_bundled("figure2_runs.csv", "cicidll")
+  runs <- perfshift::figure2_runs
   runs <- runs[column_or(runs, paste0("in_", version), TRUE), ]
   series <- vctrs::vec_group_id(runs[c("app", "nodes")])
   tibble(
@@ -74,7 +86,7 @@ study_summaries <- function(
 ) {
   check_dots()
   source <- check_choice(source, c("workshop", "preprint", "supplement"))
-  rows <- printed_tables()
+  rows <- perfshift::published_tables
   rows <- rows[rows$source == source, ] |>
     keep_printed("table", table) |>
     keep_printed("cluster", cluster)
@@ -108,7 +120,7 @@ study_summaries <- function(
 #' @rdname study
 #' @export
 study_boxes <- function() {
-  boxes <- read_bundled("figure3_boxes.csv", "cicddddd")
+  boxes <- perfshift::figure3_boxes
   tibble(wall_times(boxes, "production"), boxes[-(1:3)])
 }
 
@@ -129,26 +141,18 @@ perfshift_example <- function(file = NULL) {
   file.path(folder, check_choice(file, dir(folder)))
 }
 
-read_bundled <- function(file, types) {
-  classes <- c(c = "character", i = "integer", d = "numeric", l = "logical")
-  classes <- unname(classes[strsplit(types, "")[[1]]])
-  plain_tibble(utils::read.csv(perfshift_example(file), colClasses = classes))
-}
-
-# Figures stay text, since their digits say how they were rounded.
-printed_tables <- function() {
-  read_bundled("published_tables.csv", "ccccicccccccccc")
+printed_decimals <- function(printed) {
+  nchar(sub("^[^.]*\\.?", "", sub("E.*", "", printed)))
 }
 
 # Half a unit of the last printed digit: 0.05 for "3.8", 500 for "1.22E+05".
 half_digit <- function(printed) {
-  decimals <- nchar(sub("^[^.]*\\.?", "", sub("E.*", "", printed)))
   exponent <- ifelse(
     grepl("E", printed),
     as.numeric(sub(".*E", "", printed)),
     0
   )
-  0.5 * 10^(exponent - decimals)
+  0.5 * 10^(exponent - printed_decimals(printed))
 }
 
 wall_times <- function(rows, system) {

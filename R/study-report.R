@@ -1,6 +1,35 @@
-# The study's own report: R Markdown prose around the parts of `html_page()`.
-
-render_study <- function(output_file, commit = NULL) {
+#' Write the study's report
+#'
+#' Writes one self-contained HTML file with the findings of the Meltdown and
+#' Spectre study, all its [tables][study_table] and [figures][study_figure], and
+#' how much of it [reproduces][audit_study]. It needs rmarkdown and pandoc, and
+#' no network. If it fails, an existing file is left as it was.
+#'
+#' @param output_file String. The HTML file to write, in a folder that exists.
+#' @param ... Must be empty.
+#' @param commit String, or `NULL`. A version to name in the footer.
+#' @returns `output_file`, invisibly.
+#' @family the study's pages
+#' @export
+#' @examplesIf interactive()
+#' browseURL(render_study(tempfile(fileext = ".html")))
+render_study <- function(output_file, ..., commit = NULL) {
+  check_dots()
+  as_argument_error(rlang::check_required(output_file))
+  check_output(output_file)
+  if (!tolower(tools::file_ext(output_file)) %in% c("html", "htm", "")) {
+    abort(
+      c(
+        "The report is HTML, and cannot be saved as {.file {output_file}}.",
+        i = "End the name in {.file .html}.",
+        i = "For PDF or Word, see {.code ?study_table}."
+      ),
+      "file"
+    )
+  }
+  if (!is.null(commit)) {
+    check_string(commit)
+  }
   check_installed("rmarkdown", "to render the study's report")
   if (!rmarkdown::pandoc_available()) {
     abort(

@@ -9,7 +9,8 @@
 #'
 #'   * `site`, `workload` and `activity` (character);
 #'   * `kind` (character): `"compute"`, `"MPI"`, `"bulk I/O"`, `"metadata"` or
-#'     `"other"`. It is model-labelled, not the sites' own;
+#'     `"other"`. It is model-labelled: a language model chose it from the
+#'     source's description, and the sites have not confirmed it;
 #'   * `measure` (character): whether a loss is extra `"time"` or lost `"rate"`,
 #'     or the source leaves that `"unclear"`. It is model-labelled too;
 #'   * `share_pct` (double): the activity's share of wall time;
@@ -30,5 +31,5 @@
 #' @examples
 #' study_sites()
 study_sites <- function() {
-  read_bundled("other_sites.csv", "cccccdddddd")
+  perfshift::other_sites
 }

@@ -26,17 +26,27 @@ A tibble with one row per printed value:
 \item \code{basis} (\code{"runs"}, \code{"summaries"} or \code{NA}) and \code{method} (the formula or
 test, else \code{NA});
 \item \code{status} (\code{"reproduced"}, \code{"not reproduced"} or \code{"not checkable"}) and
-\code{reason}.
+\code{reason};
+\item \code{evidence}, what the check rests on: \code{"recomputed from runs"},
+\code{"used to cut the runs"}, \code{"its own printed row"} or \code{"none"};
+\item \code{times_printed} (integer), how often the tables give this figure, and
+\code{repeated} (logical), whether an earlier row gives it.
 }
 }
 \description{
 Sets each value in the tables of the preprint, the workshop paper and the
 supplement beside the one that follows from the \link[=study]{bundled data}.
 }
+\details{
+Not every reproduced value is independent evidence. To count what the runs
+confirm, keep the rows whose \code{evidence} is \code{"recomputed from runs"} and that
+are not \code{repeated}.
+}
 \section{Rules}{
 \itemize{
 \item The test cluster's wall times are recomputed from the recovered runs. A
-value is reproduced if it rounds to the printed one.
+value is reproduced if it rounds to the printed one. Their counts prove
+little, since they were used to cut the runs into phases and versions.
 \item For all other rows only the printed summaries exist. Their counts, means
 and standard deviations are not checkable. A difference is reproduced if
 some means that round to the printed ones give it. A difference printed as
@@ -45,12 +55,15 @@ some means that round to the printed ones give it. A difference printed as
 checkable if their rounding allows p on either side of 0.05.
 \item Wilcoxon verdicts need single runs, so those of the production cluster and
 of metrics other than wall time are not checkable.
+\item Values repeat one figure if they give the same quantity of the same runs,
+whatever their digits or formula. The two versions share their "before"
+runs, and the supplement has the workshop paper's "after" runs.
 }
 }
 
 \examples{
 audit <- audit_study()
-table(audit$quantity, audit$status)
+with(subset(audit, !repeated), table(evidence, status))
 }
 \seealso{
 \code{vignette("audit", package = "perfshift")}

@@ -12,7 +12,7 @@ Furlani (2018), \emph{Studying Effects of Meltdown and Spectre Patches on the
 Performance of HPC Applications Using Application Kernel Module of XDMoD},
 HPCSYSPROS 2018, \doi{10.5281/zenodo.3552963}; its supplement; and the
 preprint \emph{Effect of Meltdown and Spectre Patches on the Performance of HPC
-Applications}.
+Applications}, arXiv:1801.04329.
 }
 \usage{
 study_runs(version = c("workshop", "preprint", "all"))
@@ -68,9 +68,9 @@ define its whiskers, and they do not follow the usual rule.
 }
 
 The production cluster's single runs, those of any metric but wall time, and
-all dates are \strong{unpublished}, so they are not here.
+the runs' times are \strong{unpublished}, so they are not here.
 
-\code{perfshift_example("README.md")} describes the CSV files and their recovery.
+These functions shape the \link[=study-data]{data sets} for the rest of perfshift.
 }
 \examples{
 study_runs()
@@ -78,5 +78,5 @@ study_summaries("supplement", table = 5)
 study_boxes()
 }
 \seealso{
-\code{\link[=audit_study]{audit_study()}}
+\code{\link[=study_table]{study_table()}}, \code{\link[=study_figure]{study_figure()}} and \code{\link[=audit_study]{audit_study()}}
 }

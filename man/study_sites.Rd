@@ -22,7 +22,8 @@ give is \code{NA}.
 \itemize{
 \item \code{site}, \code{workload} and \code{activity} (character);
 \item \code{kind} (character): \code{"compute"}, \code{"MPI"}, \code{"bulk I/O"}, \code{"metadata"} or
-\code{"other"}. It is model-labelled, not the sites' own;
+\code{"other"}. It is model-labelled: a language model chose it from the
+source's description, and the sites have not confirmed it;
 \item \code{measure} (character): whether a loss is extra \code{"time"} or lost \code{"rate"},
 or the source leaves that \code{"unclear"}. It is model-labelled too;
 \item \code{share_pct} (double): the activity's share of wall time;

@@ -13,5 +13,5 @@ if (!is.null(commit) && !is.null(git("status", "--porcelain"))) {
   commit <- paste(commit, "with uncommitted changes")
 }
 output_file <- commandArgs(trailingOnly = TRUE)[1]
-perfshift:::render_study(output_file, commit)
+perfshift::render_study(output_file, commit = commit)
 message("Wrote ", output_file)

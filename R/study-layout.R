@@ -1,0 +1,193 @@
+# How a table of the study is set out, whatever the format it is written in.
+
+# What each table is about, in the order of its source.
+table_subjects <- list(
+  workshop = c(I = "Wall time on both clusters"),
+  preprint = c(
+    I = "Wall time on the test cluster",
+    II = "Metrics of NAMD, NWChem and HPCC on the test cluster",
+    III = "Metrics of IMB on the test cluster",
+    IV = "Metrics of IOR on the test cluster",
+    V = "Metrics of MDTest on the test cluster"
+  ),
+  supplement = c(
+    `1` = "Metrics of NAMD, NWChem and HPCC on the test cluster",
+    `2` = "Metrics of IMB on the test cluster",
+    `3` = "Metrics of IOR on the test cluster",
+    `4` = "Metrics of MDTest on the test cluster",
+    `5` = "Metrics of NAMD, NWChem and GAMESS on the production cluster",
+    `6` = "Metrics of ENZO on the production cluster"
+  )
+)
+
+table_name <- function(source, table) {
+  paste("Table", table, "of the", source_names[[source]])
+}
+
+column_headings <- c(
+  app = "Application",
+  nodes = "Nodes",
+  metric = "Metric",
+  change_pct = "Diff., %",
+  different = "Means differ?",
+  mean_before = "Mean",
+  sd_before = "SD",
+  n_before = "Runs",
+  mean_after = "Mean",
+  sd_after = "SD",
+  n_after = "Runs",
+  unit = "Units",
+  change_recomputed = "Diff., %",
+  different_recomputed = "Means differ?",
+  recomputed_by = "By"
+)
+
+is_laid_out <- function(x) {
+  !is.null(attr(x, "source")) &&
+    nrow(x) > 0 &&
+    identical(
+      names(x),
+      study_table_columns(attr(x, "source"), attr(x, "table"))
+    )
+}
+
+table_caption <- function(x) {
+  source <- attr(x, "source")
+  table <- attr(x, "table")
+  sprintf(
+    "%s. %s, before and after the patches.",
+    table_name(source, table),
+    table_subjects[[source]][[table]]
+  )
+}
+
+table_notes <- function(x) {
+  source <- attr(x, "source")
+  table <- attr(x, "table")
+  divisor <- c(
+    baseline = "the mean before the patches",
+    symmetric = "the average of the two"
+  )
+  c(
+    if (table == "I") "Means and standard deviations (SD) are in seconds.",
+    sprintf(
+      "Diff. is the change of the mean, as a percentage of %s.",
+      divisor[[attr(x, "formula")]]
+    ),
+    sprintf(
+      "The printed verdicts are by %s test at 5%%.",
+      if (source == "preprint") "Welch's" else "Wilcoxon's"
+    ),
+    if (any(endsWith(x$recomputed_by, "runs"))) {
+      "Rows recomputed from runs take their means, SDs and counts from the runs
+      read off Figure 2."
+    },
+    if (any(endsWith(x$recomputed_by, "summaries"))) {
+      "Rows recomputed from summaries copy those figures as printed, since their
+      runs are unpublished; a range is what the rounding allows."
+    },
+    if (any(x$different_recomputed == "open")) {
+      "A verdict is open if the rounding allows either."
+    },
+    if (source == "supplement" && table %in% 3:4) {
+      "The supplement heads the first block \"IOR on local file system\", but
+      its wall times are those of the parallel file system."
+    },
+    if (source == "supplement" && table %in% 5:6) {
+      "The supplement's caption says \"test cluster\", but its wall times are
+      those of the production cluster."
+    }
+  ) |>
+    paste(collapse = " ") |>
+    gsub(pattern = "\\s+", replacement = " ")
+}
+
+# A list of:
+# * `caption` and `notes`;
+# * `head` and `body`, lists of rows. A row has its cells' `text`, the columns
+#   that each will `span`, its `align`ment, and whether the row is `strong`;
+# * `share`, each column's part of the table's width.
+table_layout <- function(x) {
+  source <- attr(x, "source")
+  cells <- lapply(plain_tibble(x), as.character)
+  group <- switch(
+    source,
+    workshop = paste("System:", x$system, "cluster"),
+    supplement = paste("Application:", x$app),
+    preprint = rep(NA, nrow(x))
+  )
+  cells[c("system", if (source == "supplement") "app")] <- NULL
+  if (source == "supplement") {
+    cells[sample_columns] <- lapply(cells[sample_columns], with_commas)
+  }
+  if (!is.null(cells$unit)) {
+    # The spaces let a long unit wrap.
+    cells$unit <- gsub(" ?/ ?", " / ", cells$unit)
+  }
+
+  columns <- names(cells)
+  headings <- unname(column_headings[columns])
+  spanners <- rle(dplyr::case_when(
+    endsWith(columns, "_before") ~ "Before the patches",
+    endsWith(columns, "_after") ~ "After the patches",
+    grepl("recomputed", columns) ~ "Recomputed",
+    columns %in% c("change_pct", "different") ~ "As printed",
+    .default = ""
+  ))
+  align <- dplyr::case_when(
+    columns %in% c("app", "metric", "unit", "recomputed_by") ~ "left",
+    startsWith(columns, "different") ~ "center",
+    .default = "right"
+  )
+  starts_group <- !is.na(group) & !is_true(group == dplyr::lag(group))
+  body <- lapply(seq_len(nrow(x)), function(i) {
+    c(
+      if (starts_group[i]) list(layout_row(group[i], "left", length(columns))),
+      list(layout_row(vapply(cells, `[`, "", i), align, strong = FALSE))
+    )
+  })
+  list(
+    caption = table_caption(x),
+    notes = table_notes(x),
+    head = list(
+      layout_row(spanners$values, "center", spanners$lengths),
+      layout_row(headings, align)
+    ),
+    body = do.call(c, body),
+    share = column_shares(cells, headings)
+  )
+}
+
+layout_row <- function(text, align, span = 1L, strong = TRUE) {
+  list(
+    text = unname(text),
+    align = rep_len(align, length(text)),
+    span = rep_len(span, length(text)),
+    strong = strong
+  )
+}
+
+with_commas <- function(figures) {
+  gsub("(?<=\\d)(?=(\\d{3})+\\.)", ",", figures, perl = TRUE)
+}
+
+# On paper each column gets room for its longest word, so none has to break.
+column_shares <- function(cells, headings) {
+  padding <- 1.5
+  longest_word <- mapply(
+    function(text, heading) max(nchar(unlist(strsplit(c(text, heading), " ")))),
+    cells,
+    headings
+  )
+  width <- longest_word + padding
+  # These would otherwise take a line for each word.
+  roomy <- c(
+    metric = 20,
+    if (is.null(cells$metric)) {
+      c(change_recomputed = 14, recomputed_by = 18)
+    }
+  )
+  roomy <- roomy[names(roomy) %in% names(width)]
+  width[names(roomy)] <- pmax(width[names(roomy)], roomy)
+  unname(width / sum(width))
+}

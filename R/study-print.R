@@ -1,0 +1,169 @@
+# Writes a table of the study for the console, HTML, LaTeX and Word. Markdown's
+# tables would not do: their cells cannot span columns, and Word breaks numbers
+# to fit them to the page.
+
+#' @export
+print.perfshift_study_table <- function(x, ...) {
+  if (!is_laid_out(x)) {
+    return(NextMethod())
+  }
+  writeLines(strwrap(table_caption(x), prefix = "# "))
+  print(as.data.frame(x), row.names = FALSE)
+  writeLines(strwrap(table_notes(x), prefix = "# "))
+  invisible(x)
+}
+
+#' @exportS3Method repr::repr_html
+repr_html.perfshift_study_table <- function(obj, ...) {
+  if (is_laid_out(obj)) layout_html(table_layout(obj)) else NextMethod()
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.perfshift_study_table <- function(x, ...) {
+  if (!is_laid_out(x)) {
+    return(NextMethod())
+  }
+  layout <- table_layout(x)
+  if (knitr::is_latex_output()) {
+    packages <- lapply(
+      c("array", "booktabs", "longtable"),
+      rmarkdown::latex_dependency
+    )
+    knitr::raw_latex(layout_latex(layout), meta = packages)
+  } else if (knitr::pandoc_to("docx")) {
+    knitr::raw_block(layout_word(layout), "openxml")
+  } else if (knitr::is_html_output()) {
+    knitr::raw_html(layout_html(layout))
+  } else {
+    table <- knitr::kable(plain_tibble(x), "pipe", caption = layout$caption)
+    knitr::asis_output(paste(c("", table, "", layout$notes), collapse = "\n"))
+  }
+}
+
+layout_html <- function(layout) {
+  escape <- htmltools::htmlEscape
+  write_row <- function(row) {
+    cells <- sprintf(
+      "<%s class=\"%s\"%s>%s</%1$s>",
+      if (row$strong) "th" else "td",
+      row$align,
+      ifelse(row$span > 1, sprintf(" colspan=\"%d\"", row$span), ""),
+      escape(row$text)
+    )
+    paste0("<tr>", paste(cells, collapse = ""), "</tr>")
+  }
+  paste(
+    collapse = "\n",
+    c(
+      paste0("<style>", report_asset("study-table.css"), "</style>"),
+      "<div class=\"study-table\"><div tabindex=\"0\"><table>",
+      paste0("<caption>", escape(layout$caption), "</caption>"),
+      "<thead>",
+      vapply(layout$head, write_row, ""),
+      "</thead><tbody>",
+      vapply(layout$body, write_row, ""),
+      "</tbody></table></div>",
+      paste0("<p>", escape(layout$notes), "</p></div>")
+    )
+  )
+}
+
+layout_latex <- function(layout) {
+  escape <- function(text) {
+    text <- gsub("([#$%&_{}])", "\\\\\\1", text)
+    gsub("\"([^\"]*)\"", "``\\1''", text)
+  }
+  write_row <- function(row) {
+    text <- escape(row$text)
+    # TeX may break a line after a hyphen, but not inside a box.
+    figure <- row$align == "right"
+    text[figure] <- gsub("(\\S*-\\S+)", "\\\\mbox{\\1}", text[figure])
+    if (row$strong) {
+      text <- sprintf("\\textbf{%s}", text)
+    }
+    spanned <- sprintf(
+      "\\multicolumn{%d}{%s}{%s}",
+      row$span,
+      substr(row$align, 1, 1),
+      text
+    )
+    paste(paste(ifelse(row$span > 1, spanned, text), collapse = " & "), "\\\\")
+  }
+  ragged <- c(left = "raggedright", center = "centering", right = "raggedleft")
+  columns <- sprintf(
+    ">{\\%s\\arraybackslash}p{\\dimexpr%.4f\\linewidth-2\\tabcolsep}",
+    ragged[layout$head[[2]]$align],
+    floor(layout$share * 1e4) / 1e4
+  )
+  head <- c("\\toprule", vapply(layout$head, write_row, ""), "\\midrule")
+  c(
+    "\\begingroup\\scriptsize\\setlength{\\tabcolsep}{1.5pt}",
+    "\\setlength{\\LTcapwidth}{\\linewidth}",
+    paste0("\\begin{longtable}{", paste(columns, collapse = ""), "}"),
+    # The star keeps LaTeX from giving the table a second number.
+    sprintf("\\caption*{\\small %s}\\\\", escape(layout$caption)),
+    head,
+    "\\endfirsthead",
+    head,
+    "\\endhead",
+    vapply(layout$body, write_row, ""),
+    "\\bottomrule",
+    "\\end{longtable}",
+    paste0("\\noindent ", escape(layout$notes), "\\par\\endgroup")
+  )
+}
+
+# Word counts lengths in twentieths of a point, and type in half points.
+word_text_width <- 6.5 * 72 * 20
+word_font_size <- 2 * 6.5
+
+layout_word <- function(layout) {
+  paragraph <- function(text, align = "left", strong = FALSE, size = NULL) {
+    text <- htmltools::htmlEscape(text)
+    figure <- align == "right"
+    text[figure] <- gsub("-", "</w:t><w:noBreakHyphen/><w:t>", text[figure])
+    paste0(
+      '<w:p><w:pPr><w:spacing w:before="20" w:after="20"/>',
+      sprintf('<w:jc w:val="%s"/></w:pPr><w:r><w:rPr>', align),
+      if (strong) "<w:b/>",
+      sprintf('<w:sz w:val="%d"/>', size %||% word_font_size),
+      "</w:rPr>",
+      gsub("<w:t>", '<w:t xml:space="preserve">', paste0("<w:t>", text)),
+      "</w:t></w:r></w:p>"
+    )
+  }
+  write_row <- function(row, heading = FALSE) {
+    cells <- sprintf(
+      '<w:tc><w:tcPr><w:gridSpan w:val="%d"/></w:tcPr>%s</w:tc>',
+      row$span,
+      paragraph(row$text, row$align, row$strong)
+    )
+    paste0(
+      "<w:tr><w:trPr><w:cantSplit/>",
+      if (heading) "<w:tblHeader/>",
+      "</w:trPr>",
+      paste(cells, collapse = ""),
+      "</w:tr>"
+    )
+  }
+  c(
+    '<w:p><w:pPr><w:pStyle w:val="TableCaption"/></w:pPr><w:r><w:t>',
+    htmltools::htmlEscape(layout$caption),
+    "</w:t></w:r></w:p>",
+    '<w:tbl><w:tblPr><w:tblW w:w="5000" w:type="pct"/><w:tblBorders>',
+    sprintf(
+      '<w:%s w:val="single" w:sz="4" w:color="BBBBBB"/>',
+      c("top", "bottom", "insideH")
+    ),
+    '</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>',
+    sprintf('<w:%s w:w="25" w:type="dxa"/>', c("left", "right")),
+    "</w:tblCellMar></w:tblPr><w:tblGrid>",
+    sprintf('<w:gridCol w:w="%.0f"/>', layout$share * word_text_width),
+    "</w:tblGrid>",
+    vapply(layout$head, write_row, "", heading = TRUE),
+    vapply(layout$body, write_row, ""),
+    "</w:tbl>",
+    paragraph(layout$notes, size = 2 * 8)
+  ) |>
+    paste(collapse = "")
+}
