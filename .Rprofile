@@ -1,5 +1,5 @@
-# R reads only one profile, so pass on to the user's own.
+# R reads only one profile, so pass on to the user's own, which may set `repos`.
 if (file.exists("~/.Rprofile") && getwd() != normalizePath("~")) {
   source("~/.Rprofile")
 }
-source("tools/library.R", local = new.env())
+source("tools/load.R", local = new.env())

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Runs a command with a current R, Jupyter and pkgdown from conda-forge, after
-# installing perfshift there. They are fetched into out/ on first use.
+# Runs a command with a current R from conda-forge, after installing perfshift
+# there. That R is fetched into out/ on first use.
 set -euo pipefail
 
 prefix=$PWD/out/current-r
 packages=(
   r-base=4.5 r-tidyverse r-cpp11 r-testthat r-rmariadb r-rsqlite r-writexl
-  r-covr r-devtools r-pkgdown r-irkernel nbconvert
+  r-covr r-repr
 )
 if ! command -v micromamba >/dev/null; then
   echo "This needs micromamba, which is not on the PATH." >&2

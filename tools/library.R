@@ -1,10 +1,8 @@
-# Puts the project's own library first on R's search path. Packages that only
-# your own library has, such as devtools, stay available.
+# Where the project's library is, from the top of the checkout. tools/load.R
+# tells renv the same, and what must start quickly uses it without renv.
 project_library <- file.path(
-  getwd(),
   "renv",
   "library",
   paste0("R-", format(getRversion()[, 1:2])),
   R.version$platform
 )
-.libPaths(c(project_library, .libPaths()))

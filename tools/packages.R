@@ -10,10 +10,20 @@ repositories <- function() {
   sub("/$", "", repos)
 }
 
-with_r <- rownames(utils::installed.packages(.Library, priority = "high"))
+# The fields of DESCRIPTION that name each set of packages. A set includes those
+# above it.
+sets <- list(
+  use = c("Imports", "LinkingTo", "Config/Needs/use"),
+  test = c("Suggests", "Config/Needs/test"),
+  all = "Config/Needs/development"
+)
 
-# Those that DESCRIPTION names in `fields`, and that do not come with R.
-needed <- function(fields) {
+needed <- function(set) {
+  fields <- unlist(sets[seq_len(match(set, names(sets)))])
   needs <- unlist(strsplit(read.dcf("DESCRIPTION", fields), ","))
-  setdiff(trimws(sub("\\(.*", "", needs)), with_r)
+  setdiff(trimws(sub("\\(.*", "", needs)), with_r())
+}
+
+with_r <- function() {
+  rownames(utils::installed.packages(.Library, priority = "high"))
 }

@@ -1,10 +1,20 @@
-# Restores renv.lock into the project library, unless that is already done.
+# Restores part of renv.lock into the project's library, which .Rprofile has
+# loaded. Once that part is there, it needs no network.
 #
-#   Rscript tools/restore.R        what the package and its report use
-#   Rscript tools/restore.R all    also what the tests and checks use
+#   Rscript tools/restore.R use     what the package and its report use
+#   Rscript tools/restore.R test    also what the tests and checks use
+#   Rscript tools/restore.R all     everything, as renv::restore() does
 
-source("tools/library.R")
 source("tools/packages.R")
+
+with_requirements <- function(packages, records) {
+  required <- unlist(lapply(records[packages], `[[`, "Requirements"))
+  more <- setdiff(intersect(required, names(records)), packages)
+  if (length(more) == 0) {
+    return(packages)
+  }
+  with_requirements(c(packages, more), records)
+}
 
 is_archived <- function(record, repos) {
   urls <- sprintf(
@@ -26,67 +36,48 @@ is_archived <- function(record, repos) {
   ))
 }
 
-# Moves each pin that the repository no longer serves to the current release.
-obtainable <- function(lockfile, repos) {
-  current <- utils::available.packages(repos = repos, type = "source")
-  for (record in lockfile$Packages) {
-    version <- current[match(record$Package, rownames(current)), "Version"]
-    if (identical(version, record$Version) || is_archived(record, repos)) {
-      next
-    }
-    if (is.na(version)) {
-      stop(
-        "No version of ",
-        record$Package,
-        " for this R is in ",
-        toString(repos),
-        call. = FALSE
-      )
-    }
-    lockfile$Packages[[record$Package]]$Version <- version
-    lockfile$Packages[[record$Package]]$Hash <- NULL
-    attr(lockfile, "fallbacks") <- c(
-      attr(lockfile, "fallbacks"),
-      sprintf(
-        "!!! WARNING: %s %s is pinned but cannot be had. Using %s instead.",
-        record$Package,
-        record$Version,
-        version
-      )
+# Moves a pin that the repository no longer serves to the current release.
+obtainable <- function(record, current, repos) {
+  version <- unname(current[record$Package])
+  if (identical(version, record$Version) || is_archived(record, repos)) {
+    return(record)
+  }
+  if (is.na(version)) {
+    stop(
+      sprintf("No %s for this R is in %s", record$Package, toString(repos)),
+      call. = FALSE
     )
   }
-  lockfile
+  message(sprintf(
+    "!!! WARNING: %s %s is pinned but cannot be had. Using %s instead.",
+    record$Package,
+    record$Version,
+    version
+  ))
+  record$Version <- version
+  record$Hash <- NULL
+  record
 }
 
-restore <- function(library, packages, repos) {
-  dir.create(library, recursive = TRUE, showWarnings = FALSE)
-  .libPaths(c(library, .libPaths()))
-  if (!nzchar(system.file(package = "renv", lib.loc = library))) {
-    utils::install.packages("renv", lib = library, repos = repos, quiet = TRUE)
-  }
-  lockfile <- obtainable(renv::lockfile_read("renv.lock"), repos)
-  renv::restore(
-    lockfile = lockfile,
-    library = library,
-    packages = packages,
-    repos = repos,
-    prompt = FALSE
-  )
-  as.character(attr(lockfile, "fallbacks"))
+if (is.null(renv::project())) {
+  stop("The project was not loaded through renv: see .Rprofile.", call. = FALSE)
 }
-
-# The stamp holds the lockfile's checksum, then any warnings to repeat.
-everything <- identical(commandArgs(trailingOnly = TRUE), "all")
-stamp <- file.path(
-  project_library,
-  if (everything) ".restored-all" else ".restored"
+lockfile <- renv::lockfile_read("renv.lock")
+wanted <- needed(commandArgs(trailingOnly = TRUE)) |>
+  with_requirements(lockfile$Packages)
+installed <- utils::installed.packages(renv::paths$library())
+pending <- Filter(
+  function(record) {
+    row <- match(record$Package, rownames(installed))
+    !identical(unname(installed[row, "Version"]), record$Version)
+  },
+  lockfile$Packages[wanted]
 )
-checksum <- unname(tools::md5sum("renv.lock"))
-if (!file.exists(stamp) || readLines(stamp, 1) != checksum) {
-  packages <- if (!everything) {
-    needed(c("Imports", "LinkingTo", "Config/Needs/use"))
-  }
-  fallbacks <- restore(project_library, packages, repositories())
-  writeLines(c(checksum, fallbacks), stamp)
+
+if (length(pending) > 0) {
+  repos <- getOption("repos")
+  current <- utils::available.packages(repos = repos, type = "source")
+  lockfile$Packages[names(pending)] <-
+    lapply(pending, obtainable, current[, "Version"], repos)
+  renv::restore(lockfile = lockfile, packages = names(pending), prompt = FALSE)
 }
-writeLines(readLines(stamp)[-1], stderr())

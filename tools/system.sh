@@ -3,6 +3,8 @@
 #
 #   tools/system.sh          what `make report` needs
 #   tools/system.sh test     also what `make test` needs
+#   tools/system.sh all      also what the rest of renv.lock builds against
+#   tools/system.sh notebook also Jupyter
 #   tools/system.sh ci       also what the optional tests and checks use
 #   tools/system.sh bench    a peer that does not build on an older R
 set -euo pipefail
@@ -16,12 +18,34 @@ command -v pandoc              | pandoc         | pandoc        | pandoc
 pkg-config --exists libxml-2.0 | libxml2-dev    | libxml2-devel | libxml2
 pkg-config --exists libuv      | libuv1-dev     | libuv-devel   | libuv
 pkg-config --exists zlib       | zlib1g-dev     | zlib-devel    | zlib'
-case ${1:-} in test | ci)
+case ${1:-} in test | all | notebook | ci)
   needs+='
 pkg-config --exists libmariadb | libmariadb-dev | mariadb-connector-c-devel | mariadb-connector-c'
 esac
+case ${1:-} in all | notebook | ci)
+  needs+='
+pkg-config --exists libcurl    | libcurl4-openssl-dev | libcurl-devel | curl
+pkg-config --exists openssl    | libssl-dev     | openssl-devel | openssl
+pkg-config --exists libgit2    | libgit2-dev    | libgit2-devel | libgit2
+pkg-config --exists libzmq     | libzmq3-dev    | zeromq-devel  | zeromq
+pkg-config --exists fontconfig | libfontconfig-dev | fontconfig-devel | fontconfig
+pkg-config --exists freetype2  | libfreetype-dev | freetype-devel | freetype
+pkg-config --exists harfbuzz   | libharfbuzz-dev | harfbuzz-devel | harfbuzz
+pkg-config --exists fribidi    | libfribidi-dev | fribidi-devel | fribidi
+pkg-config --exists libpng     | libpng-dev     | libpng-devel  | libpng
+pkg-config --exists libjpeg    | libjpeg-dev    | libjpeg-turbo-devel | jpeg-turbo
+pkg-config --exists libtiff-4  | libtiff-dev    | libtiff-devel | libtiff
+pkg-config --exists libwebpmux | libwebp-dev    | libwebp-devel | webp'
+esac
+case ${1:-} in notebook | ci)
+  needs+='
+jupyter nbconvert --version    | jupyter-nbconvert | python3-nbconvert | jupyterlab
+jupyter kernelspec --version   | jupyter-client | python3-jupyter-client | jupyterlab'
+esac
 case ${1:-} in ci)
   needs+='
+kpsewhich booktabs.sty         | texlive-latex-recommended | texlive-collection-latexrecommended | texlive
+kpsewhich lmodern.sty          | lmodern        | texlive-lm    | texlive
 command -v pdftocairo          | poppler-utils  | poppler-utils | poppler
 command -v qpdf                | qpdf           | qpdf          | qpdf
 command -v chromium            | chromium       | chromium      | chromium
