@@ -9,13 +9,20 @@ home:
 news:
   cran_dates: false
 
+navbar:
+  structure:
+    left: [report, articles, notebook, reference, news]
+  components:
+    report: {text: Report, href: report.html}
+    notebook: {text: Notebook, href: notebook.html}
+
 articles:
-  - title: Your cluster
-    navbar: Your cluster
-    contents: [your-own-cluster, monitoring, methods]
   - title: The Meltdown and Spectre study
     navbar: The study
     contents: [test-cluster, production-cluster, audit, other-sites]
+  - title: Your cluster
+    navbar: Your cluster
+    contents: [your-own-cluster, monitoring, methods]
 
 reference:
   - title: Read
@@ -36,4 +43,13 @@ reference:
       - format_comparison
       - print-methods
   - title: The study
-    contents: [study_runs, study_sites, audit_study, perfshift_example]
+    contents:
+      - study_table
+      - study_figure
+      - render_study
+      - audit_study
+      - study_runs
+      - study-data
+      - study_sites
+      - other_sites
+      - perfshift_example

@@ -1,14 +1,64 @@
-# Builds the manual. pkgdown fetches its current template's scripts online.
-# Where it cannot, the older template leaves that to the reader's browser.
+# Builds the site in out/site: the manual and vignettes, with the report and the
+# notebook's page, whose files are the arguments.
 
-failure <- tryCatch(pkgdown::init_site(), error = identity)
-offline <- inherits(failure, "error")
-if (offline) {
-  message("Using the older template, because: ", conditionMessage(failure))
+pages <- stats::setNames(
+  commandArgs(trailingOnly = TRUE),
+  c("report.html", "notebook.html")
+)
+
+# pkgdown downloads the scripts for its search box and tables of contents.
+failure <- tryCatch(suppressWarnings(pkgdown::init_site()), error = identity)
+if (inherits(failure, "error")) {
+  message("The site gets no search box, because: ", conditionMessage(failure))
+  utils::assignInNamespace("external_dependencies", \(...) list(), "pkgdown")
 }
 unlink("out/site", recursive = TRUE)
 pkgdown::build_site(
-  override = if (offline) list(template = list(bootstrap = 3)) else list(),
+  override = if (inherits(failure, "error")) {
+    list(navbar = list(structure = list(right = list())), toc = list(depth = 0))
+  },
   install = FALSE,
+  new_process = FALSE,
   preview = FALSE
 )
+
+links <- c(
+  perfshift = "index.html",
+  Report = "report.html",
+  `Test cluster` = "articles/test-cluster.html",
+  `Production cluster` = "articles/production-cluster.html",
+  Audit = "articles/audit.html",
+  `Other sites` = "articles/other-sites.html",
+  Notebook = "notebook.html",
+  Reference = "reference/index.html"
+)
+menu <- htmltools::tags$nav(
+  style = "display: flex; flex-wrap: wrap; gap: .2em 1.2em; margin-bottom: 1em",
+  unname(Map(
+    htmltools::tags$a,
+    names(links),
+    href = links,
+    style = "color: #0a58a8"
+  ))
+)
+for (name in names(pages)) {
+  lines <- readLines(pages[[name]], encoding = "UTF-8", warn = FALSE)
+  body <- grep("^<body", lines)
+  stopifnot(length(body) == 1)
+  lines <- append(lines, as.character(menu), body)
+  writeLines(lines, file.path("out/site", name), useBytes = TRUE)
+}
+
+# Every link within the site must lead somewhere.
+for (page in dir("out/site", "\\.html$", full.names = TRUE, recursive = TRUE)) {
+  targets <- xml2::read_html(page, options = "HUGE") |>
+    xml2::xml_find_all("//a/@href") |>
+    xml2::xml_text() |>
+    sub(pattern = "#.*", replacement = "")
+  targets <- targets[!grepl(":|^$", targets)]
+  broken <- targets[!file.exists(file.path(dirname(page), targets))]
+  if (length(broken) > 0) {
+    stop(page, " has broken links: ", toString(broken), call. = FALSE)
+  }
+}
+message("Wrote out/site/index.html")
