@@ -10,7 +10,7 @@
 #' 2. The test cluster's wall times, by [plot_runs()]. It is best taller than
 #'    wide, such as 7 by 9 inches.
 #' 3. The production cluster's wall times, by [plot_scaling()], labelled with
-#'    the printed differences.
+#'    the printed differences. It needs about 7 by 5 inches.
 #'
 #' @param figure Number: 1, 2 or 3.
 #' @returns A ggplot.
@@ -104,8 +104,10 @@ figure_one <- function() {
         "Drawn from the runs read off Figure 2. The first 20 runs set the band,
          at three standard deviations."
       ),
-      alt = "NAMD's wall time by run. It rises out of the control band at the
-             patches and, but for one run, stays there."
+      alt = paste(
+        "NAMD's wall time by run. It rises out of the control band at the",
+        "patches and, but for one run, stays there."
+      )
     ) +
     theme_perfshift()
 }
@@ -132,8 +134,10 @@ figure_two <- function() {
         "A dot is one run, read off the paper's drawing. Boxes show the
          quartiles and the median."
       ),
-      alt = "Thirteen panels of box plots, one node beside two. In each, the
-             runs after the patches tend to take longer than those before."
+      alt = paste(
+        "Thirteen panels of box plots, one node beside two. In each, the",
+        "runs after the patches tend to take longer than those before."
+      )
     )
 }
 
@@ -162,7 +166,9 @@ figure_three <- function() {
         "Boxes and whiskers are read off the paper's drawing; the single runs
          are unpublished. Labels give the printed difference of the means."
       ),
-      alt = "Box plots of wall time by node count for four applications. The
-             patches' cost grows with node count for all but GAMESS."
+      alt = paste(
+        "Box plots of wall time by node count for four applications. The",
+        "patches' cost grows with node count for all but GAMESS."
+      )
     )
 }

@@ -106,7 +106,7 @@ table_notes <- function(x) {
 # * `caption` and `notes`;
 # * `head` and `body`, lists of rows. A row has its cells' `text`, the columns
 #   that each will `span`, its `align`ment, and whether the row is `strong`;
-# * `share`, each column's part of the table's width.
+# * `ems`, each column's width on paper, as a multiple of the type's size.
 table_layout <- function(x) {
   source <- attr(x, "source")
   cells <- lapply(plain_tibble(x), as.character)
@@ -154,7 +154,7 @@ table_layout <- function(x) {
       layout_row(headings, align)
     ),
     body = do.call(c, body),
-    share = column_shares(cells, headings)
+    ems = column_ems(cells, headings)
   )
 }
 
@@ -172,22 +172,21 @@ with_commas <- function(figures) {
 }
 
 # On paper each column gets room for its longest word, so none has to break.
-column_shares <- function(cells, headings) {
-  padding <- 1.5
-  longest_word <- mapply(
-    function(text, heading) max(nchar(unlist(strsplit(c(text, heading), " ")))),
-    cells,
-    headings
+# A character of a sans-serif figure, such as 8.55E+03, takes under 0.58 em.
+column_ems <- function(cells, headings) {
+  longest_word <- function(text) max(nchar(unlist(strsplit(text, " "))))
+  characters <- pmax(
+    vapply(cells, longest_word, 0),
+    vapply(headings, longest_word, 0) + 0.5 # Bold type is wider.
   )
-  width <- longest_word + padding
   # These would otherwise take a line for each word.
-  roomy <- c(
-    metric = 20,
-    if (is.null(cells$metric)) {
-      c(change_recomputed = 14, recomputed_by = 18)
-    }
-  )
-  roomy <- roomy[names(roomy) %in% names(width)]
-  width[names(roomy)] <- pmax(width[names(roomy)], roomy)
-  unname(width / sum(width))
+  roomy <- if (is.null(cells$metric)) {
+    c(change_recomputed = 12, recomputed_by = 15)
+  } else {
+    c(metric = 16)
+  }
+  characters[names(roomy)] <- pmax(characters[names(roomy)], roomy)
+  unname(0.58 * characters + 2 * cell_margin_ems)
 }
+
+cell_margin_ems <- 0.25

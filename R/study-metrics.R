@@ -128,8 +128,7 @@ plot_study_costs <- function() {
         "A dot is one printed difference. A rate that halves counts as 100%
          extra time."
       ),
-      alt = "Most metrics lose under 30%. The largest losses are in ENZO and
-             HPCC."
+      alt = "Most metrics lose under 30%. ENZO and HPCC have the worst losses."
     ) +
     theme_perfshift()
 }

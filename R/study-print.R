@@ -93,11 +93,15 @@ layout_latex <- function(layout) {
   columns <- sprintf(
     ">{\\%s\\arraybackslash}p{\\dimexpr%.4f\\linewidth-2\\tabcolsep}",
     ragged[layout$head[[2]]$align],
-    floor(layout$share * 1e4) / 1e4
+    floor(layout$ems / sum(layout$ems) * 1e4) / 1e4
   )
   head <- c("\\toprule", vapply(layout$head, write_row, ""), "\\midrule")
   c(
-    "\\begingroup\\scriptsize\\setlength{\\tabcolsep}{1.5pt}",
+    # The type is as large as the line allows, up to 9 points.
+    sprintf("\\begingroup\\dimen0=%.5f\\linewidth", 1 / sum(layout$ems)),
+    "\\ifdim\\dimen0>9pt \\dimen0=9pt\\fi",
+    sprintf("\\tabcolsep=%.2f\\dimen0", cell_margin_ems),
+    "\\sffamily\\fontsize{\\dimen0}{1.25\\dimen0}\\selectfont",
     "\\setlength{\\LTcapwidth}{\\linewidth}",
     paste0("\\begin{longtable}{", paste(columns, collapse = ""), "}"),
     # The star keeps LaTeX from giving the table a second number.
@@ -109,24 +113,26 @@ layout_latex <- function(layout) {
     vapply(layout$body, write_row, ""),
     "\\bottomrule",
     "\\end{longtable}",
-    paste0("\\noindent ", escape(layout$notes), "\\par\\endgroup")
+    paste0("\\footnotesize\\noindent ", escape(layout$notes), "\\par\\endgroup")
   )
 }
 
-# Word counts lengths in twentieths of a point, and type in half points.
-word_text_width <- 6.5 * 72 * 20
-word_font_size <- 2 * 6.5
-
+# Word counts type in half points, and lengths in twentieths of a point.
 layout_word <- function(layout) {
-  paragraph <- function(text, align = "left", strong = FALSE, size = NULL) {
+  page_points <- 6.5 * 72
+  em <- page_points / sum(layout$ems)
+  # Word breaks whatever is too wide, and may replace Arial with a wider font.
+  size <- 0.9 * em
+  paragraph <- function(text, align = "left", strong = FALSE, points = size) {
     text <- htmltools::htmlEscape(text)
     figure <- align == "right"
     text[figure] <- gsub("-", "</w:t><w:noBreakHyphen/><w:t>", text[figure])
     paste0(
       '<w:p><w:pPr><w:spacing w:before="20" w:after="20"/>',
       sprintf('<w:jc w:val="%s"/></w:pPr><w:r><w:rPr>', align),
+      '<w:rFonts w:ascii="Arial" w:hAnsi="Arial"/>',
       if (strong) "<w:b/>",
-      sprintf('<w:sz w:val="%d"/>', size %||% word_font_size),
+      sprintf('<w:sz w:val="%d"/>', floor(2 * points)),
       "</w:rPr>",
       gsub("<w:t>", '<w:t xml:space="preserve">', paste0("<w:t>", text)),
       "</w:t></w:r></w:p>"
@@ -156,14 +162,18 @@ layout_word <- function(layout) {
       c("top", "bottom", "insideH")
     ),
     '</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>',
-    sprintf('<w:%s w:w="25" w:type="dxa"/>', c("left", "right")),
+    sprintf(
+      '<w:%s w:w="%.0f" w:type="dxa"/>',
+      c("left", "right"),
+      20 * em * cell_margin_ems
+    ),
     "</w:tblCellMar></w:tblPr><w:tblGrid>",
-    sprintf('<w:gridCol w:w="%.0f"/>', layout$share * word_text_width),
+    sprintf('<w:gridCol w:w="%.0f"/>', 20 * em * layout$ems),
     "</w:tblGrid>",
     vapply(layout$head, write_row, "", heading = TRUE),
     vapply(layout$body, write_row, ""),
     "</w:tbl>",
-    paragraph(layout$notes, size = 2 * 8)
+    paragraph(layout$notes, points = 8)
   ) |>
     paste(collapse = "")
 }

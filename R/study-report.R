@@ -11,8 +11,11 @@
 #' @returns `output_file`, invisibly.
 #' @family the study's pages
 #' @export
-#' @examplesIf interactive()
-#' browseURL(render_study(tempfile(fileext = ".html")))
+#' @examples
+#' \dontrun{
+#' # This takes about half a minute.
+#' render_study("study.html")
+#' }
 render_study <- function(output_file, ..., commit = NULL) {
   check_dots()
   as_argument_error(rlang::check_required(output_file))

@@ -27,13 +27,16 @@
 #'
 #' ````
 #' ---
-#' output: [html_document, pdf_document, word_document]
+#' output: word_document # or pdf_document, or html_document
 #' ---
 #'
 #' ```{r}
 #' perfshift::study_table("I")
 #' ```
 #' ````
+#'
+#' On paper the type shrinks until the table fits, so the per-metric tables read
+#' best in landscape (`classoption: landscape` for LaTeX).
 #'
 #' Rows may be filtered first. Once you change the columns, it is an ordinary
 #' tibble, for [knitr::kable()] or any table package.
@@ -167,10 +170,10 @@ recomputed_verdict <- function(check, rows) {
   p <- dplyr::if_else(from_runs, check[names(welch)], welch)
   ranked <- from_runs & check$method == "wilcoxon"
   tibble(
-    different_recomputed = dplyr::case_when(
-      p$high <= study_alpha ~ "Y",
-      p$low > study_alpha ~ "N",
-      .default = "open"
+    different_recomputed = ifelse(
+      p$high <= study_alpha,
+      "Y",
+      ifelse(p$low > study_alpha, "N", "open")
     ),
     recomputed_by = paste0(
       ifelse(ranked, "Wilcoxon, ", "Welch, "),

@@ -23,9 +23,10 @@ how much of it \link[=audit_study]{reproduces}. It needs rmarkdown and pandoc, a
 no network. If it fails, an existing file is left as it was.
 }
 \examples{
-\dontshow{if (interactive()) withAutoprint(\{ # examplesIf}
-browseURL(render_study(tempfile(fileext = ".html")))
-\dontshow{\}) # examplesIf}
+\dontrun{
+# This takes about half a minute.
+render_study("study.html")
+}
 }
 \seealso{
 Other the study's pages:

@@ -25,7 +25,7 @@ outside the limits is shaded, even one of those that set them.
 \item The test cluster's wall times, by \code{\link[=plot_runs]{plot_runs()}}. It is best taller than
 wide, such as 7 by 9 inches.
 \item The production cluster's wall times, by \code{\link[=plot_scaling]{plot_scaling()}}, labelled with
-the printed differences.
+the printed differences. It needs about 7 by 5 inches.
 }
 }
 \examples{

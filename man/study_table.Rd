@@ -55,13 +55,16 @@ caption, grouped headings and notes. The document's \code{output} chooses the
 format:
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{---
-output: [html_document, pdf_document, word_document]
+output: word_document # or pdf_document, or html_document
 ---
 
 ```\{r\}
 perfshift::study_table("I")
 ```
 }\if{html}{\out{</div>}}
+
+On paper the type shrinks until the table fits, so the per-metric tables read
+best in landscape (\code{classoption: landscape} for LaTeX).
 
 Rows may be filtered first. Once you change the columns, it is an ordinary
 tibble, for \code{\link[knitr:kable]{knitr::kable()}} or any table package.

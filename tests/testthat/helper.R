@@ -75,3 +75,20 @@ expect_draws <- function(plot) {
   testthat::expect_silent(print(plot))
   testthat::expect_match(ggplot2::get_alt_text(plot), "\\w")
 }
+
+all_study_tables <- function() {
+  unique(published()[c("source", "table")])
+}
+
+# The data that a plot's first layer of one geom, such as "point", draws.
+drawn <- function(plot, geom) {
+  geoms <- vapply(plot$layers, \(layer) class(layer$geom)[1], "")
+  layer <- match(paste0("geom", geom), tolower(geoms))
+  withr::local_pdf(NULL)
+  ggplot2::get_layer_data(plot, layer)
+}
+
+panel_layout <- function(plot) {
+  withr::local_pdf(NULL)
+  ggplot2::ggplot_build(plot)$layout$layout
+}

@@ -31,6 +31,15 @@ test_that("the figures are recovered from the PDF", {
   )
 })
 
+test_that("Figure 1 is traced from the screenshot", {
+  built <- rebuild("screenshot.R", shared_path("sources", "ccr-workshop.pdf"))
+  points <- tibble::as_tibble(
+    read.csv(file.path(built$folder, "figure1_points.csv"))
+  )
+  expect_equal(points[-2], figure1_points[-2])
+  expect_lte(max(round(abs(points$seconds - figure1_points$seconds), 6)), 0.1)
+})
+
 test_that("the tables are rebuilt from the sources", {
   sources <- c("ccr-preprint.txt", "ccr-workshop.pdf", "ccr-supplement.pdf")
   built <- rebuild("tables.R", file.path(shared_path("sources"), sources))

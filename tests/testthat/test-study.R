@@ -127,9 +127,94 @@ test_that("the study's report is one self-contained page", {
 
   expect_contains(
     find("//*[@class='tile']/strong"),
-    c("15 to 28%", "906 of 906")
+    c("1 to 4%", "15 to 28%", "112 to 140%", "130 of 130")
   )
+  expect_setequal(
+    sub("\\. .*", "", find("//caption")),
+    with(all_study_tables(), mapply(table_name, source, table))
+  )
+  expect_length(find("//*[@class='study-table']//tr[td]"), 454)
+  expect_match(find("//main"), "248 printed\\s+values")
+  expect_match(find("//blockquote"), "arXiv:1801.04329", fixed = TRUE)
   expect_match(find("//@src | //@srcset"), "^data:image/png")
   expect_length(find("//link"), 0)
   expect_match(find("//footer"), "Commit abc123")
+})
+
+test_that("the study's report refuses a name of another format", {
+  file <- withr::local_tempfile(fileext = ".pdf")
+  expect_error(render_study(file), "HTML", class = "perfshift_error_file")
+  expect_false(file.exists(file))
+})
+
+test_that("the audit tells evidence from agreement and from repeats", {
+  audit <- audit_study()
+  expect_mapequal(
+    c(table(audit$evidence)),
+    c(
+      `recomputed from runs` = 312,
+      `used to cut the runs` = 104,
+      `its own printed row` = 490,
+      none = 2726
+    )
+  )
+  from_runs <- audit[audit$evidence == "recomputed from runs", ]
+  # Each series has a mean and an SD before, and four figures in each version.
+  expect_equal(sum(!from_runs$repeated), 13 * (2 + 4 + 4))
+  expect_equal(
+    from_runs$times_printed,
+    ifelse(endsWith(from_runs$quantity, "_before"), 4, 2)
+  )
+  expect_equal(sum(audit$times_printed[!audit$repeated]), nrow(audit))
+  by_footnote <- audit_study(difference = "symmetric")
+  expect_equal(sum(by_footnote$status == "not reproduced"), 248)
+})
+
+test_that("the recovered runs and their chart agree with Figure 1", {
+  runs <- subset(study_runs("all"), app == "NAMD" & nodes == 2)
+  chart <- control_chart(runs)[figure1_points$run, ]
+  visible <- figure1_points$seen != "covered"
+  pixel <- 30 / 286
+  expect_lt(max(abs(chart$value - figure1_points$seconds)[visible]), 2 * pixel)
+  expect_equal(round(chart$upper, 1), figure1_points$upper)
+  expect_equal(chart$value > chart$upper, figure1_points$flagged)
+})
+
+test_that("the data sets hold what the CSV files do", {
+  sets <- data(package = "perfshift")$results[, "Item"]
+  expect_contains(sets, c("figure2_runs", "figure3_boxes", "published_tables"))
+  for (name in sets) {
+    set <- getExportedValue("perfshift", name)
+    file <- read.csv(
+      perfshift_example(paste0(name, ".csv")),
+      colClasses = vapply(set, class, "")
+    )
+    expect_identical(as.data.frame(set), file)
+  }
+})
+
+test_that("asking for the production runs says what there is instead", {
+  expect_error(
+    study_runs("production"),
+    "unpublished.*study_summaries.*study_boxes",
+    class = "perfshift_error_argument"
+  )
+})
+
+test_that("the notebook is stored with its outputs and the study's credit", {
+  cells <- jsonlite::read_json(
+    system.file("notebooks", "study.ipynb", package = "perfshift")
+  )$cells
+  credit <- readLines(system.file("report", "credit.md", package = "perfshift"))
+  expect_contains(sub("\n", "", unlist(cells[[1]]$source)), credit)
+
+  code <- Filter(\(cell) cell$cell_type == "code", cells)
+  outputs <- lapply(code[-1], \(cell) cell$outputs)
+  expect_true(all(lengths(outputs) == 1))
+  data <- lapply(outputs, \(output) output[[1]]$data)
+  expect_equal(sum(vapply(data, hasName, NA, "image/png")), 5)
+  expect_equal(
+    paste(unlist(data[[1]]$`text/html`), collapse = ""),
+    repr::repr_html(study_table("I"))
+  )
 })
