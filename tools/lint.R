@@ -2,13 +2,13 @@
 
 # Outside R/, lintr cannot see sourced helpers or the columns in dplyr's verbs.
 scripts <- dir(
-  c("bench", "data-raw", "tests", "vignettes"),
+  c("bench", "data-raw", "tests", "tools", "vignettes"),
   "\\.R(md)?$",
   full.names = TRUE,
   recursive = TRUE
 )
 exclusions <- c(
-  list("renv", "out", "doc", "R/cpp11.R"),
+  list("renv", "out", "doc", "R/cpp11.R", "tests/testthat/_problems"),
   sapply(scripts, \(file) list(object_usage_linter = Inf), simplify = FALSE)
 )
 lints <- lintr::lint_dir(exclusions = exclusions)

@@ -1,4 +1,4 @@
-name: Test and publish the report
+name: Test and publish the site
 
 on:
   push:
@@ -26,10 +26,11 @@ jobs:
       - run: make test
       - run: make lint
       - run: make check
-      - run: make report
+      - run: make test-devtools
+      - run: make site
       - uses: actions/upload-pages-artifact@v3
         with:
-          path: out/report
+          path: out/site
 
   current-r:
     runs-on: ubuntu-latest
@@ -37,7 +38,6 @@ jobs:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: make test-current
-      - run: make notebook
 
   publish:
     if: github.event_name == 'push'
