@@ -39,6 +39,8 @@ load_project <- function() {
     pkg.sysreqs = FALSE,
     pkg.sysreqs_db_update = FALSE
   )
+  # `make` reuses the object files of load_all(), so they must be optimised.
+  options(pkg.build_extra_flags = FALSE)
 }
 
 # `R CMD` starts R in this folder too, also while renv is being installed. The
