@@ -32,6 +32,10 @@ read_osu <- function(log, options) {
 osu_table <- function(table, name, config, version) {
   title <- "Size|Iterations|Validation|(MB|Messages)/s|[A-Z][\\w. -]*?\\(.+?\\)"
   header <- regmatches(table[1], gregexpr(title, table[1], perl = TRUE))[[1]]
+  # What is left of a garbled "Max Latency" would pass for the average.
+  if ("Latency(us)" %in% header && sum(grepl("Latency", header)) > 1) {
+    abort_line(table[[1]], names(table)[1], "a table's heading")
+  }
   log_refuses(table[-1], "\\hFail$")
   header <- setdiff(header, "Validation")
   body <- sub("\\h+Pass$", "", log_grep(table[-1], "^(?!#)"), perl = TRUE)

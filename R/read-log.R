@@ -189,6 +189,10 @@ log_table <- function(log, header) {
     length(log)
   )
   whole <- numeric == length(header) & lengths(words) == length(header)
+  # A message that lands inside a row's first number leaves the rest of that
+  # number at the start of the next line.
+  split <- !whole & grepl("^\\h*\\d[\\d.]*[[A-Za-z]", log, perl = TRUE)
+  whole[which(utils::head(split, -1)) + 1] <- FALSE
   cut <- grep(cut_mark, log, fixed = TRUE)
   if (length(cut) > 0) {
     abort_line(log[[cut]], names(log)[cut], "a row")

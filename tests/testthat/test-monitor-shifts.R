@@ -130,23 +130,60 @@ test_that("the compiled scan agrees with plain R", {
   }
 })
 
-test_that("the compiled description agrees with plain R", {
+test_that("a step's levels are trimmed geometric means, which spikes leave", {
   withr::local_seed(1)
-  shapes <- numeric()
-  for (noise in rep(c("normal", "spikes", "autocorrelated"), 15)) {
-    n <- sample(60:200, 1)
-    level <- 100 +
-      cumsum(rbinom(n, 1, 0.02) * rnorm(n, 0, 8)) +
-      runif(1, 0, 0.1) * 1:n
-    x <- noise_kinds[[noise]](level)
-    cuts <- 6L * sort(sample(n %/% 6 - 1, sample(4, 1)))
-    ours <- describe_cuts(x, 0L, n, 1.3, rep(1L, length(cuts)), cuts, 0.05, 5L)
-    expected <- describe_shifts(log(x), cuts, 1.3, 0.05, 5)
-    expect_equal(
-      matrix(ours, ncol = 10, byrow = TRUE)[, -(1:2)],
-      drop(unname(expected))
-    )
-    shapes <- c(shapes, expected[, "drift"])
+  for (n in c(20, 30, 50)) {
+    value <- rlnorm(2 * n, rep(log(c(100, 150)), each = n), 0.02)
+    value[c(4, 2 * n - 3)] <- 1000
+    level <- function(x) exp(mean(log(x), trim = 0.1))
+    levels <- c(level(head(value, n)), level(tail(value, n)))
+    shift <- shifts_in(value)
+    expect_equal(shift$index, n + 1)
+    expect_equal(c(shift$level_before, shift$level_after), levels)
+    expect_equal(shift$estimate, 100 * (levels[2] / levels[1] - 1))
   }
-  expect_setequal(shapes, 0:1)
+})
+
+test_that("turning times into rates mirrors a step, and keeps its verdict", {
+  withr::local_seed(1)
+  times <- simulate_history(50, mid_step)
+  rates <- transform(times, value = 1 / value, unit = "MB/s")
+  both <- merge(find_shifts(times), find_shifts(rates), c("app", "index"))
+  expect_gte(nrow(both), 45)
+  expect_equal(
+    (100 + both$estimate.x) * (100 + both$estimate.y),
+    rep(1e4, nrow(both))
+  )
+  expect_equal(both$verdict.x, both$verdict.y)
+})
+
+test_that("a larger step is placed more surely, and a lower alpha less", {
+  width <- function(size, alpha = 0.05) {
+    withr::local_seed(1)
+    level <- rep(c(100, 100 + size), each = 60)
+    shifts <- find_shifts(simulate_history(100, level), alpha = alpha)
+    with(shifts, median(index_high - index_low))
+  }
+  expect_equal(width(20), 0)
+  expect_lt(width(4), width(2))
+  expect_lt(width(2), width(2, alpha = 0.001))
+})
+
+test_that("a ramp between two levels is one drift, from its start to its end", {
+  withr::local_seed(1)
+  level <- c(rep(100, 60), seq(100, 130, length.out = 60), rep(130, 60))
+  shifts <- find_shifts(simulate_history(50, level))
+  expect_gte(mean(tapply(shifts$shape == "drift", shifts$app, all)), 0.8)
+  drifts <- shifts[shifts$shape == "drift", ]
+  expect_lt(abs(median(drifts$index_low) - 61), 6)
+  expect_lt(abs(median(drifts$index_high) - 120), 6)
+  expect_equal(median(drifts$estimate), 30, tolerance = 0.05)
+})
+
+test_that("two clear steps in one direction are not taken for a drift", {
+  withr::local_seed(1)
+  level <- rep(c(100, 115, 130), each = 40)
+  shifts <- find_shifts(simulate_history(50, level))
+  expect_setequal(shifts$shape, "step")
+  expect_equal(sum(shifts$index %in% c(41, 81)), 100)
 })

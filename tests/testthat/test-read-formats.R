@@ -240,15 +240,35 @@ test_that("two programs in one file are not read as one", {
   expect_refused(read_text(both, format = "namd"), "does not start")
 })
 
-test_that("a cut or garbled file gives right values or our error", {
+test_that("half a number or half a heading is not read as a whole one", {
+  lines <- fixture_lines("osu")
+  split <- sub("  3.25 ", "  3.srun: error: lost\n25 ", lines, fixed = TRUE)
+  expect_refused(read_text(split), "no results")
+  expect_refused(read_text(sub("Max Lat", "Max#Lat", lines)), "heading")
+})
+
+test_that("a cut or garbled file gives right runs or our error", {
   withr::local_seed(1)
+  stray <- charToRaw("srun: error: lost\n")
   damage <- list(
-    function(bytes, at) bytes[seq_len(at)],
-    function(bytes, at) {
+    cut = function(bytes, at) bytes[seq_len(at)],
+    stray_line = function(bytes, at) {
+      append(bytes, stray, max(which(bytes[seq_len(at)] == 10), 0))
+    },
+    garbled = function(bytes, at) {
       replace(bytes, at, sample(as.raw(c(0, 35, 120, 255)), 1))
     },
-    function(bytes, at) append(bytes, charToRaw("srun: error: lost\n"), at)
+    split_line = function(bytes, at) append(bytes, stray, at)
   )
+  series <- function(runs) paste(runs$metric, runs$unit, runs[["config"]])
+  is_right <- function(runs, whole, kind) {
+    same <- paste(runs$value, series(runs)) %in%
+      paste(whole$value, series(whole))
+    # No reader can see that a name was garbled. Its value must then stand apart,
+    # and never join another series.
+    apart <- runs$value %in% whole$value & !series(runs) %in% series(whole)
+    all(same | (apart & kind %in% c("garbled", "split_line")))
+  }
   for (path in dir(test_path("fixtures", "logs"), "txt$", full.names = TRUE)) {
     whole <- quietly(read_runs(path))
     bytes <- readBin(path, "raw", file.size(path))
@@ -256,19 +276,21 @@ test_that("a cut or garbled file gives right values or our error", {
     places <- utils::tail(seq_along(bytes), 3500)
     copy <- withr::local_tempfile()
     wrong <- character()
-    for (i in seq_len(as.integer(Sys.getenv("PERFSHIFT_DAMAGE", 36)))) {
+    cases <- as.integer(Sys.getenv("PERFSHIFT_DAMAGE", 48))
+    for (kind in rep_len(names(damage), cases)) {
       at <- sample(places, 1)
-      writeBin(damage[[i %% 3 + 1]](bytes, at), copy)
+      writeBin(damage[[kind]](bytes, at), copy)
       runs <- tryCatch(
         suppressWarnings(quietly(read_runs(copy)), "perfshift_warning"),
-        perfshift_error = function(error) NULL
+        perfshift_error = function(error) {
+          # This kind is a fault in the reader, not in the file.
+          if (inherits(error, "perfshift_error_reader")) stop(error) else whole
+        }
       )
       # ENZO's sums over fewer cycles say so.
-      runs <- runs[
-        !grepl(", 1 cycle", column_or(runs %||% whole, "config", "")),
-      ]
-      if (!all(runs$value %in% whole$value)) {
-        wrong <- c(wrong, paste("damage", i %% 3 + 1, "at", at))
+      runs <- runs[!grepl(", 1 cycle", column_or(runs, "config", "")), ]
+      if (!is_right(runs, whole, kind)) {
+        wrong <- c(wrong, paste(kind, "at", at))
       }
     }
     expect_equal(wrong, character(), label = basename(path))
@@ -277,7 +299,10 @@ test_that("a cut or garbled file gives right values or our error", {
 
 test_that("other sites' files are read, and their bad ones refused", {
   folder <- shared_path("samples")
-  tools <- setdiff(dir(folder), c("LICENSES", "MANIFEST.csv", "tables"))
+  # It also has the output of programs for which there is no reader.
+  ours <- setdiff(names(formats()), "table")
+  tools <- dir(folder)[sub("-(xml|csv|perflog)$", "", dir(folder)) %in% ours]
+  expect_length(tools, length(ours))
   runs <- suppressWarnings(quietly(read_runs(
     file.path(folder, tools),
     on_error = "skip"

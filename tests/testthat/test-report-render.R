@@ -120,3 +120,52 @@ test_that("the R Markdown template knits", {
   page <- rmarkdown::render(draft, envir = new.env(), quiet = TRUE)
   expect_match(readLines(page), "13 comparisons", all = FALSE)
 })
+
+# The table that has the heading given, as a data frame of text.
+shown_table <- function(report, heading) {
+  table <- sprintf("(//table[.//th[normalize-space() = '%s']])[1]", heading)
+  headings <- texts(report, paste0(table, "//th"))
+  cells <- texts(report, paste0(table, "//td"))
+  cells <- matrix(cells, ncol = length(headings), byrow = TRUE)
+  stats::setNames(as.data.frame(cells), headings)
+}
+
+test_that("the report's tables have each figure under its heading", {
+  before <- 97:103 + 0.5
+  runs <- rbind(
+    two_phases(before, 1.1 * before, nodes = 1),
+    two_phases(before, 1.32 * before, nodes = 2)
+  )
+  report <- render(runs, test = "welch")
+  changes <- shown_table(report, "Before")
+  expect_equal(changes$Series, c("2 nodes", "1 node"))
+  expect_equal(changes$Before, rep("100.5 \u00b1 2.16 (n = 7)", 2))
+  expect_equal(changes$After[1], "132.7 \u00b1 2.85 (n = 7)")
+  expect_equal(changes$Change, c("+32.0%", "+10.0%"))
+  expect_equal(changes$Test, c("Welch", "Welch"))
+  expect_equal(shown_table(report, "Growth per doubling")[[2]], "+20.0%")
+  expect_equal(
+    texts(report, "//*[@class='tile']/strong"),
+    c("2", "0", "0", "0", sprintf("%+.1f%%", 100 * (sqrt(1.1 * 1.32) - 1)))
+  )
+  expect_match(shown_table(report, "Caution")$Caution, "^Drifts \\+6.2%")
+})
+
+test_that("the report lists shifts, and the files that were not read", {
+  folder <- withr::local_tempdir()
+  days <- as.Date("2018-01-01") + 0:39
+  seconds <- rep(c(99, 101), 20) * rep(c(1, 1.2), each = 20)
+  local_file(c("time,seconds", paste(days, seconds, sep = ",")), "a", folder)
+  bad <- local_file("Segmentation fault", "b", folder)
+  runs <- suppressWarnings(quietly(read_runs(folder, on_error = "skip")))
+
+  report <- render(runs)
+  shifts <- shown_table(report, "When")
+  expect_equal(
+    unlist(shifts[c("When", "Change", "Verdict")], use.names = FALSE),
+    c("2018-01-21", "+20.0%", "worse")
+  )
+  skipped <- shown_table(report, "Not read")
+  expect_equal(skipped$`Not read`, bad)
+  expect_match(skipped$Reason, "neither a table")
+})
