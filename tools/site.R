@@ -15,7 +15,7 @@ if (inherits(failure, "error")) {
 unlink("out/site", recursive = TRUE)
 pkgdown::build_site(
   override = if (inherits(failure, "error")) {
-    list(navbar = list(structure = list(right = list())), toc = list(depth = 0))
+    list(navbar = list(structure = list(right = list())))
   },
   install = FALSE,
   new_process = FALSE,
