@@ -26,13 +26,13 @@ articles:
 
 reference:
   - title: Read
-    contents: [runs, read_runs, formats, read_akrr, as_runs]
+    contents: [runs, read_runs, formats, read_akrr, as_runs, new_reader]
   - title: Prepare and check
     contents: [label_phases, collapse_runs, summarise_runs, check_runs, runs_needed]
   - title: Compare
     contents: [compare_runs, comparison-methods, percent_change]
   - title: Scale and project
-    contents: [fit_scaling, scaling-methods, scaling_trend, project_impact]
+    contents: [fit_scaling, scaling-methods, scaling-base, scaling_trend, project_impact]
   - title: Monitor
     contents: [find_shifts, control_chart]
   - title: Show

@@ -51,7 +51,7 @@ runs_needed <- function(
   check_probability(power)
   rules <- comparison_rules(test, "baseline", adjust, alpha, 0)
   index <- index_runs(runs, by)
-  caution <- warn_dependence(runs, index)
+  caution <- warn_dependence(index)
   noise <- series_noise(index)
   level <- lone_alpha(rules, nrow(noise) * max(1, length(index$phases) - 1))
 
@@ -72,7 +72,11 @@ runs_needed <- function(
     noise_pct = 100 * noise$cv,
     n_now = noise$n,
     n_needed = n,
-    method = c("welch", "wilcoxon")[1 + uses_ranks(n, test, level) + 0 * n],
+    method = replace(
+      c("welch", "wilcoxon")[1 + uses_ranks(n, test, level)],
+      is.na(n),
+      NA
+    ),
     note = join_notes(
       note_if(
         !usable,
@@ -84,22 +88,38 @@ runs_needed <- function(
       index$note[rows$series]
     )
   )
-  with_key(vctrs::vec_slice(index$key, rows$series), own) |>
-    new_result("perfshift_needs")
+  new_result("needs", vctrs::vec_slice(index$key, rows$series), own)
+}
+
+needs_shape <- list(
+  columns = c("change", "noise_pct", "n_now", "n_needed", "method", "note"),
+  row = "change",
+  noun = "a table of the runs needed",
+  made_by = "runs_needed"
+)
+
+#' @export
+describe_result.perfshift_needs <- function(x) {
+  describe_plainly(x)
 }
 
 series_noise <- function(index) {
-  cells <- sort_cells(index)
-  announce_dropped(index, cells)
-  series <- cell_grid(index)$series
+  samples <- sort_samples(index)
+  announce_dropped(index, samples)
+  series <- sample_grid(index)$series
   total <- function(x) group_sum(x, series, nrow(index$key))
-  df <- ifelse(is_true(cells$n > 1 & cells$mean > 0), cells$n - 1, 0)
-  variance <- ifelse(df > 0, (cells$sd / cells$mean)^2, 0)
+  df <- ifelse(is_true(samples$n > 1 & samples$mean > 0), samples$n - 1, 0)
+  variance <- ifelse(df > 0, (samples$sd / samples$mean)^2, 0)
   tibble(
     cv = finite_or_na(sqrt(total(df * variance) / total(df))),
     df = total(df),
-    n = cells$n[group_first(series, nrow(index$key), cells$n == 0, cells$n)],
-    coarse = total(is_coarse(cell_spread(cells)$step_pct)) > 0
+    n = samples$n[group_first(
+      series,
+      nrow(index$key),
+      samples$n == 0,
+      samples$n
+    )],
+    coarse = total(is_coarse(sample_spread(samples)$step_pct)) > 0
   )
 }
 

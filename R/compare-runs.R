@@ -66,7 +66,9 @@
 #'     `p.adjusted`;
 #'   * `significant` (logical): `p.adjusted <= alpha`;
 #'   * `verdict` (character), and `note`, which says why a value is missing or
-#'     should be doubted and is otherwise `NA`.
+#'     should be doubted and is otherwise `NA`;
+#'   * `testable` (logical): whether a large enough change could have been
+#'     found. It is `FALSE` with no test, or too few runs for ranks.
 #' @seealso [plot_changes()], [format_comparison()], [scaling_trend()], and
 #'   [glance()][comparison-methods] for the overall cost.
 #' @export
@@ -95,17 +97,20 @@ compare_runs <- function(
   check_runs_table(runs, "phase")
   rules <- comparison_rules(test, difference, adjust, alpha, tolerance)
   index <- index_runs(runs, by)
-  pairs <- pair_cells(index, baseline)
-  index$caution <- warn_dependence(runs, index)
+  compare_index(index, baseline, rules)
+}
 
-  sorted <- sort_cells(index)
-  cells <- tibble(
+compare_index <- function(index, baseline, rules, call = caller_env()) {
+  pairs <- pair_samples(index, baseline, call)
+  index$caution <- warn_dependence(index)
+
+  sorted <- sort_samples(index)
+  samples <- tibble(
     !!!sorted[c("start", "n", "dropped", "mean", "sd")],
-    median = cell_quantile(sorted, 0.5)
+    median = sample_quantile(sorted, 0.5)
   )
-  compare_cells(index, pairs, cells, rules, function(before, after) {
-    test_samples(sorted$value, before, after, rules)
-  })
+  run_tests <- \(before, after) test_samples(sorted$value, before, after, rules)
+  compare_samples(index, pairs, samples, rules, run_tests, call)
 }
 
 #' @rdname compare_runs
@@ -124,33 +129,35 @@ compare_summaries <- function(
   check_dots()
   check_summaries(summaries, "phase")
   rules <- comparison_rules(test, difference, adjust, alpha, tolerance)
-  if (rules$test == "wilcoxon") {
+  if (!rules$test %in% c("auto", "welch")) {
     abort(
       c(
-        "Wilcoxon's test needs single runs, and these are summaries.",
+        "{describe_methods(rules$test, 'label')}'s test needs single runs, and
+         these are summaries.",
         i = "Leave out {.arg test}, or give the runs to {.fn compare_runs}."
       ),
       "argument"
     )
   }
-  index <- index_series(summaries, series_key(summaries, by))
+  index <- new_index(summaries, series_key(summaries, by))
   check_one_row_each(index)
-  pairs <- pair_cells(index, baseline)
+  pairs <- pair_samples(index, baseline)
 
-  row <- match(seq_len(cell_count(index)), index$cell)
+  row <- match(seq_len(sample_count(index)), index$sample)
   statistic <- function(name) {
     values <- convert_values(column_or(summaries, name, NA), index$factor)
     finite_or_na(values)[row]
   }
-  cells <- tibble(
+  samples <- tibble(
     n = replace(as.integer(summaries$n)[row], is.na(row), 0L),
     dropped = 0L,
     mean = statistic("mean"),
     sd = statistic("sd"),
     median = statistic("median")
   )
-  compare_cells(index, pairs, cells, rules, function(before, after) {
-    tibble(welch_test(before, after, alpha), too_few = FALSE, step = NA_real_)
+  compare_samples(index, pairs, samples, rules, function(before, after) {
+    tests <- welch_test(before, after, alpha)
+    tibble(tests, too_few = FALSE, step = NA_real_, method = "welch")
   })
 }
 
@@ -165,8 +172,12 @@ comparison_rules <- function(
   check_string(adjust, call = call)
   check_probability(alpha, call = call)
   check_number(tolerance, call = call)
+  # The default lists the usual choices, and "auto" first.
+  if (identical(test[1], "auto")) {
+    test <- "auto"
+  }
   list(
-    test = check_choice(test, c("auto", "wilcoxon", "welch"), call = call),
+    test = check_choice(test, c("auto", names(test_methods())), call = call),
     difference = check_choice(difference, difference_formulas, call = call),
     adjust = check_choice(adjust, stats::p.adjust.methods, call = call),
     alpha = alpha,
@@ -174,8 +185,8 @@ comparison_rules <- function(
   )
 }
 
-# One row per series and later phase, with the cells that it compares.
-pair_cells <- function(index, baseline, call = caller_env()) {
+# One row per series and later phase, with the samples that it compares.
+pair_samples <- function(index, baseline, call = caller_env()) {
   check_string(baseline, call = call)
   labelled <- index$phases[!is.na(index$phases)]
   # Readers put phases in lower case.
@@ -215,7 +226,7 @@ pair_cells <- function(index, baseline, call = caller_env()) {
     series = seq_len(nrow(index$key)),
     phase = seq_along(labelled)[-first]
   )
-  pairs$before <- cell_number(index, pairs$series, first)
-  pairs$after <- cell_number(index, pairs$series, pairs$phase)
+  pairs$before <- sample_number(index, pairs$series, first)
+  pairs$after <- sample_number(index, pairs$series, pairs$phase)
   pairs
 }

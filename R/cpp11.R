@@ -8,10 +8,6 @@ number_kinds <- function(columns) {
   .Call(`_perfshift_number_kinds`, columns)
 }
 
-count_regular_lines <- function(path, delimiter, numeric) {
-  .Call(`_perfshift_count_regular_lines`, path, delimiter, numeric)
-}
-
 rank_samples <- function(value, after_start, after_n, before_start, before_n) {
   .Call(`_perfshift_rank_samples`, value, after_start, after_n, before_start, before_n)
 }

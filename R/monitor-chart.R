@@ -41,22 +41,27 @@ control_chart <- function(
   check_runs_table(runs)
   check_number(training, 2, whole = TRUE)
   check_number(sigmas)
-  runs <- without_chart(runs)
+  runs <- keep_groups(without_chart(runs), runs)
   index <- index_runs(runs, by)
-  warn_pooling(runs, index, "version")
-  rows <- order_runs(runs, series_of(index))
+  chart_index(index, regions, training, sigmas)
+}
+
+chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
+  runs <- index$runs
+  warn_pooling(index, "version")
+  rows <- order_runs(index, call)
   series <- series_of(index)[rows]
   value <- finite_or_na(index$value[rows])
   position <- sequence(tabulate(series, nrow(index$key)))
-  region <- find_regions(regions, position, run_times(runs)[rows])
+  region <- find_regions(regions, position, run_times(runs, call)[rows], call)
 
   group <- rank_rows(tibble(series, region))
   count <- cumsum(!is.na(value))
   count <- count - (count - !is.na(value))[match(group, group)]
   trains <- count <= training
   moments <- sort_groups(value[trains], group[trains], max(group))
-  sd <- (moments$sd %|% 0) *
-    sqrt((moments$n - 1) / pmax(moments$n, 1) * (moments$n > 0))
+  # XDMoD divides by n, not n - 1.
+  sd <- (moments$sd %|% 0) * sqrt(1 - 1 / pmax(moments$n, 1))
   lower <- (moments$mean - sigmas * sd)[group]
   upper <- (moments$mean + sigmas * sd)[group]
 
@@ -82,15 +87,15 @@ control_chart <- function(
   }
   own <- vctrs::data_frame(
     index = position,
-    chart[setdiff(names(chart), names(index$key))],
+    without_chart(chart[setdiff(names(chart), names(index$key))]),
     region = region,
     lower = lower,
     upper = upper,
     running_mean = trailing_mean(value, series),
-    score = replace(score + 0, trains, NA),
+    score = replace(as.double(score), trains, NA),
     status = replace(status, is.na(value), NA)
   )
-  new_result(with_key(chart[names(index$key)], own), "perfshift_chart")
+  new_result("chart", chart[names(index$key)], own, call = call)
 }
 
 chart_columns <- c(
@@ -101,6 +106,14 @@ chart_columns <- c(
   "running_mean",
   "score",
   "status"
+)
+
+chart_shape <- list(
+  columns = chart_columns,
+  row = "index",
+  carries = TRUE,
+  noun = "a control chart",
+  made_by = "control_chart"
 )
 
 is_chart <- function(x) {

@@ -2,11 +2,20 @@
 # values in front of each), `n` and `rho`. A cut is the count of values in
 # front of a new level, from the start of `value`.
 
-# Half a standard error is added to the estimate, and more in short series,
-# since too low a one makes false shifts.
+# Too low an autocorrelation makes false shifts, so the estimate is raised: by
+# half its standard error of 1 / sqrt(n), or in a short series by its bias, which
+# falls as 1 / n. Too high a one would hide real shifts, so it is capped, the more
+# tightly the shorter the series. These values are tuned, not derived, and
+# bench/shifts.R measures the error rates that they give.
+rho_caution <- 0.5
+rho_bias_runs <- 6
+rho_cap <- 0.8
+rho_half_cap_runs <- 20
+
 cautious_autocorrelation <- function(value, start, n) {
-  rho <- rank_autocorrelation(value, start, n) + pmax(0.5 / sqrt(n), 6 / n)
-  pmin(pmax(rho, 0), 0.8 * n / (n + 20))
+  rho <- rank_autocorrelation(value, start, n) +
+    pmax(rho_caution / sqrt(n), rho_bias_runs / n)
+  pmin(pmax(rho, 0), rho_cap * n / (n + rho_half_cap_runs))
 }
 
 # Takes from each value what the one before it predicts.
@@ -17,7 +26,8 @@ whiten <- function(value, series) {
   value - rep(series$rho, series$n) * value[previous]
 }
 
-# Siegmund's correction for a walk that is seen only at whole steps.
+# The formulas below are for a continuous path. One that is seen only at whole
+# runs crosses a threshold less often, by this factor of Siegmund's.
 overshoot <- function(x) {
   half <- x / 2
   (stats::pnorm(half) - 0.5) /
@@ -25,13 +35,16 @@ overshoot <- function(x) {
     (half * stats::pnorm(half) + stats::dnorm(half))
 }
 
+integration_points <- 16
+
 # The chances that a steady stretch of `n` runs has a cut, or a window, that
 # scores `z` (Siegmund 1988; Olshen and others 2004). The integrals run over the
-# logit of the share of runs in one part.
+# logit of the share of runs in one part, by the midpoint rule.
 scan_p <- function(z, n, min_runs, window = FALSE) {
   reach <- log(pmax(n - min_runs, min_runs) / min_runs)
-  grid <- seq(-15, 15, by = 2) / 16
+  grid <- (2 * seq_len(integration_points) - 1) / integration_points - 1
   share <- stats::plogis(outer(reach, grid))
+  # The approximation is for the tail, and a lower score is never significant.
   z <- pmax(z, 1)
   slowed <- overshoot(z / sqrt(n * share * (1 - share)))
   density <- if (window) z^3 / 2 * slowed^2 / share else z * slowed
@@ -57,6 +70,7 @@ find_cuts <- function(value, series, alpha, min_runs) {
     lone <- scan_p(scan$cut_z, open$n, min_runs) / cut_share
     pair <- scan_p(scan$window_z, open$n, min_runs, TRUE) /
       (1 - cut_share)
+    # A cut far beyond doubt is taken even if a window scores higher.
     is_lone <- lone <= pair | lone < level^2
     split <- pmin(lone, pair) <= level & scan$cut_z > 0
 

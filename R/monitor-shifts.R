@@ -47,15 +47,20 @@ find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
   check_probability(alpha)
   check_number(min_runs, 3, whole = TRUE)
   index <- index_runs(runs, by)
-  caution <- warn_dependence(runs, index, "version")
+  search_index(index, alpha, min_runs)
+}
+
+search_index <- function(index, alpha, min_runs, call = caller_env()) {
+  runs <- index$runs
+  caution <- warn_dependence(index, "version")
   size <- nrow(index$key)
 
-  rows <- order_runs(runs, series_of(index))
+  rows <- order_runs(index, call)
   position <- sequence(tabulate(series_of(index)[rows], size))
   value <- index$value[rows]
   unusable <- which(!is.finite(value))
   if (length(unusable) > 0) {
-    announce_unusable(sum(is.na(index$note)[series_of(index)[rows[unusable]]]))
+    announce_dropped(index, sort_samples(index))
     rows <- rows[-unusable]
     value <- value[-unusable]
     position <- position[-unusable]
@@ -78,15 +83,15 @@ find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
   run_at <- function(cut) series$start[found$series] + cut + 1
   index_at <- function(cut) position[run_at(cut)]
   time_at <- function(cut) run_times(runs[rows[run_at(cut)], , drop = FALSE])
-  level <- function(x) ifelse(found$logged, exp(x), x) + 0
+  level <- function(x) as.double(ifelse(found$logged, exp(x), x))
   change <- found$after - found$before
-  ratio <- change + ifelse(found$logged, 0, NA)
+  ratio <- replace(change, !found$logged, NA)
   # A level of zeros still has a ratio to the one before.
   to_zero <- !found$logged & found$before > 0 & found$after >= 0
   estimate <- ifelse(
     to_zero,
     ratio_percent(found$after / found$before),
-    log_percent(ratio)
+    percent_from_log(ratio)
   )
   margin <- stats::qt(1 - alpha / 2, found$df) * found$error
 
@@ -102,16 +107,16 @@ find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
     level_before = level(found$before),
     level_after = level(found$after),
     estimate = as.double(estimate),
-    conf.low = log_percent(ratio - margin),
-    conf.high = log_percent(ratio + margin),
+    conf.low = percent_from_log(ratio - margin),
+    conf.high = percent_from_log(ratio + margin),
     verdict = change_verdict(sign(change), index$better[found$series]),
     note = join_notes(
       note_if(!found$logged, "Zero or negative values allow no interval."),
       caution[found$series]
     )
   )
-  with_key(vctrs::vec_slice(index$key, found$series), own) |>
-    new_result("perfshift_shifts")
+  key <- vctrs::vec_slice(index$key, found$series)
+  new_result("shifts", key, own, 1 - alpha, call)
 }
 
 describe_series <- function(value, series, cuts, alpha, min_runs) {
@@ -161,18 +166,58 @@ shift_columns <- c(
   "note"
 )
 
+shifts_shape <- list(
+  columns = shift_columns,
+  row = "index",
+  may_be_empty = TRUE,
+  noun = "a table of shifts",
+  made_by = "find_shifts"
+)
+
+#' @export
+describe_result.perfshift_shifts <- function(x) {
+  when <- function(suffix) {
+    day <- format(x[[paste0("time", suffix)]], "%Y-%m-%d", tz = "UTC")
+    ifelse(is.na(day), paste("run", x[[paste0("index", suffix)]]), day)
+  }
+  within <- ifelse(
+    when("_low") == when("_high"),
+    when("_low"),
+    paste(when("_low"), "to", sub("run ", "", when("_high")))
+  )
+  new_description(
+    if (nrow(x) == 0) {
+      "No lasting shift was found"
+    } else {
+      paste(cli::pluralize("{nrow(x)} shift{?s}:"), verdict_counts(x$verdict))
+    },
+    key_of(x),
+    list(
+      When = result_column(
+        when(""),
+        from = if (anyNA(x$time)) "index" else "time",
+        short = "when"
+      ),
+      Within = result_column(within),
+      Shape = result_column(x$shape, short = "shape"),
+      Change = estimate_column(x),
+      Interval = interval_column(x),
+      Verdict = verdict_column(x)
+    ),
+    x$note
+  )
+}
+
 #' @rdname find_shifts
 #' @export
 glance.perfshift_shifts <- function(x, ...) {
-  check_table(x, shift_columns)
-  tibble(
-    n_shifts = nrow(x),
-    n_series = length(unique(rank_rows(plain_tibble(x)[result_key(
-      x,
-      "index"
-    )]))),
-    n_worse = sum(x$verdict == "worse"),
-    n_better = sum(x$verdict == "better"),
-    n_changed = sum(x$verdict == "changed")
-  )
+  glance_groups(x, "shifts", function(x) {
+    tibble(
+      n_shifts = nrow(x),
+      n_series = vctrs::vec_unique_count(key_of(x)),
+      n_worse = sum(x$verdict == "worse"),
+      n_better = sum(x$verdict == "better"),
+      n_changed = sum(x$verdict == "changed")
+    )
+  })
 }

@@ -15,7 +15,7 @@
 #' plot_changes(compare_runs(study_runs()))
 plot_changes <- function(comparison, ..., max_series = 40) {
   check_dots()
-  check_comparison(comparison)
+  comparison <- as_result(comparison, "comparison")
   check_rows(comparison)
   draw_changes(comparison, max_series)
 }
@@ -26,7 +26,7 @@ draw_changes <- function(
   label_width = 48,
   call = caller_env()
 ) {
-  rows <- worst_first(plain_tibble(comparison))
+  rows <- worst_first(comparison)
   rough <- is.na(rows$estimate) & !is.na(rows$change_pct)
   rows$estimate[rough] <- rows$change_pct[rough]
 
@@ -59,10 +59,9 @@ autoplot.perfshift_comparison <- function(object, ...) {
 #' @export
 autoplot.perfshift_trend <- function(object, ..., max_series = 40) {
   check_dots()
-  check_table(object, trend_columns)
+  rows <- as_result(object, "trend")
   check_rows(object)
-  rows <- plain_tibble(object)
-  axis <- trend_title(rows)
+  axis <- describe_result(rows)$title
   plot_intervals(
     rows[order(-abs(rows$estimate)), ],
     max_series,
@@ -71,20 +70,21 @@ autoplot.perfshift_trend <- function(object, ..., max_series = 40) {
     ggplot2::labs(x = axis, alt = paste0(axis, ", with confidence intervals."))
 }
 
-# One line per row, from the top, with its estimate written on the right.
+# One line per row of a result, from the top, with its estimate on the right.
 plot_intervals <- function(
   rows,
   max_series,
   mapping,
   caption = NULL,
   label_width = 48,
+  labels = row_labels(key_of(rows), rows$phase),
   call = caller_env()
 ) {
   check_number(max_series, 1, whole = TRUE, infinite = TRUE, call = call)
-  subtitle <- shared_label(rows[result_key(rows)])
-  labels <- wrap_text(row_labels(rows), label_width)
+  subtitle <- shared_label(key_of(rows))
+  labels <- wrap_text(labels, label_width)
   total <- nrow(rows)
-  rows <- utils::head(rows, max_series)
+  rows <- utils::head(plain_tibble(rows), max_series)
   rows$.line <- -seq_len(nrow(rows))
 
   ggplot2::ggplot(rows, ggplot2::aes(x = .data$estimate, y = .data$.line)) +
@@ -104,12 +104,11 @@ plot_intervals <- function(
     ggplot2::scale_x_continuous(labels = percent_labels) +
     ggplot2::scale_y_continuous(
       breaks = rows$.line,
-      labels = labels[-rows$.line],
-      limits = range(rows$.line),
+      labels = function(line) labels[-line],
       expand = ggplot2::expansion(add = 0.6),
       sec.axis = ggplot2::dup_axis(
         name = NULL,
-        labels = format_percent(rows$estimate)
+        labels = function(line) format_percent(rows$estimate[-line])
       )
     ) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +

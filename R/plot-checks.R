@@ -2,18 +2,19 @@
 #' @export
 autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
   check_dots()
-  check_table(object, check_result_columns)
+  object <- as_result(object, "checks")
   check_rows(object)
   check_number(max_series, 1, whole = TRUE, infinite = TRUE)
-  labels <- wrap_text(row_labels(object), 48)
+  labels <- wrap_text(row_labels(key_of(object), object$phase), 48)
   shown <- utils::head(order(!object$flagged), max_series)
-  tiles <- vctrs::vec_expand_grid(flag = check_flags, row = shown)
-  tiles$raised <- unlist(object[shown, check_flags], use.names = FALSE)
+  tiles <- vctrs::vec_expand_grid(flag = run_flags, row = shown)
+  tiles$raised <- unlist(object[shown, run_flags], use.names = FALSE)
+  tiles <- carry_key(tiles, key_of(object)[tiles$row, ])
 
   ggplot2::ggplot(
     tiles,
     ggplot2::aes(
-      x = factor(.data$flag, check_flags, sub("_", " ", check_flags)),
+      x = factor(.data$flag, run_flags, sub("_", " ", run_flags)),
       y = factor(.data$row, rev(shown), rev(labels[shown])),
       fill = factor(.data$raised, c(TRUE, FALSE), c("flagged", "fine"))
     )
@@ -41,11 +42,11 @@ autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
 #' @export
 autoplot.perfshift_needs <- function(object, ..., max_series = 40) {
   check_dots()
-  check_table(object, c("change", "noise_pct", "n_now", "n_needed"))
+  object <- as_result(object, "needs")
   check_rows(object)
   check_number(max_series, 1, whole = TRUE, infinite = TRUE)
   rows <- plain_tibble(object)
-  labels <- wrap_text(series_labels(rows[result_key(rows, "change")]), 48)
+  labels <- wrap_text(series_labels(key_of(object)), 48)
   all <- unique(labels[order(-rows$noise_pct)])
   shown <- utils::head(all, max_series)
   rows$.label <- factor(labels, rev(shown))

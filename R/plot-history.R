@@ -31,7 +31,8 @@ plot_history <- function(
 ) {
   check_dots()
   chart <- chart_to_draw(x, by)
-  key <- result_key(chart, "index")
+  key <- result_key(chart)
+  chart <- plain_tibble(chart)
   panels <- name_panels(chart[key], column_or(chart, "unit", NA), max_series)
   chart$panel <- panels$panel
   chart <- chart[!is.na(chart$panel), ]
@@ -112,10 +113,13 @@ chart_to_draw <- function(x, by, call = caller_env()) {
   if (!is_chart(x)) {
     check_runs_table(x, call = call)
     x <- control_chart(x, by = by)
-  } else if (!is.null(by) && !setequal(by, result_key(x, "index"))) {
+    by <- NULL
+  }
+  x <- as_result(x, "chart", call = call)
+  if (!is.null(by) && !setequal(by, result_key(x))) {
     abort("Give {.arg by} to {.fn control_chart}.", "argument", call = call)
   }
-  chart <- plain_tibble(x)[!is.na(x$status), ]
+  chart <- x[!is.na(x$status), ]
   if (nrow(chart) == 0) {
     abort("{.arg x} has no finite value to draw.", "empty", call = call)
   }

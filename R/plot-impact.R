@@ -2,7 +2,7 @@
 #' @export
 autoplot.perfshift_impact <- function(object, ...) {
   check_dots()
-  check_table(object, impact_columns)
+  object <- as_result(object, "impact")
   check_rows(object)
   totals <- glance(object)
   rows <- plain_tibble(object)

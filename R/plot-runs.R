@@ -17,12 +17,28 @@
 plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
   check_dots()
   drawn <- boxes_and_runs(runs, by)
+  draw_runs(drawn, ncol, max_series)
+}
+
+draw_runs <- function(
+  drawn,
+  ncol,
+  max_series,
+  series = seq_len(nrow(drawn$index$key)),
+  call = caller_env()
+) {
   index <- drawn$index
-  panels <- name_panels(index$key, index$unit, max_series)
+  panels <- name_panels(
+    index$key[series, ],
+    index$unit[series],
+    max_series,
+    call
+  )
   place <- function(rows) {
-    rows$panel <- panels$panel[rows$series]
+    rows$panel <- panels$panel[match(rows$series, series)]
     rows$phase <- factor(rows$phase, rev(index$phases), exclude = NULL)
-    rows[!is.na(rows$panel), ]
+    rows <- rows[!is.na(rows$panel), ]
+    carry_key(rows, index$key[rows$series, ])
   }
 
   ggplot2::ggplot(place(drawn$boxes), ggplot2::aes(y = .data$phase)) +
@@ -49,7 +65,7 @@ plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
       alpha = 0.7,
       stroke = 0.2
     ) +
-    facet_panels("free_x", ncol) +
+    facet_panels("free_x", ncol, call) +
     scale_phase(index$phases, guide = "none") +
     ggplot2::scale_y_discrete(labels = function(x) blank_missing(x, x)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
@@ -63,35 +79,45 @@ plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
 }
 
-# The `boxes` and single `runs` to draw, each with its `series` in `index`.
+# An `index`, with the `boxes` and single `runs` to draw, each with its `series`.
 boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
   if (is.data.frame(x) && "q1" %in% names(x) && !"value" %in% names(x)) {
     check_table(x, numeric = box_columns[2:4], arg = arg, call = call)
     check_rows(x, arg, call)
-    index <- index_series(x, series_key(x, by, call), call)
-    check_one_row_each(index, call = call)
-    x$whisker_low <- x[["whisker_low"]] %||% x$q1
-    x$whisker_high <- x[["whisker_high"]] %||% x$q3
-    where <- cell_grid(index)[index$cell, ]
-    boxes <- lapply(x[box_columns], convert_values, index$factor)
-    value <- NA_real_
+    drawn <- boxes_as_given(index_runs(x, by, call), call)
   } else {
     check_runs_table(x, arg = arg, call = call)
-    index <- index_runs(x, by, call)
-    where <- cell_grid(index)
-    cells <- sort_cells(index)
-    announce_dropped(index, cells)
-    boxes <- cell_boxes(cells)
-    value <- index$value
+    drawn <- boxes_of_runs(index_runs(x, by, call))
   }
-  locate <- function(where, ...) {
-    tibble(series = where$series, phase = index$phases[where$phase], ...)
-  }
-  boxes <- locate(where, !!!boxes)
-  runs <- locate(cell_grid(index)[index$cell, ], value = value)
-  if (all(is.na(boxes$median))) {
+  if (nrow(drawn$boxes) == 0) {
     abort("{.arg {arg}} has no finite value to draw.", "empty", call = call)
   }
+  drawn
+}
+
+boxes_as_given <- function(index, call) {
+  check_one_row_each(index, call = call)
+  x <- index$runs
+  x$whisker_low <- x[["whisker_low"]] %||% x$q1
+  x$whisker_high <- x[["whisker_high"]] %||% x$q3
+  boxes <- lapply(x[box_columns], convert_values, index$factor)
+  place_boxes(index, index$sample, boxes, NA_real_)
+}
+
+boxes_of_runs <- function(index) {
+  samples <- sort_samples(index)
+  announce_dropped(index, samples)
+  place_boxes(index, seq_along(samples$n), sample_boxes(samples), index$value)
+}
+
+# `sample` says whose each box is.
+place_boxes <- function(index, sample, boxes, value) {
+  locate <- function(sample, ...) {
+    where <- sample_grid(index)[sample, ]
+    tibble(series = where$series, phase = index$phases[where$phase], ...)
+  }
+  boxes <- locate(sample, !!!boxes)
+  runs <- locate(index$sample, value = value)
   list(
     index = index,
     boxes = boxes[!is.na(boxes$median), ],

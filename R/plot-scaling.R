@@ -85,7 +85,7 @@ on_panels <- function(rows, panel, call) {
 }
 
 plot_curves <- function(fit, max_series, call = caller_env()) {
-  key <- result_key(fit$fits)
+  key <- fit_key(fit)
   panels <- name_panels(fit$fits[key], fit$fits$unit, max_series, call)
   phases <- phase_levels(fit$fits$phase)
   points <- on_panels(augment(fit), panels$panel[fit$points$fit], call)
@@ -130,12 +130,16 @@ plot_curves <- function(fit, max_series, call = caller_env()) {
 }
 
 plot_growth <- function(x, max_series, call = caller_env()) {
-  check_comparison(x, call = call)
+  x <- as_result(x, "comparison", call = call)
   key <- setdiff(result_key(x), "nodes")
   if (length(unique(x$phase)) > 1) {
     key <- c(key, "phase")
   }
-  panels <- name_panels(x[key], max_series = max_series, call = call)
+  panels <- name_panels(
+    plain_tibble(x)[key],
+    max_series = max_series,
+    call = call
+  )
   rows <- on_panels(plain_tibble(x), panels$panel, call)
   rows$estimate <- dplyr::coalesce(rows$estimate, rows$change_pct)
   joined <- rows[!is.na(rows$estimate), ]
@@ -179,7 +183,7 @@ plot_node_boxes <- function(x, by, labels, max_series, call = caller_env()) {
   drawn <- boxes_and_runs(x, c(key, "nodes"), call = call)
   index <- drawn$index
   # One panel needs one unit for all its node counts.
-  wide <- index_series(tibble(index$key[key], unit = index$unit), key, call)
+  wide <- new_index(tibble(index$key[key], unit = index$unit), key, call)
   panels <- name_panels(wide$key, wide$unit, max_series, call)
 
   boxes <- drawn$boxes
@@ -188,7 +192,7 @@ plot_node_boxes <- function(x, by, labels, max_series, call = caller_env()) {
     convert_values,
     wide$factor[boxes$series]
   )
-  boxes$nodes <- index$key$nodes[boxes$series]
+  boxes <- carry_key(boxes, index$key[boxes$series, ])
   boxes$phase <- factor(boxes$phase, index$phases)
   boxes <- on_panels(boxes, panels$panel[series_of(wide)[boxes$series]], call)
 
@@ -225,7 +229,7 @@ change_labels <- function(labels, boxes, index, call) {
   if (is.null(labels)) {
     return(NULL)
   }
-  check_comparison(labels, call = call)
+  labels <- as_result(labels, "comparison", call = call)
   key <- names(index$key)
   check_table(labels, key, call = call)
   series <- vctrs::vec_match(plain_tibble(labels)[key], index$key)

@@ -2,24 +2,24 @@
 #' @export
 autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
   check_dots()
-  check_table(object, shift_columns)
+  rows <- as_result(object, "shifts")
   check_rows(object)
-  rows <- plain_tibble(object)
-  key <- rows[result_key(rows, "index")]
+  shown <- describe_result(rows)
   plot_intervals(
-    tibble(
-      key,
-      .when = paste(rows$shape, format_shifts(rows)$When),
-      phase = NA,
-      rows[c("estimate", "conf.low", "conf.high", "verdict")]
-    ),
+    rows,
     max_series,
-    ggplot2::aes(colour = .data$verdict, shape = .data$verdict)
+    ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
+    labels = paste0(
+      shown$labels,
+      ", ",
+      rows$shape,
+      " ",
+      shown$columns$When$text
+    )
   ) +
     scale_verdict() +
     ggplot2::labs(
       x = "Change in the measured value",
-      subtitle = shared_label(key),
       alt = paste0(
         "The size of each shift: ",
         verdict_counts(rows$verdict),
@@ -32,15 +32,15 @@ shift_layers <- function(shifts, chart, key, call = caller_env()) {
   if (is.null(shifts)) {
     return(NULL)
   }
-  check_table(shifts, c(key, shift_columns), call = call)
-  shifts <- plain_tibble(shifts)
-  if (!setequal(key, result_key(shifts, "index"))) {
+  shifts <- as_result(shifts, "shifts", call = call)
+  if (!setequal(key, result_key(shifts))) {
     abort(
       "{.arg shifts} must have the same key as {.arg x}.",
       "argument",
       call = call
     )
   }
+  shifts <- plain_tibble(shifts)
   shifts$panel <- chart$panel[vctrs::vec_match(shifts[key], chart[key])]
   axis <- if (inherits(chart$.x, "POSIXct")) "time" else "index"
   shifts[c(".x", ".low", ".high")] <- shifts[paste0(

@@ -4,7 +4,7 @@ plot_status <- function(x, ..., by = NULL, max_series = 60) {
   check_dots()
   check_number(max_series, 1, whole = TRUE, infinite = TRUE)
   chart <- chart_to_draw(x, by)
-  key <- chart[result_key(chart, "index")]
+  key <- key_of(chart)
   labels <- series_labels(key)
   shown <- utils::head(unique(labels), max_series)
   timed <- inherits(chart$.x, "POSIXct")
@@ -13,6 +13,7 @@ plot_status <- function(x, ..., by = NULL, max_series = 60) {
     day = if (timed) as.Date(chart$.x) else chart$.x,
     status = chart$status
   )
+  tiles <- carry_key(tiles, key)
   tiles <- tiles[order(match(tiles$status, names(status_colours))), ]
   tiles <- tiles[vctrs::vec_unique_loc(tiles[c("series", "day")]), ]
 

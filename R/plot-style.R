@@ -98,12 +98,6 @@ name_panels <- function(key, unit = NA, max_series = Inf, call = caller_env()) {
   )
 }
 
-left_out_caption <- function(shown, total, which) {
-  if (shown < total) {
-    sprintf("The %s %d of %s are shown.", which, shown, format_count(total))
-  }
-}
-
 facet_panels <- function(scales, ncol, call = caller_env()) {
   if (!is.null(ncol)) {
     check_number(ncol, 1, whole = TRUE, call = call)
@@ -136,4 +130,10 @@ scale_status <- function(aesthetic) {
     breaks = names(status_colours),
     aesthetics = aesthetic
   )
+}
+
+# Adds the key's columns to the rows that a layer draws, so that users can facet
+# by them.
+carry_key <- function(rows, key) {
+  vctrs::vec_cbind(rows, key[setdiff(names(key), names(rows))])
 }

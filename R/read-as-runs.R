@@ -67,7 +67,7 @@ as_runs <- function(
   place <- list(word = "row", at = seq_len(nrow(data)))
   runs <- standardise_runs(as.list(data), place, options)
   warn_lookalikes(runs)
-  runs
+  carry_over(runs, data)
 }
 
 synonym_list <- function() {

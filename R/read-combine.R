@@ -18,7 +18,7 @@ combine_runs <- function(parts, measured) {
     warn_inputs(runs)
   }
   for (name in setdiff(names(runs), run_columns)) {
-    runs[[name]] <- guess_type(runs[[name]], as_text = name == "version")
+    runs[[name]] <- guess_type(runs[[name]], keep_text = name == "version")
   }
   warn_lookalikes(runs)
   structure(order_columns(runs), skipped = attr(parts, "skipped"))
@@ -46,14 +46,16 @@ warn_inputs <- function(runs) {
 }
 
 # Text becomes numbers only if that loses nothing: 007 and 4.10 are names.
-guess_type <- function(x, as_text) {
+guess_type <- function(x, keep_text) {
   if (!is.character(x)) {
     return(x)
   }
   on_distinct(x, function(text) {
     text <- clean_labels(text)
     plain <- "^-?(0|[1-9]\\d{0,14})(\\.\\d+)?([eE][-+]?\\d+)?$"
-    if (as_text || all(is.na(text)) || !all(grepl(plain, text) | is.na(text))) {
+    if (
+      keep_text || all(is.na(text)) || !all(grepl(plain, text) | is.na(text))
+    ) {
       return(text)
     }
     number <- as.double(text)

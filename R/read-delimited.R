@@ -36,70 +36,86 @@ find_header <- function(rows, columns) {
   list(line = line, known = known[line], filled = filled[line])
 }
 
+# The one place where delimited text becomes columns. `types` has readr's letter
+# for each.
+read_cells <- function(text, delimiter, types, skip = 0) {
+  typed <- any(types != "c")
+  suppressWarnings(readr::read_delim(
+    charToRaw(text),
+    delimiter,
+    col_names = paste0("column", seq_along(types)),
+    col_types = paste(types, collapse = ""),
+    na = if (typed) c("", "NA") else character(),
+    skip = skip,
+    trim_ws = TRUE,
+    progress = FALSE,
+    lazy = FALSE
+  ))
+}
+
+# readr mends a ragged row or a stray quote in silence. So those are looked for
+# first, and it is given only rows as wide as the header.
 delimited_grid <- function(lines, layout) {
   delimiter <- layout$delimiter
-  above <- lines[seq_len(layout$line - 1)]
-  announce_above(above[!grepl("^\"?sep=", above)], delimiter)
+  edge <- sprintf("\\Q%s\\E", delimiter)
   line <- seq(layout$line, length(lines))
-  lines <- lines[line]
-  check_quotes(lines, line, delimiter)
+  records <- join_records(lines[line], line)
+  text <- records$text
 
-  connection <- textConnection(lines, encoding = "bytes")
-  on.exit(close(connection))
-  width <- utils::count.fields(
-    connection,
-    sep = delimiter,
-    quote = "\"",
-    blank.lines.skip = FALSE,
-    comment.char = ""
-  )
-  # A row with a line break in a cell is counted on its last line.
-  last <- which(!is.na(width))
-  width <- pmax(width[last], 1L)
-  fields <- scan(
-    text = lines,
-    what = "",
-    sep = delimiter,
-    quote = "\"",
-    na.strings = character(),
-    blank.lines.skip = FALSE,
-    quiet = TRUE
-  )
-  line <- line[c(1, utils::head(last, -1) + 1)]
-  row <- rep(seq_along(width), width)
-  column <- sequence(width)
-  fields <- trim(fields[seq_along(row)])
+  quoted <- sprintf('(^|%1$s) *("(?:[^"]++|"")*+") *(?=%1$s|$)', edge)
+  bare <- text
+  has_quote <- grepl("\"", text, fixed = TRUE)
+  bare[has_quote] <- gsub(quoted, "\\1", text[has_quote], perl = TRUE)
+  text[has_quote] <- gsub(quoted, "\\1\\2", text[has_quote], perl = TRUE)
+  check_quotes(bare, records$line)
+  width <- count_matches(bare, delimiter) + 1L
 
-  beyond <- column > width[1]
-  excess <- row[beyond & is_true(nzchar(fields, keepNA = TRUE))]
-  excess <- excess[!startsWith(fields[match(excess, row)], "#")]
+  long <- which(width > width[1])
+  cell <- sprintf('(?:"(?:[^"]++|"")*+"|[^%s]*+)', edge)
+  parts <- capture(
+    text[long],
+    sprintf(
+      "(?s)^(?<kept>(?:%1$s%2$s){%3$d}%1$s)(?<rest>.*)",
+      cell,
+      edge,
+      width[1] - 1
+    )
+  )
+  filled <- grepl(sprintf('[^\\h"%s]', edge), parts$rest, perl = TRUE)
+  excess <- long[filled & !grepl('^[\\h"]*#', text[long], perl = TRUE)]
   if (length(excess) > 0) {
     abort_file(
       c(
-        "Line {line[excess[1]]} has {width[excess[1]]} cells, and the header has
-         {width[1]}.",
+        "Line {records$line[excess[1]]} has {width[excess[1]]} cells, and the
+         header has {width[1]}.",
         i = "Put quotes around a cell that holds {.val {delimiter}}."
       ),
       "table"
     )
   }
-  cells <- matrix("", length(width), width[1])
-  kept <- !beyond & !is.na(fields)
-  cells[cbind(row, column)[kept, , drop = FALSE]] <- fields[kept]
-  list(cells = cells, line = line, width = width)
+  text[long] <- parts$kept
+  # One more cell at the end keeps readr from passing over an empty row.
+  padding <- strrep(delimiter, pmax(width[1] - width, 0) + 1)
+  text <- paste0(text, padding, "end\n", collapse = "")
+  data <- read_cells(text, delimiter, rep("c", width[1] + 1))
+  stopifnot(nrow(data) == length(width), data[[width[1] + 1]] == "end")
+  cells <- vapply(data[seq_len(width[1])], trim, character(length(width)))
+  list(
+    cells = matrix(cells, ncol = width[1]),
+    line = records$line,
+    width = width
+  )
 }
 
-announce_above <- function(lines, delimiter = " ") {
-  n <- sum(nzchar(trim(gsub(delimiter, "", lines, fixed = TRUE))))
-  if (n > 0) {
-    inform("Skipped {n} line{?s} above the header.", "skipped")
-  }
+count_matches <- function(text, part) {
+  rest <- gsub(part, "", text, fixed = TRUE, useBytes = TRUE)
+  (nchar(text, "bytes") - nchar(rest, "bytes")) %/% nchar(part, "bytes")
 }
 
-# A stray quote would swallow the rows up to the next one.
-check_quotes <- function(lines, line, delimiter) {
-  quotes <- nchar(lines, "bytes") -
-    nchar(gsub("\"", "", lines, fixed = TRUE), "bytes")
+# Joins the lines of a row that has a line break in a quoted cell. Returns each
+# row's `text` and its first `line`.
+join_records <- function(lines, line) {
+  quotes <- count_matches(lines, "\"")
   continued <- (cumsum(as.double(quotes)) - quotes) %% 2 == 1
   record <- cumsum(!continued)
   text <- lines[!continued]
@@ -110,16 +126,27 @@ check_quotes <- function(lines, line, delimiter) {
     "",
     collapse = "\n"
   )
-  edge <- sprintf("\\Q%s\\E", delimiter)
-  cell <- sprintf("(^|%s) *\"([^\"]++|\"\")*+\" *(?=%s|$)", edge, edge)
-  stray <- grep("\"", gsub(cell, "", text, perl = TRUE), fixed = TRUE)
+  list(text = text, line = line[!continued])
+}
+
+# A stray quote would swallow the rows up to the next one.
+check_quotes <- function(bare, line) {
+  stray <- grep("\"", bare, fixed = TRUE)
   if (length(stray) > 0) {
     abort_file(
       c(
-        "Line {line[!continued][stray[1]]} has a stray or unclosed quote.",
+        "Line {line[stray[1]]} has a stray or unclosed quote.",
         i = "Put the whole cell in quotes, and double any quote inside it."
       ),
       "table"
     )
+  }
+}
+
+announce_above <- function(lines, delimiter = " ") {
+  lines <- lines[!grepl("^\"?sep=", lines)]
+  n <- sum(nzchar(trim(gsub(delimiter, "", lines, fixed = TRUE))))
+  if (n > 0) {
+    inform("Skipped {n} line{?s} above the header.", "skipped")
   }
 }

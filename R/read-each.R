@@ -3,9 +3,10 @@
 
 messages_of_a_kind <- 100
 
-# `read` is given a position in `sources`. Returns the list of what was read,
-# with the attribute `skipped`.
-read_each <- function(sources, noun, on_error, call, read) {
+# `read` is given a position in `sources`, as is `describe`, which gives the
+# `phase` and `time` of one that failed. Returns the list of what was read, with
+# the attribute `skipped`.
+read_each <- function(sources, noun, on_error, call, read, describe) {
   fatal <- c("perfshift_error_package", "perfshift_error_database")
   held <- rlang::env(notices = list(), counts = integer())
   hold <- function(notice) {
@@ -20,7 +21,7 @@ read_each <- function(sources, noun, on_error, call, read) {
     held$counts[template] <= messages_of_a_kind
   })
   parts <- vector("list", length(sources))
-  reasons <- rep(NA_character_, length(sources))
+  skipped <- vector("list", length(sources))
   cli::cli_progress_bar(paste0("Reading ", noun, "s"), total = length(sources))
   for (i in seq_along(sources)) {
     said <- length(held$notices)
@@ -37,7 +38,10 @@ read_each <- function(sources, noun, on_error, call, read) {
     } else if (on_error == "stop" || inherits(part, fatal)) {
       abort_source(part, sources[i], noun, length(sources) > 1, call)
     } else {
-      reasons[i] <- first_sentence(part)
+      cause <- sub("^perfshift_error_", "", class(part)[1])
+      skipped[[i]] <- rlang::inject(
+        new_skipped(sources[i], first_sentence(part), cause, !!!describe(i))
+      )
       held$notices <- held$notices[seq_len(said)]
     }
     cli::cli_progress_update()
@@ -49,8 +53,8 @@ read_each <- function(sources, noun, on_error, call, read) {
     inform("{unsaid} more message{?s} like these {?is/are} not shown.", "more")
   }
 
-  failed <- !is.na(reasons)
-  skipped <- tibble(source = sources[failed], reason = reasons[failed])
+  failed <- lengths(skipped) > 0
+  skipped <- vctrs::list_unchop(skipped[failed], ptype = new_skipped())
   announce_skipped(skipped, length(sources), noun, call)
   structure(parts[!failed], skipped = if (any(failed)) skipped)
 }
@@ -59,15 +63,20 @@ first_sentence <- function(condition) {
   gsub("\\s+", " ", cli::ansi_strip(condition$message[[1]]))
 }
 
+# An error of the same class, under a heading that names the source.
 abort_source <- function(error, source, noun, several, call) {
-  error$body <- c(x = error$message[[1]], error$body)
-  error$message <- cli::format_inline("Cannot read {.file {source}}.")
-  if (several) {
-    hint <- "To read the other {noun}s, give {setting('on_error', 'skip')}."
-    error$body <- c(error$body, i = cli::format_inline(hint))
-  }
-  error$call <- rlang::frame_call(call)
-  stop(error)
+  hint <- "To read the other {noun}s, give {setting('on_error', 'skip')}."
+  rlang::abort(
+    cli::format_inline("Cannot read {.file {source}}."),
+    grep("^perfshift_", class(error), value = TRUE),
+    body = c(
+      x = error$message[[1]],
+      error$body,
+      i = if (several) cli::format_inline(hint)
+    ),
+    call = call,
+    use_cli_format = TRUE
+  )
 }
 
 repeat_notices <- function(notices, sources) {
@@ -106,7 +115,7 @@ announce_skipped <- function(skipped, total, noun, call) {
     c(
       "Skipped {nrow(skipped)} of {total} {noun}s.",
       examples,
-      i = "{.fn skipped_files} lists them."
+      i = in_terms("{.fn skipped_files} lists them.", "A report lists them.")
     ),
     "skipped"
   )

@@ -1,120 +1,97 @@
-# A short cut for large, clean tables: readr converts their cells as it reads.
-# It gives `NULL` for anything irregular, which is then read the careful way.
+# A large table whose rows are all regular need not be read as text first: readr
+# can convert its numbers and times as it goes.
 
 large_bytes <- 1e6
 
-read_large_table <- function(file, options) {
-  start <- file$start
-  plain <- file.size(file$path) >= large_bytes &&
-    identical(start[1:8], readBin(file$path, "raw", 8)) &&
-    !any(start == 0)
-  if (!plain) {
-    return(NULL)
-  }
-  lines <- utils::head(split_lines(start), -1)
-  sample <- sample_table(utils::head(lines, 500), options)
-  if (is.null(sample)) {
-    return(NULL)
-  }
-  # readr would take some relative paths for addresses.
-  path <- normalizePath(file$path)
-  numeric <- vapply(sample$types, inherits, NA, "collector_double")
-  n_lines <- count_regular_lines(path, sample$delimiter, numeric)
-  if (n_lines < 0) {
-    return(NULL)
-  }
-  data <- suppressWarnings(readr::read_delim(
-    path,
-    delim = sample$delimiter,
-    col_names = names(sample$types),
-    col_types = do.call(readr::cols, sample$types),
-    skip = 1,
-    na = c("", "NA"),
-    trim_ws = TRUE,
-    progress = FALSE,
-    lazy = FALSE
-  ))
-  if (nrow(data) != n_lines - 1 || !is_regular(data)) {
-    return(NULL)
-  }
-  options$delimiter <- sample$delimiter
-  place <- list(word = "line", at = seq(2, length.out = nrow(data)))
-  runs <- standardise_runs(
-    stats::setNames(c(data), sample$header),
-    place,
-    options
-  )
-  labels <- vapply(runs, is.factor, NA)
-  runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
-  runs
-}
+# The rows from which each column's type is judged.
+leading_rows <- 500
 
-# The delimiter, header and readr's column types, from the first lines.
-sample_table <- function(lines, options) {
-  if (length(lines) < 2 || any(grepl("^#|\\n", lines))) {
+# What a cell must look like for readr to be trusted with it. Left to itself,
+# readr takes "12s" for 12 and "1d2" for 100.
+trusted_cells <- c(
+  d = "[-+]?(?:\\d+\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?",
+  T = "\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d++)?(?:Z|[-+]\\d\\d:?\\d\\d)?)?"
+)
+
+# The columns, or `NULL` if any row needs a closer look. `top` is the text's first
+# lines.
+read_regular_rows <- function(text, top, layout, options) {
+  if (nchar(text, "bytes") < large_bytes) {
     return(NULL)
   }
-  layout <- sniff_layout(lines, options$columns)
-  if (layout$line != 1 || layout$known == 0) {
-    return(NULL)
-  }
-  grid <- tryCatch(delimited_grid(lines, layout), perfshift_error = \(error) {
+  types <- tryCatch(column_types(top, layout, options), perfshift_error = \(e) {
     NULL
   })
-  header <- grid$cells[1, ]
-  if (is.null(grid) || !all(nzchar(header)) || any(looks_numeric(header))) {
+  if (is.null(types)) {
     return(NULL)
   }
-  columns <- stats::setNames(asplit(grid$cells[-1, , drop = FALSE], 2), header)
-  columns <- lapply(columns, c)
-  roles <- tryCatch(
-    suppressMessages(assign_roles(columns, options$columns)),
-    perfshift_error = \(error) NULL
+  # Passes over the lines down to the header, and then finds an irregular one.
+  irregular <- sprintf(
+    "(?m)\\A(?:.*+\\n){%d}(*SKIP)(*F)|^(?:%s)$(*SKIP)(*F)|^(?!\\n*+\\z)",
+    layout$line,
+    row_pattern(types, layout$delimiter)
   )
-  # Elsewhere, a point may separate thousands.
-  points <- layout$delimiter != ";" && !identical(options$decimal_mark, ",")
-  numbers <- unlist(roles[c("value", "nodes", "run")])
-  all_match <- function(i, pattern) {
-    all(
-      grepl(pattern, columns[[i]], perl = TRUE) | columns[[i]] %in% c("", "NA")
-    )
+  if (regexpr(irregular, text, perl = TRUE, useBytes = TRUE) != -1) {
+    return(NULL)
   }
-  iso <- paste0(
-    "^\\d{4}-\\d\\d-\\d\\d",
-    "([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:?\\d\\d)?)?$"
-  )
-  types <- lapply(seq_along(header), function(i) {
-    if (i %in% numbers && points && all_match(i, plain_number)) {
-      readr::col_double()
-    } else if (
-      identical(i, roles$time) && options$tz == "UTC" && all_match(i, iso)
-    ) {
-      readr::col_datetime()
-    } else if (i %in% c(numbers, roles$time)) {
-      readr::col_character()
-    } else {
-      readr::col_factor()
-    }
-  })
-  names(types) <- paste0("column", seq_along(types))
-  if (!is.null(roles)) {
-    list(delimiter = layout$delimiter, header = header, types = types)
+  data <- read_cells(text, layout$delimiter, types, skip = layout$line)
+  if (nrow(readr::problems(data)) == 0) {
+    stats::setNames(c(data), names(types))
   }
 }
 
-# No cell needs a second look.
-is_regular <- function(data) {
-  labels <- unlist(lapply(data, levels), use.names = FALSE)
-  total <- grepl(
-    total_pattern,
-    data[[1]][nrow(data)],
-    ignore.case = TRUE,
-    useBytes = TRUE
+# readr's letter for each column, named by its heading.
+column_types <- function(top, layout, options) {
+  cells <- delimited_grid(
+    utils::head(top, layout$line + leading_rows),
+    layout
+  )$cells
+  header <- cells[1, ]
+  plain <- all(nzchar(header)) &&
+    !any(looks_numeric(header) | startsWith(header, "#")) &&
+    # readr counts a quoted line break in a title as no line.
+    !any(grepl("\"", top[seq_len(layout$line - 1)], fixed = TRUE)) &&
+    !any(grepl("\n", header, fixed = TRUE))
+  if (!plain || nrow(cells) < 2) {
+    return(NULL)
+  }
+  columns <- lapply(seq_along(header), \(i) cells[-1, i])
+  roles <- suppressMessages(assign_roles(
+    stats::setNames(columns, header),
+    options$columns
+  ))
+  numbers <- unlist(roles[c("value", "nodes", "run")])
+  # Elsewhere, a point may separate thousands.
+  points <- layout$delimiter != ";" && !identical(options$decimal_mark, ",")
+  wanted <- rep("f", length(header))
+  wanted[numbers] <- if (points) "d" else "c"
+  wanted[roles$time] <- if (length(roles$time) == 1 && options$tz == "UTC") {
+    "T"
+  } else {
+    "c"
+  }
+  for (i in which(wanted %in% names(trusted_cells))) {
+    pattern <- sprintf("^(%s|NA|)$", trusted_cells[[wanted[i]]])
+    if (!all(grepl(pattern, columns[[i]], perl = TRUE))) {
+      wanted[i] <- "c"
+    }
+  }
+  # Only a converted column is sure to show up a repeated header.
+  if (any(wanted %in% names(trusted_cells))) stats::setNames(wanted, header)
+}
+
+row_pattern <- function(types, delimiter) {
+  edge <- sprintf("\\Q%s\\E", delimiter)
+  cells <- ifelse(
+    types %in% names(trusted_cells),
+    sprintf(' *+(?:%1$s|"(?:%1$s)"|NA|) *+', trusted_cells[types]),
+    sprintf('(?:"(?:[^"\\n]++|"")*+"|[^"\\n%s]*+)', edge)
   )
-  last <- vapply(data, function(column) is.na(column[nrow(data)]), NA)
-  nrow(readr::problems(data)) == 0 &&
-    all(validUTF8(as.character(labels))) &&
-    !any(grepl("^#|\"", labels)) &&
-    !(total && any(last)) &&
-    !(all(vapply(data, anyNA, NA)) && any(Reduce(`&`, lapply(data, is.na))))
+  # What `body_rows()` might leave out: an empty row, a comment, a rule or a total.
+  special <- sprintf(
+    '(?:[ \\t"%1$s]|NA)*+$|[ "]*+(?:#|:?---|```|(?i:%2$s)[ "]*+%1$s)',
+    edge,
+    total_words
+  )
+  paste0("(?!", special, ")", paste(cells, collapse = edge))
 }

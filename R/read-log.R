@@ -1,42 +1,36 @@
 # What the readers of benchmark output share. A log is a character vector of
 # lines, named by their numbers in the file.
 
-# A format whose files hold one or more outputs, each from a line that matches
+# A reader of files that hold one or more outputs, each from a line that matches
 # `start`. `read` is given one output's log and the options.
-log_format <- function(signature, read, start = signature) {
-  list(
-    signature = paste0("(?m)", signature),
-    read = function(file, options) {
-      log <- file_log(file)
-      options$path <- file$path
-      outputs <- log_sections(log, start)
-      if (length(outputs) == 0) {
-        abort_file(
-          "It does not start as its format should. Was it edited?",
-          "format"
-        )
-      }
-      runs <- vctrs::list_unchop(lapply(outputs, read, options))
-      if (NROW(runs) == 0) {
-        abort_file("It holds no measurement.", "empty")
-      }
-      runs
+log_reader <- function(name, signature, read, start = signature, ...) {
+  read_outputs <- function(file, options) {
+    options$path <- file$path
+    outputs <- log_sections(file_log(file), start)
+    if (length(outputs) == 0) {
+      abort_file(
+        "It does not start as its format should. Was it edited?",
+        "format"
+      )
     }
-  )
+    runs <- vctrs::list_unchop(lapply(outputs, read, options))
+    runs %||% data.frame(value = double())
+  }
+  new_reader(name, starts_like(paste0("(?m)", signature)), read_outputs, ...)
 }
 
 # Marks a last line that has no line end, so that no half number can be read.
 cut_mark <- "\u2026"
 
 file_log <- function(file) {
-  lines <- file_lines(file)
+  lines <- file$lines
   odd <- grepl("[^ -~\t]", lines, perl = TRUE, useBytes = TRUE)
   lines[odd] <- gsub("\u00a0", " ", cli::ansi_strip(lines[odd]), fixed = TRUE)
   last <- length(lines)
-  if (attr(lines, "open_end") && grepl("[0-9][.eE+-]*$", lines[last])) {
+  if (!endsWith(file$text, "\n") && grepl("[0-9][.eE+-]*$", lines[last])) {
     lines[last] <- paste0(lines[last], cut_mark)
   }
-  stats::setNames(sub("\\h+$", "", c(lines), perl = TRUE), seq_len(last))
+  stats::setNames(sub("\\h+$", "", lines, perl = TRUE), seq_len(last))
 }
 
 log_grep <- function(log, pattern) {

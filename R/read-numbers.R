@@ -33,11 +33,6 @@ looks_numeric <- function(text) {
     is_duration(text)
 }
 
-# Hours, minutes or seconds as a number. A part that was left out is 0.
-clock_number <- function(part) {
-  as.double(chartr(",", ".", sub("^$", "0", part)))
-}
-
 duration_seconds <- function(text) {
   parts <- lapply(capture(text, duration_pattern), clock_number)
   ((parts$d * 24 + parts$h) * 60 + parts$m) * 60 + parts$s

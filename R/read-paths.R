@@ -2,13 +2,13 @@
 # columns.
 
 # A tibble of `path` and `phase`.
-find_files <- function(path, call = caller_env()) {
+find_files <- function(path, readers, call = caller_env()) {
   if (!is.character(path) || length(path) == 0 || anyNA(path)) {
     abort_argument(path, "one or more files, folders or globs", "path", call)
   }
   found <- lapply(unname(path), function(one) {
     matches <- if (file.exists(one)) one else Sys.glob(one)
-    files <- unlist(lapply(matches, files_under))
+    files <- unlist(lapply(matches, files_under, readers))
     if (length(files) == 0) {
       abort(
         c(
@@ -33,7 +33,7 @@ find_files <- function(path, call = caller_env()) {
 }
 
 # Hidden files, and the lock files of open workbooks, are no results.
-files_under <- function(path) {
+files_under <- function(path, readers) {
   if (!dir.exists(path)) {
     return(path)
   }
@@ -42,22 +42,21 @@ files_under <- function(path) {
     recursive = TRUE,
     full.names = TRUE
   )
-  without_copies(files[!startsWith(basename(files), "~$")])
+  without_companions(files[!startsWith(basename(files), "~$")], readers)
 }
 
-# AKRR keeps a task's logs around its result, and IO500 writes its result twice.
-without_copies <- function(files) {
-  task <- sub("(/\\d{4}(\\.\\d\\d){5}\\.\\d+)/.*", "\\1/result.xml", files)
-  full <- sub("/result_summary\\.txt$", "/result.txt", files)
-  copy <- (task != files & task %in% files) | (full != files & full %in% files)
-  if (any(copy)) {
-    inform(
-      "Passed over {sum(copy)} file{?s} beside AKRR's {.file result.xml} or
-       IO500's {.file result.txt}.",
-      "skipped"
-    )
+without_companions <- function(files, readers) {
+  for (reader in Filter(\(reader) !is.null(reader$companions), readers)) {
+    beside <- is_true(reader$companions(files))
+    if (any(beside)) {
+      inform(
+        "Passed over {sum(beside)} file{?s} beside the results of {reader$name}.",
+        "skipped"
+      )
+    }
+    files <- files[!beside]
   }
-  files[!copy]
+  files
 }
 
 # Sorts run2 before run10.

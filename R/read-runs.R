@@ -8,9 +8,9 @@
 #' # Tables
 #'
 #' A table is an xlsx workbook, or text separated by commas, semicolons, tabs,
-#' pipes or what a `sep=` line says. Text may be UTF-8, UTF-16 or Windows-1252,
-#' with any line ends. Up to 99 lines above the header are skipped, as are empty
-#' rows, `#` comments, a repeated header and a last row of totals.
+#' pipes or what a `sep=` line says. It may have any line ends. Up to 99 lines
+#' above the header are skipped, as are empty rows, `#` comments, a repeated
+#' header and a last row of totals.
 #'
 #' # Limits
 #'
@@ -23,8 +23,9 @@
 #' @param path Character. Files, folders or globs. Folders are searched to any
 #'   depth, without their hidden files. Names become phases, as in
 #'   `c(before = "old/", after = "new/")`.
-#' @param format String, or `NULL` to recognise each file: `"table"`, or one of
-#'   the benchmark [formats].
+#' @param format `NULL` to recognise each file. A string reads every file as a
+#'   `"table"`, or as one of the benchmark [formats]. A reader from
+#'   [new_reader()], or a list of them, takes the files that it recognises.
 #' @param set Named list of single values, or `NULL`. Columns to add or
 #'   override in every run, as in `list(system = "alpha", unit = "s")`.
 #' @param from_path String, or `NULL`. A pattern that takes columns from each
@@ -33,13 +34,19 @@
 #' @param sheet String, or `NULL` for the only sheet that is not empty.
 #' @param on_error String. `"stop"` at a file that cannot be read, or `"skip"`
 #'   it with a warning.
+#' @param encoding String, or `NULL`. The encoding of all the text files, as in
+#'   [iconvlist()]. By default a file is UTF-8; one that is not is read as UTF-16
+#'   if it shows that, and otherwise as Windows-1252, with a message.
 #' @param runs A data frame from `read_runs()`.
 #' @returns `read_runs()` returns a tibble of [runs], with each row's file in
 #'   `source`. Files are read in the order of their names, `run2` before
 #'   `run10`.
 #'
-#'   `skipped_files()` returns a tibble with the character columns `source` and
-#'   `reason`, one row for each file that was skipped.
+#'   `skipped_files()` returns a tibble with one row for each file that was
+#'   skipped: its `source`, the `reason` in words, the `cause` in one word such as
+#'   `"failed"`, `"truncated"` or `"format"`, and its `phase` and `time` (a
+#'   date-time) where they are known without reading it. That record is kept by
+#'   [as_runs()], [label_phases()] and [collapse_runs()].
 #' @export
 #' @examples
 #' runs <- read_runs(perfshift_example("figure2_runs.csv"))
@@ -56,14 +63,16 @@ read_runs <- function(
   date_order = NULL,
   decimal_mark = NULL,
   sheet = NULL,
-  on_error = c("stop", "skip")
+  on_error = c("stop", "skip"),
+  encoding = NULL
 ) {
   check_dots()
   on_error <- check_choice(on_error, c("stop", "skip"))
   options <- table_options(columns, tz, date_order, decimal_mark)
-  options$known <- formats()
-  if (!is.null(format)) {
-    options$format <- check_choice(format, names(options$known))
+  choice <- choose_readers(format)
+  if (!is.null(encoding)) {
+    check_encoding(encoding)
+    options$encoding <- encoding
   }
   if (!is.null(sheet)) {
     check_string(sheet)
@@ -71,20 +80,18 @@ read_runs <- function(
   }
   options$pattern <- if (!is.null(from_path)) path_pattern(from_path)
   options$set <- parse_settings(check_settings(set), options)
-  files <- find_files(path)
+  files <- find_files(path, c(choice$own, choice$ours))
 
   call <- rlang::current_env()
-  parts <- read_each(files$path, "file", on_error, call, function(i) {
-    read_file(files$path[i], files$phase[i], options)
-  })
-  combine_runs(parts, !all(vapply(parts, attr, "", "format") == "table"))
-}
-
-#' @rdname read_runs
-#' @export
-skipped_files <- function(runs) {
-  check_table(runs)
-  attr(runs, "skipped") %||% tibble(source = character(), reason = character())
+  parts <- read_each(
+    files$path,
+    "file",
+    on_error,
+    call,
+    read = \(i) read_file(files$path[i], files$phase[i], choice, options),
+    describe = \(i) unread_facts(files$path[i], files$phase[i], options)
+  )
+  combine_runs(parts, !all(vapply(parts, attr, NA, "verbatim")))
 }
 
 check_settings <- function(set, call = caller_env()) {
@@ -104,15 +111,33 @@ parse_settings <- function(settings, options) {
   settings
 }
 
-read_file <- function(path, phase, options) {
+# The columns that `set` and `from_path` give a file.
+file_settings <- function(path, options) {
   settings <- options$set
   if (!is.null(options$pattern)) {
     found <- parse_settings(path_columns(path, options$pattern), options)
     settings[names(found)] <- found
   }
-  file <- open_file(path)
-  format <- options$format %||% detect_format(file, options$known)
-  runs <- options$known[[format]]$read(file, options)
+  settings
+}
+
+# What is known of a file that could not be read.
+unread_facts <- function(path, phase, options) {
+  settings <- tryCatch(
+    file_settings(path, options),
+    perfshift_error = \(error) options$set
+  )
+  list(
+    phase = phase %|% (settings[["phase"]] %||% NA_character_),
+    time = settings[["time"]] %||% utc(NA)
+  )
+}
+
+read_file <- function(path, phase, choice, options) {
+  settings <- file_settings(path, options)
+  file <- open_file(path, options$encoding)
+  reader <- find_reader(file, choice)
+  runs <- run_reader(reader, file, options)
 
   if (!is.na(phase)) {
     if (!all(runs[["phase"]] %in% c(phase, NA))) {
@@ -134,7 +159,7 @@ read_file <- function(path, phase, options) {
   warn_overrides(runs, names(settings))
   columns <- c(runs)
   columns[names(settings)] <- lapply(settings, rep, nrow(runs))
-  tibble::new_tibble(columns, format = format, nrow = nrow(runs))
+  tibble::new_tibble(columns, verbatim = reader$verbatim, nrow = nrow(runs))
 }
 
 warn_overrides <- function(runs, names) {

@@ -40,9 +40,10 @@ standardise_runs <- function(data, place, options) {
 
 parse_column <- function(x, role, place, options) {
   if (!is.null(place$at)) {
-    place$hint <- sprintf(
-      "If the column means something else, give {.code columns = c(%s = NA)}.",
-      role
+    place$hint <- paste0(
+      "If the column means something else, give {setting('columns', c(",
+      role,
+      " = NA))}."
     )
   }
   switch(

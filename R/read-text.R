@@ -1,110 +1,145 @@
-# From a file's bytes to lines of UTF-8 text.
+# A file as readers see it: see ?new_reader.
 
-# R cannot hold a longer string.
-max_text_bytes <- 2e9
+# How much of a file's start is there to recognise it by.
+start_bytes <- 2^18
 
-abort_file <- function(message, kind = "file", env = caller_env()) {
-  abort(message, kind, call = NULL, env = env)
+open_file <- function(path, encoding = NULL) {
+  start <- read_bytes(path, start_bytes)
+  if (length(start) == 0) {
+    abort_file("It is empty.", "empty")
+  }
+  file <- rlang::env(
+    emptyenv(),
+    path = path,
+    name = basename(path),
+    start = start
+  )
+  rlang::env_bind_lazy(
+    file,
+    start_text = peek_text(start, encoding),
+    bytes = if (length(start) < start_bytes) start else read_bytes(path),
+    text = file_text(file$bytes, encoding),
+    lines = split_lines(file$text)
+  )
+  file
 }
 
-check_size <- function(size, limit = max_text_bytes) {
-  if (size > limit) {
-    abort_file(
+check_encoding <- function(encoding, call = caller_env()) {
+  check_string(encoding, call = call)
+  if (
+    !nzchar(encoding) ||
+      inherits(try(iconv("", encoding, "UTF-8"), TRUE), "try-error")
+  ) {
+    abort_argument(encoding, "an encoding such as \"latin2\"", "encoding", call)
+  }
+}
+
+# UTF-16 has a byte-order mark, or in plain text a zero in every other byte.
+utf16_encoding <- function(bytes) {
+  zero <- matrix(bytes[seq_len(min(length(bytes) %/% 2, 100) * 2)] == 0, 2)
+  wide <- ncol(zero) > 1 & rowMeans(zero) > 0.7
+  marked <- c(
+    starts_with_bytes(bytes, 254, 255),
+    starts_with_bytes(bytes, 255, 254)
+  )
+  found <- if (any(marked)) marked else wide
+  if (sum(found) == 1) c("UTF-16BE", "UTF-16LE")[found]
+}
+
+convert_text <- function(bytes, encoding, sub) {
+  iconv(list(bytes), encoding, "UTF-8", sub, toRaw = TRUE)[[1]]
+}
+
+first_zero <- function(bytes) {
+  grepRaw(as.raw(0), bytes, fixed = TRUE)
+}
+
+peek_text <- function(bytes, encoding) {
+  encoding <- encoding %||% utf16_encoding(bytes)
+  if (!is.null(encoding)) {
+    bytes <- convert_text(bytes, encoding, sub = "?")
+  }
+  if (length(first_zero(bytes)) > 0) {
+    ""
+  } else {
+    plain_line_ends(rawToChar(bytes), bytes)
+  }
+}
+
+file_text <- function(bytes, encoding) {
+  text <- decode_text(bytes, encoding)
+  if (regexpr("\\S", text, perl = TRUE, useBytes = TRUE) < 0) {
+    abort_file("It is empty.", "empty")
+  }
+  text
+}
+
+# The whole file has one encoding. If none is given, it is UTF-16 where the file
+# shows that, else UTF-8, else Windows-1252.
+decode_text <- function(bytes, encoding = NULL) {
+  assumed <- is.null(encoding)
+  encoding <- encoding %||% utf16_encoding(bytes)
+  if (is.null(encoding)) {
+    text <- as_text(bytes)
+    if (validUTF8(text)) {
+      return(text)
+    }
+    encoding <- "Windows-1252"
+  }
+  if (assumed) {
+    inform(
       c(
-        "It holds more than the limit of {format_count(limit / 1e6)} MB.",
-        i = "Split it, or load it into a database for {.fn summarise_runs}."
+        "Read the text as {encoding}, since it is not UTF-8.",
+        i = "If names look wrong, give its {.arg encoding}."
       ),
-      "size"
+      "encoding"
     )
   }
-}
-
-starts_with_bytes <- function(bytes, ...) {
-  start <- as.raw(c(...))
-  length(bytes) >= length(start) && identical(bytes[seq_along(start)], start)
-}
-
-# The first `n` bytes, unpacked if the file is compressed.
-read_bytes <- function(path, n = Inf, limit = max_text_bytes) {
-  size <- file.size(path)
-  check_size(size, limit)
-  damaged <- function(problem) {
-    abort_file("It is damaged or cannot be opened: {conditionMessage(problem)}")
-  }
-  connection <- tryCatch(gzfile(path, "rb"), condition = damaged)
-  on.exit(close(connection))
-  chunks <- list(raw())
-  total <- 0
-  while (total < n) {
-    step <- min(n - total, max(size, total, 4096), 2^26)
-    chunk <- tryCatch(readBin(connection, "raw", step), condition = damaged)
-    if (length(chunk) == 0) {
-      check_gzip_end(path, size, total)
-      break
-    }
-    total <- total + length(chunk)
-    check_size(total, limit)
-    chunks <- c(chunks, list(chunk))
-  }
-  unlist(chunks)
-}
-
-# R reads a cut gzip file without complaint. A whole one ends with the length of
-# its last member, where a cut one has four arbitrary bytes.
-check_gzip_end <- function(path, size, total) {
-  if (size == total) {
-    return()
-  }
-  connection <- file(path, "rb", raw = TRUE)
-  on.exit(close(connection))
-  if (starts_with_bytes(readBin(connection, "raw", 2), 0x1f, 0x8b)) {
-    seek(connection, max(0, size - 4))
-    last <- sum(as.numeric(readBin(connection, "raw", 4)) * 256^(0:3))
-    if (size < 18 || last > total) {
-      abort_file("The compressed file is cut short.", "truncated")
-    }
-  }
-}
-
-utf16_encoding <- function(bytes) {
-  zero <- utils::head(bytes, 200) == 0
-  odd <- seq_along(zero) %% 2 == 1
-  is_wide <- function(high) length(zero) > 3 && mean(zero[high]) > 0.7
-  if (starts_with_bytes(bytes, 0xff, 0xfe)) {
-    "UTF-16LE"
-  } else if (starts_with_bytes(bytes, 0xfe, 0xff)) {
-    "UTF-16BE"
-  } else if (xor(is_wide(odd), is_wide(!odd))) {
-    if (is_wide(odd)) "UTF-16BE" else "UTF-16LE"
-  }
-}
-
-decode_text <- function(bytes) {
-  encoding <- utf16_encoding(bytes)
-  if (!is.null(encoding)) {
-    bytes <- iconv(list(bytes), encoding, "UTF-8", "?", toRaw = TRUE)[[1]]
-  }
-  nul <- grepRaw(as.raw(0), bytes, fixed = TRUE)
-  if (length(nul) > 0) {
+  # A byte that the encoding lacks becomes a mark that is not valid UTF-8.
+  text <- as_text(convert_text(
+    bytes,
+    encoding,
+    if (assumed) "?" else rawToChar(as.raw(255))
+  ))
+  if (!validUTF8(text)) {
+    lines <- strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]]
     abort_file(
-      "It is not text: line {sum(bytes[seq_len(nul)] == 10) + 1} has a zero
-       byte.",
+      "Line {which(!validUTF8(lines))[1]} is not text in the {.arg encoding}
+       {.val {encoding}}.",
+      "encoding"
+    )
+  }
+  text
+}
+
+as_text <- function(bytes) {
+  zero <- first_zero(bytes)
+  if (length(zero) > 0) {
+    abort_file(
+      "It is not text: line {sum(bytes[seq_len(zero)] == 10) + 1} has a zero byte.",
       "format"
     )
   }
-  text <- rawToChar(bytes)
-  text <- gsub("\\r\\n?", "\n", text, perl = TRUE, useBytes = TRUE)
-  # Joined files have a byte-order mark at each start.
-  gsub("(?m)^\\xef\\xbb\\xbf", "", text, perl = TRUE, useBytes = TRUE)
+  text <- plain_line_ends(rawToChar(bytes), bytes)
+  Encoding(text) <- "UTF-8"
+  text
 }
 
-# The attribute `open_end` says that the last line has no line end.
-split_lines <- function(bytes) {
-  text <- decode_text(bytes)
+# Searching `bytes` first spares a large, clean file two copies.
+plain_line_ends <- function(text, bytes) {
+  has <- function(...) length(grepRaw(as.raw(c(...)), bytes, fixed = TRUE)) > 0
+  if (has(0x0d)) {
+    text <- gsub("\\r\\n?", "\n", text, perl = TRUE, useBytes = TRUE)
+  }
+  # Joined files have a byte-order mark at each start.
+  if (has(0xef, 0xbb, 0xbf)) {
+    text <- gsub("(?m)^\\xef\\xbb\\xbf", "", text, perl = TRUE, useBytes = TRUE)
+  }
+  text
+}
+
+split_lines <- function(text) {
   lines <- strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]]
-  legacy <- !validUTF8(lines)
-  lines[legacy] <- iconv(lines[legacy], "CP1252", "UTF-8", sub = "?")
   Encoding(lines) <- "UTF-8"
-  open_end <- !grepl("\n$", text, perl = TRUE, useBytes = TRUE)
-  structure(lines, open_end = open_end)
+  lines
 }

@@ -1,38 +1,66 @@
-# Lays a result out for a terminal.
+# Lays a result's description out for a terminal.
 
-# A title, then each row of `result` with its `figures`, then numbered notes.
-digest_lines <- function(title, result, n, width, figures, more = NULL) {
-  n <- n %||% 30
-  width <- width %||% cli::console_width()
-  check_number(n, whole = TRUE, infinite = TRUE, call = caller_env())
-  shown <- seq_len(min(n, nrow(result)))
-  hidden <- nrow(result) - length(shown)
-
-  note <- result$note[shown]
-  notes <- unique(note[!is.na(note)])
-  figures <- figures[shown, ]
-  if (length(notes) > 0) {
-    figures$note <- blank_missing(sprintf("[%d]", match(note, notes)), note)
-  }
+# A title, then the first `n` rows, then numbered notes. `for_r` adds what only
+# someone in R can use.
+console_lines <- function(description, n, width, for_r = TRUE) {
   comment <- function(text) {
     strwrap(printable(text), min(width, 200), prefix = "# ")
   }
+  if (length(description$labels) == 0) {
+    return(comment(paste0(description$title, ".")))
+  }
+  notes <- description$notes
+  rows <- if (description$as_list) which(!is.na(notes)) else seq_along(notes)
+  shown <- utils::head(rows, n)
+  hidden <- length(rows) - length(shown)
+  more <- if (hidden > 0) paste(hidden, "more; print(n = Inf) shows all.")
+  notes <- notes[shown]
+  labels <- printable(description$labels[shown])
+  if (description$as_list) {
+    sentences <- sprintf("%s: %s", labels, printable(notes))
+    return(c(
+      comment(description$title),
+      strwrap(sentences, width, exdent = 2),
+      comment(c(more, if (for_r) description$hint))
+    ))
+  }
+
+  columns <- Filter(\(column) !is.null(column$short), description$columns)
+  names(columns) <- vapply(columns, `[[`, "", "short")
+  columns <- columns[order(names(columns) %in% c("verdict", "test"))]
+  figures <- lapply(columns, \(column) column$brief[shown])
+  distinct <- unique(notes[!is.na(notes)])
+  if (length(distinct) > 0) {
+    figures$note <- blank_missing(
+      sprintf("[%d]", match(notes, distinct)),
+      notes
+    )
+  }
   c(
-    comment(c(title, shared_label(result[result_key(result)]))),
-    table_lines(printable(row_labels(result)[shown]), figures, width),
+    comment(c(description$title, description$shared)),
+    table_lines(labels, figures, width),
     comment(c(
-      more_hint(hidden),
-      sprintf("[%d] %s", seq_along(notes), notes),
-      more
+      more,
+      sprintf("[%d] %s", seq_along(distinct), distinct),
+      description$footnotes,
+      if (for_r) c(column_legend(columns), description$hint)
     ))
   )
+}
+
+# "Columns: change is estimate, ...", for headings that are not a column's name.
+column_legend <- function(columns) {
+  from <- unlist(lapply(columns, `[[`, "from"))
+  if (length(from) > 0) {
+    paste0("Columns: ", paste(names(from), "is", from, collapse = "; "), ".")
+  }
 }
 
 # A label that leaves no room for its figures gets lines of its own.
 table_lines <- function(labels, figures, width) {
   columns <- Map(
     function(text, name) {
-      left <- name %in% c("verdict", "note", "unit")
+      left <- name %in% c("verdict", "test", "note", "unit")
       format(printable(c(name, text)), justify = if (left) "left" else "right")
     },
     figures,
@@ -59,8 +87,4 @@ table_lines <- function(labels, figures, width) {
     figures
   )
   trimws(unlist(lines, use.names = FALSE), "right")
-}
-
-more_hint <- function(hidden) {
-  if (hidden > 0) paste(hidden, "more; print(n = Inf) shows all.")
 }

@@ -29,9 +29,9 @@ json_lines <- function(result) {
   jsonlite::toJSON(iso_times(result), digits = NA, na = "null", pretty = TRUE)
 }
 
-# Empty columns are left out.
-markdown_lines <- function(display) {
-  columns <- display$columns
+# From a `document_table()`. Empty columns are left out.
+markdown_lines <- function(table) {
+  columns <- table$text
   escape <- function(text) {
     gsub(
       "([][\\\\`*_<>|&~$!#@^]|:(?=[/\\w]))",
@@ -47,7 +47,8 @@ markdown_lines <- function(display) {
     paste(rep("---", length(columns)), collapse = " | ")
   )
   c(
-    escape(display$title),
-    if (length(rows) > 0) c("", paste("|", c(head, rows), "|"))
+    escape(table$title),
+    if (length(rows) > 0) c("", paste("|", c(head, rows), "|")),
+    if (!is.null(table$legend)) c("", escape(table$legend))
   )
 }

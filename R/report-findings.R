@@ -1,23 +1,24 @@
 # The part of a report that compares phases.
 
-html_findings <- function(runs, comparison, checks, baseline, rules) {
-  key <- result_key(comparison)
-  ranked <- worst_first(comparison)
-  drawable <- !all(is.na(comparison$estimate) & is.na(comparison$change_pct))
+html_findings <- function(found, baseline, alpha) {
+  ranked <- found$comparison
+  drawable <- !all(is.na(ranked$estimate) & is.na(ranked$change_pct))
+  columns <- all_columns(describe_result(ranked))
   tagList(
-    html_headline(ranked, checks, baseline, rules$alpha),
+    html_headline(found, columns, baseline, alpha),
     tags$h2("Changes"),
-    if (drawable) html_changes(comparison),
-    html_comparison(ranked),
-    html_boxes(runs, ranked, key, "worst"),
-    if ("nodes" %in% key) html_scaling(ranked, rules$alpha)
+    if (drawable) html_changes(ranked),
+    html_table(columns),
+    html_boxes(found$boxes, key_of(ranked), "worst"),
+    if (!is.null(found$trend)) html_scaling(ranked, found$trend)
   )
 }
 
-html_headline <- function(ranked, checks, baseline, alpha) {
+html_headline <- function(found, columns, baseline, alpha) {
+  ranked <- found$comparison
+  checks <- found$checks
   count <- function(verdict) sum(ranked$verdict == verdict)
-  overall <- glance(ranked, conf.level = 1 - alpha)
-  overall <- overall[overall$n_matched > 1, ]
+  overall <- found$overall[found$overall$n_matched > 1, ]
   interval <- format_interval(overall$conf.low, overall$conf.high)
   tiles <- c(
     stats::setNames(format_count(vapply(verdicts, count, 0L)), verdicts),
@@ -31,18 +32,18 @@ html_headline <- function(ranked, checks, baseline, alpha) {
       )
     )
   )
-  found <- utils::head(which(ranked$verdict %in% c("worse", "changed")), 5)
+  top <- utils::head(which(ranked$verdict %in% c("worse", "changed")), 5)
   shown <- c("Series", "Change", "Interval", "Verdict", "Adjusted p")
-  columns <- comparison_columns_html(ranked[found, ])[shown]
-  columns$Series <- row_labels(ranked)[found]
-  flagged <- count_flagged(checks)
+  leading <- all_columns(describe_result(ranked[top, ]))[shown]
+  leading$Series <- columns$Series$text[top]
+  flagged <- count_series(checks[checks$flagged, ])
   tagList(
     tags$p(
       class = "lead",
       paste(headline(ranked, baseline, alpha), collapse = " ")
     ),
     html_tiles(tiles[names(tiles) != "changed" | tiles != "0"]),
-    if (length(found) > 0) html_table(columns, sortable = FALSE),
+    if (length(top) > 0) html_table(leading, sortable = FALSE),
     if (flagged > 0 || !all(is.na(checks$note))) {
       tags$p(
         class = "small",
@@ -55,15 +56,10 @@ html_headline <- function(ranked, checks, baseline, alpha) {
   )
 }
 
-count_flagged <- function(checks) {
-  series <- rank_rows(plain_tibble(checks)[result_key(checks)])
-  length(unique(series[checks$flagged]))
-}
-
 headline <- function(ranked, baseline, alpha) {
   worse <- sum(ranked$verdict == "worse")
   changed <- sum(ranked$verdict == "changed")
-  untested <- sum(lacks_evidence(ranked))
+  untested <- sum(!ranked$testable)
   top <- ranked[1, ]
   interval <- format_interval(top$conf.low, top$conf.high)
   c(
@@ -85,7 +81,7 @@ headline <- function(ranked, baseline, alpha) {
     if (worse > 0 && !is.na(top$estimate)) {
       paste0(
         "The worst is ",
-        row_labels(ranked)[1],
+        row_labels(key_of(ranked), ranked$phase)[1],
         ", at ",
         format_percent(top$estimate),
         if (nzchar(interval)) {
@@ -106,20 +102,8 @@ headline <- function(ranked, baseline, alpha) {
   )
 }
 
-html_scaling <- function(ranked, alpha, n = 9) {
-  if (!is.numeric(ranked$nodes) || any(ranked$nodes <= 0, na.rm = TRUE)) {
-    return(NULL)
-  }
-  trend <- scaling_trend(ranked, alpha = alpha)
-  trend <- trend[trend$n_points > 1, ]
-  if (nrow(trend) == 0) {
-    return(NULL)
-  }
-  trend <- trend[
-    order(-trend$statistic * dplyr::coalesce(cost_sign(trend$better), 1)),
-  ]
-  key <- c(result_key(trend), "phase")
-  own <- runs_of(ranked, trend, key, n)
+html_scaling <- function(ranked, trend, n = 9) {
+  own <- rows_of_first(ranked, tibble(key_of(trend), phase = trend$phase), n)
   tagList(
     tags$h2("Scaling"),
     tags$p(
@@ -132,6 +116,6 @@ html_scaling <- function(ranked, alpha, n = 9) {
       min(n, nrow(trend)),
       2.2
     ),
-    html_trend(trend)
+    html_result(trend)
   )
 }

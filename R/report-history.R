@@ -1,47 +1,35 @@
 # The part of a report that follows runs over time.
 
-html_shifts <- function(shifts, labels) {
-  columns <- format_shifts(shifts)
-  columns$Series <- labels
-  columns$Change <- html_column(columns$Change, shifts$estimate)
-  columns$Interval <- html_column(columns$Interval, shifts$conf.low)
-  columns$Verdict <- html_column(shifts$verdict, class = shifts$verdict)
-  html_table(columns)
-}
-
-html_history <- function(runs, key, alpha, lead, n = 8) {
-  shifts <- find_shifts(runs, by = key, alpha = alpha)
-  ranked <- shifts[
-    order(
-      shifts$verdict == "better",
-      -abs(log(abs(shifts$estimate / 100 + 1)))
-    ),
-  ]
-  chart <- control_chart(runs, by = key)
-  chart <- chart[!is.na(chart$status), ]
-  series <- vctrs::vec_unique(plain_tibble(chart)[key])
-  labels <- series_labels(series)[vctrs::vec_match(
-    plain_tibble(ranked)[key],
+html_history <- function(found, lead, n = 8) {
+  shifts <- found$shifts
+  size <- abs(log(abs(shifts$estimate / 100 + 1)))
+  ranked <- shifts[order(shifts$verdict == "better", -size), ]
+  chart <- found$chart[!is.na(found$chart$status), ]
+  series <- vctrs::vec_unique(key_of(chart))
+  shown <- describe_result(ranked)
+  # Series are named as among all that were charted, not only those that shifted.
+  shown$labels <- series_labels(series)[vctrs::vec_match(
+    key_of(ranked),
     series
   )]
   tagList(
-    if (lead) html_history_lead(ranked, labels, count_series(runs, key)),
+    if (lead) html_history_lead(ranked, shown, nrow(found$index$key)),
     tags$h2("History"),
     if (nrow(ranked) > 0) {
-      html_shifts(ranked, labels)
+      html_table(all_columns(shown))
     } else {
-      tags$p(paste0(shift_title(shifts), "."))
+      tags$p(paste0(shown$title, "."))
     },
     if (nrow(chart) > 0) {
-      first <- vctrs::vec_rbind(plain_tibble(ranked)[key], series)
-      html_charts(chart, shifts, first, key, n)
+      html_charts(chart, shifts, vctrs::vec_rbind(key_of(ranked), series), n)
     }
   )
 }
 
-html_history_lead <- function(ranked, labels, total) {
+html_history_lead <- function(ranked, shown, total) {
   worse <- ranked$verdict == "worse"
-  text <- format_shifts(ranked)
+  labels <- shown$labels
+  text <- lapply(shown$columns, `[[`, "text")
   top <- which(worse)[1]
   counts <- glance(ranked)
   tagList(
@@ -74,17 +62,17 @@ html_history_lead <- function(ranked, labels, total) {
 }
 
 # `first` has the series in the order of their claim to be drawn.
-html_charts <- function(chart, shifts, first, key, n) {
-  own <- runs_of(chart, first, key, n)
-  shown <- count_series(own, key)
-  mapped <- runs_of(chart, first, key, 40)
+html_charts <- function(chart, shifts, first, n) {
+  own <- rows_of_first(chart, first, n)
+  shown <- count_series(own)
+  mapped <- rows_of_first(chart, first, 40)
   tagList(
-    html_shown(shown, count_series(chart, key), "top"),
+    html_shown(shown, count_series(chart), "top"),
     html_figure(
       plot_history(own, shifts = shifts, max_series = n),
       1.2 + 1.7 * shown
     ),
-    html_shown(count_series(mapped, key), count_series(chart, key), "top"),
-    html_figure(plot_status(mapped), 1.4 + 0.3 * count_series(mapped, key))
+    html_shown(count_series(mapped), count_series(chart), "top"),
+    html_figure(plot_status(mapped), 1.4 + 0.3 * count_series(mapped))
   )
 }

@@ -79,19 +79,11 @@ html_tiles <- function(figures) {
   )
 }
 
-# A column for `html_table()`. One with `sort_by` is set as numbers.
-html_column <- function(text, sort_by = NULL, class = "") {
-  if (!is.null(sort_by)) {
-    class <- "number"
-  }
-  list(text = blank_missing(text, text), sort_by = sort_by, class = class)
-}
-
-# `columns` is a named list of `html_column()`s or plain vectors. Empty ones are
-# left out. Rows are pasted, since thousands of tags are slow to build.
+# `columns` is a named list of `result_column()`s or plain vectors. Empty ones
+# are left out. Rows are pasted, since thousands of tags are slow to build.
 html_table <- function(columns, sortable = TRUE) {
   columns <- lapply(columns[lengths(columns) > 0], function(x) {
-    if (is.list(x)) x else html_column(x, if (is.numeric(x)) x)
+    if (is.list(x)) x else result_column(x, if (is.numeric(x)) x)
   })
   columns <- Filter(function(column) any(nzchar(column$text)), columns)
   cells <- lapply(columns, function(column) {

@@ -9,7 +9,7 @@ html_cautions <- function(checks, said, skipped) {
       tags$p("No check of the runs raised a flag.")
     } else {
       html_table(list(
-        Series = row_labels(checks)[checks$flagged],
+        Series = row_labels(key_of(checks), checks$phase)[checks$flagged],
         Runs = flagged$n,
         Caution = flagged$note
       ))
@@ -21,16 +21,22 @@ html_cautions <- function(checks, said, skipped) {
 }
 
 html_method <- function(rules, phased, timed) {
-  tests <- c(
-    auto = "Wilcoxon's rank-sum test, or Welch's t-test where runs are too few
-      or too coarse for ranks",
-    wilcoxon = "Wilcoxon's rank-sum test",
-    welch = "Welch's t-test"
-  )
+  used <- if (rules$test == "auto") names(test_methods()) else rules$test
+  titles <- describe_methods(used, "title")
   comparing <- c(
-    sprintf("Each series is compared by %s.", tests[[rules$test]]),
-    "The change is the Hodges-Lehmann ratio for Wilcoxon's test, and the ratio
-     of the means for Welch's.",
+    paste0(
+      "Each series is compared by ",
+      paste(titles, collapse = ", or else by "),
+      if (length(used) > 1) {
+        ", as the count of its runs and their rounding allow"
+      },
+      "."
+    ),
+    sprintf(
+      "For %s, the change is %s.",
+      titles,
+      describe_methods(used, "estimate")
+    ),
     sprintf(
       "A series is worse or better when p <= %g (adjustment: %s) and the change
        is beyond %g%%. It is equivalent when its whole %g%% interval lies within

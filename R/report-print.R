@@ -1,14 +1,28 @@
-#' Print results
+#' Print and manipulate results
 #'
 #' A result prints as a digest that fits the console, with its notes below. In
-#' knitr and Jupyter it is a table, of up to 100 rows. Once you add or remove
-#' columns, it prints as any tibble. `tidy()` gives the plain tibble.
+#' knitr and Jupyter it is a table, of up to 100 rows. Once you add, move or
+#' remove columns, it prints as any tibble. `tidy()` gives the plain tibble.
+#'
+#' # With dplyr
+#'
+#' A result knows by name which columns identify its series, so you may filter,
+#' sort, join, group and rename it, and move its columns. It becomes a plain
+#' tibble when it loses one of its own columns, or one that told its series
+#' apart. If rows come to share a key, as after `bind_rows(.id = )`, the columns
+#' that tell them apart join the key.
+#'
+#' A plain table with a result's columns, such as one read back from a CSV file,
+#' is taken for one. Its key is then the [series columns][runs] and any others
+#' in front of the result's own.
 #'
 #' @param x A result of [compare_runs()], [compare_summaries()],
 #'   [scaling_trend()], [fit_scaling()], [check_runs()] or [find_shifts()].
 #' @param ... Passed to the tibble method, where that is used.
 #' @param n Number, or `NULL` for 30. The most rows to show; `Inf` shows all.
 #' @param width Number, or `NULL` for the console's width.
+#' @param conf.level Number, or `NULL`. An error unless the intervals have this
+#'   level: it is set by `alpha`, when the result is made.
 #' @returns `print()` returns `x`, invisibly, and `tidy()` a tibble.
 #' @name print-methods
 #' @examples
@@ -19,134 +33,86 @@
 #' tidy(comparison)
 NULL
 
-#' @rdname print-methods
-#' @export
-tidy.perfshift_result <- function(x, ...) {
-  plain_tibble(x)
+# The description of `x`, unless the user has made it a table of their own.
+own_description <- function(x) {
+  if (is.data.frame(x)) {
+    kind <- result_kind(x)
+    if (!all(required_columns(result_shape(kind)) %in% names(x))) {
+      return(NULL)
+    }
+    x <- as_result(x, kind)
+    if (
+      !is_intact(x) ||
+        (nrow(x) == 0 && !isTRUE(result_shape(kind)$may_be_empty))
+    ) {
+      return(NULL)
+    }
+  }
+  describe_result(x)
 }
 
 #' @rdname print-methods
 #' @export
 print.perfshift_comparison <- function(x, ..., n = NULL, width = NULL) {
-  if (!is_intact(x, comparison_columns)) {
+  description <- own_description(x)
+  if (is.null(description)) {
     return(NextMethod())
   }
-  writeLines(comparison_lines(x, n, width, more = tidy_hint))
-  invisible(x)
-}
-
-#' @rdname print-methods
-#' @export
-print.perfshift_trend <- function(x, ..., n = NULL, width = NULL) {
-  if (!is_intact(x, trend_columns)) {
-    return(NextMethod())
-  }
-  writeLines(digest_lines(
-    trend_title(x),
-    x,
-    n,
-    width,
-    trend_figures(x),
-    tidy_hint
-  ))
-  invisible(x)
-}
-
-#' @rdname print-methods
-#' @export
-print.perfshift_scaling <- function(x, ..., n = NULL, width = NULL) {
-  more <- "tidy() has the intervals and glance() the lack of fit."
-  writeLines(digest_lines(
-    fit_title(x),
-    glance(x),
-    n,
-    width,
-    fit_figures(x),
-    more
-  ))
-  invisible(x)
-}
-
-#' @rdname print-methods
-#' @export
-print.perfshift_checks <- function(x, ..., n = NULL, width = NULL) {
-  if (!is_intact(x, check_result_columns)) {
-    return(NextMethod())
-  }
-  writeLines(paste("#", checks_title(x)))
-  noted <- which(!is.na(x$note))
-  shown <- utils::head(noted, n %||% 30)
-  lines <- sprintf("%s: %s", row_labels(x)[shown], x$note[shown])
-  writeLines(strwrap(
-    printable(lines),
-    width %||% cli::console_width(),
-    exdent = 2
-  ))
-  more <- c(
-    more_hint(length(noted) - length(shown)),
-    tidy_hint
-  )
-  writeLines(paste("#", more))
-  invisible(x)
-}
-
-tidy_hint <- "tidy() has every column."
-
-is_intact <- function(x, columns) {
-  nrow(x) > 0 && has_own(x, columns)
-}
-
-has_own <- function(x, columns) {
-  identical(utils::tail(names(x), length(columns)), columns)
-}
-
-comparison_lines <- function(x, n, width, more = NULL) {
-  text <- format_comparison(x)
-  # A series that cannot be tested still shows the difference of its means.
-  rough <- is.na(x$estimate) & !is.na(x$change_pct)
-  more <- c(if (any(rough)) "(...) is the bare difference of means.", more)
-  digest_lines(
-    comparison_title(x),
-    x,
-    n,
-    width,
-    more = more,
-    tibble(
-      change = ifelse(rough, paste0("(", text$change_pct, ")"), text$estimate),
-      interval = text$interval,
-      p.adj = text$p.adjusted,
-      verdict = text$verdict
+  n <- n %||% 30
+  check_number(n, whole = TRUE, infinite = TRUE)
+  groups <- group_columns(x)
+  if (length(groups) > 0) {
+    description$shared <- c(
+      description$shared,
+      paste("Groups:", toString(groups))
     )
-  )
+  }
+  writeLines(console_lines(description, n, width %||% cli::console_width()))
+  invisible(x)
 }
 
 #' @rdname print-methods
 #' @export
-print.perfshift_shifts <- function(x, ..., n = NULL, width = NULL) {
-  if (!has_own(x, shift_columns)) {
+print.perfshift_trend <- print.perfshift_comparison
+
+#' @rdname print-methods
+#' @export
+print.perfshift_scaling <- print.perfshift_comparison
+
+#' @rdname print-methods
+#' @export
+print.perfshift_checks <- print.perfshift_comparison
+
+#' @rdname print-methods
+#' @export
+print.perfshift_shifts <- print.perfshift_comparison
+
+#' @exportS3Method knitr::knit_print
+knit_print.perfshift_result <- function(x, ...) {
+  description <- own_description(x)
+  if (is.null(description)) {
     return(NextMethod())
   }
-  writeLines(shift_lines(x, n, width, more = tidy_hint))
-  invisible(x)
+  lines <- markdown_lines(document_table(description, 100))
+  knitr::asis_output(paste(c("", "", lines, "", ""), collapse = "\n"))
 }
 
-shift_lines <- function(shifts, n, width, more = NULL) {
-  if (nrow(shifts) == 0) {
-    return(paste0("# ", shift_title(shifts), "."))
+#' @exportS3Method repr::repr_html
+repr_html.perfshift_result <- function(obj, ...) {
+  description <- own_description(obj)
+  if (is.null(description)) {
+    return(NextMethod())
   }
-  text <- format_shifts(shifts)
-  digest_lines(
-    shift_title(shifts),
-    tibble(shifts[result_key(shifts, "index")], phase = NA, note = shifts$note),
-    n,
-    width,
-    more = more,
-    tibble(
-      when = text$When,
-      shape = text$Shape,
-      change = text$Change,
-      interval = text$Interval,
-      verdict = text$Verdict
-    )
-  )
+  table <- document_table(description, 100)
+  as.character(tagList(
+    tags$p(table$title),
+    if (nrow(table$text) > 0) html_table(table$text, sortable = FALSE),
+    lapply(table$legend, tags$p)
+  ))
 }
+
+#' @exportS3Method knitr::knit_print
+knit_print.perfshift_scaling <- knit_print.perfshift_result
+
+#' @exportS3Method repr::repr_html
+repr_html.perfshift_scaling <- repr_html.perfshift_result

@@ -37,35 +37,15 @@ render_report <- function(
   check_output(output_file)
   check_string(title)
   rules <- comparison_rules(test, difference, adjust, alpha, tolerance)
-  key <- series_key(runs, by)
-
-  # Several parts raise the same conditions. Each is said once, here and in the
-  # report.
-  said <- character()
-  once <- function(condition) {
-    text <- paste(c(condition$message, condition$body), collapse = " ")
-    text <- gsub("\\s+", " ", cli::ansi_strip(text))
-    if (text %in% said) rlang::cnd_muffle(condition) else said <<- c(said, text)
-  }
-  withCallingHandlers(perfshift_message = once, perfshift_warning = once, {
-    checks <- check_runs(runs, by = key)
-    phased <- length(unique(stats::na.omit(runs[["phase"]]))) > 1
-    timed <- !all(is.na(runs[["time"]]))
-    findings <- tagList(
-      if (phased) {
-        comparison <- rlang::inject(
-          compare_runs(runs, baseline = baseline, by = key, !!!rules)
-        )
-        html_findings(runs, comparison, checks, baseline, rules)
-      },
-      if (timed) html_history(runs, key, alpha, lead = !phased),
-      if (!phased && !timed) html_description(runs, key)
-    )
-  })
+  found <- analyse_runs(runs, by, baseline, rules)
+  phased <- !is.null(found$comparison)
+  timed <- !is.null(found$shifts)
   page <- html_page(
     title,
-    findings,
-    html_cautions(checks, said, skipped_files(runs)),
+    if (phased) html_findings(found, baseline, rules$alpha),
+    if (timed) html_history(found, lead = !phased),
+    if (!phased && !timed) html_summary(found),
+    html_cautions(found$checks, found$said, found$skipped),
     html_method(rules, phased, timed)
   )
   write_page(page, output_file)

@@ -24,15 +24,16 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
     abort_argument(within, "names of columns", "within", rlang::current_env())
   }
   check_runs_table(runs, within)
-  runs <- plain_tibble(runs)
+  given <- runs
   index <- index_runs(runs, by)
-  warn_pooling(runs, index, within)
+  runs <- index$runs
+  warn_pooling(index, within)
 
   alone <- seq_len(nrow(runs)) * !vctrs::vec_detect_complete(runs[within])
-  group <- vctrs::vec_group_id(tibble(index$cell, alone, runs[within]))
+  group <- vctrs::vec_group_id(tibble(index$sample, alone, runs[within]))
   n <- attr(group, "n")
-  cells <- sort_groups(index$value, group, n)
-  announce_unusable(sum(cells$dropped))
+  samples <- sort_groups(index$value, group, n)
+  announce_unusable(sum(samples$dropped))
 
   first <- group_first(group, n, run_times(runs), column_or(runs, "run", 0))
   others <- setdiff(names(runs), c("value", "unit", "better", "time", "run"))
@@ -54,9 +55,9 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
     )
   }
   collapsed <- runs[first, setdiff(names(runs), others[varies])]
-  collapsed$value <- cell_quantile(cells, 0.5)
+  collapsed$value <- sample_quantile(samples, 0.5)
   if (!is.null(runs[["unit"]])) {
     collapsed$unit <- index$unit[series_of(index)[first]]
   }
-  collapsed
+  carry_over(collapsed, given)
 }

@@ -47,9 +47,8 @@ shared_label <- function(key) {
   if (length(text) > 0) paste0(names(text), ": ", text, collapse = "; ")
 }
 
-# Labels for the rows of a result. They name the phase if there are several.
-row_labels <- function(result) {
-  labels <- series_labels(result[result_key(result)])
-  several <- length(unique(result$phase)) > 1
-  if (several) paste0(labels, ": ", result$phase) else labels
+# Labels for rows with these keys. They name the phase if there are several.
+row_labels <- function(key, phase) {
+  labels <- series_labels(key)
+  if (length(unique(phase)) > 1) paste0(labels, ": ", phase) else labels
 }

@@ -4,26 +4,27 @@ summarise_lazy <- function(runs, by, call = caller_env()) {
   columns <- rlang::rep_named(colnames(runs), list(logical()))
   check_table(tibble::new_tibble(columns), "value", arg = "runs", call = call)
   key <- series_key(columns, by, call)
+  key <- union(key, setdiff(dplyr::group_vars(runs), never_in_key))
   labels <- union(key, c("phase", "metric", "unit", "better"))
   parts <- dplyr::collect(lazy_moments(runs, intersect(labels, names(columns))))
   check_rows(parts[as.double(parts$.rows) > 0, ], "runs", call)
   wide <- vapply(parts, inherits, NA, "integer64")
   parts[wide] <- lapply(parts[wide], as.double)
 
-  # A cell has several parts where its units or metrics differ.
-  index <- index_series(parts, key, call)
-  cell <- index$cell
-  total <- function(x) group_sum(x %|% 0, cell, cell_count(index))
+  # A sample has several parts where its units or metrics differ.
+  index <- new_index(parts, key, call)
+  sample <- index$sample
+  total <- function(x) group_sum(x %|% 0, sample, sample_count(index))
   mean <- convert_values(parts$.mean, index$factor)
   sd <- convert_values(parts$.sd, index$factor)
   n <- as.double(parts$.n) * !is.na(mean)
-  cells <- list(n = total(n), dropped = total(parts$.rows - n))
-  cells$mean <- finite_or_na(total(n * mean) / cells$n)
-  squares <- total((n - 1) * sd^2) + total(n * (mean - cells$mean[cell])^2)
-  cells$sd <- finite_or_na(sqrt(squares / pmax(cells$n - 1, 0)))
-  cells$n <- as.integer(cells$n)
+  samples <- list(n = total(n), dropped = total(parts$.rows - n))
+  samples$mean <- finite_or_na(total(n * mean) / samples$n)
+  squares <- total((n - 1) * sd^2) + total(n * (mean - samples$mean[sample])^2)
+  samples$sd <- finite_or_na(sqrt(squares / pmax(samples$n - 1, 0)))
+  samples$n <- as.integer(samples$n)
   boxes <- tibble(!!!rlang::rep_named(box_columns, list(NA_real_)))
-  summary_table(index, cells, boxes, call)
+  summary_table(index, samples, boxes, call)
 }
 
 # Only what every engine has: COUNT, SUM, AVG, STDDEV_SAMP, ABS and CASE.

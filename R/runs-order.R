@@ -22,7 +22,11 @@ run_times <- function(runs, call = caller_env()) {
 # The rows, series by series, in order of time, else of run number, else as they
 # stand. In a series that has times, rows without one cannot be placed: they are
 # left out.
-order_runs <- function(runs, series, call = caller_env()) {
+order_runs <- function(index, call = caller_env()) {
+  once(index, "order", order_rows(index$runs, series_of(index), call))
+}
+
+order_rows <- function(runs, series, call) {
   n <- max(series)
   if (!any(c("time", "run") %in% names(runs))) {
     return(order(series, method = "radix"))
@@ -55,8 +59,4 @@ order_runs <- function(runs, series, call = caller_env()) {
     rows <- rows[!unplaced[rows]]
   }
   rows
-}
-
-utc <- function(seconds) {
-  .POSIXct(as.double(seconds), "UTC")
 }

@@ -30,7 +30,8 @@ label_phases <- function(runs, at, ..., settle = 0, tz = "UTC") {
   check_dots()
   check_runs_table(runs)
   as_argument_error(rlang::check_required(at))
-  if (is.numeric(at) && !all(is_true(is_epoch(at)))) {
+  by_run <- is.numeric(at) && !all(is_true(is_epoch(at)))
+  if (by_run) {
     check_table(runs, numeric = "run", hint = "Or give {.arg at} as a date.")
     check_number(settle)
     position <- runs$run
@@ -53,6 +54,7 @@ label_phases <- function(runs, at, ..., settle = 0, tz = "UTC") {
     inform("Replaced the column {.field phase}.", "columns")
   }
   stretch <- findInterval(position, starts) + 1
+  given <- runs
   runs <- plain_tibble(runs)
   runs$phase <- labels[stretch]
   settling <- is_true(position < c(-Inf, starts + settle)[stretch])
@@ -64,7 +66,13 @@ label_phases <- function(runs, at, ..., settle = 0, tz = "UTC") {
   if (length(empty) > 0) {
     warn("No run falls in phase {.val {empty}}. Check {.arg at}.", "phase")
   }
-  runs
+  skipped <- attr(given, "skipped")
+  if (!is.null(skipped)) {
+    skipped <- skipped_files(given)
+    when <- if (by_run) rep(NA, nrow(skipped)) else skipped$time
+    skipped$phase <- labels[findInterval(as.double(when), starts) + 1]
+  }
+  carry_over(runs, given, skipped)
 }
 
 # A bare number could be seconds or days, so only 0 is taken.

@@ -1,25 +1,29 @@
 # Warnings for runs that are taken as alike and independent, but seem not to be.
 # Each function returns, for each series, a note or `NA`.
 
-warn_dependence <- function(runs, index, ignore = NULL) {
-  join_notes(warn_repetitions(runs, index), warn_pooling(runs, index, ignore))
+warn_dependence <- function(index, ignore = NULL) {
+  repetitions <- once(index, "repetitions", warn_repetitions(index))
+  join_notes(repetitions, warn_pooling(index, ignore))
 }
 
-warn_repetitions <- function(runs, index) {
+warn_repetitions <- function(index) {
   n <- nrow(index$key)
-  job <- runs[["job"]]
+  job <- index$runs[["job"]]
   if (is.null(job)) {
     return(rep(NA_character_, n))
   }
   shared <- !is.na(job) &
-    vctrs::vec_duplicate_detect(data.frame(index$cell, job))
+    vctrs::vec_duplicate_detect(data.frame(index$sample, job))
   repeated <- tabulate(series_of(index)[shared], n) > 0
   if (any(repeated)) {
     warn(
       c(
         "In {sum(repeated)} series, several runs share a {.field job}.",
         x = "They are not independent, so the results are too sure.",
-        i = "Keep one value per job with {.code collapse_runs(runs, \"job\")}."
+        i = in_terms(
+          "Keep one value per job with {.code collapse_runs(runs, \"job\")}.",
+          "Keep one value per job with {.code --collapse job}."
+        )
       ),
       "repetitions"
     )
@@ -27,34 +31,37 @@ warn_repetitions <- function(runs, index) {
   note_if(repeated, "Repetitions within a job are counted as runs.")
 }
 
-warn_pooling <- function(runs, index, ignore = NULL) {
+warn_pooling <- function(index, ignore = NULL) {
   ours <- setdiff(run_columns, series_columns)
-  columns <- setdiff(names(runs), c(names(index$key), ours, ignore))
-  columns <- columns[vapply(runs[columns], rlang::is_atomic, NA)]
-  notes <- rep(NA_character_, nrow(index$key))
-  if (length(columns) == 0) {
-    return(notes)
+  columns <- setdiff(names(index$runs), c(names(index$key), ours, ignore))
+  columns <- columns[vapply(index$runs[columns], rlang::is_atomic, NA)]
+  n <- nrow(index$key)
+  notes <- lapply(columns, function(column) {
+    alpha <- 0.01 / (n * length(columns))
+    once(index, paste("pooling", column), warn_split(index, column, alpha))
+  })
+  rlang::inject(join_notes(rep(NA_character_, n), !!!notes))
+}
+
+warn_split <- function(index, column, alpha) {
+  residual <- index$value - sort_samples(index)$mean[index$sample]
+  split <- splits_series(index$runs[[column]], residual, index, alpha)
+  if (any(split)) {
+    warn(
+      c(
+        "Column {.field {column}} seems to split
+         {.val {first_few(series_labels(index$key)[split])}}.",
+        i = "To keep its values apart, give
+             {setting('by', c(names(index$key), column))}.",
+        i = in_terms(
+          "If it names the job, use {.fn collapse_runs}.",
+          "If it names the job, use {.code --collapse}."
+        )
+      ),
+      "pooling"
+    )
   }
-  residual <- index$value - sort_cells(index)$mean[index$cell]
-  alpha <- 0.01 / (length(notes) * length(columns))
-  for (column in columns) {
-    split <- splits_series(runs[[column]], residual, index, alpha)
-    if (any(split)) {
-      warn(
-        c(
-          "Column {.field {column}} seems to split
-           {.val {first_few(series_labels(index$key)[split])}}.",
-          i = "To keep its values apart, give
-               {setting('by', c(names(index$key), column))}.",
-          i = "If it names the job, use {.fn collapse_runs}."
-        ),
-        "pooling"
-      )
-    }
-    note <- paste0("Runs that differ in ", column, " are pooled.")
-    notes <- join_notes(notes, note_if(split, note))
-  }
-  notes
+  note_if(split, paste0("Runs that differ in ", column, " are pooled."))
 }
 
 # A column splits a series if it explains a fifth of the variance within phases,

@@ -18,7 +18,8 @@
 #'
 #' A **series** is one thing measured repeatedly. Its key is those of `system`,
 #' `app`, `config`, `nodes` and `metric` that are present, or the columns named
-#' in `by`. Results are sorted by the key, and start with its columns.
+#' in `by`. Columns that the runs are [grouped by][dplyr::group_by] join it.
+#' Results are sorted by the key, and start with its columns.
 #'
 #' Runs are in **order** of `time`, else of `run`, else of the rows. Where `run`
 #' repeats within a series, the order of the rows is used, with a message.
@@ -84,7 +85,7 @@ series_key <- function(data, by, call = caller_env()) {
       call = call
     )
   }
-  reserved <- intersect(by, c("phase", "value", "unit", "better"))
+  reserved <- intersect(by, never_in_key)
   if (length(reserved) > 0) {
     abort(
       c(
@@ -95,12 +96,19 @@ series_key <- function(data, by, call = caller_env()) {
       call = call
     )
   }
-  unique(by %||% intersect(series_columns, names(data)))
+  groups <- setdiff(group_columns(data), never_in_key)
+  union(by %||% intersect(series_columns, names(data)), groups)
 }
 
-# A result's key is the columns in front of `first`, the first of its own.
-result_key <- function(result, first = "phase") {
-  names(result)[seq_len(match(first, names(result)) - 1)]
+never_in_key <- c("phase", "value", "unit", "better")
+
+group_columns <- function(data) {
+  if (inherits(data, "grouped_df")) dplyr::group_vars(data) else character()
+}
+
+keep_groups <- function(data, from) {
+  groups <- intersect(group_columns(from), names(data))
+  if (length(groups) > 0) dplyr::grouped_df(data, groups) else data
 }
 
 # Puts the key in front of a result's own columns.
@@ -119,98 +127,8 @@ with_key <- function(key, own, call = caller_env()) {
   vctrs::vec_cbind(plain_tibble(key), own)
 }
 
-# Sorts rows into series and phases, and settles each series' unit and
-# direction. The rows are hashed once; the rest works on their distinct labels.
-#
-# Per series: `key` (a tibble), `unit`, `better` and `note`. Per row: `cell`
-# (see runs-cells.R) and `factor` (to the series' unit, or NULL).
-index_series <- function(data, key, call = caller_env()) {
-  labels <- union(key, c("phase", "metric", "unit", "better"))
-  labels <- plain_tibble(data)[intersect(labels, names(data))]
-  numbered <- row_kinds(labels)
-  kind <- numbered$kind
-  kinds <- vctrs::vec_slice(labels, numbered$first)
-  series <- rank_rows(kinds[key])
-  n <- max(series)
-  keys <- group_rows(kinds[key], series, n)
-
-  unit <- as.character(column_or(kinds, "unit", NA))
-  units <- common_units(unit, tabulate(kind, nrow(kinds)), series, n)
-  announce_units(units, unit, series, keys)
-  better <- kinds[["better"]] %||%
-    infer_better(unit, as.character(column_or(kinds, "metric", NA)))
-  better[is.na(units$factor)] <- NA
-
-  phase <- column_or(kinds, "phase", NA_character_)
-  phases <- phase_levels(phase)
-  phase <- match(as.character(phase), phases)
-  list(
-    key = keys,
-    unit = units$unit,
-    better = common_direction(as.character(better), series, keys, call),
-    note = units$note,
-    phases = phases,
-    cell = ((series - 1L) * length(phases) + phase)[kind],
-    factor = if (!all(is_true(units$factor == 1))) units$factor[kind]
-  )
-}
-
-# "before" leads and a missing label trails. Others keep their order.
-phase_levels <- function(phase) {
-  labels <- as.character(unique(phase))
-  if (is.factor(phase)) {
-    labels <- labels[order(match(labels, levels(phase)))]
-  }
-  labels[order(!labels %in% "before", is.na(labels))]
-}
-
-announce_units <- function(units, unit, series, keys) {
-  converted <- which(units$factor != 1)
-  if (length(converted) > 0) {
-    inform(
-      "Converted {first_few(paste(unit, 'to', units$unit[series])[converted])}
-       within {length(unique(series[converted]))} series.",
-      "units"
-    )
-  }
-  clash <- which(!is.na(units$note))
-  if (length(clash) > 0) {
-    warn(
-      c(
-        "No result for {.val {first_few(series_labels(keys)[clash])}}.",
-        x = "{units$note[clash[1]]}",
-        i = "Give each quantity its own {.field metric}, or fix {.field unit}."
-      ),
-      "units"
-    )
-  }
-}
-
-common_direction <- function(better, series, keys, call) {
-  invalid <- setdiff(better, c("lower", "higher", NA))
-  if (length(invalid) > 0) {
-    abort(
-      "Column {.field better} must be {.val lower}, {.val higher} or {.code NA},
-       not {.val {first_few(invalid)}}.",
-      "column",
-      call = call
-    )
-  }
-  common <- better[group_first(series, nrow(keys), better)]
-  conflict <- series[which(better != common[series])]
-  if (length(conflict) > 0) {
-    abort(
-      c(
-        "Both lower and higher are better within
-       {.val {first_few(series_labels(keys)[conflict])}}.",
-        i = "Correct {.field better}, or name in {.arg by} the column that tells
-           these measurements apart."
-      ),
-      "direction",
-      call = call
-    )
-  }
-  common
+is_summary <- function(x) {
+  "mean" %in% names(x) && !"value" %in% names(x)
 }
 
 check_runs_table <- function(
@@ -223,16 +141,14 @@ check_runs_table <- function(
     runs,
     columns,
     "value",
-    hint = "{.fn as_runs} finds and converts the columns of a table.",
+    hint = if (is_summary(runs)) {
+      "These are summaries, which {.fn compare_summaries} and {.fn fit_scaling}
+       take."
+    } else {
+      "{.fn as_runs} finds and converts the columns of a table."
+    },
     arg = arg,
     call = call
   )
   check_rows(runs, arg, call)
-}
-
-# As `index_series()`, with each row's `value` in its series' unit.
-index_runs <- function(runs, by, call = caller_env()) {
-  index <- index_series(runs, series_key(runs, by, call), call)
-  index$value <- convert_values(runs$value, index$factor)
-  index
 }

@@ -32,36 +32,41 @@ summarise_runs <- function(runs, ..., by = NULL) {
   }
   check_runs_table(runs)
   index <- index_runs(runs, by)
-  warn_pooling(runs, index)
-  cells <- sort_cells(index)
-  summary_table(index, cells, cell_boxes(cells))
+  summary <- summarise_index(index)
+  keep_groups(summary, runs)
+}
+
+summarise_index <- function(index, call = caller_env()) {
+  warn_pooling(index)
+  samples <- sort_samples(index)
+  summary_table(index, samples, sample_boxes(samples), call)
 }
 
 box_columns <- c("whisker_low", "q1", "median", "q3", "whisker_high")
 
-summary_table <- function(index, cells, boxes, call = caller_env()) {
-  grid <- cell_grid(index)
-  announce_dropped(index, cells)
+summary_table <- function(index, samples, boxes, call = caller_env()) {
+  grid <- sample_grid(index)
+  announce_dropped(index, samples)
   summary <- with_key(
     vctrs::vec_slice(index$key, grid$series),
     tibble(
       phase = index$phases[grid$phase],
       unit = index$unit[grid$series],
       better = index$better[grid$series],
-      n = cells$n,
-      mean = cells$mean,
-      sd = cells$sd,
+      n = samples$n,
+      mean = samples$mean,
+      sd = samples$sd,
       boxes
     ),
     call
   )
-  summary[cells$n + cells$dropped > 0, ]
+  summary[samples$n + samples$dropped > 0, ]
 }
 
 # Series with clashing units have had a warning of their own.
-announce_dropped <- function(index, cells) {
-  clean <- is.na(index$note[cell_grid(index)$series])
-  announce_unusable(sum(cells$dropped[clean]))
+announce_dropped <- function(index, samples) {
+  clean <- is.na(index$note[sample_grid(index)$series])
+  once(index, "dropped", announce_unusable(sum(samples$dropped[clean])))
 }
 
 announce_unusable <- function(dropped) {
@@ -105,7 +110,7 @@ check_summaries <- function(
 # Two summaries of one series and phase cannot be told apart, so are refused.
 check_one_row_each <- function(
   index,
-  group = index$cell,
+  group = index$sample,
   call = caller_env()
 ) {
   repeated <- series_of(index)[duplicated(group)]
@@ -120,4 +125,11 @@ check_one_row_each <- function(
       call = call
     )
   }
+}
+
+dropped_note <- function(dropped) {
+  join_notes(
+    note_if(dropped == 1, "Left out 1 value that is not finite."),
+    note_if(dropped > 1, "Left out %d values that are not finite.", dropped)
+  )
 }

@@ -27,7 +27,8 @@
 #'   column. `nodes` is never part of the key here.
 #' @param model String: `"amdahl"`, `"overhead"` or `"power"`.
 #' @returns An object of class `perfshift_scaling`. Use it through
-#'   [its methods][scaling-methods] and [plot_scaling()]. A series with fewer
+#'   [its tidiers][scaling-methods], [base R's methods][scaling-base] and
+#'   [plot_scaling()]. A series with fewer
 #'   node counts than terms has `NA` terms and a note.
 #' @seealso [scaling_trend()] tests whether a change grows with node count.
 #' @export
@@ -44,19 +45,19 @@ fit_scaling <- function(
   check_dots()
   model <- check_choice(model, names(scaling_models))
   check_positive_column(x, "nodes")
-  if ("mean" %in% names(x) && !"value" %in% names(x)) {
+  if (is_summary(x)) {
     check_summaries(x)
   } else {
     check_runs_table(x)
   }
-  index <- index_series(x, setdiff(series_key(x, by), "nodes"))
+  index <- new_index(x, setdiff(series_key(x, by), "nodes"))
   if ("value" %in% names(x)) {
-    warn_dependence(x, split_by_nodes(index, x))
+    warn_dependence(split_by_nodes(index))
   }
   points <- scaling_points(x, index)
 
-  cells <- sort(unique(points$cell))
-  grid <- cell_grid(index)[cells, ]
+  samples <- sort(unique(points$sample))
+  grid <- sample_grid(index)[samples, ]
   fits <- with_key(
     vctrs::vec_slice(index$key, grid$series),
     tibble(
@@ -65,7 +66,7 @@ fit_scaling <- function(
       better = index$better[grid$series]
     )
   )
-  points$fit <- match(points$cell, cells)
+  points$fit <- match(points$sample, samples)
   usable <- is_true(!is.na(points$nodes) & points$n > 0 & points$mean > 0)
   unused <- tabulate(points$fit[!usable], nrow(fits))
 
@@ -85,27 +86,56 @@ fit_scaling <- function(
   )
 }
 
+fit_key <- function(fit) {
+  setdiff(names(fit$fits), c("phase", "unit", "better"))
+}
+
+#' @export
+describe_result.perfshift_scaling <- function(x) {
+  model <- scaling_models[[x$model]]
+  terms <- tidy(x)
+  by_term <- split(terms, factor(terms$term, model$terms))
+  columns <- Map(
+    function(term, name) {
+      text <- format_term(term$estimate, term$std.error)
+      result_column(text, term$estimate, short = name)
+    },
+    by_term,
+    model$terms
+  )
+  unit <- by_term[[1]]$unit
+  columns$unit <- result_column(unit, short = "unit", brief = unit %|% "")
+  names(columns) <- sub("^(.)", "\\U\\1", names(columns), perl = TRUE)
+  new_description(
+    paste0("Time on p nodes = ", model$formula, " (standard errors)"),
+    x$fits[fit_key(x)],
+    columns,
+    x$note,
+    x$fits$phase,
+    hint = "tidy() has the intervals and glance() the lack of fit."
+  )
+}
+
 # A fit's series span node counts; runs are alike only within one.
-split_by_nodes <- function(index, runs) {
+split_by_nodes <- function(index) {
   key <- tibble(
     vctrs::vec_slice(index$key, series_of(index)),
-    nodes = runs$nodes
+    nodes = index$runs$nodes
   )
   series <- rank_rows(key)
-  index$cell <- cell_number(index, series, phase_of(index))
+  index$sample <- sample_number(index, series, phase_of(index))
   index$key <- group_rows(key, series)
-  index$value <- convert_values(runs$value, index$factor)
+  index$known <- new.env(parent = emptyenv())
   index
 }
 
-# One row per cell and node count.
+# One row per sample and node count.
 scaling_points <- function(x, index, call = caller_env()) {
-  where <- tibble(cell = index$cell, nodes = x$nodes)
+  where <- tibble(sample = index$sample, nodes = x$nodes)
   point <- rank_rows(where)
   points <- group_rows(where, point)
   if ("value" %in% names(x)) {
-    value <- convert_values(x$value, index$factor)
-    moments <- sort_groups(value, point, nrow(points))
+    moments <- sort_groups(index$value, point, nrow(points))
     return(tibble(points, !!!moments[c("n", "mean", "sd", "dropped")]))
   }
   check_one_row_each(index, point, call)

@@ -43,7 +43,7 @@ project_impact <- function(profile, ..., loss = c("time", "rate")) {
     )
   }
   profile$impact_pct <- profile$share_pct * extra
-  impact <- new_result(profile, "perfshift_impact")
+  impact <- new_result("impact", profile[0], profile)
 
   totals <- glance(impact)
   # Shares rounded to whole percents can add up to a little more.
@@ -54,15 +54,26 @@ project_impact <- function(profile, ..., loss = c("time", "rate")) {
   impact
 }
 
-impact_columns <- c("workload", "activity", "share_pct", "impact_pct")
+impact_shape <- list(
+  columns = c("workload", "activity", "share_pct", "impact_pct"),
+  carries = TRUE,
+  noun = "a projection",
+  made_by = "project_impact"
+)
+
+#' @export
+describe_result.perfshift_impact <- function(x) {
+  describe_plainly(x)
+}
 
 #' @rdname project_impact
 #' @export
 glance.perfshift_impact <- function(x, ...) {
-  check_table(x, impact_columns)
-  dplyr::summarise(
-    plain_tibble(x),
-    dplyr::across(c("share_pct", "impact_pct"), sum),
-    .by = "workload"
-  )
+  glance_groups(x, "impact", function(x) {
+    dplyr::summarise(
+      plain_tibble(x),
+      dplyr::across(c("share_pct", "impact_pct"), sum),
+      .by = "workload"
+    )
+  })
 }

@@ -41,15 +41,27 @@ scaling_trend <- function(
   alpha = 0.05
 ) {
   check_dots()
-  check_comparison(comparison)
+  result <- as_result(comparison, "comparison")
   check_string(along)
   check_probability(alpha)
   check_positive_column(comparison, along)
   check_rows(comparison)
-  key <- series_key(comparison, by %||% result_key(comparison))
+  key <- series_key(comparison, by %||% result_key(result))
   key <- setdiff(key, c("nodes", along))
 
   rows <- plain_tibble(comparison)
+  if (
+    is.null(by) &&
+      vctrs::vec_duplicate_any(rows[c(result_key(result), "phase")])
+  ) {
+    warn(
+      c(
+        "Some rows of {.arg comparison} have the same key, and share a trend.",
+        i = "Was a column that tells them apart removed?"
+      ),
+      "pooling"
+    )
+  }
   phase <- match(rows$phase, unique(rows$phase))
   group <- rank_rows(tibble(rows[key], .phase = phase))
   groups <- group_rows(rows, group)
@@ -74,7 +86,7 @@ scaling_trend <- function(
     note_if(unused > 0, "Left out %d row(s) with no ratio or position.", unused)
   )
   own <- tibble(phase = groups$phase, better = better, along = along, trend)
-  new_result(with_key(groups[key], own), "perfshift_trend")
+  new_result("trend", groups[key], own, 1 - alpha)
 }
 
 fit_trend <- function(rows, along, group, n, alpha) {
@@ -105,7 +117,7 @@ fit_trend <- function(rows, along, group, n, alpha) {
   )
   tibble(
     n_points = quality$n_points,
-    !!!lapply(slope[c("estimate", "conf.low", "conf.high")], log_percent),
+    !!!lapply(slope[c("estimate", "conf.low", "conf.high")], percent_from_log),
     statistic = slope$statistic,
     df = quality$df,
     p.value = slope$p.value,
@@ -117,29 +129,56 @@ fit_trend <- function(rows, along, group, n, alpha) {
   )
 }
 
-trend_columns <- c(
-  "phase",
-  "better",
-  "along",
-  "n_points",
-  "estimate",
-  "conf.low",
-  "conf.high",
-  "statistic",
-  "df",
-  "p.value",
-  "note"
+trend_shape <- list(
+  columns = c(
+    "phase",
+    "better",
+    "along",
+    "n_points",
+    "estimate",
+    "conf.low",
+    "conf.high",
+    "statistic",
+    "df",
+    "p.value",
+    "note"
+  ),
+  row = "phase",
+  noun = "a trend",
+  made_by = "scaling_trend"
 )
+
+#' @export
+describe_result.perfshift_trend <- function(x) {
+  new_description(
+    paste("Growth of the after/before ratio per doubling of", x$along[1]),
+    key_of(x),
+    list(
+      `Growth per doubling` = estimate_column(x, "growth"),
+      Interval = interval_column(x),
+      p = result_column(
+        format_p(x$p.value),
+        x$p.value,
+        from = "p.value",
+        short = "p"
+      ),
+      `Node counts` = result_column(x$n_points, x$n_points, report_only = TRUE)
+    ),
+    x$note,
+    x$phase
+  )
+}
 
 #' @rdname scaling_trend
 #' @param x A data frame from `scaling_trend()`.
 #' @export
 glance.perfshift_trend <- function(x, ...) {
-  check_table(x, trend_columns)
-  tibble(
-    n_series = nrow(x),
-    n_tested = sum(!is.na(x$p.value)),
-    n_rising = sum(x$conf.low > 0, na.rm = TRUE),
-    n_falling = sum(x$conf.high < 0, na.rm = TRUE)
-  )
+  glance_groups(x, "trend", function(x) {
+    tibble(
+      n_series = nrow(x),
+      n_tested = sum(!is.na(x$p.value)),
+      n_rising = sum(x$conf.low > 0, na.rm = TRUE),
+      n_falling = sum(x$conf.high < 0, na.rm = TRUE)
+    )
+  })
 }

@@ -56,7 +56,11 @@ relative_variances <- function(n, mean, sd, group, n_groups) {
   pooled <- ifelse(known, total((n - 1) * (sd / mean)^2) / df, 1)
   borrowed <- tabulate(group[!own], n_groups) > 0
   list(
-    variance = ifelse(own, log_mean_variance(n, mean, sd), pooled[group] / n),
+    variance = ifelse(
+      own,
+      variance_of_log_mean(n, mean, sd),
+      pooled[group] / n
+    ),
     df = df,
     known = known,
     note = join_notes(
@@ -99,25 +103,4 @@ t_inference <- function(estimate, std_error, df, level) {
     statistic = statistic,
     p.value = 2 * stats::pt(-abs(statistic), df)
   )
-}
-
-# Node counts, or whatever stands in for them, enter on a log scale.
-check_positive_column <- function(
-  data,
-  column,
-  arg = caller_arg(data),
-  call = caller_env()
-) {
-  check_table(data, numeric = column, arg = arg, call = call)
-  invalid <- which(data[[column]] <= 0 | is.infinite(data[[column]]))
-  if (length(invalid) > 0) {
-    abort(
-      c(
-        "Column {.field {column}} must be positive and finite.",
-        x = "Row {invalid[1]} has {data[[column]][invalid[1]]}."
-      ),
-      "column",
-      call = call
-    )
-  }
 }

@@ -29,6 +29,12 @@ check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
   }
 }
 
+check_function <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!is.function(x)) {
+    abort_argument(x, "a function", arg, call)
+  }
+}
+
 is_lazy <- function(x) {
   inherits(x, "tbl_lazy")
 }
@@ -148,5 +154,26 @@ check_output <- function(path, arg = caller_arg(path), call = caller_env()) {
   }
   if (!is.null(problem)) {
     abort(c("Cannot write {.file {path}}.", x = problem), "file", call = call)
+  }
+}
+
+# Node counts, or whatever stands in for them, enter on a log scale.
+check_positive_column <- function(
+  data,
+  column,
+  arg = caller_arg(data),
+  call = caller_env()
+) {
+  check_table(data, numeric = column, arg = arg, call = call)
+  invalid <- which(data[[column]] <= 0 | is.infinite(data[[column]]))
+  if (length(invalid) > 0) {
+    abort(
+      c(
+        "Column {.field {column}} must be positive and finite.",
+        x = "Row {invalid[1]} has {data[[column]][invalid[1]]}."
+      ),
+      "column",
+      call = call
+    )
   }
 }

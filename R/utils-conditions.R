@@ -52,7 +52,29 @@ where_text <- function(word, at) {
   cli::format_inline("{word}{cli::qty(length(at))}{?s} {first_few(at)}")
 }
 
+# The command line sets this option to a function that writes an argument and its
+# value as a flag. Advice is then given in its terms from the start.
+shell_terms <- function() {
+  getOption("perfshift.shell_terms")
+}
+
 # An argument as the user would type it.
 setting <- function(name, value) {
-  cli::format_inline("{.code {name} = {deparse1(value)}}")
+  as_flag <- shell_terms()
+  code <- if (is.null(as_flag)) {
+    paste(name, "=", deparse1(value))
+  } else {
+    as_flag(name, value)
+  }
+  cli::format_inline("{.code {code}}")
+}
+
+# One piece of advice for R, and one for the command line.
+in_terms <- function(r, shell) {
+  if (is.null(shell_terms())) r else shell
+}
+
+# For a fault in the input, to which the caller adds the file's name.
+abort_file <- function(message, kind = "file", env = caller_env()) {
+  abort(message, kind, call = NULL, env = env)
 }

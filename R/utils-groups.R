@@ -84,14 +84,6 @@ join_notes <- function(...) {
   )
 }
 
-new_result <- function(data, class) {
-  tibble::new_tibble(
-    data,
-    nrow = nrow(data),
-    class = c(class, "perfshift_result")
-  )
-}
-
 plain_tibble <- function(data) {
   tibble::new_tibble(c(data), nrow = nrow(data))
 }
@@ -103,4 +95,11 @@ on_distinct <- function(x, f, ...) {
   }
   kinds <- row_kinds(list(x))
   f(x[kinds$first], ...)[kinds$kind]
+}
+
+# Calls `f` once for each distinct combination of its arguments.
+for_distinct <- function(f, ...) {
+  arguments <- vctrs::data_frame(...)
+  group <- vctrs::vec_group_id(arguments)
+  do.call(f, group_rows(arguments, group))[group]
 }

@@ -72,7 +72,9 @@ and phase other than the baseline:
 \code{p.adjusted};
 \item \code{significant} (logical): \code{p.adjusted <= alpha};
 \item \code{verdict} (character), and \code{note}, which says why a value is missing or
-should be doubted and is otherwise \code{NA}.
+should be doubted and is otherwise \code{NA};
+\item \code{testable} (logical): whether a large enough change could have been
+found. It is \code{FALSE} with no test, or too few runs for ranks.
 }
 }
 \description{

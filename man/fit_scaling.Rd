@@ -20,7 +20,8 @@ present.}
 }
 \value{
 An object of class \code{perfshift_scaling}. Use it through
-\link[=scaling-methods]{its methods} and \code{\link[=plot_scaling]{plot_scaling()}}. A series with fewer
+\link[=scaling-methods]{its tidiers}, \link[=scaling-base]{base R's methods} and
+\code{\link[=plot_scaling]{plot_scaling()}}. A series with fewer
 node counts than terms has \code{NA} terms and a note.
 }
 \description{

@@ -21,7 +21,8 @@ Only \code{value} is required, and other columns are kept.\tabular{lll}{
 
 A \strong{series} is one thing measured repeatedly. Its key is those of \code{system},
 \code{app}, \code{config}, \code{nodes} and \code{metric} that are present, or the columns named
-in \code{by}. Results are sorted by the key, and start with its columns.
+in \code{by}. Columns that the runs are \link[dplyr:group_by]{grouped by} join it.
+Results are sorted by the key, and start with its columns.
 
 Runs are in \strong{order} of \code{time}, else of \code{run}, else of the rows. Where \code{run}
 repeats within a series, the order of the rows is used, with a message.

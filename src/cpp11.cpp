@@ -19,13 +19,6 @@ extern "C" SEXP _perfshift_number_kinds(SEXP columns) {
     return cpp11::as_sexp(number_kinds(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(columns)));
   END_CPP11
 }
-// lines.cpp
-double count_regular_lines(std::string path, std::string delimiter, cpp11::logicals numeric);
-extern "C" SEXP _perfshift_count_regular_lines(SEXP path, SEXP delimiter, SEXP numeric) {
-  BEGIN_CPP11
-    return cpp11::as_sexp(count_regular_lines(cpp11::as_cpp<cpp11::decay_t<std::string>>(path), cpp11::as_cpp<cpp11::decay_t<std::string>>(delimiter), cpp11::as_cpp<cpp11::decay_t<cpp11::logicals>>(numeric)));
-  END_CPP11
-}
 // ranks.cpp
 cpp11::list rank_samples(cpp11::doubles value, cpp11::integers after_start, cpp11::integers after_n, cpp11::integers before_start, cpp11::integers before_n);
 extern "C" SEXP _perfshift_rank_samples(SEXP value, SEXP after_start, SEXP after_n, SEXP before_start, SEXP before_n) {
@@ -64,7 +57,6 @@ extern "C" SEXP _perfshift_describe_cuts(SEXP value, SEXP start, SEXP n, SEXP in
 
 extern "C" {
 static const R_CallMethodDef CallEntries[] = {
-    {"_perfshift_count_regular_lines",  (DL_FUNC) &_perfshift_count_regular_lines,  3},
     {"_perfshift_describe_cuts",        (DL_FUNC) &_perfshift_describe_cuts,        8},
     {"_perfshift_number_kinds",         (DL_FUNC) &_perfshift_number_kinds,         1},
     {"_perfshift_rank_autocorrelation", (DL_FUNC) &_perfshift_rank_autocorrelation, 3},

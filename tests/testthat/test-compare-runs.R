@@ -25,7 +25,8 @@ test_that("the columns are the same whatever the arguments", {
     "p.adjusted",
     "significant",
     "verdict",
-    "note"
+    "note",
+    "testable"
   )
   expect_named(compare_runs(study_runs()), expected)
   expect_identical(

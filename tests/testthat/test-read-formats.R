@@ -300,7 +300,7 @@ test_that("a cut or garbled file gives right runs or our error", {
 test_that("other sites' files are read, and their bad ones refused", {
   folder <- shared_path("samples")
   # It also has the output of programs for which there is no reader.
-  ours <- setdiff(names(formats()), "table")
+  ours <- setdiff(names(readers()), "table")
   tools <- dir(folder)[sub("-(xml|csv|perflog)$", "", dir(folder)) %in% ours]
   expect_length(tools, length(ours))
   runs <- suppressWarnings(quietly(read_runs(

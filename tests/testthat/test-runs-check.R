@@ -19,7 +19,7 @@ test_that("each fault raises its own flag", {
   noise <- rnorm(60, 100)
   flags <- function(value, ...) {
     checks <- quietly(check_runs(tibble::tibble(value, ...)))
-    check_flags[unlist(checks[check_flags])]
+    run_flags[unlist(checks[run_flags])]
   }
   expect_equal(flags(noise), character())
   expect_equal(flags(noise[1:4]), "too_few")

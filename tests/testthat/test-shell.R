@@ -119,9 +119,9 @@ test_that("the installed script runs through a link", {
 })
 
 test_that("the help lists every flag, within 80 columns", {
-  for (command in names(shell_commands)) {
+  for (command in names(shell_commands())) {
     help <- shell(command, "--help")$output
-    expect_length(grep("^  --", help), nrow(flags_of(command)))
+    expect_length(grep("^  --", help), nrow(shell_commands()[[command]]$flags))
     expect_lte(max(nchar(help)), 80)
   }
   expect_match(shell("--version")$output, "^perfshift \\d")

@@ -85,14 +85,14 @@ test_that("the results' columns stay", {
 
 test_that("the flags and formats stay", {
   flags <- vapply(
-    names(shell_commands),
-    \(command) toString(flags_of(command)$name),
+    names(shell_commands()),
+    \(command) toString(shell_commands()[[command]]$flags$name),
     ""
   )
   lines <- paste0(
     c(names(flags), "formats"),
     ": ",
-    c(flags, toString(names(formats())))
+    c(flags, toString(names(readers())))
   )
   expect_snapshot(writeLines(strwrap(lines, 76, exdent = 4)))
 })

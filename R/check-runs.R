@@ -1,0 +1,167 @@
+#' Can the runs be trusted?
+#'
+#' Tests take a phase's runs as independent draws from one steady distribution.
+#' This looks for the usual ways in which they are not.
+#'
+#' # Flags
+#'
+#' * `too_few`: under five runs.
+#' * `outliers`: a run lies too many median absolute deviations from the median.
+#'   The limit follows the count of runs, so that about 1% of normal samples
+#'   cross it, and 3% of those with five runs.
+#' * `drift`: the values' ranks rise or fall with the [order][runs] of the runs,
+#'   at p < 0.01 (Spearman).
+#' * `autocorrelated`: once that trend is removed, a run's rank resembles that
+#'   of the run before, at p < 0.005. This needs ten runs.
+#' * `coarse`: there are ties, and the smallest gap between values is over 1% of
+#'   the median, or all values are the same.
+#'
+#' Together they flag 2 to 3% of clean phases.
+#'
+#' @inheritParams summarise_runs
+#' @param object A data frame from `check_runs()`.
+#' @param max_series Number. The most rows to draw, flagged ones first.
+#' @returns A tibble of class `perfshift_checks`, with one row per series and
+#'   phase: the series columns, `phase` (character), `n` and `n_outliers`
+#'   (integer), the doubles `drift_pct` (from the first run to the last, on a
+#'   line through the logs), `autocorrelation` and `step_pct`, the five logical
+#'   flags, `flagged` (any of them), and `note` (character), which says it in
+#'   words.
+#' @export
+#' @examples
+#' checks <- check_runs(study_runs("all"))
+#' checks
+#' autoplot(checks)
+check_runs <- function(runs, ..., by = NULL) {
+  check_dots()
+  check_runs_table(runs)
+  index <- index_runs(runs, by)
+  inspect_index(index)
+}
+
+inspect_index <- function(index, call = caller_env()) {
+  caution <- warn_dependence(index)
+  samples <- sort_samples(index)
+  grid <- sample_grid(index)
+  spread <- sample_spread(samples)
+  rows <- order_runs(index, call)
+  rows <- rows[is.finite(index$value[rows])]
+  rows <- rows[order(index$sample[rows], method = "radix")]
+  sample <- index$sample[rows]
+  value <- index$value[rows]
+  logged <- sample_value(samples, 1) > 0
+  value[logged[sample]] <- log(value[logged[sample]])
+  order <- sample_sequence(value, sample, nrow(grid))
+
+  flags <- tibble(
+    too_few = samples$n < 5,
+    outliers = spread$n_outliers > 0,
+    drift = is_true(order$drift_p < 0.01),
+    autocorrelated = is_true(order$autocorrelation_p < 0.005),
+    coarse = is_coarse(spread$step_pct) | is_true(samples$sd == 0)
+  )
+  own <- tibble(
+    phase = index$phases[grid$phase],
+    n = samples$n,
+    n_outliers = spread$n_outliers,
+    drift_pct = percent_from_log(ifelse(logged, order$rise, NA_real_)),
+    autocorrelation = order$autocorrelation,
+    step_pct = finite_or_na(spread$step_pct),
+    flags,
+    flagged = Reduce(`|`, flags)
+  )
+  own$note <- join_notes(
+    flag_notes(own),
+    dropped_note(samples$dropped),
+    caution[grid$series],
+    index$note[grid$series]
+  )
+  present <- samples$n + samples$dropped > 0 | !is.na(own$phase)
+  key <- vctrs::vec_slice(index$key, grid$series[present])
+  new_result("checks", key, own[present, ], call = call)
+}
+
+run_flags <- c("too_few", "outliers", "drift", "autocorrelated", "coarse")
+
+checks_shape <- list(
+  columns = c(
+    "phase",
+    "n",
+    "n_outliers",
+    "drift_pct",
+    "autocorrelation",
+    "step_pct",
+    run_flags,
+    "flagged",
+    "note"
+  ),
+  row = "phase",
+  noun = "a table of checks",
+  made_by = "check_runs"
+)
+
+#' @export
+describe_result.perfshift_checks <- function(x) {
+  new_description(
+    sprintf("%d of %d phases are flagged", sum(x$flagged), nrow(x)),
+    key_of(x),
+    list(Runs = result_column(x$n, x$n, from = "n")),
+    x$note,
+    x$phase,
+    as_list = TRUE
+  )
+}
+
+flag_notes <- function(x) {
+  join_notes(
+    note_if(x$too_few, "Under five runs."),
+    note_if(x$n_outliers == 1, "1 outlier."),
+    note_if(x$n_outliers > 1, "%d outliers.", x$n_outliers),
+    note_if(
+      x$drift,
+      "%s.",
+      trimws(paste("Drifts", format_percent(x$drift_pct)))
+    ),
+    note_if(x$autocorrelated, "Successive runs resemble each other."),
+    note_if(x$coarse & is.na(x$step_pct), "All values are the same."),
+    note_if(
+      x$coarse & !is.na(x$step_pct),
+      "Values move in steps of %.1f%%.",
+      x$step_pct
+    )
+  )
+}
+
+# Drift and autocorrelation of `value`, which is in order within sorted samples.
+sample_sequence <- function(value, sample, size) {
+  n <- tabulate(sample, size)
+  total <- function(x) group_sum(x, sample, size)
+  middle <- (cumsum(n) - (n - 1) / 2)[sample]
+  position <- seq_along(sample) - middle
+  both <- data.frame(sample, value)
+  lowest <- vctrs::vec_rank(both)
+  rank <- lowest + (vctrs::vec_rank(both, ties = "max") - lowest) / 2 - middle
+
+  squares <- total(position^2)
+  rho <- total(position * rank) / sqrt(squares * total(rank^2))
+  t <- rho * sqrt(pmax(n - 2, 0) / pmax(1 - rho^2, 0))
+  # No order is rarer than one of the two that are sorted.
+  drift_p <- pmax(
+    2 * stats::pt(-abs(t), pmax(n - 2, 1)),
+    2 / factorial(pmin(n, 20))
+  )
+
+  rest <- rank - (total(position * rank) / squares)[sample] * position
+  previous <- dplyr::lag(rest, default = 0) * duplicated(sample)
+  lag <- total(rest * previous) / total(rest^2)
+  lag[n < 10 | !is_true(abs(rho) < 1 - slack)] <- NA
+  list(
+    rise = total(position * value) / squares * (n - 1),
+    drift_p = drift_p,
+    autocorrelation = finite_or_na(lag),
+    autocorrelation_p = stats::pnorm(
+      (lag + 2 / n) * sqrt(n),
+      lower.tail = FALSE
+    )
+  )
+}

@@ -1,0 +1,64 @@
+# Welch's test and Fieller's interval, for all rows at once. `before` and
+# `after` have the columns `n`, `mean` and `sd`.
+
+method_welch <- function() {
+  new_method(
+    "welch",
+    label = "Welch",
+    title = "Welch's t-test",
+    estimate = "the ratio of the means",
+    applies = function(pairs) TRUE,
+    run = function(pairs, value, alpha) {
+      # Where runs vary by half a step or more, their rounding errors average out.
+      spread <- pmin(pairs$before$sd, pairs$after$sd)
+      averages_out <- is_true(spread >= pairs$ranks$step / 2)
+      tibble(
+        welch_test(pairs$before, pairs$after, alpha),
+        too_few = FALSE,
+        step = replace(pairs$step, averages_out, NA)
+      )
+    },
+    priority = 0
+  )
+}
+
+welch_test <- function(before, after, alpha) {
+  var_before <- before$sd^2 / before$n
+  var_after <- after$sd^2 / after$n
+  variance <- var_before + var_after
+  share <- var_after / variance
+  df <- 1 / (share^2 / (after$n - 1) + (1 - share)^2 / (before$n - 1))
+  statistic <- finite_or_na((after$mean - before$mean) / sqrt(variance))
+  p_value <- 2 * stats::pt(-abs(statistic), df)
+
+  same <- which(variance == 0 & before$mean == after$mean)
+  statistic[same] <- 0
+  p_value[same] <- 1
+
+  has_ratio <- before$mean > 0 & after$mean >= 0
+  ratio <- replace(after$mean / before$mean, !has_ratio, NA)
+  critical <- replace(stats::qt(1 - alpha / 2, df), same, 0)
+  g <- critical^2 * var_before / before$mean^2
+  unbounded <- is_true(has_ratio & g >= 1)
+  g[!is_true(g < 1)] <- NA
+  margin <- critical /
+    before$mean *
+    sqrt(var_after * (1 - g) + ratio^2 * var_before)
+
+  untested <- is.na(p_value)
+  tibble(
+    estimate = ratio_percent(replace(ratio, untested, NA)),
+    conf.low = ratio_percent((ratio - margin) / (1 - g)),
+    conf.high = ratio_percent((ratio + margin) / (1 - g)),
+    statistic = statistic,
+    p.value = finite_or_na(p_value),
+    direction = sign(statistic),
+    note = join_notes(
+      note_if(untested, "Welch's test needs spread; neither phase has any."),
+      note_if(!has_ratio, no_ratio_note),
+      note_if(unbounded, "The baseline is too noisy to bound the ratio.")
+    )
+  )
+}
+
+no_ratio_note <- "Zero or negative values allow no ratio."

@@ -1,0 +1,100 @@
+# The Wilcoxon rank-sum test and the Hodges-Lehmann ratio, for all rows at once.
+# They do not call wilcox.test(), whose handling of ties depends on R's version.
+# `before` and `after` have the columns `start` and `n`, which point to `value`.
+
+method_wilcoxon <- function() {
+  new_method(
+    "wilcoxon",
+    label = "Wilcoxon",
+    title = "Wilcoxon's rank-sum test",
+    estimate = "the Hodges-Lehmann ratio",
+    applies = function(pairs) {
+      # Welch's test needs spread, so only ranks can judge two constants.
+      constant <- pairs$before$sd == 0 & pairs$after$sd == 0
+      constant | !(pairs$too_few | is_coarse(pairs$step))
+    },
+    run = function(pairs, value, alpha) {
+      tibble(
+        wilcoxon_test(value, pairs$before, pairs$after, pairs$ranks, alpha),
+        pairs[c("too_few", "step")]
+      )
+    },
+    priority = 1
+  )
+}
+
+rank_statistics <- function(value, before, after) {
+  ranks <- rank_samples(value, after$start, after$n, before$start, before$n)
+  ranks <- tibble::new_tibble(ranks)
+  ranks$m <- as.double(after$n)
+  ranks$n <- as.double(before$n)
+  ranks$exact <- ranks$m < 50 & ranks$n < 50 & ranks$ties == 0
+  ranks
+}
+
+rank_sd <- function(m, n, ties) {
+  total <- m + n
+  sqrt(pmax(0, m * n / 12 * (total + 1 - ties / (total * (total - 1)))))
+}
+
+# With `w = 0`, this is the smallest p-value that the samples' sizes allow.
+wilcoxon_p <- function(ranks, w = ranks$w) {
+  pairs <- ranks$m * ranks$n
+  tail <- pmin(w, pairs - w)
+  z <- pmin(0, tail + 0.5 - pairs / 2) / rank_sd(ranks$m, ranks$n, ranks$ties)
+  one_sided <- replace(stats::pnorm(z), is.na(ranks$step), 1)
+  exact <- ranks$exact
+  one_sided[exact] <- for_distinct(
+    stats::pwilcox,
+    q = tail[exact],
+    m = ranks$m[exact],
+    n = ranks$n[exact]
+  )
+  pmin(1, 2 * one_sided)
+}
+
+# Where the interval starts among the sorted ratios; below 1 if it is unbounded.
+# The interval holds the shifts that the test would not reject. Shifting one
+# sample breaks its ties with the other, so only ties within a sample count here.
+interval_position <- function(ranks, alpha) {
+  sd <- rank_sd(ranks$m, ranks$n, ranks$ties_within)
+  middle <- ranks$m * ranks$n / 2
+  position <- floor(middle - stats::qnorm(1 - alpha / 2) * sd + 0.5)
+  exact <- ranks$exact
+  position[exact] <- for_distinct(
+    function(m, n) stats::qwilcox(alpha / 2, m, n),
+    m = ranks$m[exact],
+    n = ranks$n[exact]
+  )
+  position
+}
+
+wilcoxon_test <- function(value, before, after, ranks, alpha) {
+  pairs <- ranks$m * ranks$n
+  low <- interval_position(ranks, alpha)
+  middle <- (pairs + 1) / 2
+  position <- cbind(floor(middle), ceiling(middle), low, pairs + 1 - low)
+
+  positive <- value[before$start + 1] > 0 & value[after$start + 1] > 0
+  logs <- array(NA_real_, dim(position))
+  logs[positive, ] <- select_log_ratios(
+    value,
+    after$start[positive],
+    after$n[positive],
+    before$start[positive],
+    before$n[positive],
+    position[positive, , drop = FALSE]
+  )
+  tibble(
+    estimate = percent_from_log((logs[, 1] + logs[, 2]) / 2),
+    conf.low = percent_from_log(logs[, 3]),
+    conf.high = percent_from_log(logs[, 4]),
+    statistic = ranks$w,
+    p.value = wilcoxon_p(ranks),
+    direction = sign(ranks$w - pairs / 2),
+    note = join_notes(
+      note_if(!positive, no_ratio_note),
+      note_if(positive & low < 1, "Too few runs for a rank interval.")
+    )
+  )
+}

@@ -1,0 +1,99 @@
+# A file's bytes, unpacked and known to be whole.
+
+# R cannot hold a longer string.
+max_text_bytes <- 2e9
+
+check_size <- function(size, limit = max_text_bytes) {
+  if (size > limit) {
+    abort_file(
+      c(
+        "It holds more than the limit of {format_count(limit / 1e6)} MB.",
+        i = "Split it, or load it into a database for {.fn summarise_runs}."
+      ),
+      "size"
+    )
+  }
+}
+
+starts_with_bytes <- function(bytes, ...) {
+  start <- as.raw(c(...))
+  length(bytes) >= length(start) && identical(bytes[seq_along(start)], start)
+}
+
+# The first `n` bytes.
+read_bytes <- function(path, n = Inf, limit = max_text_bytes) {
+  size <- file.size(path)
+  check_size(size, limit)
+  damaged <- function(problem) {
+    abort_file("It is damaged or cannot be opened: {conditionMessage(problem)}")
+  }
+  connection <- tryCatch(gzfile(path, "rb"), condition = damaged)
+  on.exit(close(connection))
+  chunks <- list()
+  total <- 0
+  while (total < n) {
+    # A file that is not compressed takes one step, and one more to see its end.
+    step <- if (total == size) 4096 else max(size, min(total, 2^26), 4096)
+    step <- min(n - total, step)
+    chunk <- tryCatch(readBin(connection, "raw", step), condition = damaged)
+    if (length(chunk) == 0) {
+      check_archive_end(path, size, total)
+      break
+    }
+    total <- total + length(chunk)
+    check_size(total, limit)
+    chunks <- c(chunks, list(chunk))
+  }
+  vctrs::list_unchop(chunks, ptype = raw())
+}
+
+# R reads a cut gzip or bzip2 file without complaint, as far as it goes.
+check_archive_end <- function(path, size, total) {
+  magic <- readBin(path, "raw", 4)
+  is_whole <- if (starts_with_bytes(magic, 0x1f, 0x8b)) {
+    is_whole_gzip
+  } else if (starts_with_bytes(magic, charToRaw("BZh"))) {
+    is_whole_bzip2
+  }
+  if (!is.null(is_whole) && !is_whole(readBin(path, "raw", size), total)) {
+    abort_file("The compressed file is cut short or damaged.", "truncated")
+  }
+}
+
+# A gzip file is one or more members, and each ends with its unpacked length.
+is_whole_gzip <- function(packed, total) {
+  shortest_member <- 18
+  stated <- sum(as.numeric(utils::tail(packed, 4)) * 256^(0:3))
+  is_last_member <- function(from) {
+    member <- gzcon(rawConnection(packed[from:length(packed)]))
+    on.exit(close(member))
+    length(suppressWarnings(readBin(member, "raw", stated + 1))) == stated
+  }
+  if (length(packed) < shortest_member || stated > total) {
+    return(FALSE)
+  }
+  if (stated == total) {
+    return(TRUE)
+  }
+  starts <- grepRaw(as.raw(c(0x1f, 0x8b, 8)), packed, fixed = TRUE, all = TRUE)
+  starts <- starts[starts > 1 & starts + shortest_member <= length(packed) + 1]
+  !is.null(Find(is_last_member, starts, right = TRUE))
+}
+
+# A bzip2 file is one or more streams. Unpacked in memory, a bad one is an error.
+is_whole_bzip2 <- function(packed, total) {
+  first_block <- charToRaw("1AY&SY")
+  starts <- grepRaw(charToRaw("BZh"), packed, fixed = TRUE, all = TRUE)
+  # At the very end of the file, the mark of a stream's first block may be cut.
+  is_start <- function(at) {
+    mark <- at + 3 + seq_along(first_block)
+    all(packed[mark] == first_block | mark > length(packed))
+  }
+  starts <- union(1, Filter(is_start, starts))
+  unpacks <- function(from, to) {
+    tryCatch(is.raw(memDecompress(packed[from:to], "bzip2")), error = \(e) {
+      FALSE
+    })
+  }
+  all(mapply(unpacks, starts, c(starts[-1] - 1, length(packed))))
+}

@@ -1,0 +1,79 @@
+# Which rows of a grid hold runs.
+
+total_words <- "(?:total|sum|mean|average):?"
+
+body_rows <- function(grid) {
+  cells <- grid$cells
+  header <- cells[1, ]
+  named <- max(which(nzchar(header)))
+  filled <- rowSums(cells != "")
+  first <- cells[, min(which(nzchar(header)))]
+
+  # Markdown's rules and fences are as good as empty.
+  drawn <- grepl("^(:?-{3,}:?|```.*)$", first)
+  blank <- filled == 0 | drawn
+  comment <- startsWith(first, "#") &
+    (grid$width != length(header) | filled < 2)
+  comment <- comment & !(named == 1 & grepl("^#[A-Z]", first))
+  again <- repeated_headers(cells, grid$line)
+  skipped <- !blank & (comment | again)
+  skipped[1] <- FALSE
+  rows <- setdiff(which(!blank & !skipped), 1)
+
+  last <- utils::tail(rows, 1)
+  total <- grepl(
+    paste0("^", total_words, "$"),
+    first[last],
+    ignore.case = TRUE
+  )
+  if (
+    length(rows) > 1 && total && filled[last] < min(filled[rows[-length(rows)]])
+  ) {
+    skipped[last] <- TRUE
+    rows <- rows[-length(rows)]
+  }
+  if (any(skipped)) {
+    inform(
+      "Skipped comments, repeated headers or totals on
+       {where_text('line', grid$line[skipped])}.",
+      "skipped"
+    )
+  }
+
+  short <- rows[rep_len(grid$width, nrow(cells))[rows] < named]
+  if (length(short) > 0) {
+    abort_file(
+      c(
+        "Line {grid$line[short[1]]} has {grid$width[short[1]]} cell{?s}, and the
+         header has {named}.",
+        i = "Complete the line or remove it. Was the file cut short?"
+      ),
+      "table"
+    )
+  }
+  if (length(rows) == 0) {
+    abort_file("It has a header and no rows.", "empty")
+  }
+  rows
+}
+
+# Where files were joined. Their columns must be in the same order.
+repeated_headers <- function(cells, line) {
+  header <- name_key(cells[1, ])
+  rows <- which(on_distinct(cells[, 1], name_key) %in% header)
+  keys <- matrix(name_key(cells[rows, ]), length(rows))
+  all_names <- rowSums(matrix(keys %in% header, length(rows))) == ncol(cells)
+  rows <- rows[all_names & rowSums(keys != "") == sum(header != "")]
+  for (row in rows) {
+    if (!identical(name_key(cells[row, ]), header)) {
+      abort_file(
+        c(
+          "Line {line[row]} repeats the header in another order.",
+          i = "Read the files that were joined here one by one."
+        ),
+        "table"
+      )
+    }
+  }
+  seq_len(nrow(cells)) %in% rows
+}

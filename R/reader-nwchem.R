@@ -1,0 +1,33 @@
+reader_nwchem <- function() {
+  log_reader(
+    "nwchem",
+
+    "^\\h+Northwest Computational Chemistry Package \\(NWChem\\)",
+    read_nwchem
+  )
+}
+
+read_nwchem <- function(log, options) {
+  log_refuses(log, "For more information see the NWChem manual")
+  total <- log_needs(log, "^ Total times +(cpu:.*wall:.*s)$", "its total times")
+  seconds <- function(name) {
+    log_numbers(log_needs(
+      total,
+      paste0(name, ": *(\\S+)s\\b"),
+      "its total times"
+    ))
+  }
+  job <- function(name) log_values(log, paste0("^ +", name, " += +(.+)"))[1]
+  new_runs(
+    "NWChem",
+    c("Wall Clock Time", "User Time"),
+    c(seconds("wall"), seconds("cpu")),
+    "Second",
+    config = describe(
+      describe_ranks(log_numbers(job("nproc"))),
+      basename(job("input"))
+    ),
+    time = log_time(job("date"), options),
+    version = log_value(log[1], "\\(NWChem\\) (\\S+)")
+  )
+}

@@ -1,0 +1,128 @@
+# A result is a tibble that records, by name, the columns that identify its
+# series. It keeps its class for as long as it has them and its own columns.
+#
+# Each kind of result, such as "comparison", has a list `comparison_shape` of:
+# * `columns`: its own columns, in order;
+# * `row`: those of them that tell one series' rows apart;
+# * `added`, optionally: those that tables saved by an earlier release lack;
+# * `carries`, optionally: `TRUE` if it holds other columns of its input too;
+# * `may_be_empty`, optionally: `TRUE` if having no rows is itself a finding;
+# * `noun` and `made_by`: what to call it, and the functions that make it.
+
+result_shape <- function(kind) {
+  get(paste0(kind, "_shape"), topenv())
+}
+
+result_kind <- function(x) {
+  class <- class(x)[match("perfshift_result", class(x)) - 1]
+  sub("^perfshift_", "", class)
+}
+
+required_columns <- function(shape) {
+  setdiff(shape$columns, shape$added)
+}
+
+# `key` and `own` are data frames. `level` is that of the intervals, if any.
+new_result <- function(kind, key, own, level = NULL, call = caller_env()) {
+  stopifnot(result_shape(kind)$columns %in% names(own))
+  classed(with_key(key, own, call), kind, names(key), level)
+}
+
+classed <- function(data, kind, key, level) {
+  structure(
+    data,
+    key = key,
+    level = level,
+    class = c(paste0("perfshift_", kind), "perfshift_result", class(data))
+  )
+}
+
+unclassed <- function(data) {
+  class <- class(data)[!startsWith(class(data), "perfshift_")]
+  structure(data, key = NULL, level = NULL, class = class)
+}
+
+# Checks an argument that should be a result. It may have lost its class, such
+# as by being saved as CSV. It comes back ungrouped, with its key settled.
+as_result <- function(x, kind, arg = caller_arg(x), call = caller_env()) {
+  shape <- result_shape(kind)
+  check_table(x, arg = arg, call = call)
+  absent <- setdiff(required_columns(shape), names(x))
+  if (length(absent) > 0) {
+    named <- if ("verdict" %in% absent) "verdict" else absent
+    abort(
+      c(
+        "{.arg {arg}} is not {shape$noun}: it has no
+         {cli::qty(named)}column{?s} {.field {named}}.",
+        i = "Make one with {.or {.fn {shape$made_by}}}."
+      ),
+      "column",
+      call = call
+    )
+  }
+  data <- plain_tibble(x)
+  recorded <- inherits(x, paste0("perfshift_", kind))
+  key <- (if (recorded) attr(x, "key")) %||% guess_key(data, shape)
+  classed(data, kind, widen_key(key, data, shape), attr(x, "level"))
+}
+
+result_key <- function(result) {
+  attr(result, "key")
+}
+
+# The key's columns, as a plain tibble.
+key_of <- function(result) {
+  plain_tibble(result)[result_key(result)]
+}
+
+# Results are made with their key in front of their first own column.
+guess_key <- function(data, shape) {
+  if (length(shape$row) == 0) {
+    return(character())
+  }
+  others <- setdiff(names(data), shape$columns)
+  in_front <- match(others, names(data)) < match(shape$columns[1], names(data))
+  others[in_front | (others %in% series_columns & !isTRUE(shape$carries))]
+}
+
+# Rows can come to share a key, as when two results are bound with an `.id`. The
+# columns that tell them apart then join it, or the series would be pooled.
+widen_key <- function(key, data, shape) {
+  if (length(shape$row) == 0) {
+    return(key)
+  }
+  distinct <- function(key) vctrs::vec_unique_count(data[c(key, shape$row)])
+  for (column in setdiff(names(data), c(key, shape$columns))) {
+    if (distinct(key) == nrow(data)) {
+      break
+    }
+    if (distinct(c(key, column)) > distinct(key)) {
+      key <- intersect(names(data), c(key, column))
+    }
+  }
+  key
+}
+
+# Gives `data`, which a verb made from the result `from`, its class back if it
+# still deserves it. A key column may go only if it told no series apart.
+restore_result <- function(data, from, key = result_key(from)) {
+  if (!is.data.frame(data)) {
+    return(data)
+  }
+  data <- unclassed(data)
+  kind <- result_kind(from)
+  kept <- key %in% names(data)
+  series <- function(columns) vctrs::vec_unique_count(key_of(from)[columns])
+  whole <- all(required_columns(result_shape(kind)) %in% names(data)) &&
+    !anyDuplicated(names(data)) &&
+    (all(kept) || series(kept) == series(TRUE))
+  if (whole) classed(data, kind, key[kept], attr(from, "level")) else data
+}
+
+# Whether its columns are still those that it was made with, in order.
+is_intact <- function(result) {
+  shape <- result_shape(result_kind(result))
+  own <- intersect(shape$columns, names(result))
+  isTRUE(shape$carries) ||
+    identical(names(result), c(result_key(result), own))
+}

@@ -1,0 +1,94 @@
+# How a result is shown to people. The console, Markdown, knitr, Jupyter and the
+# report all draw on one description.
+
+# A `new_description()`, or `NULL` to show `x` as any tibble.
+describe_result <- function(x) {
+  UseMethod("describe_result")
+}
+
+#' @export
+describe_result.default <- function(x) {
+  NULL
+}
+
+# `key` has the key's columns for each row, and `phase` may tell rows apart too.
+# `columns` is a list of `result_column()`s, named by their headings. `hint`
+# tells an R user where the rest is. With `as_list`, the console gives only the
+# rows that have notes, as sentences.
+new_description <- function(
+  title,
+  key,
+  columns,
+  notes,
+  phase = NULL,
+  footnotes = NULL,
+  hint = "tidy() has every column.",
+  as_list = FALSE
+) {
+  list(
+    title = title,
+    shared = shared_label(key),
+    labels = row_labels(key, phase),
+    columns = columns,
+    notes = notes,
+    footnotes = footnotes,
+    hint = hint,
+    as_list = as_list
+  )
+}
+
+# * `text` is what is shown. With `sort_by`, it is set as numbers.
+# * `from` says which of the result's columns that is, where the heading does not.
+# * `short` is the heading on the console, which shows only columns that have one,
+#   with `brief` as their text.
+# * A column that is `report_only` would make a document's table too wide.
+result_column <- function(
+  text,
+  sort_by = NULL,
+  ...,
+  from = NULL,
+  short = NULL,
+  brief = text,
+  class = "",
+  report_only = FALSE
+) {
+  list(
+    text = blank_missing(text, text),
+    sort_by = sort_by,
+    from = from,
+    short = short,
+    brief = brief,
+    class = if (is.null(sort_by)) class else "number",
+    report_only = report_only
+  )
+}
+
+estimate_column <- function(x, short = "change", ...) {
+  text <- format_percent(x$estimate)
+  result_column(text, x$estimate, from = "estimate", short = short, ...)
+}
+
+interval_column <- function(x) {
+  result_column(
+    format_interval(x$conf.low, x$conf.high),
+    x$conf.low,
+    from = "conf.low to conf.high",
+    short = "interval"
+  )
+}
+
+verdict_column <- function(x) {
+  result_column(x$verdict, short = "verdict", class = x$verdict)
+}
+
+# For a result whose own column names serve as headings.
+describe_plainly <- function(x) {
+  columns <- lapply(plain_tibble(x), function(column) {
+    if (is.double(column) && !is.object(column)) {
+      result_column(signif(column, 3), column)
+    } else {
+      result_column(column, if (is.numeric(column)) column)
+    }
+  })
+  list(columns = columns)
+}

@@ -1,0 +1,19 @@
+command_report <- function() {
+  new_command(
+    "report",
+    "Write an HTML report",
+    vctrs::vec_rbind(
+      reading_flags(),
+      phase_flags(),
+      alpha_flag(),
+      flag("title", "TEXT", "The report's title"),
+      flag("output", "FILE", "Where to write (perfshift-report.html)")
+    ),
+    function(given) {
+      given$output <- given[["output"]] %||% "perfshift-report.html"
+      with_flags(render_report, given, shell_runs(given), given$output)
+      inform("Wrote {.file {given$output}}.", "file")
+      0L
+    }
+  )
+}

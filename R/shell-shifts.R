@@ -1,0 +1,17 @@
+command_shifts <- function() {
+  new_command(
+    "shifts",
+    "Find when performance changed; needs no phases",
+    vctrs::vec_rbind(
+      reading_flags(),
+      alpha_flag(),
+      flag("min-runs", "N", "Fewest runs that make a level (5)"),
+      layout_flag(),
+      output_flag()
+    ),
+    function(given) {
+      write <- shell_writer(given)
+      write(with_flags(find_shifts, given, shell_runs(given)))
+    }
+  )
+}

@@ -1,0 +1,30 @@
+# Has messages name flags where in R they would name arguments. This happens as a
+# message is made, so the user's own text in it is never touched.
+
+local_shell_terms <- function(frame = caller_env()) {
+  rlang::local_options(perfshift.shell_terms = as_flag, .frame = frame)
+  # Classes of cli's inline markup: `{.arg}` is "span.arg".
+  style <- list(before = "", after = "", transform = name_argument)
+  cli::cli_div(theme = list(span.arg = style), .envir = frame)
+}
+
+# `format` is the one argument whose flag has another name.
+flag_name <- function(argument) {
+  paste0("--", chartr("_", "-", sub("^format$", "input_format", argument)))
+}
+
+name_argument <- function(argument, ...) {
+  flags <- unlist(lapply(shell_commands(), \(command) command$flags$argument))
+  named <- ifelse(argument %in% flags, flag_name(argument), argument)
+  ifelse(argument == "runs", "The input", paste0("`", named, "`"))
+}
+
+as_flag <- function(argument, value) {
+  items <- blank_missing(value, value)
+  if (!is.null(names(value))) {
+    items <- paste0(names(value), "=", items)
+  }
+  text <- paste(items, collapse = ",")
+  plain <- grepl("^[[:alnum:]_=,./]*$", text)
+  paste(flag_name(argument), if (plain) text else shQuote(text))
+}

@@ -1,0 +1,12 @@
+# Readers, methods and commands are each one function in one file, and are found
+# by their names' prefix. So adding one changes no list.
+
+# Calls those functions. Returns their values by `name`, the highest `priority`
+# first.
+find_parts <- function(prefix) {
+  makers <- mget(ls(topenv(), pattern = paste0("^", prefix)), topenv())
+  parts <- lapply(makers, function(make) make())
+  names(parts) <- vapply(parts, `[[`, "", "name")
+  priority <- vapply(parts, function(part) part$priority %||% 0, 0)
+  parts[order(-priority, names(parts), method = "radix")]
+}
