@@ -68,7 +68,7 @@ label_phases <- function(runs, at, ..., settle = 0, tz = "UTC") {
   }
   skipped <- attr(given, "skipped")
   if (!is.null(skipped)) {
-    skipped <- skipped_files(given)
+    skipped <- skipped_record(given)
     when <- if (by_run) rep(NA, nrow(skipped)) else skipped$time
     skipped$phase <- labels[findInterval(as.double(when), starts) + 1]
   }
