@@ -13,10 +13,17 @@ log_reader <- function(name, signature, read, start = signature, ...) {
         "format"
       )
     }
+    options$first <- names(outputs[[1]])[1]
     runs <- vctrs::list_unchop(lapply(outputs, read, options))
     runs %||% data.frame(value = double())
   }
   new_reader(name, starts_like(paste0("(?m)", signature)), read_outputs, ...)
+}
+
+# Names one output as a job: by its file, and by its line if others precede it.
+log_job <- function(log, options) {
+  line <- names(log)[1]
+  paste0(as_utf8(options$path), if (line != options$first) paste0(":", line))
 }
 
 # Marks a last line that has no line end, so that no half number can be read.

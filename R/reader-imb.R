@@ -17,6 +17,7 @@ read_imb <- function(log, options) {
   common <- list(
     time = log_time(log_value(log, "^# Date *: (.*)"), options),
     version = version,
+    job = log_job(log, options),
     # Before the 2017 release, its megabyte was 2^20 bytes.
     megabyte = if (grepl("^20\\d\\d", version)) "MB/s" else "MiB/s"
   )
@@ -74,6 +75,8 @@ imb_table <- function(table, mode, about) {
     each("us", about$megabyte, "messages/s"),
     config = rep(config, 3),
     time = about$time,
-    version = about$version
+    job = about$job,
+    version = about$version,
+    size = rep(column("#bytes"), 3)
   )
 }

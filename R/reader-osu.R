@@ -27,13 +27,14 @@ read_osu <- function(log, options) {
           "MPI_CHAR"
         )
       ),
-      log_value(log[1], "Test v(\\S+)")
+      log_value(log[1], "Test v(\\S+)"),
+      log_job(log, options)
     )
   })
   vctrs::list_unchop(tables)
 }
 
-osu_table <- function(table, name, config, version) {
+osu_table <- function(table, name, config, version, job) {
   title <- "Size|Iterations|Validation|(MB|Messages)/s|[A-Z][\\w. -]*?\\(.+?\\)"
   header <- regmatches(table[1], gregexpr(title, table[1], perl = TRUE))[[1]]
   # What is left of a garbled "Max Latency" would pass for the average.
@@ -63,6 +64,8 @@ osu_table <- function(table, name, config, version) {
     c(rows[, measured]),
     each(sub(".*\\((.*)\\)", "\\1", header[measured])),
     config = rep(describe(config, phrase("%s bytes", size)), length(measured)),
-    version = version
+    job = job,
+    version = version,
+    size = rep(as.double(size), length(measured))
   )
 }

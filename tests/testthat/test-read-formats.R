@@ -108,6 +108,18 @@ test_that("IMB and OSU keep sizes, ranks and modes apart", {
   expect_warning(read_fixture("osu", set = list(config = "x")), "pools")
 })
 
+test_that("IMB and OSU give each size as a number, and each output a job", {
+  runs <- read_fixture("imb")
+  sized <- grepl("bytes$", runs$config)
+  expect_equal(is.na(runs$size), !sized)
+  expect_true(all(endsWith(runs$config, paste(runs$size, "bytes"))[sized]))
+  expect_equal(unique(runs$job), fixture("imb"))
+
+  runs <- read_fixture("osu")
+  expect_equal(runs$size[3:4], c(8, 8))
+  expect_equal(match(runs$job, unique(runs$job)), c(1, 1, 2, 2, 3))
+})
+
 test_that("applications give their wall time and the study's timers", {
   runs <- lapply(c("namd", "nwchem", "gamess", "enzo"), read_fixture)
   expect_close(runs[[1]]$value, c(25.5, 2e-9))
