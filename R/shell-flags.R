@@ -1,7 +1,8 @@
 # The flags that commands share, and the parser.
 
 # `value` is shown in the help, and sets the type: N is a number, and "" makes a
-# switch.
+# switch. "A,..." is a list, split at commas, and "A..." may be repeated but is
+# never split. A list of "N,..." holds numbers, and one with "=" may be named.
 flag <- function(name, value, help) {
   vctrs::data_frame(
     name = name,
@@ -37,8 +38,12 @@ phase_flags <- function() {
     flag("test", "NAME", paste(tests, "(auto)")),
     flag("difference", "NAME", "baseline or symmetric (baseline)"),
     flag("adjust", "METHOD", "For many tests: BH, holm, none, ... (BH)"),
-    flag("tolerance", "N", "Percent change that does not matter (1)")
+    tolerance_flag()
   )
+}
+
+tolerance_flag <- function(help = "Percent change that does not matter (1)") {
+  flag("tolerance", "[NAME=]N,...", help)
 }
 
 alpha_flag <- function() {
@@ -58,7 +63,9 @@ abort_usage <- function(message, env = caller_env()) {
   abort(c(message, i = hint), "usage", call = NULL, env = env)
 }
 
-# Returns the flags' values by their names in R, and `path`.
+# Returns the flags' values by their names in R, and the other words. What those
+# are, a command says in `operands`: "paths" (the default), which become `path`;
+# "words", which become `words` as they stand; or "none".
 parse_flags <- function(words, command) {
   flags <- command$flags
   given <- list()
@@ -70,7 +77,7 @@ parse_flags <- function(words, command) {
       paths <- c(paths, words)
       break
     }
-    if (!startsWith(word, "-")) {
+    if (!startsWith(word, "-") || word == "-") {
       paths <- c(paths, word)
       next
     }
@@ -86,41 +93,71 @@ parse_flags <- function(words, command) {
     }
     given[[flag$argument]] <- flag_value(flag, value, given[[flag$argument]])
   }
-  if (length(paths) == 0) {
+  c(given, parse_operands(paths, command))
+}
+
+parse_operands <- function(words, command) {
+  operands <- command[["operands"]] %||% "paths"
+  if (operands == "words") {
+    return(list(words = words))
+  }
+  if (operands == "none" && length(words) > 0) {
+    abort_usage(
+      "{.code {command$name}} takes only options, not {.val {words[1]}}."
+    )
+  }
+  if (operands == "paths" && length(words) == 0) {
     abort_usage("Name at least one file or folder.")
   }
-  c(given, list(path = split_pairs(paths, file.exists(paths))))
+  if (length(words) > 0) list(path = split_pairs(words, file.exists(words)))
 }
 
 flag_value <- function(flag, value, earlier) {
-  is_list <- endsWith(flag$value, "...")
+  repeats <- endsWith(flag$value, "...")
   problem <- if (flag$value == "") {
     if (!is.null(value)) "takes no value"
   } else if (is.na(value) || startsWith(value, "--")) {
     "needs a value"
-  } else if (
-    flag$value == "N" && !grepl(number_pattern(".", "."), value, perl = TRUE)
-  ) {
-    "needs a number"
-  } else if (!is_list && !is.null(earlier)) {
+  } else if (!repeats && !is.null(earlier)) {
     "is given twice"
   }
   if (!is.null(problem)) {
     abort_usage("{.code --{flag$name}} {problem}.")
   }
-  if (is_list) {
+  if (endsWith(flag$value, ",...")) {
     items <- trim(strsplit(as_utf8(value), ",", fixed = TRUE)[[1]])
-    return(c(
-      earlier,
-      split_pairs(items, !grepl("=", flag$value, fixed = TRUE))
-    ))
+    value <- split_pairs(items, !grepl("=", flag$value, fixed = TRUE), "[^=]+")
+  } else if (repeats) {
+    value <- as_utf8(value)
   }
-  if (flag$value == "N") as.double(value) else value %||% TRUE
+  if (grepl("(^|[]=])N(,\\.{3})?$", flag$value)) {
+    return(flag_numbers(flag, value, earlier))
+  }
+  if (repeats) c(earlier, value) else value %||% TRUE
+}
+
+flag_numbers <- function(flag, text, earlier) {
+  plain <- grepl(
+    "^[-+]?((\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?|inf)$",
+    lower_ascii(text)
+  )
+  if (length(text) == 0 || !all(plain)) {
+    abort_usage("{.code --{flag$name}} needs a number.")
+  }
+  numbers <- c(earlier, stats::setNames(as.double(text), names(text)))
+  # This also catches a decimal comma, as in "2,5".
+  if (grepl("=", flag$value) && anyDuplicated(rlang::names2(numbers))) {
+    abort_usage(
+      "{.code --{flag$name}} is given twice: it takes one plain number, and one
+       for each name."
+    )
+  }
+  numbers
 }
 
 # "name=value" as a named vector. Words that are `whole` get no name.
-split_pairs <- function(words, whole) {
-  named <- grepl("^[^=/]+=", words) & !whole
+split_pairs <- function(words, whole, name = "[^=/]+") {
+  named <- grepl(paste0("^", name, "="), words) & !whole
   values <- ifelse(named, sub("^[^=]*=", "", words), words)
   if (any(named)) {
     names(values) <- ifelse(named, sub("=.*", "", words), "")

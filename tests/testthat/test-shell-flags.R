@@ -110,3 +110,42 @@ test_that("the flags of report reach the page", {
     fixed = TRUE
   )
 })
+
+parse_with <- function(flags, ..., operands = "none") {
+  parse_flags(c(...), list(name = "test", flags = flags, operands = operands))
+}
+
+test_that("a command says what its other words are", {
+  flags <- flag("noise", "N", "")
+  expect_identical(parse_with(flags, "--noise", "3"), list(noise = 3))
+  expect_refused(parse_with(flags, "a.csv"), "takes only options", "usage")
+  words <- c("before=srun ./app x=1", "-", "a/b=c")
+  expect_identical(parse_with(flags, words, operands = "words")$words, words)
+  expect_identical(
+    parse_with(flags, "-", "after=-", operands = "paths")$path,
+    c("-", after = "-")
+  )
+})
+
+test_that("a repeated flag keeps its commas", {
+  flags <- flag("pattern", "TEXT...", "")
+  expect_identical(
+    parse_with(flags, "--pattern", "a, b = {value}", "--pattern=c=d")$pattern,
+    c("a, b = {value}", "c=d")
+  )
+})
+
+test_that("--tolerance takes a number, or numbers by name", {
+  tolerance <- function(...) {
+    parse_with(tolerance_flag(), paste0("--tolerance=", c(...)))$tolerance
+  }
+  expect_identical(tolerance("2.5"), 2.5)
+  expect_identical(
+    tolerance("2,hpl=1", "Wall Clock Time=5,MB/s=3"),
+    c(2, hpl = 1, `Wall Clock Time` = 5, `MB/s` = 3)
+  )
+  for (bad in c("", "x", "hpl=", "hpl=1%", "1.000.000", "0x10")) {
+    expect_refused(tolerance(bad), "needs a number", "usage")
+  }
+  expect_refused(tolerance("2,5"), "one plain number", "usage")
+})
