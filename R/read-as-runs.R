@@ -19,6 +19,20 @@
 #' to choose. A column that has one of our names but not our meaning is kept,
 #' with `_original` after its name.
 #'
+#' # Failed runs
+#'
+#' A crash is quick, and would pass for a gain. So a row is left out, counted in
+#' a message and listed by [skipped_files()], if:
+#'
+#' * `exit_code`, `returncode` or the like is not 0, or Slurm's `0:0`;
+#' * `state`, `status`, `result` or `outcome` holds words such as `COMPLETED`
+#'   and `ok`, and here says `FAILED`, `TIMEOUT`, `CANCELLED` or the like;
+#' * `success` is `FALSE`, or `failed` is `TRUE`.
+#'
+#' A job that is `RUNNING` or `PENDING` is left out too, but is no failure. A
+#' `status` of only 0 and 1 is not used, as programs differ in which is success.
+#' To keep such rows, rename the column.
+#'
 #' # Numbers
 #'
 #' Decimal points and commas are told apart from thousands separators by the
@@ -66,8 +80,11 @@ as_runs <- function(
   options <- table_options(columns, tz, date_order, decimal_mark)
   place <- list(word = "row", at = seq_len(nrow(data)))
   runs <- standardise_runs(as.list(data), place, options)
-  warn_lookalikes(runs)
-  carry_over(runs, data)
+  left <- split_failures(runs)
+  check_survivors(left$runs, left$skipped, rlang::current_env())
+  warn_lookalikes(left$runs)
+  skipped <- bind_skipped(list(attr(data, "skipped"), left$skipped))
+  carry_over(left$runs, data, skipped)
 }
 
 synonym_list <- function() {

@@ -20,14 +20,20 @@ starts_with_bytes <- function(bytes, ...) {
   length(bytes) >= length(start) && identical(bytes[seq_along(start)], start)
 }
 
+# R reports a file's faults as warnings or errors. An interrupt is neither.
+access_file <- function(expr) {
+  result <- tryCatch(expr, warning = identity, error = identity)
+  if (inherits(result, "condition")) {
+    abort_file("It is damaged or cannot be opened: {conditionMessage(result)}")
+  }
+  result
+}
+
 # The first `n` bytes.
 read_bytes <- function(path, n = Inf, limit = max_text_bytes) {
   size <- file.size(path)
   check_size(size, limit)
-  damaged <- function(problem) {
-    abort_file("It is damaged or cannot be opened: {conditionMessage(problem)}")
-  }
-  connection <- tryCatch(gzfile(path, "rb"), condition = damaged)
+  connection <- access_file(gzfile(path, "rb"))
   on.exit(close(connection))
   chunks <- list()
   total <- 0
@@ -35,7 +41,7 @@ read_bytes <- function(path, n = Inf, limit = max_text_bytes) {
     # A file that is not compressed takes one step, and one more to see its end.
     step <- if (total == size) 4096 else max(size, min(total, 2^26), 4096)
     step <- min(n - total, step)
-    chunk <- tryCatch(readBin(connection, "raw", step), condition = damaged)
+    chunk <- access_file(readBin(connection, "raw", step))
     if (length(chunk) == 0) {
       check_archive_end(path, size, total)
       break
@@ -80,7 +86,8 @@ is_whole_gzip <- function(packed, total) {
   !is.null(Find(is_last_member, starts, right = TRUE))
 }
 
-# A bzip2 file is one or more streams. Unpacked in memory, a bad one is an error.
+# A bzip2 file is one or more streams. Unpacked in memory, a bad one is an
+# error.
 is_whole_bzip2 <- function(packed, total) {
   first_block <- charToRaw("1AY&SY")
   starts <- grepRaw(charToRaw("BZh"), packed, fixed = TRUE, all = TRUE)

@@ -94,7 +94,8 @@ assign_roles <- function(data, columns) {
     )
   }
   roles <- split(position, names(chosen))
-  free <- function() setdiff(seq_along(data), unlist(roles))
+  outcomes <- which(names(data) %in% names(outcome_columns(data)))
+  free <- function() setdiff(seq_along(data), c(unlist(roles), outcomes))
   for (role in setdiff(run_columns, c(names(columns), "value"))) {
     exact <- free()[keys[free()] == role]
     similar <- free()[keys[free()] %in% synonyms[[role]]]

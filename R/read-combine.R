@@ -4,6 +4,8 @@
 combine_runs <- function(parts, measured) {
   has_better <- vapply(parts, function(part) "better" %in% names(part), NA)
   runs <- plain_tibble(bind_runs(parts))
+  within <- bind_skipped(lapply(parts, attr, "skipped"))
+  check_survivors(runs, within)
   if ((measured || any(has_better)) && !all(has_better)) {
     open <- rep(!has_better, vapply(parts, nrow, 0L))
     runs$better <- column_or(runs, "better", NA_character_)
@@ -21,7 +23,37 @@ combine_runs <- function(parts, measured) {
     runs[[name]] <- guess_type(runs[[name]], keep_text = name == "version")
   }
   warn_lookalikes(runs)
-  structure(order_columns(runs), skipped = attr(parts, "skipped"))
+  skipped <- bind_skipped(list(attr(parts, "skipped"), within))
+  structure(order_columns(runs), skipped = match_labels(skipped, runs))
+}
+
+# `skipped` records the rows that were left out of `runs`.
+check_survivors <- function(runs, skipped, call = NULL) {
+  if (is.null(skipped)) {
+    return()
+  }
+  if (nrow(runs) == 0) {
+    abort(
+      c(
+        "None of the {nrow(skipped)} run{?s} finished with success.",
+        i = "In the first: {skipped$reason[1]}"
+      ),
+      "failed",
+      call = call
+    )
+  }
+  announce_failures(skipped)
+}
+
+# Gives the labels of what was skipped the types that they have in the runs.
+match_labels <- function(skipped, runs) {
+  for (name in intersect(names(skipped$labels), names(runs))) {
+    label <- skipped$labels[[name]]
+    if (is.numeric(runs[[name]]) && is.character(label)) {
+      skipped$labels[[name]] <- guess_type(label, keep_text = FALSE)
+    }
+  }
+  skipped
 }
 
 # An input's name may change from run to run, or its size with the node count,
@@ -65,25 +97,6 @@ guess_type <- function(x, keep_text) {
 
 order_columns <- function(runs) {
   runs[union(intersect(run_columns, names(runs)), names(runs))]
-}
-
-# A column whose type differs between the parts becomes text.
-bind_runs <- function(parts) {
-  if (length(parts) == 1) {
-    return(parts[[1]])
-  }
-  types <- unlist(lapply(unname(parts), function(part) {
-    vapply(part, function(x) if (is.numeric(x)) "numeric" else class(x)[1], "")
-  }))
-  kinds <- vctrs::vec_unique(data.frame(name = names(types), type = types))
-  mixed <- kinds$name[duplicated(kinds$name)]
-  parts <- lapply(parts, function(part) {
-    for (name in intersect(mixed, names(part))) {
-      part[[name]] <- clean_labels(part[[name]])
-    }
-    part
-  })
-  vctrs::vec_rbind(!!!unname(parts))
 }
 
 # "NAMD" and "namd" stay apart, since "mb" and "MB" must.

@@ -3,8 +3,9 @@
 
 messages_of_a_kind <- 100
 
-# `read` is given a position in `sources`, as is `describe`, which gives the
-# `phase` and `time` of one that failed. Returns the list of what was read, with
+# `read` is given a position in `sources`, as is `describe`, which lists the
+# `phase`, `time` and labels of one that failed. Its error may list more, as
+# `facts`. Returns the list of what was read, with
 # the attribute `skipped`.
 read_each <- function(sources, noun, on_error, call, read, describe) {
   fatal <- c("perfshift_error_package", "perfshift_error_database")
@@ -39,9 +40,8 @@ read_each <- function(sources, noun, on_error, call, read, describe) {
       abort_source(part, sources[i], noun, length(sources) > 1, call)
     } else {
       cause <- sub("^perfshift_error_", "", class(part)[1])
-      skipped[[i]] <- rlang::inject(
-        new_skipped(sources[i], first_sentence(part), cause, !!!describe(i))
-      )
+      skipped[[i]] <- new_skipped(sources[i], first_sentence(part), cause) |>
+        with_facts(c(part$facts, describe(i)))
       held$notices <- held$notices[seq_len(said)]
     }
     cli::cli_progress_update()
@@ -54,7 +54,7 @@ read_each <- function(sources, noun, on_error, call, read, describe) {
   }
 
   failed <- lengths(skipped) > 0
-  skipped <- vctrs::list_unchop(skipped[failed], ptype = new_skipped())
+  skipped <- bind_skipped(skipped) %||% new_skipped()
   announce_skipped(skipped, length(sources), noun, call)
   structure(parts[!failed], skipped = if (any(failed)) skipped)
 }

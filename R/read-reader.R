@@ -6,8 +6,8 @@
 #'
 #' # Files
 #'
-#' `detect` and `read` are given the file as an environment. It is unpacked if it
-#' is compressed, and each part is only read when you use it.
+#' `detect` and `read` are given the file as an environment. It is unpacked if
+#' it is compressed, and each part is only read when you use it.
 #'
 #' | Part | Type | Is |
 #' |---|---|---|
@@ -30,8 +30,8 @@
 #' @param ... Must be empty.
 #' @param priority Number. Of several readers that recognise a file, the highest
 #'   reads it. A tie is an error.
-#' @param companions A function, or `NULL`. Given the paths of all the files in a
-#'   folder, it returns `TRUE` for those that only accompany a result of this
+#' @param companions A function, or `NULL`. Given the paths of all the files in
+#'   a folder, it returns `TRUE` for those that only accompany a result of this
 #'   format, and are to be passed over.
 #' @param verbatim Logical. `TRUE` keeps the columns as `read` gives them.
 #'   Otherwise those that are empty throughout are dropped, and `better` is
@@ -101,8 +101,8 @@ starts_like <- function(pattern) {
   function(file) grepl(pattern, file$start_text, perl = TRUE, useBytes = TRUE)
 }
 
-# What `format` asks for: `own`, the user's readers, and `ours`, with perhaps one
-# of those `forced` on every file.
+# What `format` asks for: `own`, the user's readers, and `ours`, with perhaps
+# one of those `forced` on every file.
 choose_readers <- function(format, call = caller_env()) {
   ours <- readers()
   if (is.character(format)) {
@@ -161,7 +161,7 @@ run_reader <- function(reader, file, options) {
       "reader"
     )
   }
-  if (nrow(runs) == 0) {
+  if (nrow(runs) == 0 && is.null(attr(runs, "skipped"))) {
     abort_file("It holds no measurement.", "empty")
   }
   runs

@@ -17,6 +17,7 @@
 #' A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB.
 #'
 #' @inheritSection as_runs Columns
+#' @inheritSection as_runs Failed runs
 #' @inheritSection as_runs Numbers
 #' @inheritSection as_runs Times
 #' @inheritParams as_runs
@@ -35,18 +36,19 @@
 #' @param on_error String. `"stop"` at a file that cannot be read, or `"skip"`
 #'   it with a warning.
 #' @param encoding String, or `NULL`. The encoding of all the text files, as in
-#'   [iconvlist()]. By default a file is UTF-8; one that is not is read as UTF-16
-#'   if it shows that, and otherwise as Windows-1252, with a message.
+#'   [iconvlist()]. By default a file is UTF-8; one that is not is read as
+#'   UTF-16 if it shows that, and otherwise as Windows-1252, with a message.
 #' @param runs A data frame from `read_runs()`.
 #' @returns `read_runs()` returns a tibble of [runs], with each row's file in
 #'   `source`. Files are read in the order of their names, `run2` before
 #'   `run10`.
 #'
-#'   `skipped_files()` returns a tibble with one row for each file that was
-#'   skipped: its `source`, the `reason` in words, the `cause` in one word such as
-#'   `"failed"`, `"truncated"` or `"format"`, and its `phase` and `time` (a
-#'   date-time) where they are known without reading it. That record is kept by
-#'   [as_runs()], [label_phases()] and [collapse_runs()].
+#'   `skipped_files()` returns a tibble with one row for each file or failed run
+#'   that was left out: its `source`, the `reason` in words, the `cause` in one
+#'   word, and its `phase` and `time` (a date-time) where they are known. The
+#'   causes `"failed"`, `"truncated"` and `"empty"` mean that a run was made and
+#'   did not succeed. Others, such as `"format"` and `"unfinished"`, do not.
+#'   That record is kept by [as_runs()], [label_phases()] and [collapse_runs()].
 #' @export
 #' @examples
 #' runs <- read_runs(perfshift_example("figure2_runs.csv"))
@@ -127,10 +129,10 @@ unread_facts <- function(path, phase, options) {
     file_settings(path, options),
     perfshift_error = \(error) options$set
   )
-  list(
-    phase = phase %|% (settings[["phase"]] %||% NA_character_),
-    time = settings[["time"]] %||% utc(NA)
-  )
+  if (!is.na(phase)) {
+    settings$phase <- phase
+  }
+  settings
 }
 
 read_file <- function(path, phase, choice, options) {
@@ -159,7 +161,13 @@ read_file <- function(path, phase, choice, options) {
   warn_overrides(runs, names(settings))
   columns <- c(runs)
   columns[names(settings)] <- lapply(settings, rep, nrow(runs))
-  tibble::new_tibble(columns, verbatim = reader$verbatim, nrow = nrow(runs))
+  left <- split_failures(tibble::new_tibble(columns, nrow = nrow(runs)))
+  own <- with_facts(attr(runs, "skipped"), settings)
+  structure(
+    left$runs,
+    verbatim = reader$verbatim,
+    skipped = bind_skipped(list(own, left$skipped))
+  )
 }
 
 warn_overrides <- function(runs, names) {

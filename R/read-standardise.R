@@ -8,7 +8,16 @@ standardise_runs <- function(data, place, options) {
   if (length(twice) > 0) {
     abort_file("There are two columns {.field {twice}}. Rename one.", "column")
   }
-  roles <- assign_roles(data, options$columns)
+  # What a failed run left in its cells need not make sense.
+  place$failed <- find_faults(data)$row
+  roles <- assign_roles(without_rows(data, place$failed), options$columns)
+  numbers <- unlist(roles[c("value", "nodes")])
+  data[numbers] <- Map(
+    blank_failures,
+    data[numbers],
+    list(place$failed),
+    keep = ifelse(numbers %in% roles$nodes, "^[1-9]\\d*$", "^$")
+  )
 
   labels <- roles[names(roles) != "value"]
   runs <- Map(
@@ -36,6 +45,24 @@ standardise_runs <- function(data, place, options) {
     add_values(runs, data[[position]], place, roles, names(data), options)
   })
   order_columns(bind_runs(parts))
+}
+
+without_rows <- function(data, rows) {
+  if (length(rows) %in% c(0, length(data[[1]]))) {
+    return(data)
+  }
+  # These still show what they are by the rows that go.
+  others <- setdiff(
+    seq_along(data),
+    match(names(outcome_columns(data)), names(data))
+  )
+  data[others] <- lapply(data[others], vctrs::vec_slice, -rows)
+  data
+}
+
+blank_failures <- function(x, rows, keep) {
+  rows <- rows[!grepl(keep, x[rows])]
+  if (length(rows) > 0) replace(x, rows, NA) else x
 }
 
 parse_column <- function(x, role, place, options) {
@@ -102,12 +129,13 @@ add_values <- function(runs, x, place, roles, names, options) {
     inform("Read the durations in {.field {name}} as seconds.", "units")
     runs$unit <- replace(column_or(runs, "unit", NA_character_), seconds, "s")
   }
-  if (anyNA(value)) {
+  missing <- setdiff(which(is.na(value)), place$failed)
+  if (length(missing) > 0) {
     inform(
       "Column {.field {name}} has no value on
-       {where_text(place$word, place$at[is.na(value)])}.",
+       {where_text(place$word, place$at[missing])}.",
       "missing"
     )
   }
-  if (wide) runs[!is.na(value), ] else runs
+  if (wide && length(missing) > 0) runs[-missing, ] else runs
 }

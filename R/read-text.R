@@ -6,7 +6,13 @@ start_bytes <- 2^18
 open_file <- function(path, encoding = NULL) {
   start <- read_bytes(path, start_bytes)
   if (length(start) == 0) {
-    abort_file("It is empty.", "empty")
+    # A job that went well leaves an empty file of errors, as named by Slurm's
+    # users and by PBS.
+    quiet <- grepl(
+      "[._-](std)?err(or)?(\\.\\w+)?$|\\.e\\d+$|^stderr$",
+      basename(path)
+    )
+    abort_file("It is empty.", if (quiet) "format" else "empty")
   }
   file <- rlang::env(
     emptyenv(),
@@ -102,10 +108,9 @@ decode_text <- function(bytes, encoding = NULL) {
     if (assumed) "?" else rawToChar(as.raw(255))
   ))
   if (!validUTF8(text)) {
-    lines <- strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]]
     abort_file(
-      "Line {which(!validUTF8(lines))[1]} is not text in the {.arg encoding}
-       {.val {encoding}}.",
+      "Line {which(!validUTF8(split_lines(text)))[1]} is not text in the
+       {.arg encoding} {.val {encoding}}.",
       "encoding"
     )
   }
@@ -116,7 +121,8 @@ as_text <- function(bytes) {
   zero <- first_zero(bytes)
   if (length(zero) > 0) {
     abort_file(
-      "It is not text: line {sum(bytes[seq_len(zero)] == 10) + 1} has a zero byte.",
+      "It is not text: line {sum(bytes[seq_len(zero)] == 10) + 1} has a zero
+       byte.",
       "format"
     )
   }

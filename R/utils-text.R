@@ -29,3 +29,8 @@ capture <- function(text, pattern, ...) {
 printable <- function(text) {
   gsub("[[:cntrl:]]", " ", text)
 }
+
+# The same in every locale: in Turkish, tolower() takes the dot off "I".
+lower_ascii <- function(text) {
+  chartr("A-Z", "a-z", text)
+}

@@ -62,6 +62,21 @@ to choose. A column that has one of our names but not our meaning is kept,
 with \verb{_original} after its name.
 }
 
+\section{Failed runs}{
+A crash is quick, and would pass for a gain. So a row is left out, counted in
+a message and listed by \code{\link[=skipped_files]{skipped_files()}}, if:
+\itemize{
+\item \code{exit_code}, \code{returncode} or the like is not 0, or Slurm's \code{0:0};
+\item \code{state}, \code{status}, \code{result} or \code{outcome} holds words such as \code{COMPLETED}
+and \code{ok}, and here says \code{FAILED}, \code{TIMEOUT}, \code{CANCELLED} or the like;
+\item \code{success} is \code{FALSE}, or \code{failed} is \code{TRUE}.
+}
+
+A job that is \code{RUNNING} or \code{PENDING} is left out too, but is no failure. A
+\code{status} of only 0 and 1 is not used, as programs differ in which is success.
+To keep such rows, rename the column.
+}
+
 \section{Numbers}{
 Decimal points and commas are told apart from thousands separators by the
 rest of the column. Durations become seconds: \code{1:02:03}, Slurm's \code{1-02:03:04}

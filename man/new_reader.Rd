@@ -30,8 +30,8 @@ refuses the file, with its message as the reason.}
 \item{priority}{Number. Of several readers that recognise a file, the highest
 reads it. A tie is an error.}
 
-\item{companions}{A function, or \code{NULL}. Given the paths of all the files in a
-folder, it returns \code{TRUE} for those that only accompany a result of this
+\item{companions}{A function, or \code{NULL}. Given the paths of all the files in
+a folder, it returns \code{TRUE} for those that only accompany a result of this
 format, and are to be passed over.}
 
 \item{verbatim}{Logical. \code{TRUE} keeps the columns as \code{read} gives them.
@@ -47,8 +47,8 @@ A reader recognises one kind of file and turns it into \link{runs}. Give it to
 \link{formats}. Those are made in the same way.
 }
 \section{Files}{
-\code{detect} and \code{read} are given the file as an environment. It is unpacked if it
-is compressed, and each part is only read when you use it.\tabular{lll}{
+\code{detect} and \code{read} are given the file as an environment. It is unpacked if
+it is compressed, and each part is only read when you use it.\tabular{lll}{
    Part \tab Type \tab Is \cr
    \code{file$path}, \code{file$name} \tab string \tab Its path, and the last part of that \cr
    \code{file$start} \tab raw \tab Its first 256 KiB \cr

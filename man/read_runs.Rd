@@ -56,8 +56,8 @@ name, and \code{*} stands for any part of a name. These override the file's own.
 it with a warning.}
 
 \item{encoding}{String, or \code{NULL}. The encoding of all the text files, as in
-\code{\link[=iconvlist]{iconvlist()}}. By default a file is UTF-8; one that is not is read as UTF-16
-if it shows that, and otherwise as Windows-1252, with a message.}
+\code{\link[=iconvlist]{iconvlist()}}. By default a file is UTF-8; one that is not is read as
+UTF-16 if it shows that, and otherwise as Windows-1252, with a message.}
 
 \item{runs}{A data frame from \code{read_runs()}.}
 }
@@ -66,11 +66,12 @@ if it shows that, and otherwise as Windows-1252, with a message.}
 \code{source}. Files are read in the order of their names, \code{run2} before
 \code{run10}.
 
-\code{skipped_files()} returns a tibble with one row for each file that was
-skipped: its \code{source}, the \code{reason} in words, the \code{cause} in one word such as
-\code{"failed"}, \code{"truncated"} or \code{"format"}, and its \code{phase} and \code{time} (a
-date-time) where they are known without reading it. That record is kept by
-\code{\link[=as_runs]{as_runs()}}, \code{\link[=label_phases]{label_phases()}} and \code{\link[=collapse_runs]{collapse_runs()}}.
+\code{skipped_files()} returns a tibble with one row for each file or failed run
+that was left out: its \code{source}, the \code{reason} in words, the \code{cause} in one
+word, and its \code{phase} and \code{time} (a date-time) where they are known. The
+causes \code{"failed"}, \code{"truncated"} and \code{"empty"} mean that a run was made and
+did not succeed. Others, such as \code{"format"} and \code{"unfinished"}, do not.
+That record is kept by \code{\link[=as_runs]{as_runs()}}, \code{\link[=label_phases]{label_phases()}} and \code{\link[=collapse_runs]{collapse_runs()}}.
 }
 \description{
 Reads tables and \link[=formats]{benchmark output} into \link{runs}. Each file is
@@ -114,6 +115,21 @@ per metric, and columns \code{before} and \code{after} as one per phase. A colum
 \code{time} that holds durations is a measurement. In any other case you are asked
 to choose. A column that has one of our names but not our meaning is kept,
 with \verb{_original} after its name.
+}
+
+\section{Failed runs}{
+A crash is quick, and would pass for a gain. So a row is left out, counted in
+a message and listed by \code{\link[=skipped_files]{skipped_files()}}, if:
+\itemize{
+\item \code{exit_code}, \code{returncode} or the like is not 0, or Slurm's \code{0:0};
+\item \code{state}, \code{status}, \code{result} or \code{outcome} holds words such as \code{COMPLETED}
+and \code{ok}, and here says \code{FAILED}, \code{TIMEOUT}, \code{CANCELLED} or the like;
+\item \code{success} is \code{FALSE}, or \code{failed} is \code{TRUE}.
+}
+
+A job that is \code{RUNNING} or \code{PENDING} is left out too, but is no failure. A
+\code{status} of only 0 and 1 is not used, as programs differ in which is success.
+To keep such rows, rename the column.
 }
 
 \section{Numbers}{

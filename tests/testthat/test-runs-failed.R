@@ -1,0 +1,103 @@
+kept <- function(...) {
+  quietly(leave_out_failures(tibble(value = 1:4, ...)))$value
+}
+
+test_that("exit codes and states are known by their names and values", {
+  expect_equal(kept(exit_code = c(0, 1, NA, -9)), c(1, 3))
+  expect_equal(kept(ExitCode = c("0:0", "0:9", "1:0", "0:0")), c(1, 4))
+  expect_equal(kept(returncode = c(1, 1, 1, 1)), integer())
+  expect_equal(kept(status = c(0, 137, 0, 1)), c(1, 3))
+  expect_equal(kept(success = c(TRUE, FALSE, NA, TRUE)), c(1, 3, 4))
+  expect_equal(kept(status = factor(c("ok", "FAIL", "ok", "slow"))), c(1, 3, 4))
+  expect_equal(kept(State = c("CD", "CA", "TO", "CD")), c(1, 4))
+  states <- c("COMPLETED", "CANCELLED by 7", "OUT_OF_ME+", "CANCELLED+")
+  expect_equal(kept(State = states), 1)
+})
+
+test_that("columns that only share such a name remove nothing", {
+  expect_equal(kept(state = c("CA", "PR", "NY", "CA")), 1:4)
+  expect_equal(kept(state = c("before", "before", "after", "after")), 1:4)
+  expect_equal(kept(state = c("running", "idle", "running", "idle")), 1:4)
+  expect_equal(kept(status = c(1, 1, 0, 1)), 1:4)
+  expect_equal(kept(status = c(200, 200, 404, 200)), 1:4)
+  expect_equal(kept(result = c(0, 137, 12, 14)), 1:4)
+  expect_equal(kept(rc = c(1, 2, 3, 4)), 1:4)
+  expect_equal(kept(failed = c(0, 3, 0, 1)), 1:4)
+})
+
+test_that("each row that is left out is recorded, once", {
+  runs <- tibble(
+    app = c("a", "a", "b", "b"),
+    phase = c("before", "after", "after", "after"),
+    time = as.Date("2026-03-01") + 0:3,
+    value = 1:4,
+    state = c("COMPLETED", "TIMEOUT", "RUNNING", "COMPLETED"),
+    exit_code = c(0, 0, 1, 2)
+  )
+  expect_message(
+    left <- leave_out_failures(runs),
+    "2 measurements whose run failed, and 1 that had not finished"
+  )
+  record <- skipped_record(left)
+  expect_equal(record$cause, c("failed", "unfinished", "failed"))
+  expect_equal(record$reason[-2], c("state is TIMEOUT.", "exit_code is 2."))
+  expect_equal(record$phase, rep("after", 3))
+  expect_equal(record$time, at_utc("2026-03-01") + 1:3 * 86400)
+  expect_equal(record$labels$app, c("a", "b", "b"))
+  expect_identical(expect_silent(leave_out_failures(left)), left)
+})
+
+test_that("a failed row's cells need not make sense", {
+  lines <- c(
+    "app,nodes,State,seconds,threads",
+    "a,2,COMPLETED,1.5,8",
+    "a,2,FAILED,Segmentation fault,8",
+    "a,0,CANCELLED,,8"
+  )
+  columns <- c(value = "seconds")
+  path <- local_file(lines)
+  runs <- quietly(read_runs(c(after = path), columns = columns))
+  expect_equal(runs$value, 1.5)
+  record <- skipped_record(runs)
+  expect_equal(record$phase, c("after", "after"))
+  expect_equal(record$source, c(path, path))
+  expect_equal(record$labels$nodes, c(2, NA))
+  expect_identical(record$labels$threads, c(8, 8))
+
+  runs <- quietly(as_runs(read.csv(path)[1:4]))
+  expect_equal(runs$value, 1.5)
+  expect_null(runs[["phase"]])
+  expect_equal(skipped_files(runs)$cause, c("failed", "failed"))
+  expect_refused(read_text(lines[-2], columns = columns), "None of the 2 runs")
+})
+
+test_that("a failed log is recorded with what its path says", {
+  folder <- withr::local_tempdir()
+  local_file(c("value", "1"), "n2/a.csv", folder)
+  local_file(raw(), "n4/b.log", folder)
+  local_file(raw(), "n4/b.err", folder)
+  runs <- suppressWarnings(read_runs(
+    c(after = folder),
+    from_path = "n{nodes}/",
+    set = list(app = "x", time = "2026-01-02"),
+    on_error = "skip"
+  ))
+  record <- skipped_record(runs)
+  expect_equal(record$cause %in% failure_causes, c(FALSE, TRUE))
+  expect_equal(record$phase, c("after", "after"))
+  expect_equal(record$time[2], at_utc("2026-01-02"))
+  expect_equal(as.list(record$labels[2, ]), list(app = "x", nodes = 4L))
+})
+
+test_that("skipping bad files does not skip an interrupt", {
+  interrupt <- structure(list(), class = c("interrupt", "condition"))
+  local_mocked_bindings(
+    gzfile = function(...) signalCondition(interrupt),
+    .package = "base"
+  )
+  path <- local_file(c("value", "1"))
+  expect_identical(
+    tryCatch(read_runs(path, on_error = "skip"), interrupt = identity),
+    interrupt
+  )
+})
