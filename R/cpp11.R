@@ -27,3 +27,7 @@ scan_stretches <- function(value, start, n, min_runs, windows) {
 describe_cuts <- function(value, start, n, inflation, series, cut, alpha, min_runs) {
   .Call(`_perfshift_describe_cuts`, value, start, n, inflation, series, cut, alpha, min_runs)
 }
+
+replay_values <- function(value, n, worse, spike_history, shift_history, tolerance) {
+  .Call(`_perfshift_replay_values`, value, n, worse, spike_history, shift_history, tolerance)
+}

@@ -34,7 +34,9 @@ plot_changes(compare_runs(study_runs()))
 }
 \seealso{
 Other plots:
+\code{\link[=plot_alarms]{plot_alarms()}},
 \code{\link[=plot_history]{plot_history()}},
+\code{\link[=plot_nodes]{plot_nodes()}},
 \code{\link[=plot_runs]{plot_runs()}},
 \code{\link[=plot_scaling]{plot_scaling()}}
 }

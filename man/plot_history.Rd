@@ -51,7 +51,9 @@ plot_status(study_runs("all"))
 }
 \seealso{
 Other plots:
+\code{\link[=plot_alarms]{plot_alarms()}},
 \code{\link[=plot_changes]{plot_changes()}},
+\code{\link[=plot_nodes]{plot_nodes()}},
 \code{\link[=plot_runs]{plot_runs()}},
 \code{\link[=plot_scaling]{plot_scaling()}}
 }

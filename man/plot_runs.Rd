@@ -33,8 +33,10 @@ plot_runs(study_runs(), ncol = 3)
 }
 \seealso{
 Other plots:
+\code{\link[=plot_alarms]{plot_alarms()}},
 \code{\link[=plot_changes]{plot_changes()}},
 \code{\link[=plot_history]{plot_history()}},
+\code{\link[=plot_nodes]{plot_nodes()}},
 \code{\link[=plot_scaling]{plot_scaling()}}
 }
 \concept{plots}

@@ -52,8 +52,10 @@ plot_scaling(comparison)
 }
 \seealso{
 Other plots:
+\code{\link[=plot_alarms]{plot_alarms()}},
 \code{\link[=plot_changes]{plot_changes()}},
 \code{\link[=plot_history]{plot_history()}},
+\code{\link[=plot_nodes]{plot_nodes()}},
 \code{\link[=plot_runs]{plot_runs()}}
 }
 \concept{plots}

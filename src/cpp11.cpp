@@ -54,6 +54,13 @@ extern "C" SEXP _perfshift_describe_cuts(SEXP value, SEXP start, SEXP n, SEXP in
     return cpp11::as_sexp(describe_cuts(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(inflation), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(series), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(cut), cpp11::as_cpp<cpp11::decay_t<double>>(alpha), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
   END_CPP11
 }
+// watch.cpp
+cpp11::list replay_values(cpp11::doubles value, cpp11::integers n, cpp11::integers worse, int spike_history, int shift_history, cpp11::doubles tolerance);
+extern "C" SEXP _perfshift_replay_values(SEXP value, SEXP n, SEXP worse, SEXP spike_history, SEXP shift_history, SEXP tolerance) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(replay_values(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(worse), cpp11::as_cpp<cpp11::decay_t<int>>(spike_history), cpp11::as_cpp<cpp11::decay_t<int>>(shift_history), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(tolerance)));
+  END_CPP11
+}
 
 extern "C" {
 static const R_CallMethodDef CallEntries[] = {
@@ -61,6 +68,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_number_kinds",         (DL_FUNC) &_perfshift_number_kinds,         1},
     {"_perfshift_rank_autocorrelation", (DL_FUNC) &_perfshift_rank_autocorrelation, 3},
     {"_perfshift_rank_samples",         (DL_FUNC) &_perfshift_rank_samples,         5},
+    {"_perfshift_replay_values",        (DL_FUNC) &_perfshift_replay_values,        6},
     {"_perfshift_scan_stretches",       (DL_FUNC) &_perfshift_scan_stretches,       5},
     {"_perfshift_select_log_ratios",    (DL_FUNC) &_perfshift_select_log_ratios,    6},
     {"_perfshift_sort_groups",          (DL_FUNC) &_perfshift_sort_groups,          3},

@@ -1,0 +1,63 @@
+# Marks the user's events in plots over time.
+
+# The events that were given, or else those that `result` names.
+events_to_draw <- function(events, result, call = caller_env()) {
+  if (is.null(events) && !all(is.na(result[["event"]]))) {
+    events <- vctrs::vec_unique(tibble(
+      time = result$event_time,
+      label = result$event,
+      system = system_of(key_of(result))
+    ))
+    events <- events[!is.na(events$label), ]
+  }
+  check_events(events, zone_of(result[["time"]]), call)
+}
+
+# An event is drawn up to this long before the first thing on the axis, which it
+# may have caused.
+event_lead_days <- 7
+
+# `x` is what the axis holds, and `key` has the series that are drawn. With
+# `panel`, their panels, each gets the events of its own system.
+event_layers <- function(events, x, key, panel = NULL) {
+  if (is.null(events) || !inherits(x, "POSIXct")) {
+    return(NULL)
+  }
+  first <- min(x) - event_lead_days * day_seconds
+  events <- events[events$time >= first & events$time <= max(x), ]
+  events$time <- .POSIXct(events$time, zone_of(x))
+  marks <- lapply(system_of(key), events_on, events = events)
+  marks <- vctrs::vec_unique(tibble(
+    vctrs::list_unchop(marks)[c("time", "label")],
+    panel = rep(panel, vctrs::list_sizes(marks))
+  ))
+  if (nrow(marks) == 0) {
+    return(NULL)
+  }
+  # A label in the right half of the plot goes to the left of its line.
+  marks$hjust <- ifelse(marks$time > mean(range(x)), 1.05, -0.05)
+  list(
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$time),
+      data = marks,
+      colour = event_colour,
+      linetype = "dotdash"
+    ),
+    ggplot2::geom_text(
+      ggplot2::aes(
+        x = .data$time,
+        y = -Inf,
+        label = .data$label,
+        hjust = .data$hjust
+      ),
+      data = marks,
+      inherit.aes = FALSE,
+      colour = event_colour,
+      vjust = -0.4,
+      size = 2.8,
+      check_overlap = TRUE
+    )
+  )
+}
+
+event_colour <- "#0072B2"

@@ -1,0 +1,106 @@
+#' Plot hosts against each other
+#'
+#' Draws one panel per series, with the hosts in the order of their names, so a
+#' slow rack shows as a block. Flagged hosts are named, and the series with most
+#' of them come first.
+#'
+#' @inheritParams plot_runs
+#' @param nodes,object A data frame from [find_slow_nodes()].
+#' @param ... Must be empty. `autoplot()` passes them on.
+#' @returns A ggplot.
+#' @family plots
+#' @export
+#' @examples
+#' # A simulated sweep, in which one host is slow
+#' set.seed(1)
+#' runs <- data.frame(
+#'   host = sprintf("cn%02d", 1:32),
+#'   value = replace(rnorm(32, 200, 2), 17, 140),
+#'   unit = "GB/s"
+#' )
+#' plot_nodes(find_slow_nodes(runs))
+plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
+  check_dots()
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
+  nodes <- as_result(nodes, "nodes")
+  nodes <- nodes[!is.na(nodes$estimate), ]
+  if (nrow(nodes) == 0) {
+    abort("{.arg nodes} has no host to draw.", "empty")
+  }
+  rows <- plain_tibble(nodes)
+  labels <- series_labels(key_of(nodes))
+  flags <- rowsum(as.double(is_true(rows$flagged)), labels, reorder = FALSE)
+  shown <- utils::head(rownames(flags)[order(-flags)], max_series)
+  rows$panel <- factor(labels, shown)
+  rows <- rows[!is.na(rows$panel), ]
+  hosts <- sort_hosts(unique(as.character(rows$host)))
+  rows$.x <- match(rows$host, hosts)
+  flagged <- rows[is_true(rows$flagged), ]
+  most_names <- 6
+  breaks <- unique(round(seq(1, length(hosts), length.out = most_names)))
+
+  ggplot2::ggplot(rows, ggplot2::aes(x = .data$.x, y = .data$estimate)) +
+    zero_line(ggplot2::geom_hline, yintercept = 0) +
+    ggplot2::geom_hline(
+      ggplot2::aes(yintercept = .data$limit),
+      data = vctrs::vec_unique(rows[!is.na(rows$limit), c("panel", "limit")]),
+      linetype = "dashed",
+      colour = "grey30"
+    ) +
+    ggplot2::geom_point(colour = "grey55", size = 1.2) +
+    flagged_layers(flagged) +
+    facet_panels("free_y", ncol) +
+    ggplot2::scale_x_continuous(breaks = breaks, labels = hosts[breaks]) +
+    ggplot2::scale_y_continuous(
+      labels = percent_labels,
+      expand = ggplot2::expansion(c(0.08, 0.15))
+    ) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::labs(
+      x = "Host",
+      y = "Difference from the median host",
+      subtitle = shared_label(key_of(nodes)),
+      caption = caption_text(
+        "A host beyond the dashed line is flagged.",
+        if (any(rows$basis == "change")) {
+          "Hosts measured in both phases are compared by their change."
+        },
+        left_out_caption(length(shown), nrow(flags), "top")
+      ),
+      alt = paste0("Each host against the median. ", nodes_title(nodes), ".")
+    ) +
+    theme_perfshift()
+}
+
+#' @rdname plot_nodes
+#' @export
+autoplot.perfshift_nodes <- function(object, ...) {
+  plot_nodes(object, ...)
+}
+
+flagged_layers <- function(flagged) {
+  if (nrow(flagged) == 0) {
+    return(NULL)
+  }
+  list(
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
+      data = flagged,
+      size = 2.6
+    ),
+    ggplot2::geom_text(
+      ggplot2::aes(label = .data$host),
+      data = flagged,
+      vjust = -0.9,
+      size = 3,
+      check_overlap = TRUE
+    ),
+    scale_verdict()
+  )
+}
+
+# "cn2" comes before "cn10".
+sort_hosts <- function(hosts) {
+  parts <- capture(hosts, "(?s)^(?<prefix>.*?)(?<digits>\\d*)$")
+  hosts[order(parts$prefix, as.double(parts$digits), method = "radix")]
+}

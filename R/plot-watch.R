@@ -1,0 +1,197 @@
+#' Plot alarms
+#'
+#' With `runs`, draws one panel for each series that has an alarm: its runs, a
+#' line from the start of each shift to the run that raised it, and the size of
+#' each alarm. Without them, it draws a timeline of the alarms, in which those of
+#' one incident line up. The series with the latest alarms come first.
+#'
+#' @inheritParams plot_runs
+#' @inheritParams watch_runs
+#' @param alarms,object A data frame from [watch_runs()].
+#' @param runs A data frame of the [runs] that were watched, or `NULL`.
+#' @param events A data frame as for [watch_runs()], or `NULL` for the events that
+#'   `alarms` names. Each is marked by a labelled line.
+#' @param max_series Number, or `NULL` for 8 panels or 40 lines of the timeline.
+#' @param ... Must be empty. `autoplot()` passes them on.
+#' @returns A ggplot.
+#' @family plots
+#' @export
+#' @examples
+#' runs <- subset(study_runs("all"), app == "NAMD")
+#' alarms <- watch_runs(runs)
+#' plot_alarms(alarms, runs)
+#' autoplot(alarms)
+plot_alarms <- function(
+  alarms,
+  runs = NULL,
+  ...,
+  events = NULL,
+  ncol = 1,
+  max_series = NULL
+) {
+  check_dots()
+  alarms <- as_result(alarms, "alarms")
+  if (nrow(alarms) == 0) {
+    abort("There is no alarm to draw.", "empty")
+  }
+  max_series <- max_series %||% if (is.null(runs)) 40 else 8
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
+  events <- events_to_draw(events, alarms)
+  alarms <- alarms[order(alarms$time, alarms$index, decreasing = TRUE), ]
+  if (is.null(runs)) {
+    return(draw_timeline(alarms, events, max_series))
+  }
+  check_runs_table(runs, result_key(alarms))
+  index <- new_index(runs, result_key(alarms))
+  draw_alarms(alarms, index, events, ncol, max_series)
+}
+
+#' @rdname plot_alarms
+#' @export
+autoplot.perfshift_alarms <- function(object, ...) {
+  plot_alarms(object, ...)
+}
+
+draw_alarms <- function(
+  alarms,
+  index,
+  events,
+  ncol,
+  max_series,
+  call = caller_env()
+) {
+  series <- vctrs::vec_match(key_of(alarms), index$key)
+  if (anyNA(series)) {
+    abort(
+      "{.arg runs} lacks a series that has an alarm.",
+      "argument",
+      call = call
+    )
+  }
+  shown <- utils::head(unique(series), max_series)
+  key <- vctrs::vec_slice(index$key, shown)
+  panels <- name_panels(key, index$unit[shown])
+  panel <- factor(panels$panel, as.character(panels$panel))
+  marks <- alarm_marks(alarms, panel[match(series, shown)])
+
+  runs <- usable_history(index, call)
+  runs <- runs[runs$series %in% shown, ]
+  runs$panel <- panel[match(runs$series, shown)]
+  runs$.x <- if (anyNA(alarms$time)) {
+    runs$position
+  } else {
+    .POSIXct(run_times(index$runs, call)[runs$row], zone_of(alarms$time))
+  }
+  # A silence has no value, so it is drawn level with the series' last run.
+  last <- runs[!duplicated(runs$panel, fromLast = TRUE), ]
+  marks$.y <- marks$level_after %|% last$value[match(marks$panel, last$panel)]
+
+  ggplot2::ggplot(marks, ggplot2::aes(x = .data$.x, y = .data$.y)) +
+    event_layers(events, runs$.x, key, panel) +
+    ggplot2::geom_point(
+      ggplot2::aes(y = .data$value),
+      data = runs,
+      colour = "grey75",
+      size = 0.8
+    ) +
+    alarm_layers() +
+    facet_panels("free_y", ncol, call) +
+    ggplot2::scale_y_continuous(
+      labels = function(x) sprintf("%.7g", x),
+      expand = ggplot2::expansion(c(0.1, 0.25))
+    ) +
+    alarm_labels(
+      alarms,
+      panels$axis,
+      left_out_caption(length(shown), length(unique(series)), "latest")
+    ) +
+    theme_perfshift()
+}
+
+draw_timeline <- function(alarms, events, max_series) {
+  labels <- series_labels(key_of(alarms))
+  shown <- utils::head(unique(labels), max_series)
+  marks <- alarm_marks(alarms, factor(labels, rev(shown)))
+  ggplot2::ggplot(marks, ggplot2::aes(x = .data$.x, y = .data$panel)) +
+    alarm_layers() +
+    event_layers(events, c(marks$.x, marks$.start), key_of(alarms)) +
+    ggplot2::scale_y_discrete(
+      labels = function(x) wrap_text(x, 40),
+      expand = ggplot2::expansion(add = c(0.8, 0.8))
+    ) +
+    alarm_labels(
+      alarms,
+      NULL,
+      left_out_caption(length(shown), length(unique(labels)), "latest")
+    ) +
+    theme_perfshift()
+}
+
+# The alarms that have a `panel`, with their places on the axis.
+alarm_marks <- function(alarms, panel) {
+  marks <- plain_tibble(alarms)
+  axis <- if (anyNA(marks$time)) "index" else "time"
+  marks[c(".x", ".start")] <- marks[paste0(axis, c("", "_start"))]
+  marks$panel <- panel
+  marks <- marks[!is.na(panel), ]
+  # Of labels that would overlap, the first is drawn.
+  marks[order(match(marks$verdict, verdicts)), ]
+}
+
+alarm_layers <- function() {
+  list(
+    ggplot2::geom_linerange(
+      ggplot2::aes(
+        xmin = .data$.start,
+        xmax = .data$.x,
+        colour = .data$verdict
+      ),
+      orientation = "y",
+      linewidth = 0.8,
+      show.legend = FALSE
+    ),
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$verdict, shape = .data$kind),
+      size = 2.6
+    ),
+    ggplot2::geom_text(
+      ggplot2::aes(label = format_percent(.data$estimate)),
+      vjust = -0.9,
+      size = 3,
+      check_overlap = TRUE
+    ),
+    ggplot2::scale_colour_manual(
+      NULL,
+      values = verdict_colours,
+      breaks = c("worse", "better", "changed")
+    ),
+    ggplot2::scale_shape_manual(
+      NULL,
+      values = c(shift = 16, spike = 17, silent = 4)
+    ),
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)),
+    ggplot2::coord_cartesian(clip = "off")
+  )
+}
+
+alarm_labels <- function(alarms, y, caption) {
+  ggplot2::labs(
+    x = time_axis(alarms$time),
+    y = y,
+    subtitle = shared_label(key_of(alarms)),
+    caption = caption_text(
+      "A mark is the run that raised an alarm, and its line goes back to where
+       that began.",
+      caption
+    ),
+    alt = paste0(
+      "When each series raised an alarm. ",
+      alarm_counts(alarms),
+      "."
+    )
+  )
+}
+
+time_axis <- function(time) {
+  if (anyNA(time)) "Run" else sprintf("Date (%s)", zone_of(time))
+}
