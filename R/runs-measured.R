@@ -8,7 +8,7 @@ context_columns <- c("host", "kernel", "mitigations", "modules")
 # These say how a run was made, and never tell series apart.
 measured_columns <- c(
   "round",
-  "session",
+  "invocation",
   "baseline",
   "exit_code",
   "state",
@@ -21,29 +21,29 @@ measured_columns <- c(
 item_separators <- c(mitigations = " | ", modules = ":")
 
 is_measured <- function(runs) {
-  needed <- c("perfshift_format", "session", "round", "phase")
+  needed <- c("perfshift_format", "invocation", "round", "phase")
   all(needed %in% names(runs)) && !anyNA(runs$perfshift_format)
 }
 
 # The columns that pair the runs, or `NULL` unless every phase of every series
 # was interleaved with another. Separate files each count their rounds from 1,
-# and `session` then keeps them apart.
+# and `invocation` then keeps them apart.
 measured_block <- function(runs) {
   if (!is_measured(runs)) {
     return(NULL)
   }
   runs <- plain_tibble(runs)
   key <- intersect(series_columns, names(runs))
-  made <- vctrs::vec_unique(runs[c(key, "phase", "session", "round")])
-  shared <- vctrs::vec_duplicate_detect(made[c(key, "session", "round")])
+  made <- vctrs::vec_unique(runs[c(key, "phase", "invocation", "round")])
+  shared <- vctrs::vec_duplicate_detect(made[c(key, "invocation", "round")])
   samples <- vctrs::vec_unique(made[c(key, "phase")])
   compared <- vctrs::vec_duplicate_detect(samples[key])
   paired <- vctrs::vec_in(samples, made[shared, c(key, "phase")])
   if (!any(shared) || any(compared & !paired)) {
     return(NULL)
   }
-  rounds <- vctrs::vec_unique(made[c("session", "round")])
-  c(if (anyDuplicated(rounds$round)) "session", "round")
+  rounds <- vctrs::vec_unique(made[c("invocation", "round")])
+  c(if (anyDuplicated(rounds$round)) "invocation", "round")
 }
 
 # The phase that the runs were measured against, or `NULL`. The order of the

@@ -5,6 +5,13 @@
 #include "cpp11/declarations.hpp"
 #include <R_ext/Visibility.h>
 
+// clock.cpp
+double steady_seconds();
+extern "C" SEXP _perfshift_steady_seconds() {
+  BEGIN_CPP11
+    return cpp11::as_sexp(steady_seconds());
+  END_CPP11
+}
 // groups.cpp
 cpp11::list sort_groups(cpp11::doubles value, cpp11::integers group, int n_groups);
 extern "C" SEXP _perfshift_sort_groups(SEXP value, SEXP group, SEXP n_groups) {
@@ -72,6 +79,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_scan_stretches",       (DL_FUNC) &_perfshift_scan_stretches,       5},
     {"_perfshift_select_log_ratios",    (DL_FUNC) &_perfshift_select_log_ratios,    6},
     {"_perfshift_sort_groups",          (DL_FUNC) &_perfshift_sort_groups,          3},
+    {"_perfshift_steady_seconds",       (DL_FUNC) &_perfshift_steady_seconds,       0},
     {NULL, NULL, 0}
 };
 }

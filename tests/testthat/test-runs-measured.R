@@ -1,9 +1,9 @@
 # Simulated rounds of one call to measure_runs().
-one_session <- function(session, phases, round = 1:3, ...) {
+one_invocation <- function(invocation, phases, round = 1:3, ...) {
   tibble::tibble(
     vctrs::vec_expand_grid(round = round, phase = phases),
     value = 1,
-    session = session,
+    invocation = invocation,
     baseline = phases[1],
     ...,
     perfshift_format = 1L
@@ -11,25 +11,25 @@ one_session <- function(session, phases, round = 1:3, ...) {
 }
 
 test_that("only rounds that were interleaved are paired", {
-  both <- one_session("a", c("before", "after"))
+  both <- one_invocation("a", c("before", "after"))
   expect_identical(measured_block(both), "round")
   expect_identical(measured_block(both[-1, ]), "round")
   expect_null(measured_block(both[names(both) != "perfshift_format"]))
 
-  apart <- rbind(one_session("a", "before"), one_session("b", "after"))
+  apart <- rbind(one_invocation("a", "before"), one_invocation("b", "after"))
   expect_null(measured_block(apart))
-  expect_null(measured_block(rbind(both, one_session("b", "later", 4:6))))
+  expect_null(measured_block(rbind(both, one_invocation("b", "later", 4:6))))
 
-  again <- one_session("b", c("before", "after"))
-  expect_identical(measured_block(rbind(both, again)), c("session", "round"))
+  again <- one_invocation("b", c("before", "after"))
+  expect_identical(measured_block(rbind(both, again)), c("invocation", "round"))
   again$round <- again$round + 3L
   expect_identical(measured_block(rbind(both, again)), "round")
 })
 
 test_that("the baseline is the recorded one, whichever row comes first", {
-  runs <- one_session("a", c("old", "new"))
+  runs <- one_invocation("a", c("old", "new"))
   expect_identical(measured_baseline(runs[6:1, ]), "old")
-  expect_null(measured_baseline(rbind(runs, one_session("b", "other"))))
+  expect_null(measured_baseline(rbind(runs, one_invocation("b", "other"))))
   expect_null(measured_baseline(two_phases(1:3, 1:3)))
 })
 
@@ -59,14 +59,14 @@ test_that("an outcome needs the whole interval on one side of the tolerance", {
 })
 
 test_that("the differences in context name the item that changed", {
-  session <- function(phase, kernel, meltdown, modules) {
+  invocation <- function(phase, kernel, meltdown, modules) {
     mitigations <- paste0("mds=Not affected | meltdown=", meltdown)
-    runs <- one_session(phase, phase)
+    runs <- one_invocation(phase, phase)
     tibble::tibble(runs, host = "cn1", kernel, mitigations, modules)
   }
   runs <- rbind(
-    session("before", "3.10.0-514", "Vulnerable", "gcc/12:ucx/1"),
-    session("after", "3.10.0-693", "Mitigation: {PTI}", "gcc/12")
+    invocation("before", "3.10.0-514", "Vulnerable", "gcc/12:ucx/1"),
+    invocation("after", "3.10.0-693", "Mitigation: {PTI}", "gcc/12")
   )
   expect_identical(
     context_differences(runs),
@@ -84,7 +84,7 @@ test_that("the differences in context name the item that changed", {
   expect_message(announce_context(runs), "{PTI}", fixed = TRUE)
   expect_message(announce_context(runs), "not interleaved")
 
-  same <- one_session("a", c("before", "after"), host = "cn1")
+  same <- one_invocation("a", c("before", "after"), host = "cn1")
   expect_silent(announce_context(same))
   expect_identical(nrow(context_differences(two_phases(1, 2, host = 1:2))), 0L)
 })

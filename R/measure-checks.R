@@ -1,0 +1,82 @@
+# Checks of what measure_runs() is asked to do, made before any command runs.
+
+most_rounds <- 10000
+
+check_commands <- function(commands, call = caller_env()) {
+  if (.Platform$OS.type != "unix") {
+    abort("Measuring needs a Unix-like system.", "system", call = call)
+  }
+  if (rlang::is_bare_list(commands) && all(lengths(commands) == 1)) {
+    commands <- unlist(commands)
+  }
+  phases <- clean_phases(printable(rlang::names2(commands)))
+  if (!is.character(commands) || length(commands) == 0 || anyNA(phases)) {
+    expected <- "named commands, such as {.code c(before = \"./app\")}"
+    abort_argument(commands, expected, "commands", call)
+  }
+  empty <- phases[!grepl("\\S", commands)]
+  problem <- if (anyDuplicated(phases)) {
+    "Two commands are called {.val {phases[duplicated(phases)][1]}}."
+  } else if (length(empty) > 0) {
+    "The command of {.val {empty[1]}} is empty."
+  }
+  if (!is.null(problem)) {
+    abort(problem, "argument", call = call)
+  }
+  stats::setNames(commands, phases)
+}
+
+check_rounds <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!is_number(x) || !x %in% seq_len(most_rounds)) {
+    expected <- paste("a whole number from 1 to", format_count(most_rounds))
+    abort_argument(x, expected, arg, call)
+  }
+}
+
+check_labels <- function(set, call = caller_env()) {
+  set <- check_settings(set, call)
+  allowed <- setdiff(series_columns, "metric")
+  if (!all(names(set) %in% allowed)) {
+    abort(
+      "{.arg set} can give only {.field {allowed}}, not
+       {.field {setdiff(names(set), allowed)}}.",
+      "argument",
+      call = call
+    )
+  }
+  parse_settings(set, table_options())
+}
+
+choose_baseline <- function(baseline, phases, earlier, call = caller_env()) {
+  known <- union(phases, earlier$phase)
+  if (is.null(baseline)) {
+    return(c(intersect("before", known), earlier$baseline, phases)[1])
+  }
+  check_string(baseline, call = call)
+  check_choice(clean_phases(baseline), known, "baseline", call)
+}
+
+# Runs of another command under the same name would be pooled with these.
+announce_earlier <- function(earlier, commands, set, path) {
+  earlier <- earlier[earlier$metric %in% wall_metric, ]
+  if (nrow(earlier) == 0) {
+    return()
+  }
+  inform("Adding to the {nrow(earlier)} run{?s} in {.file {path}}.", "output")
+  for (name in setdiff(series_columns, "metric")) {
+    earlier <- earlier[earlier[[name]] %in% as.character(set[[name]] %||% NA), ]
+  }
+  now <- stored_text(commands[earlier$phase])
+  changed <- unique(earlier$phase[which(earlier$command != now)])
+  if (length(changed) > 0) {
+    warn(
+      c(
+        "{.file {path}} has runs of {.val {changed}} from another command, and
+         these will be pooled with them.",
+        i = "To keep them apart, name a new file, or give
+             {setting('set', c(app = 'name'))}."
+      ),
+      "pooling"
+    )
+  }
+}

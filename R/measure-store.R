@@ -1,0 +1,129 @@
+# Appends runs to the stored table, whose columns ?measure_runs describes.
+
+stored_columns <- c(
+  "system",
+  "app",
+  "config",
+  "nodes",
+  "size",
+  "metric",
+  "phase",
+  "value",
+  "unit",
+  "better",
+  "time",
+  "job",
+  "round",
+  "invocation",
+  "baseline",
+  "exit_code",
+  "state",
+  "host",
+  "kernel",
+  "mitigations",
+  "modules",
+  "command",
+  "perfshift_format"
+)
+
+stored_header <- paste(stored_columns, collapse = ",")
+
+# Makes `path` ready to be added to, and returns its rows as text.
+open_store <- function(path, call = caller_env()) {
+  check_output(path, "output", call)
+  refuse <- function(problem) {
+    abort(
+      c("Cannot add runs to {.file {path}}.", x = problem),
+      "file",
+      call = call
+    )
+  }
+  if (file.access(if (file.exists(path)) path else dirname(path), 2) != 0) {
+    refuse("You may not write there.")
+  }
+  if (is_true(file.size(path) > 0)) {
+    header <- charToRaw(paste0(stored_header, "\n"))
+    start <- readBin(path, "raw", length(header))
+    if (!identical(start, header[seq_along(start)])) {
+      refuse("It holds something other than measured runs. Name a new file.")
+    }
+    mend_store(path)
+  }
+  text <- if (is_true(file.size(path) > 0)) {
+    path
+  } else {
+    I(paste0(stored_header, "\n"))
+  }
+  readr::read_csv(
+    text,
+    col_types = list(.default = "c"),
+    progress = FALSE,
+    lazy = FALSE
+  )
+}
+
+mend_store <- function(path) {
+  bytes <- readBin(path, "raw", file.size(path))
+  whole <- whole_length(bytes)
+  if (whole < length(bytes)) {
+    warn(
+      "Removed the last line of {.file {path}}, which was cut short.",
+      "truncated"
+    )
+    cut_file(path, whole)
+  } else if (bytes[whole] != as.raw(10)) {
+    append_text(path, "\n")
+  }
+}
+
+cut_file <- function(path, size) {
+  connection <- file(path, "r+b")
+  on.exit(close(connection))
+  seek(connection, size, rw = "write")
+  truncate(connection)
+}
+
+store_rows <- function(rows, path) {
+  rows$time <- format(rows$time, "%Y-%m-%dT%H:%M:%OS3Z", tz = "UTC")
+  rows$perfshift_format <- measured_format
+  rows[setdiff(stored_columns, names(rows))] <- NA
+  labels <- vapply(rows, is.character, NA)
+  rows[labels] <- lapply(rows[labels], stored_text)
+  is_new <- !is_true(file.size(path) > 0)
+  text <- readr::format_csv(rows[stored_columns], na = "", col_names = is_new)
+  append_text(path, text)
+}
+
+# A row keeps to one line, and a spreadsheet must take no cell for a formula.
+stored_text <- function(text) {
+  text <- iconv(as_utf8(text), "UTF-8", "UTF-8", sub = "?")
+  sub("^([-=+@])", "'\\1", trim(printable(text)))
+}
+
+# Writes all of `text` or none of it. R reports a full disk only as a warning,
+# if at all, so the file's size is the judge.
+append_text <- function(path, text) {
+  bytes <- charToRaw(enc2utf8(text))
+  size <- max(0, file.size(path), na.rm = TRUE)
+  suspendInterrupts(try(suppressWarnings(append_bytes(path, bytes)), TRUE))
+  written <- max(0, file.size(path), na.rm = TRUE) - size
+  if (written < length(bytes)) {
+    if (written > 0) {
+      cut_file(path, size)
+    }
+    abort(
+      c(
+        "Cannot add the last run to {.file {path}}. Is its disk full?",
+        i = "The earlier runs are kept."
+      ),
+      "file",
+      call = NULL
+    )
+  }
+}
+
+append_bytes <- function(path, bytes) {
+  connection <- file(path, "ab", raw = TRUE)
+  on.exit(close(connection))
+  writeBin(bytes, connection)
+}

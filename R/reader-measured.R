@@ -1,0 +1,61 @@
+# Reads the table that measure_runs() stores. It is an ordinary table, but for a
+# last line that a kill or a full disk may have torn.
+
+reader_measured <- function() {
+  # A command or a module's name in it may look like a program's output.
+  new_reader("measured", is_stored_table, read_stored_table, priority = 1)
+}
+
+is_stored_table <- function(file) {
+  header <- "^system,[a-z_,]*,perfshift_format[,\n]"
+  length(grepRaw(header, utils::head(file$start, 1000))) > 0
+}
+
+read_stored_table <- function(file, options) {
+  whole <- whole_length(file$bytes)
+  if (whole < length(file$bytes)) {
+    warn("Left out the last line, which was cut short.", "truncated")
+  }
+  text <- file_text(file$bytes[seq_len(whole)], options$encoding)
+  mended <- rlang::env(file, text = text, lines = split_lines(text))
+  mended$start <- file$start
+  # A failed run has no value, which is no news.
+  runs <- withCallingHandlers(
+    read_table(mended, options),
+    perfshift_message_missing = rlang::cnd_muffle
+  )
+  version <- setdiff(runs$perfshift_format, measured_format)
+  if (length(version) > 0) {
+    abort_file(
+      c(
+        "It has format {.val {version[1]}}, and this perfshift knows only
+         format {measured_format}.",
+        i = "Update perfshift."
+      ),
+      "version"
+    )
+  }
+  labels <- vapply(runs, is.character, NA)
+  runs[labels] <- lapply(runs[labels], function(text) {
+    # The apostrophe only kept a spreadsheet from running the cell.
+    replace(sub("^'([-=+@])", "\\1", text), text %in% "", NA)
+  })
+  runs
+}
+
+# How many of the bytes are whole lines. A line that only lacks its line end is
+# whole: it has all its cells, and the last is a single digit.
+whole_length <- function(bytes) {
+  ends <- which(bytes == as.raw(10))
+  last <- bytes[seq_along(bytes) > max(0, ends)]
+  if (length(last) == 0) {
+    return(length(bytes))
+  }
+  commas <- function(line) {
+    sum(line == charToRaw(",") & cumsum(line == charToRaw("\"")) %% 2 == 0)
+  }
+  complete <- length(ends) > 0 &&
+    commas(last) == commas(bytes[seq_len(ends[1])]) &&
+    last[length(last)] %in% charToRaw("123456789")
+  if (complete) length(bytes) else max(0, ends)
+}

@@ -1,0 +1,110 @@
+skip_on_os("windows")
+
+run_once <- function(command, limit = Inf) {
+  log <- withr::local_tempfile()
+  c(time_command(command, limit, log), list(output = log_tail(log)))
+}
+
+# A command that starts two sleepers and writes their ids to `path`. Where the
+# system can, one of them leaves the process group, as mpirun's ranks do.
+sleepers <- function(path) {
+  apart <- if (nzchar(Sys.which("setsid")) && dir.exists("/proc")) "setsid"
+  start <- sprintf("sh -c 'echo $$ >> %s; exec sleep 60' &", path)
+  wait <- sprintf("until [ $(wc -l < %s) -eq 2 ]; do sleep 0.05; done;", path)
+  paste(": >", path, ";", start, apart, start, wait)
+}
+
+still_running <- function(path) {
+  ids <- readLines(path)
+  expect_length(ids, 2)
+  arguments <- c("-o", "stat=", "-p", paste(ids, collapse = ","))
+  states <- processx::run("ps", arguments, error_on_status = FALSE)$stdout
+  grepl("(?m)^\\s*[^Z\\s]", states, perl = TRUE)
+}
+
+test_that("a run gives its time, its exit code and the end of its output", {
+  run <- run_once(
+    "sleep 0.05; seq 9; printf 'a\\0\\377\\033[31m{b}' >&2; exit 7"
+  )
+  expect_gte(run$seconds, 0.05)
+  expect_identical(run$exit_code, 7L)
+  expect_identical(run$output, c("6", "7", "8", "9", "a?{b}"))
+  expect_identical(run_once("kill -KILL $$")$exit_code, 137L)
+  expect_gt(run_once("echo 'unclosed")$exit_code, 0)
+  expect_identical(run_once("cat; echo $#")$output, "0")
+})
+
+test_that("R's own libraries do not come before the user's", {
+  script <- '. "$R_HOME/etc$R_ARCH/ldpaths"; echo "$LD_LIBRARY_PATH"'
+  withr::local_envvar(LD_LIBRARY_PATH = "/opt/mpi/lib")
+  withr::local_envvar(LD_LIBRARY_PATH = system(script, intern = TRUE))
+  expect_identical(run_once("echo $LD_LIBRARY_PATH")$output, "/opt/mpi/lib")
+})
+
+test_that("no process outlives a time-out or an interrupt", {
+  skip_if_not(nzchar(Sys.which("ps")))
+  path <- withr::local_tempfile()
+  run <- run_once(paste("trap '' TERM;", sleepers(path), "wait"), limit = 2)
+  expect_identical(run$exit_code, NA_integer_)
+  expect_false(still_running(path))
+
+  ended <- tryCatch(
+    run_once(paste(sleepers(path), "kill -INT $PPID; wait")),
+    interrupt = \(condition) "interrupted"
+  )
+  expect_identical(ended, "interrupted")
+  expect_false(still_running(path))
+})
+
+test_that("a killed R leaves its finished runs, and no process", {
+  skip_on_cran()
+  skip_if_not(nzchar(Sys.which("ps")))
+  path <- withr::local_tempfile()
+  output <- withr::local_tempfile()
+  command <- paste(
+    sprintf("[ -s %s ] || exit 0;", output),
+    sleepers(path),
+    "kill -KILL $PPID; wait"
+  )
+  home <- getNamespaceInfo("perfshift", "path")
+  code <- c(
+    if (dir.exists(file.path(home, "Meta"))) {
+      sprintf("library(perfshift, lib.loc = %s)", deparse1(dirname(home)))
+    } else {
+      sprintf("pkgload::load_all(%s, helpers = FALSE)", deparse1(home))
+    },
+    deparse1(call("measure_runs", c(a = command), output = output, warmup = 0))
+  )
+  ended <- processx::run(
+    file.path(R.home("bin"), "Rscript"),
+    local_file(code, "measure.R"),
+    error_on_status = FALSE,
+    env = c("current", TMPDIR = withr::local_tempdir(), R_TESTS = "")
+  )
+  expect_identical(ended$status, -9L)
+  for (attempt in 1:100) {
+    if (!still_running(path)) {
+      break
+    }
+    Sys.sleep(0.1)
+  }
+  expect_false(still_running(path))
+  expect_identical(read.csv(output)$state, "COMPLETED")
+})
+
+test_that("the context is what the system tells", {
+  withr::local_envvar(SLURM_JOB_ID = "77", LOADEDMODULES = "gcc/13:ucx/1")
+  context <- run_context()
+  expect_identical(context$job, "77")
+  expect_identical(context$modules, "gcc/13:ucx/1")
+  expect_identical(context$kernel, system("uname -r", intern = TRUE))
+
+  folder <- withr::local_tempdir()
+  expect_identical(read_mitigations(folder), NA_character_)
+  local_file("Mitigation: PTI", "meltdown", folder)
+  local_file("Not affected", "mds", folder)
+  expect_identical(
+    read_mitigations(folder),
+    "mds=Not affected | meltdown=Mitigation: PTI"
+  )
+})

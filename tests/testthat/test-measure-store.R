@@ -1,0 +1,82 @@
+# Made-up runs in format 1. Every release must read this file: never change it.
+format_1 <- test_path("fixtures", "measured-1.csv")
+
+test_that("format 1 is read", {
+  runs <- quietly(read_runs(format_1))
+  wall <- runs[runs$metric == "wall time", ]
+  expect_equal(wall$value[wall$phase == "after"], c(11, 11.2, 10.9, 11.1, 11))
+  expect_equal(wall$round[wall$phase == "before"], 1:6)
+  expect_equal(
+    runs$time[1],
+    at_utc("2026-03-02 09:00:00.25"),
+    tolerance = 1e-12
+  )
+  expect_identical(unique(runs$config), c(NA, "-O2"))
+  expect_identical(skipped_files(runs)$phase, "after")
+  expect_identical(measured_block(runs), "round")
+  expect_identical(readLines(format_1, 1), stored_header)
+})
+
+test_that("a later format is refused", {
+  lines <- sub(",1$", ",2", readLines(format_1))
+  expect_refused(read_text(lines), "Update perfshift", "version")
+})
+
+test_that("a torn last line loses only itself, to reading and to adding", {
+  withr::local_seed(1)
+  lines <- readLines(format_1)[1:4]
+  bytes <- charToRaw(paste(lines, collapse = "\n"))
+  kept <- c(nchar(lines[4]) - c(1, 2, 4), sample(nchar(lines[4]) - 1, 4))
+  torn <- lapply(length(bytes) - nchar(lines[4]) + kept, \(n) bytes[seq_len(n)])
+  # A power cut can leave zeros where data should be.
+  for (content in c(torn, list(c(torn[[4]], raw(50))))) {
+    path <- local_file(content)
+    expect_warning(runs <- quietly(read_runs(path)), "cut short")
+    expect_equal(runs$value, c(11, 90.9))
+    expect_warning(open_store(path), "cut short")
+    expect_identical(readLines(path), lines[1:3])
+  }
+
+  path <- local_file(bytes)
+  expect_equal(expect_no_warning(read_runs(path))$value, c(11, 90.9, 10))
+  expect_identical(nrow(open_store(path)), 3L)
+  expect_identical(expect_no_warning(readLines(path)), lines)
+})
+
+test_that("a torn header is started again", {
+  path <- local_file(charToRaw("system,app,co"))
+  expect_warning(earlier <- open_store(path), "cut short")
+  expect_identical(nrow(earlier), 0L)
+  expect_equal(file.size(path), 0)
+})
+
+test_that("another table is never added to", {
+  path <- local_file(c("phase,value", "before,1"))
+  expect_refused(open_store(path), "other than measured runs", "file")
+  expect_identical(readLines(path), c("phase,value", "before,1"))
+})
+
+test_that("a write that stops halfway is an error, and is taken back", {
+  path <- local_file(readLines(format_1))
+  local_mocked_bindings(append_bytes = function(path, bytes) {
+    cat(rawToChar(bytes[1:5]), file = path, append = TRUE)
+  })
+  expect_refused(append_text(path, "one more line\n"), "disk full", "file")
+  expect_identical(readLines(path), readLines(format_1))
+})
+
+test_that("text stays text, on one line", {
+  path <- withr::local_tempfile()
+  rows <- tibble::tibble(
+    phase = "-o2",
+    value = 1,
+    time = at_utc("2026-01-01"),
+    command = "=a \"b\",\n\u00e9"
+  )
+  store_rows(rows, path)
+  expect_length(readLines(path), 2)
+  expect_identical(read.csv(path)$phase, "'-o2")
+  runs <- read_runs(path)
+  expect_identical(runs$phase, "-o2")
+  expect_identical(runs$command, "=a \"b\", \u00e9")
+})
