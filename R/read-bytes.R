@@ -29,28 +29,92 @@ access_file <- function(expr) {
   result
 }
 
+# How gzip, bzip2, xz, lzma and zstd files start.
+packed_starts <- list(
+  c(0x1f, 0x8b),
+  c(0x42, 0x5a, 0x68),
+  c(0xfd, 0x37, 0x7a, 0x58, 0x5a),
+  c(0x5d, 0, 0, 0x80, 0),
+  c(0x28, 0xb5, 0x2f, 0xfd)
+)
+
+is_packed <- function(bytes) {
+  for (start in packed_starts) {
+    if (bytes[1] == start[1] && starts_with_bytes(bytes, start)) {
+      return(TRUE)
+    }
+  }
+  FALSE
+}
+
 # The first `n` bytes.
 read_bytes <- function(path, n = Inf, limit = max_text_bytes) {
   size <- file.size(path)
+  if (is.na(size)) {
+    abort_file("It no longer exists.")
+  }
   check_size(size, limit)
+  if (size == 0) {
+    return(raw())
+  }
+  bytes <- access_file(read_raw(path, min(size, n, start_bytes)))
+  if (is_packed(bytes)) {
+    unpack(path, size, n, limit)
+  } else if (length(bytes) < min(size, n)) {
+    access_file(read_raw(path, min(size, n)))
+  } else {
+    bytes
+  }
+}
+
+read_raw <- function(path, n) {
+  # file() has meanings of its own for "stdin" and "clipboard".
+  if (!grepl("/", path, fixed = TRUE, useBytes = TRUE)) {
+    path <- paste0(if (.Platform$OS.type == "unix") "./", path)
+  }
+  connection <- file(path, "rb", raw = TRUE)
+  on.exit(close(connection))
+  readBin(connection, "raw", n)
+}
+
+# Past this, an archive is only measured. It is unpacked again if it fits.
+max_unmeasured_bytes <- 2^28
+
+unpack <- function(path, size, n, limit, measured = NULL) {
   connection <- access_file(gzfile(path, "rb"))
   on.exit(close(connection))
   chunks <- list()
   total <- 0
   while (total < n) {
-    # A file that is not compressed takes one step, and one more to see its end.
-    step <- if (total == size) 4096 else max(size, min(total, 2^26), 4096)
-    step <- min(n - total, step)
-    chunk <- access_file(readBin(connection, "raw", step))
+    step <- if (is.null(measured)) {
+      min(max(size, total, 4096), 2^24)
+    } else {
+      max(measured - total, 1)
+    }
+    chunk <- access_file(readBin(connection, "raw", min(n - total, step)))
     if (length(chunk) == 0) {
       check_archive_end(path, size, total)
       break
     }
     total <- total + length(chunk)
     check_size(total, limit)
-    chunks <- c(chunks, list(chunk))
+    held <- total <= (measured %||% max_unmeasured_bytes)
+    chunks <- if (held) c(chunks, list(chunk))
   }
-  vctrs::list_unchop(chunks, ptype = raw())
+  if (is.null(chunks)) {
+    return(
+      if (is.null(measured)) {
+        unpack(path, size, n, limit, total)
+      } else {
+        abort_file("It changed while it was read.")
+      }
+    )
+  }
+  if (length(chunks) == 1) {
+    chunks[[1]]
+  } else {
+    vctrs::list_unchop(chunks, ptype = raw())
+  }
 }
 
 # R reads a cut gzip or bzip2 file without complaint, as far as it goes.

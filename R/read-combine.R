@@ -4,7 +4,10 @@
 combine_runs <- function(parts, measured) {
   has_better <- vapply(parts, function(part) "better" %in% names(part), NA)
   runs <- plain_tibble(bind_runs(parts))
-  within <- bind_skipped(lapply(parts, attr, "skipped"))
+  within <- bind_skipped(c(
+    lapply(parts, attr, "skipped"),
+    list(attr(parts, "lacking"))
+  ))
   check_survivors(runs, within)
   if ((measured || any(has_better)) && !all(has_better)) {
     open <- rep(!has_better, vapply(parts, nrow, 0L))
@@ -21,6 +24,12 @@ combine_runs <- function(parts, measured) {
   }
   for (name in setdiff(names(runs), run_columns)) {
     runs[[name]] <- guess_type(runs[[name]], keep_text = name == "version")
+  }
+  text <- vapply(runs, is.character, NA) & names(runs) %in% run_columns
+  if (measured) {
+    runs[text] <- lapply(runs[text], on_distinct, \(x) {
+      escape_controls(valid_utf8(x))
+    })
   }
   warn_lookalikes(runs)
   skipped <- bind_skipped(list(attr(parts, "skipped"), within))

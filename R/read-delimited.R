@@ -150,3 +150,18 @@ announce_above <- function(lines, delimiter = " ") {
     inform("Skipped {n} line{?s} above the header.", "skipped")
   }
 }
+
+# Rough cells, to judge a layout by: quotes are not heeded.
+split_cells <- function(lines, delimiter) {
+  unquoted <- gsub('"[^"]*"', "0", lines)
+  strsplit(
+    paste0(unquoted, delimiter, recycle0 = TRUE),
+    delimiter,
+    fixed = TRUE
+  )
+}
+
+is_json_lines <- function(lines) {
+  lines <- lines[nzchar(trim(lines))]
+  length(lines) > 0 && grepl("^\\s*\\{\\s*\".*\\}\\s*$", lines[1], perl = TRUE)
+}

@@ -8,6 +8,7 @@ messages_of_a_kind <- 100
 # `facts`. Returns the list of what was read, with
 # the attribute `skipped`.
 read_each <- function(sources, noun, on_error, call, read, describe) {
+  sources <- escape_controls(valid_utf8(sources))
   fatal <- c("perfshift_error_package", "perfshift_error_database")
   held <- rlang::env(notices = list(), counts = integer())
   hold <- function(notice) {
@@ -43,6 +44,7 @@ read_each <- function(sources, noun, on_error, call, read, describe) {
       skipped[[i]] <- new_skipped(sources[i], first_sentence(part), cause) |>
         with_facts(c(part$facts, describe(i)))
       held$notices <- held$notices[seq_len(said)]
+      held$advice <- held$advice %||% part$advice
     }
     cli::cli_progress_update()
   }
@@ -55,7 +57,7 @@ read_each <- function(sources, noun, on_error, call, read, describe) {
 
   failed <- lengths(skipped) > 0
   skipped <- bind_skipped(skipped) %||% new_skipped()
-  announce_skipped(skipped, length(sources), noun, call)
+  announce_skipped(skipped, length(sources), noun, held$advice, call)
   structure(parts[!failed], skipped = if (any(failed)) skipped)
 }
 
@@ -99,7 +101,7 @@ repeat_notices <- function(notices, sources) {
   }
 }
 
-announce_skipped <- function(skipped, total, noun, call) {
+announce_skipped <- function(skipped, total, noun, advice, call) {
   if (nrow(skipped) == 0) {
     return()
   }
@@ -108,6 +110,7 @@ announce_skipped <- function(skipped, total, noun, call) {
     sprintf("{.file {skipped$source[%1$d]}}: {skipped$reason[%1$d]}", shown),
     "x"
   )
+  examples <- c(examples, i = if (!is.null(advice)) "{advice}")
   if (nrow(skipped) == total) {
     abort(c("No {noun} could be read.", examples), "empty", call = call)
   }

@@ -4,12 +4,7 @@ bracket_pattern <- "^(?<name>.*?)\\s*[([](?<unit>[^][()]+)[])]\\s*$"
 
 bracket_unit <- function(name) {
   unit <- trim(capture(name, bracket_pattern)$unit)
-  known <- grepl("/| per |^%$", unit)
-  at <- which(!is.na(unit) & !known)
-  if (length(at) > 0) {
-    known[at] <- !startsWith(parse_units(unit[at])$dimension, "<")
-  }
-  replace(unit, !known, NA)
+  replace(unit, !is_unit(unit), NA)
 }
 
 # The name without a unit in brackets.

@@ -18,8 +18,17 @@ duration_pattern <- paste0(
   "(?<m>\\d+)(?::(?=[0-5]\\d(?:[.,]|$))|m(?=.*s$))(?<s>\\d+(?:[.,]\\d+)?)s?$"
 )
 
+# "2 min 3 s", "1h 30m": two parts or more, as one is a number with a unit.
+worded_duration <- paste0(
+  "^(?=\\d+ ?[a-z]+,? ?\\d)(?:(?<d>\\d+) ?d(?:ays?)?,? ?)?",
+  "(?:(?<h>\\d+) ?h(?:ours?|rs?)?,? ?)?",
+  "(?:(?<m>\\d+) ?m(?:in(?:ute)?s?)?,? ?)?",
+  "(?:(?<s>\\d+(?:[.,]\\d+)?) ?s(?:ec(?:ond)?s?)?)?$"
+)
+
 is_duration <- function(text) {
-  grepl(duration_pattern, text, perl = TRUE)
+  grepl(duration_pattern, text, perl = TRUE) |
+    grepl(worded_duration, text, perl = TRUE)
 }
 
 plain_minus <- function(text) {
@@ -34,8 +43,11 @@ looks_numeric <- function(text) {
 }
 
 duration_seconds <- function(text) {
-  parts <- lapply(capture(text, duration_pattern), clock_number)
-  ((parts$d * 24 + parts$h) * 60 + parts$m) * 60 + parts$s
+  seconds <- function(pattern) {
+    parts <- lapply(capture(text, pattern), clock_number)
+    ((parts$d * 24 + parts$h) * 60 + parts$m) * 60 + parts$s
+  }
+  seconds(duration_pattern) %|% seconds(worded_duration)
 }
 
 # The attribute `seconds` marks what was a duration.

@@ -103,8 +103,11 @@ starts_like <- function(pattern) {
 
 # What `format` asks for: `own`, the user's readers, and `ours`, with perhaps
 # one of those `forced` on every file.
-choose_readers <- function(format, call = caller_env()) {
+choose_readers <- function(format, patterns = NULL, call = caller_env()) {
   ours <- readers()
+  if (!is.null(patterns)) {
+    ours$pattern <- pattern_reader(patterns)
+  }
   if (is.character(format)) {
     name <- check_choice(format, names(ours), "format", call)
     return(list(ours = ours, forced = ours[[name]]))
@@ -126,17 +129,25 @@ find_reader <- function(file, choice) {
     best_reader(file, choice$ours)
 }
 
+# Readers of a lower priority than one that knows the file are not asked.
 best_reader <- function(file, readers) {
-  found <- Filter(
-    \(reader) isTRUE(as_reader_error(reader, reader$detect(file))),
-    readers
+  priority <- vapply(readers, `[[`, 0, "priority")
+  found <- integer()
+  as_reader_error(
+    readers[[i]],
+    for (i in order(-priority)) {
+      if (length(found) > 0 && priority[i] < priority[found[1]]) {
+        break
+      }
+      if (isTRUE(readers[[i]]$detect(file))) {
+        found <- c(found, i)
+      }
+    }
   )
-  priority <- vapply(found, `[[`, 0, "priority")
-  found <- found[priority == max(priority, -Inf)]
   if (length(found) > 1) {
-    abort_rival_readers(vapply(found, `[[`, "", "name"))
+    abort_rival_readers(vapply(readers[found], `[[`, "", "name"))
   }
-  if (length(found) == 1) found[[1]]
+  if (length(found) == 1) readers[[found]]
 }
 
 abort_rival_readers <- function(names) {

@@ -12,6 +12,31 @@
 #' above the header are skipped, as are empty rows, `#` comments, a repeated
 #' header and a last row of totals.
 #'
+#' # Patterns
+#'
+#' A pattern is part of a line, copied from the log, with a column's name in
+#' braces in place of what varies. `*` stands for any text, and a blank for any
+#' number of blanks. Everything else is literal.
+#'
+#' | Pattern | Gives |
+#' |---|---|
+#' | `"Total time = {value} {unit}"` | The metric "Total time" |
+#' | `c(speed = "step *: {value} ns/day")` | The metric "speed", in ns/day |
+#' | `"{metric} took {value} s on {host}"` | Several metrics, and `host` |
+#' | `"Running on {nodes} nodes"` | `nodes` for the runs below that line |
+#'
+#' Each line that matches is a run, and the runs of one file are one `job`. A
+#' value may be a duration such as `1:02:03` or `2 min 3 s`. A known unit after
+#' it is used even without `{unit}`.
+#'
+#' A file is a failed run if no line matches, if a value is NaN, or if Slurm,
+#' PBS, MPI or the shell say in it that the job died. A file with only some of
+#' the metrics of another counts as a failure for the rest.
+#'
+#' On the command line, repeat `--pattern`, and name one as in
+#' `--pattern 'wall=Total time = {value}'`. An `=` next to a blank or before a
+#' brace is part of the pattern, as in `time={value}`.
+#'
 #' # Limits
 #'
 #' A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB.
@@ -23,7 +48,9 @@
 #' @inheritParams as_runs
 #' @param path Character. Files, folders or globs. Folders are searched to any
 #'   depth, without their hidden files. Names become phases, as in
-#'   `c(before = "old/", after = "new/")`.
+#'   `c(before = "old/", after = "new/")`; of two other names, the first is the
+#'   baseline. `"-"` is standard input, and a pipe is read like a file. A link
+#'   that leads nowhere, or back to its own folder, is passed over.
 #' @param format `NULL` to recognise each file. A string reads every file as a
 #'   `"table"`, or as one of the benchmark [formats]. A reader from
 #'   [new_reader()], or a list of them, takes the files that it recognises.
@@ -31,10 +58,15 @@
 #'   override in every run, as in `list(system = "alpha", unit = "s")`.
 #' @param from_path String, or `NULL`. A pattern that takes columns from each
 #'   file's path, as in `"{app}/n{nodes}/"`. It starts at a folder's or file's
-#'   name, and `*` stands for any part of a name. These override the file's own.
+#'   name, or else after a mark such as `_`, and `*` stands for any part of a
+#'   name. These override the file's own columns. A file whose path does not
+#'   match must state them itself.
 #' @param sheet String, or `NULL` for the only sheet that is not empty.
 #' @param on_error String. `"stop"` at a file that cannot be read, or `"skip"`
 #'   it with a warning.
+#' @param patterns Character, or `NULL`. Lines to look for in files that no
+#'   reader knows, as in `"Total time = {value} {unit}"`. See the section
+#'   Patterns. With `format = "pattern"` they apply to every file.
 #' @param encoding String, or `NULL`. The encoding of all the text files, as in
 #'   [iconvlist()]. By default a file is UTF-8; one that is not is read as
 #'   UTF-16 if it shows that, and otherwise as Windows-1252, with a message.
@@ -66,12 +98,14 @@ read_runs <- function(
   decimal_mark = NULL,
   sheet = NULL,
   on_error = c("stop", "skip"),
+  patterns = NULL,
   encoding = NULL
 ) {
   check_dots()
+  call <- rlang::current_env()
   on_error <- check_choice(on_error, c("stop", "skip"))
   options <- table_options(columns, tz, date_order, decimal_mark)
-  choice <- choose_readers(format)
+  choice <- choose_readers(format, compile_patterns(patterns, call))
   if (!is.null(encoding)) {
     check_encoding(encoding)
     options$encoding <- encoding
@@ -84,16 +118,30 @@ read_runs <- function(
   options$set <- parse_settings(check_settings(set), options)
   files <- find_files(path, c(choice$own, choice$ours))
 
-  call <- rlang::current_env()
+  if (!is.null(from_path)) {
+    fits <- grepl(options$pattern$regex, valid_utf8(files$path), perl = TRUE)
+    options$pattern$fits_some <- any(fits)
+  }
+
   parts <- read_each(
     files$path,
     "file",
     on_error,
     call,
-    read = \(i) read_file(files$path[i], files$phase[i], choice, options),
+    read = \(i) read_file(lapply(files, `[`, i), choice, options),
     describe = \(i) unread_facts(files$path[i], files$phase[i], options)
   )
-  combine_runs(parts, !all(vapply(parts, attr, NA, "verbatim")))
+  if (!is.null(patterns)) {
+    attr(parts, "lacking") <- missing_metrics(parts)
+  }
+  runs <- combine_runs(parts, !all(vapply(parts, attr, NA, "verbatim")))
+  structure(runs, baseline = first_of_two(files$phase))
+}
+
+# Of two named paths, the first is what the other is compared with.
+first_of_two <- function(phases) {
+  phases <- unique(phases)
+  if (length(phases) == 2 && !any(phases %in% c("before", NA))) phases[1]
 }
 
 check_settings <- function(set, call = caller_env()) {
@@ -135,28 +183,35 @@ unread_facts <- function(path, phase, options) {
   settings
 }
 
-read_file <- function(path, phase, choice, options) {
-  settings <- file_settings(path, options)
-  file <- open_file(path, options$encoding)
+# `found` is a row of find_files().
+read_file <- function(found, choice, options) {
+  copy <- found$path
+  if (found$stream) {
+    copy <- tempfile()
+    on.exit(unlink(copy))
+    copy_stream(found$path, copy)
+  }
+  file <- open_file(found$path, options$encoding, copy)
+  file_runs(
+    file,
+    found$phase,
+    file_settings(found$path, options),
+    choice,
+    options
+  )
+}
+
+file_runs <- function(file, phase, settings, choice, options) {
   reader <- find_reader(file, choice)
   runs <- run_reader(reader, file, options)
-
+  check_path_columns(runs, file$path, options$pattern)
   if (!is.na(phase)) {
-    if (!all(runs[["phase"]] %in% c(phase, NA))) {
-      abort_file(
-        c(
-          "It is named as phase {.val {phase}}, but has its own phases
-           {.val {first_few(runs$phase)}}.",
-          i = "Give the path without a name, or set the column aside with
-               {setting('columns', c(phase = NA))}."
-        ),
-        "phase"
-      )
-    }
+    check_own_phases(runs, phase)
     settings$phase <- phase
   }
   if (is.null(runs[["source"]])) {
-    settings$source <- settings$source %||% as_utf8(path)
+    settings$source <- settings$source %||%
+      escape_controls(valid_utf8(file$path))
   }
   warn_overrides(runs, names(settings))
   columns <- c(runs)
@@ -165,9 +220,24 @@ read_file <- function(path, phase, choice, options) {
   own <- with_facts(attr(runs, "skipped"), settings)
   structure(
     left$runs,
+    reader = reader$name,
     verbatim = reader$verbatim,
     skipped = bind_skipped(list(own, left$skipped))
   )
+}
+
+check_own_phases <- function(runs, phase) {
+  if (!all(runs[["phase"]] %in% c(phase, NA))) {
+    abort_file(
+      c(
+        "It is named as phase {.val {phase}}, but has its own phases
+         {.val {first_few(runs$phase)}}.",
+        i = "Give the path without a name, or set the column aside with
+             {setting('columns', c(phase = NA))}."
+      ),
+      "phase"
+    )
+  }
 }
 
 warn_overrides <- function(runs, names) {

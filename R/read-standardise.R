@@ -66,7 +66,7 @@ blank_failures <- function(x, rows, keep) {
 }
 
 parse_column <- function(x, role, place, options) {
-  if (!is.null(place$at)) {
+  if (!is.null(place$at) && is.null(place$hint)) {
     place$hint <- paste0(
       "If the column means something else, give {setting('columns', c(",
       role,

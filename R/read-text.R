@@ -3,8 +3,9 @@
 # How much of a file's start is there to recognise it by.
 start_bytes <- 2^18
 
-open_file <- function(path, encoding = NULL) {
-  start <- read_bytes(path, start_bytes)
+# The bytes come from `copy`, which for a pipe is another file than `path`.
+open_file <- function(path, encoding = NULL, copy = path) {
+  start <- read_bytes(copy, start_bytes)
   if (length(start) == 0) {
     # A job that went well leaves an empty file of errors, as named by Slurm's
     # users and by PBS.
@@ -23,7 +24,7 @@ open_file <- function(path, encoding = NULL) {
   rlang::env_bind_lazy(
     file,
     start_text = peek_text(start, encoding),
-    bytes = if (length(start) < start_bytes) start else read_bytes(path),
+    bytes = if (length(start) < start_bytes) start else read_bytes(copy),
     text = file_text(file$bytes, encoding),
     lines = split_lines(file$text)
   )
@@ -148,4 +149,14 @@ split_lines <- function(text) {
   lines <- strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]]
   Encoding(lines) <- "UTF-8"
   lines
+}
+
+first_lines <- function(text, n) {
+  found <- regexpr(
+    sprintf("\\A(?:.*+\\n?){1,%d}", n),
+    text,
+    perl = TRUE,
+    useBytes = TRUE
+  )
+  split_lines(regmatches(text, found))
 }

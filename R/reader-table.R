@@ -10,11 +10,32 @@ read_table <- function(file, options) {
   if (is_zip(file$start)) {
     return(grid_runs(xlsx_grid(file$bytes, options), options))
   }
+  # A log has commas too. What is wrong with it is not what is wrong with a
+  # table.
+  withCallingHandlers(
+    read_text_table(file, options),
+    perfshift_error = function(error) {
+      faults <- paste0(
+        "perfshift_error_",
+        c("size", "format", "encoding", "package")
+      )
+      blank <- nzchar(file$start_text) &&
+        !grepl("\\S", file$start_text, useBytes = TRUE)
+      if (
+        !inherits(error, faults) && !blank && !is_table(file, options$columns)
+      ) {
+        abort_unknown_format(file)
+      }
+    }
+  )
+}
+
+read_text_table <- function(file, options) {
   top <- first_lines(file$text, header_reach + leading_rows)
   layout <- sniff_layout(top, options$columns)
   nameless <- layout$known == 0 && is.na(name_unit(top[layout$line]))
   if (nameless && layout$filled < 2) {
-    abort_unknown_format()
+    abort_unknown_format(file)
   }
   announce_above(top[seq_len(layout$line - 1)], layout$delimiter)
   options$delimiter <- layout$delimiter
@@ -28,27 +49,6 @@ read_table <- function(file, options) {
   labels <- vapply(runs, is.factor, NA)
   runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
   runs
-}
-
-first_lines <- function(text, n) {
-  found <- regexpr(
-    sprintf("\\A(?:.*+\\n?){1,%d}", n),
-    text,
-    perl = TRUE,
-    useBytes = TRUE
-  )
-  split_lines(regmatches(text, found))
-}
-
-abort_unknown_format <- function() {
-  abort_file(
-    c(
-      "It is neither a table nor the output of a known benchmark.",
-      i = "A table needs a header such as {.code app,phase,value}.",
-      i = "In R, {.code ?perfshift::formats} lists the benchmarks."
-    ),
-    "format"
-  )
 }
 
 grid_runs <- function(grid, options) {

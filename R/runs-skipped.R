@@ -51,10 +51,14 @@ skipped_files <- function(runs) {
   skipped[names(skipped) != "labels"]
 }
 
-# Gives `runs`, which one of our verbs made of `from`, the groups of `from` and
-# its record of what was left out.
+# Gives `runs`, which one of our verbs made of `from`, the groups of `from`,
+# its baseline and its record of what was left out.
 carry_over <- function(runs, from, skipped = attr(from, "skipped")) {
-  structure(keep_groups(runs, from), skipped = skipped)
+  structure(
+    keep_groups(runs, from),
+    skipped = skipped,
+    baseline = attr(from, "baseline")
+  )
 }
 
 # Adds to a record what else is known of all its rows. `facts` is a named list

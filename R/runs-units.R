@@ -75,7 +75,7 @@ unit_sides <- function(unit) {
 
 # `top` and `bottom` are the seconds in either side, if that side is a time.
 parse_units <- function(unit) {
-  distinct <- unique(unit)
+  distinct <- unique(c(unit, NA))
   parsed <- lapply(unit_sides(distinct), function(sides) {
     sides <- lapply(sides, parse_quantity)
     dimension <- vapply(sides, `[[`, "", "dimension")
@@ -127,4 +127,14 @@ convert_values <- function(x, factor) {
     x[other] <- signif(x[other] * factor[other], 15)
   }
   x
+}
+
+# Whether the text is a unit of ours, or a rate.
+is_unit <- function(text) {
+  known <- grepl("/| per |^%$", text)
+  at <- which(!is.na(text) & !known)
+  if (length(at) > 0) {
+    known[at] <- !startsWith(parse_units(text[at])$dimension, "<")
+  }
+  known
 }

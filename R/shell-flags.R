@@ -3,12 +3,12 @@
 # `value` is shown in the help, and sets the type: N is a number, and "" makes a
 # switch. "A,..." is a list, split at commas, and "A..." may be repeated but is
 # never split. A list of "N,..." holds numbers, and one with "=" may be named.
-flag <- function(name, value, help) {
+flag <- function(name, value, help, argument = chartr("-", "_", name)) {
   vctrs::data_frame(
     name = name,
     value = value,
     help = help,
-    argument = chartr("-", "_", name)
+    argument = argument
   )
 }
 
@@ -17,6 +17,12 @@ reading_flags <- function() {
     flag("columns", "OURS=YOURS,...", "Say which column is which: value=secs"),
     flag("set", "NAME=VALUE,...", "Add or override columns: unit=s"),
     flag("from-path", "PATTERN", "Take columns from paths: '{app}/n{nodes}/'"),
+    flag(
+      "pattern",
+      "[METRIC=]TEXT...",
+      "Read any log: 'Total time = {value} {unit}'",
+      "patterns"
+    ),
     flag("input-format", "NAME", "Read every file in this format"),
     flag("tz", "ZONE", "Zone of times that name none (UTC)"),
     flag("date-order", "ORDER", "dmy, mdy or ymd"),
@@ -29,13 +35,21 @@ reading_flags <- function() {
   )
 }
 
-phase_flags <- function() {
-  tests <- toString(c("auto", names(test_methods())))
+time_flags <- function() {
   vctrs::vec_rbind(
     flag("at", "[PHASE=]TIME,...", "Label phases by when changes were made"),
-    flag("settle", "DURATION", "Leave out this long after each: '2 days'"),
+    flag("settle", "DURATION", "Leave out this long after each: '2 days'")
+  )
+}
+
+phase_flags <- function() {
+  vctrs::vec_rbind(
+    time_flags(),
     flag("baseline", "PHASE", "The phase to compare with (before)"),
-    flag("test", "NAME", paste(tests, "(auto)")),
+    flag("test", "NAME", "auto, wilcoxon or welch (auto)"),
+    flag("block", "COLUMN,...", "Pair runs that share these, such as host"),
+    flag("dependence", "NAME", "auto, serial or none: allow for order (auto)"),
+    flag("noise", "N", "Run-to-run sd in percent, to test single runs"),
     flag("difference", "NAME", "baseline or symmetric (baseline)"),
     flag("adjust", "METHOD", "For many tests: BH, holm, none, ... (BH)"),
     tolerance_flag()
@@ -129,6 +143,9 @@ flag_value <- function(flag, value, earlier) {
     value <- split_pairs(items, !grepl("=", flag$value, fixed = TRUE), "[^=]+")
   } else if (repeats) {
     value <- as_utf8(value)
+    if (grepl("=", flag$value) && grepl(pattern_name, value, perl = TRUE)) {
+      value <- split_pairs(value, FALSE, "[^=]*")
+    }
   }
   if (grepl("(^|[]=])N(,\\.{3})?$", flag$value)) {
     return(flag_numbers(flag, value, earlier))

@@ -44,10 +44,11 @@ is_blank <- function(text) {
 # Labels that look the same are the same. An empty one is missing.
 clean_labels <- function(x) {
   text <- if (is.double(x) && !is.object(x)) sprintf("%.15g", x) else x
-  text <- trim(utf8::utf8_normalize(as_utf8(as.character(text))))
+  text <- valid_utf8(as.character(text))
+  text <- escape_controls(trim(utf8::utf8_normalize(text)))
   replace(text, is.na(x) | text %in% c("", "NA"), NA)
 }
 
 clean_phases <- function(x) {
-  tolower(clean_labels(x))
+  tolower(lower_ascii(clean_labels(x)))
 }

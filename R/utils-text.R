@@ -25,9 +25,44 @@ capture <- function(text, pattern, ...) {
   vctrs::new_data_frame(groups, n = length(text))
 }
 
+squish <- function(text) {
+  trim(gsub("[\\h\\v]+", " ", text, perl = TRUE))
+}
+
+# ASCII's and Latin-1's controls, and the marks that turn the text around.
+control_pattern <- "[\\x01-\\x1f\\x7f-\\x9f\u2028-\u202e\u2066-\u2069]"
+
 # Keeps a name from moving the cursor or colouring the terminal.
 printable <- function(text) {
-  gsub("[[:cntrl:]]", " ", text)
+  plain <- gsub(
+    control_pattern,
+    " ",
+    valid_utf8(as.character(text)),
+    perl = TRUE
+  )
+  stats::setNames(plain, names(text))
+}
+
+valid_utf8 <- function(text) {
+  text <- as_utf8(text)
+  bad <- which(!validUTF8(text))
+  text[bad] <- iconv(text[bad], "UTF-8", "UTF-8", sub = "byte")
+  text
+}
+
+# Writes control characters out, so that labels which differ in them still do.
+# A line break or a tab in a label only lays it out.
+escape_controls <- function(text) {
+  at <- grep(control_pattern, text, perl = TRUE)
+  if (length(at) == 0) {
+    return(text)
+  }
+  odd <- gsub("[\t\r\n]+", " ", text[at])
+  found <- gregexpr(control_pattern, odd, perl = TRUE)
+  regmatches(odd, found) <- lapply(regmatches(odd, found), function(marks) {
+    sprintf("<U+%04X>", vapply(marks, utf8ToInt, 0L))
+  })
+  replace(text, at, odd)
 }
 
 # The same in every locale: in Turkish, tolower() takes the dot off "I".

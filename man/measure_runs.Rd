@@ -31,6 +31,10 @@ phases.}
 
 \item{max_runs}{Whole number, up to 10,000. The most rounds to make.}
 
+\item{patterns}{Character, or \code{NULL}. Lines to look for in files that no
+reader knows, as in \code{"Total time = {value} {unit}"}. See the section
+Patterns. With \code{format = "pattern"} they apply to every file.}
+
 \item{runs}{Whole number, or \code{NULL}. Make this many rounds, and do not stop
 when the answer is known.}
 

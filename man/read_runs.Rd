@@ -17,6 +17,7 @@ read_runs(
   decimal_mark = NULL,
   sheet = NULL,
   on_error = c("stop", "skip"),
+  patterns = NULL,
   encoding = NULL
 )
 
@@ -25,7 +26,9 @@ skipped_files(runs)
 \arguments{
 \item{path}{Character. Files, folders or globs. Folders are searched to any
 depth, without their hidden files. Names become phases, as in
-\code{c(before = "old/", after = "new/")}.}
+\code{c(before = "old/", after = "new/")}; of two other names, the first is the
+baseline. \code{"-"} is standard input, and a pipe is read like a file. A link
+that leads nowhere, or back to its own folder, is passed over.}
 
 \item{...}{Must be empty.}
 
@@ -42,7 +45,9 @@ override in every run, as in \code{list(system = "alpha", unit = "s")}.}
 
 \item{from_path}{String, or \code{NULL}. A pattern that takes columns from each
 file's path, as in \code{"{app}/n{nodes}/"}. It starts at a folder's or file's
-name, and \code{*} stands for any part of a name. These override the file's own.}
+name, or else after a mark such as \verb{_}, and \code{*} stands for any part of a
+name. These override the file's own columns. A file whose path does not
+match must state them itself.}
 
 \item{tz}{String. The time zone of times that name none.}
 
@@ -54,6 +59,10 @@ name, and \code{*} stands for any part of a name. These override the file's own.
 
 \item{on_error}{String. \code{"stop"} at a file that cannot be read, or \code{"skip"}
 it with a warning.}
+
+\item{patterns}{Character, or \code{NULL}. Lines to look for in files that no
+reader knows, as in \code{"Total time = {value} {unit}"}. See the section
+Patterns. With \code{format = "pattern"} they apply to every file.}
 
 \item{encoding}{String, or \code{NULL}. The encoding of all the text files, as in
 \code{\link[=iconvlist]{iconvlist()}}. By default a file is UTF-8; one that is not is read as
@@ -84,6 +93,31 @@ A table is an xlsx workbook, or text separated by commas, semicolons, tabs,
 pipes or what a \verb{sep=} line says. It may have any line ends. Up to 99 lines
 above the header are skipped, as are empty rows, \verb{#} comments, a repeated
 header and a last row of totals.
+}
+
+\section{Patterns}{
+A pattern is part of a line, copied from the log, with a column's name in
+braces in place of what varies. \code{*} stands for any text, and a blank for any
+number of blanks. Everything else is literal.\tabular{ll}{
+   Pattern \tab Gives \cr
+   \code{"Total time = {value} {unit}"} \tab The metric "Total time" \cr
+   \code{c(speed = "step *: {value} ns/day")} \tab The metric "speed", in ns/day \cr
+   \code{"{metric} took {value} s on {host}"} \tab Several metrics, and \code{host} \cr
+   \code{"Running on {nodes} nodes"} \tab \code{nodes} for the runs below that line \cr
+}
+
+
+Each line that matches is a run, and the runs of one file are one \code{job}. A
+value may be a duration such as \code{1:02:03} or \verb{2 min 3 s}. A known unit after
+it is used even without \code{{unit}}.
+
+A file is a failed run if no line matches, if a value is NaN, or if Slurm,
+PBS, MPI or the shell say in it that the job died. A file with only some of
+the metrics of another counts as a failure for the rest.
+
+On the command line, repeat \code{--pattern}, and name one as in
+\verb{--pattern 'wall=Total time = \{value\}'}. An \code{=} next to a blank or before a
+brace is part of the pattern, as in \code{time={value}}.
 }
 
 \section{Limits}{
