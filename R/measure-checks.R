@@ -47,6 +47,26 @@ check_labels <- function(set, call = caller_env()) {
   parse_settings(set, table_options())
 }
 
+# Figures that differ only in a column which is not stored would be pooled.
+check_patterns <- function(patterns, call = caller_env()) {
+  patterns <- compile_patterns(patterns, call)
+  fields <- unlist(lapply(patterns, `[[`, "fields"))
+  unknown <- setdiff(fields, c(series_columns, "value", "unit"))
+  if (length(unknown) > 0) {
+    abort(
+      c(
+        "Measured runs have no place for {.field {unknown}}, which
+         {.arg patterns} takes.",
+        i = "Write {.code {{config}}} to keep its values apart, or {.code *} to
+             pass over it."
+      ),
+      "argument",
+      call = call
+    )
+  }
+  patterns
+}
+
 choose_baseline <- function(baseline, phases, earlier, call = caller_env()) {
   known <- union(phases, earlier$phase)
   if (is.null(baseline)) {

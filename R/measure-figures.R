@@ -53,12 +53,25 @@ output_figures <- function(log, patterns) {
 
 read_output <- function(log, patterns) {
   if (file.size(log) == 0) {
+    if (!is.null(patterns)) {
+      abort_file("It printed nothing for {.arg patterns} to match.", "failed")
+    }
     return(NULL)
   }
-  file <- open_file(log)
-  programs <- Filter(\(reader) reader$priority >= 0, readers())
-  reader <- best_reader(file, programs)
-  if (!is.null(reader)) run_reader(reader, file, table_options())
+  file <- open_file("output", copy = log)
+  if (is.null(patterns)) {
+    # The reader of tables would take any output, and any number in it.
+    programs <- Filter(\(reader) reader$priority >= 0, readers())
+    reader <- best_reader(file, programs)
+    return(if (!is.null(reader)) run_reader(reader, file, table_options()))
+  }
+  runs <- run_reader(pattern_reader(patterns), file, table_options())
+  for (pattern in Filter(\(pattern) pattern$measures, patterns)) {
+    if (!any_match(file$lines, list(pattern))) {
+      warn("A run printed no line like {.val {pattern$template}}.", "output")
+    }
+  }
+  runs
 }
 
 # Repetitions inside one run are not independent.

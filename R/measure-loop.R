@@ -42,6 +42,18 @@ make_rounds <- function(task, warmup, orders, looks) {
   }
 }
 
+# What a reader has to say of one run's output, it would say of every run's.
+without_repeats <- function(expr) {
+  said <- rlang::env(warnings = character())
+  withCallingHandlers(expr, perfshift_warning = function(warning) {
+    text <- conditionMessage(warning)
+    if (text %in% said$warnings) {
+      rlang::cnd_muffle(warning)
+    }
+    rlang::env_poke(said, "warnings", c(said$warnings, text))
+  })
+}
+
 # Shows the progress, and returns whether the answer is known. The runs are read
 # from the file, so that it is the answer which a comparison of the file gives.
 review_round <- function(task, round, rounds) {

@@ -27,11 +27,12 @@ draw_orders <- function(commands, rounds, seed) {
 # `label`, its interval, its `outcome`, and whether `invocation` added to it.
 round_estimates <- function(runs, invocation, baseline, alpha, tolerance) {
   index <- index_runs(runs, NULL)
-  logs <- tibble(
-    series = series_of(index),
-    runs[c("invocation", "round", "phase")],
-    value = log(pmax(index$value, 0))
+  logs <- vctrs::vec_split(
+    index$value,
+    tibble(series = series_of(index), runs[c("invocation", "round", "phase")])
   )
+  medians <- vapply(logs$val, stats::median, 0)
+  logs <- tibble(logs$key, value = log(pmax(medians, 0)))
   block <- c("series", "invocation", "round")
   base <- logs[logs$phase == baseline, ]
   logs <- logs[logs$phase != baseline, ]

@@ -74,11 +74,13 @@
 #' compute node's, measure inside a batch job, not from a login node.
 #'
 #' @inheritParams compare_runs
-#' @inheritParams read_runs
 #' @param commands Named character. Shell commands, whose names become the
 #'   phases.
 #' @param output String, or `NULL`. A CSV file to add each run to.
 #' @param max_runs Whole number, up to 10,000. The most rounds to make.
+#' @param patterns Character, or `NULL`. Lines to take figures from, as in
+#'   `"Total time = {value} {unit}"`: see [read_runs()]. With these, no other
+#'   reader is asked.
 #' @param runs Whole number, or `NULL`. Make this many rounds, and do not stop
 #'   when the answer is known.
 #' @param warmup Whole number. Rounds to make first and not record.
@@ -136,6 +138,7 @@ measure_runs <- function(
   check_probability(alpha)
   check_number(tolerance)
   set <- check_labels(set)
+  patterns <- check_patterns(patterns)
 
   scratch <- tempfile(c("runs", "log"))
   on.exit(unlink(scratch))
@@ -165,7 +168,7 @@ measure_runs <- function(
   )
   looks <- if (paired && is.null(runs)) look_rounds(rounds)
   orders <- draw_orders(length(commands), rounds, seed)
-  make_rounds(task, warmup, orders, looks)
+  without_repeats(make_rounds(task, warmup, orders, looks))
 
   unmeasured <- names(commands)[task$successes == 0]
   if (length(unmeasured) > 0) {

@@ -31,9 +31,9 @@ phases.}
 
 \item{max_runs}{Whole number, up to 10,000. The most rounds to make.}
 
-\item{patterns}{Character, or \code{NULL}. Lines to look for in files that no
-reader knows, as in \code{"Total time = {value} {unit}"}. See the section
-Patterns. With \code{format = "pattern"} they apply to every file.}
+\item{patterns}{Character, or \code{NULL}. Lines to take figures from, as in
+\code{"Total time = {value} {unit}"}: see \code{\link[=read_runs]{read_runs()}}. With these, no other
+reader is asked.}
 
 \item{runs}{Whole number, or \code{NULL}. Make this many rounds, and do not stop
 when the answer is known.}

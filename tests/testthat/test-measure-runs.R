@@ -134,6 +134,30 @@ test_that("a known program's figures are kept, one value for each run", {
   }
 })
 
+test_that("patterns take a run's own figures, and their absence is a failure", {
+  local_simulated_commands()
+  patterns <- c(solve = "took {value} s", "rate: {value} MB/s")
+  command <- c(a = "0.01 took 4 s\ntook 5 s\ntook 9 s\nrate: 70 MB/s\n")
+  runs <- measure(command, runs = 1, patterns = patterns)
+  expect_identical(runs$metric, c("wall time", "solve", "rate"))
+  expect_equal(runs$value[-1], c(5, 70))
+  expect_identical(runs$better, c("lower", "lower", "higher"))
+
+  said <- capture_warnings(
+    measure(c(a = "0.01 took 4 s\n"), runs = 3, patterns = patterns)
+  )
+  expect_length(said, 1)
+  expect_match(said, "no line like \"rate")
+
+  for (output in c("", "no licence\n", "took nan s\n")) {
+    log <- local_file(charToRaw(output))
+    run <- list(seconds = 1, exit_code = 0L)
+    result <- run_result(run, log, check_patterns(patterns), NULL)
+    expect_identical(result$state, "FAILED")
+  }
+  expect_refused(measure(command, patterns = "{n}: {value}"), "no place for n")
+})
+
 test_that("a label never pools a program's figures", {
   figures <- tibble::tibble(app = c(NA, "x", "x"), config = c(NA, "1", "2"))
   expect_identical(
