@@ -4,6 +4,10 @@
 #' the change in the measured value, so a worse rate lies left of zero. A series
 #' with no estimate is drawn at the difference of its means, without interval.
 #'
+#' An interval so wide, or a change so far beyond the others, that it would
+#' flatten the rest is cut at the edge and ends in an arrowhead. Its figure
+#' still stands on the right.
+#'
 #' @inheritParams plot_runs
 #' @param comparison,object A data frame from [compare_runs()] or
 #'   [compare_summaries()]. For `autoplot()`, also one from [scaling_trend()].
@@ -86,13 +90,17 @@ plot_intervals <- function(
   total <- nrow(rows)
   rows <- utils::head(plain_tibble(rows), max_series)
   rows$.line <- -seq_len(nrow(rows))
+  limits <- interval_limits(rows)
+  clip <- function(x) pmin(pmax(x, limits[1]), limits[2])
+  rows$.x <- replace(rows$estimate, clip(rows$estimate) != rows$estimate, NA)
+  arrows <- clipped_ends(rows, limits)
 
-  ggplot2::ggplot(rows, ggplot2::aes(x = .data$estimate, y = .data$.line)) +
+  ggplot2::ggplot(rows, ggplot2::aes(x = .data$.x, y = .data$.line)) +
     zero_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_linerange(
       ggplot2::aes(
-        xmin = .data$conf.low,
-        xmax = .data$conf.high,
+        xmin = clip(.data$conf.low),
+        xmax = clip(.data$conf.high),
         !!!mapping[names(mapping) == "colour"]
       ),
       orientation = "y",
@@ -101,6 +109,7 @@ plot_intervals <- function(
       show.legend = FALSE
     ) +
     ggplot2::geom_point(mapping, size = 2.2, na.rm = TRUE) +
+    arrow_layer(arrows, mapping) +
     ggplot2::scale_x_continuous(labels = percent_labels) +
     ggplot2::scale_y_continuous(
       breaks = rows$.line,
@@ -117,6 +126,7 @@ plot_intervals <- function(
       subtitle = subtitle,
       caption = caption_text(
         "Lines are confidence intervals.",
+        if (nrow(arrows) > 0) "An arrow marks what runs off the scale.",
         caption,
         left_out_caption(nrow(rows), total, "top")
       )
@@ -126,4 +136,47 @@ plot_intervals <- function(
       axis.text.y = ggplot2::element_text(colour = "grey10", lineheight = 0.8),
       axis.text.y.right = ggplot2::element_text(hjust = 1)
     )
+}
+
+# A fourfold change is still drawn to scale, however small the others are.
+wild_change <- 300
+
+# The part of the axis worth showing: zero and the estimates that are not wild,
+# and as much again or two typical intervals on either side. The report's
+# chart-changes.js follows the same rule.
+interval_limits <- function(rows) {
+  middle <- function(x) {
+    stats::quantile(x[is.finite(x)], 0.5, type = 1, names = FALSE) %|% 0
+  }
+  size <- abs(rows$estimate)
+  core <- range(
+    0,
+    rows$estimate[which(size <= max(wild_change, 4 * middle(size)))]
+  )
+  room <- max(1, diff(core), 2 * middle(rows$conf.high - rows$conf.low))
+  all <- range(0, rows$estimate, rows$conf.low, rows$conf.high, finite = TRUE)
+  c(max(all[1], core[1] - room), min(all[2], core[2] + room))
+}
+
+# The rows that pass a limit, with a short stretch from `.x` to it, in `.end`.
+clipped_ends <- function(rows, limits) {
+  low <- which(rows$conf.low < limits[1] | rows$estimate < limits[1])
+  high <- which(rows$conf.high > limits[2] | rows$estimate > limits[2])
+  side <- rep(1:2, c(length(low), length(high)))
+  rows <- rows[c(low, high), ]
+  rows$.end <- limits[side]
+  rows$.x <- rows$.end + c(1, -1)[side] * diff(limits) / 50
+  rows
+}
+
+arrow_layer <- function(arrows, mapping) {
+  if (nrow(arrows) > 0) {
+    ggplot2::geom_segment(
+      ggplot2::aes(xend = .data$.end, !!!mapping[names(mapping) == "colour"]),
+      data = arrows,
+      arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm")),
+      linewidth = 0.7,
+      show.legend = FALSE
+    )
+  }
 }
