@@ -11,42 +11,55 @@ analyse_runs <- function(runs, by, baseline, rules, call = caller_env()) {
   }
   withCallingHandlers(perfshift_message = record, perfshift_warning = record, {
     index <- index_runs(runs, by, call)
-    found <- list(index = index, checks = inspect_index(index, call))
-    phased <- sum(!is.na(index$phases)) > 1
-    timed <- !all(is.na(runs[["time"]]))
-    if (phased) {
-      found$comparison <- worst_first(compare_index(
-        index,
-        baseline,
-        rules,
-        call
-      ))
-      found$overall <- glance(found$comparison, conf.level = 1 - rules$alpha)
-      found$trend <- steepest_trends(found$comparison, rules$alpha)
-    }
-    if (timed) {
-      found$shifts <- search_index(
-        index,
-        rules$alpha,
-        default_of(find_shifts, "min_runs"),
-        call
-      )
-      found$chart <- chart_index(
-        index,
-        regions = NULL,
-        default_of(control_chart, "training"),
-        default_of(control_chart, "sigmas"),
-        call
-      )
-    }
-    if (!phased && !timed) {
-      found$summary <- summarise_index(index, call)
-    }
-    if ((phased || !timed) && any(is.finite(index$value))) {
-      found$boxes <- boxes_of_runs(index)
-    }
+    found <- list(
+      index = index,
+      rules = rules,
+      zone = "UTC",
+      catalogue = new_catalogue(index$key),
+      checks = inspect_index(index, call),
+      skipped = skipped_record(runs)
+    )
+    found <- c(
+      found,
+      if (sum(!is.na(index$phases)) > 1) {
+        analyse_phases(index, baseline, rules, call)
+      } else {
+        list(summary = summarise_index(index, call))
+      },
+      if (!all(is.na(runs[["time"]]))) analyse_times(index, rules, call)
+    )
+    found$drawn <- runs_data(index, found$zone)
   })
-  c(found, list(said = said, skipped = skipped_files(runs)))
+  c(found, list(said = said))
+}
+
+# The comparison is worst first, but for the points of a sweep: they follow its
+# worst point, in order. `rank` is each row's place when strictly worst first.
+analyse_phases <- function(index, baseline, rules, call) {
+  ranked <- worst_first(compare_index(index, baseline, rules, call))
+  nodes <- node_curves(ranked)
+  swept <- on_curve(nodes, least_swept_nodes)
+  place <- ifelse(swept, match(nodes$curve, nodes$curve), seq_along(swept))
+  rank <- order(place, nodes$at)
+  comparison <- ranked[rank, ]
+  list(
+    comparison = comparison,
+    baseline = setdiff(index$phases, c(comparison$phase, NA)),
+    rank = rank,
+    swept = swept[rank],
+    curves = list(nodes = node_curves(comparison)),
+    trend = steepest_trends(comparison, rules$alpha)
+  )
+}
+
+analyse_times <- function(index, rules, call) {
+  min_runs <- default_of(find_shifts, "min_runs")
+  shifts <- search_index(index, rules$alpha, min_runs, call)
+  size <- abs(log(abs(shifts$estimate / 100 + 1)))
+  list(
+    shifts = shifts[order(shifts$verdict == "better", -size), ],
+    least_searched = 2 * min_runs
+  )
 }
 
 default_of <- function(f, argument) {

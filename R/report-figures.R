@@ -1,4 +1,4 @@
-# Plots as parts of a report.
+# Plots as images in a report.
 
 # `...` are labels for the plot.
 html_changes <- function(comparison, max_series = 40, ...) {
@@ -14,41 +14,56 @@ html_changes <- function(comparison, max_series = 40, ...) {
   html_figure(draw(48), height(48), draw(26), height(26))
 }
 
-# The rows of `result` that belong to the first `n` series in the table `keys`.
-rows_of_first <- function(result, keys, n) {
-  if (ncol(keys) == 0) {
-    return(result)
-  }
-  wanted <- utils::head(vctrs::vec_unique(keys), n)
-  result[vctrs::vec_in(plain_tibble(result)[names(keys)], wanted), ]
+# Sizes are in inches.
+png_uri <- function(plot, width, height) {
+  file <- tempfile(fileext = ".png")
+  on.exit(unlink(file))
+  ggplot2::ggsave(
+    file,
+    plot,
+    width = width,
+    height = height,
+    dpi = 144,
+    limitsize = FALSE
+  )
+  text <- jsonlite::base64_enc(readBin(file, "raw", file.size(file)))
+  paste0("data:image/png;base64,", gsub("\n", "", text, fixed = TRUE))
 }
 
-count_series <- function(result) {
-  vctrs::vec_unique_count(key_of(result))
+html_image <- function(plot, height, width = 9) {
+  tags$img(
+    src = png_uri(plot, width, height),
+    alt = ggplot2::get_alt_text(plot),
+    width = width * 96
+  )
 }
 
-html_shown <- function(shown, total, which) {
-  if (shown < total) {
-    tags$p(class = "small", left_out_caption(shown, total, which))
-  }
+# Draws a plot twice, for wide screens and for phones.
+html_figure <- function(wide, height, narrow = wide, narrow_height = height) {
+  narrow <- narrow +
+    ggplot2::labs(caption = wrap_text(narrow$labels$caption %||% "", 60))
+  tags$figure(tags$picture(
+    tags$source(
+      media = "(max-width: 40rem)",
+      srcset = png_uri(narrow, 5, narrow_height)
+    ),
+    html_image(wide, height)
+  ))
 }
 
-# `keys` has the series in the order of their claim to be drawn.
-html_boxes <- function(boxes, keys, which, n = 18) {
-  if (is.null(boxes)) {
-    return(NULL)
-  }
-  index <- boxes$index
-  series <- unique(vctrs::vec_match(keys, index$key))
-  series <- utils::head(intersect(series, boxes$boxes$series), n)
-  phases <- unique(boxes$boxes$phase[boxes$boxes$series %in% series])
-  tagList(
-    tags$h2("The runs"),
-    html_shown(length(series), nrow(index$key), which),
-    html_panels(
-      function(ncol) draw_runs(boxes, ncol, n, series),
-      length(series),
-      0.9 + 0.3 * length(phases)
-    )
+# For a plot that a phone cannot hold, and so scrolls sideways.
+html_wide_figure <- function(plot, height) {
+  tags$figure(class = "wide", tabindex = 0, html_image(plot, height))
+}
+
+# For a plot of `n` panels, each `height` inches tall. `draw` is given `ncol`.
+html_panels <- function(draw, n, height, ncol = if (n == 4) 2 else 3) {
+  ncol <- min(n, ncol)
+  narrow <- min(n, 2)
+  html_figure(
+    draw(ncol),
+    1 + height * ceiling(n / ncol),
+    draw(narrow),
+    1.2 + height * ceiling(n / narrow)
   )
 }

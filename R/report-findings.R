@@ -1,121 +1,98 @@
-# The part of a report that compares phases.
+# The sections of a report that compare phases.
 
-html_findings <- function(found, baseline, alpha) {
-  ranked <- found$comparison
-  drawable <- !all(is.na(ranked$estimate) & is.na(ranked$change_pct))
-  columns <- all_columns(describe_result(ranked))
-  tagList(
-    html_headline(found, columns, baseline, alpha),
-    tags$h2("Changes"),
-    if (drawable) html_changes(ranked),
-    html_table(columns),
-    html_boxes(found$boxes, key_of(ranked), "worst"),
-    if (!is.null(found$trend)) html_scaling(ranked, found$trend)
+findings_sections <- function(found) {
+  changes <- list(Changes = html_comparison(found))
+  curves <- list(Scaling = if (!is.null(found$trend)) html_scaling(found))
+  if (mean(found$swept) > 0.5) c(curves, changes) else c(changes, curves)
+}
+
+# The comparison's columns, with one Change for its table and its charts. Where
+# there is no estimate, that is the change of the means, in brackets.
+change_columns <- function(comparison) {
+  columns <- report_columns(comparison)
+  change <- dplyr::coalesce(comparison$estimate, comparison$change_pct)
+  text <- format_percent(change)
+  bare <- is.na(comparison$estimate) & !is.na(change)
+  columns$Change <- result_column(
+    ifelse(bare, paste0("(", text, ")"), text),
+    change
+  )
+  columns
+}
+
+# What the filter offers as a row's verdicts.
+filter_verdicts <- function(comparison) {
+  paste0(comparison$verdict, ifelse(comparison$testable, "", " untested"))
+}
+
+html_change_table <- function(comparison, catalogue) {
+  html_series_table(
+    comparison,
+    "Changes",
+    catalogue,
+    change_columns(comparison),
+    filter_verdicts(comparison)
   )
 }
 
-html_headline <- function(found, columns, baseline, alpha) {
-  ranked <- found$comparison
-  checks <- found$checks
-  count <- function(verdict) sum(ranked$verdict == verdict)
-  overall <- found$overall[found$overall$n_matched > 1, ]
-  interval <- format_interval(overall$conf.low, overall$conf.high)
-  tiles <- c(
-    stats::setNames(format_count(vapply(verdicts, count, 0L)), verdicts),
-    stats::setNames(
-      format_percent(overall$estimate),
-      paste0(
-        "overall cost",
-        if (length(unique(ranked$phase)) > 1) paste(",", overall$phase) else "",
-        ifelse(nzchar(interval), paste0(" (", interval, ")"), ""),
-        recycle0 = TRUE
-      )
-    )
-  )
-  top <- utils::head(which(ranked$verdict %in% c("worse", "changed")), 5)
-  shown <- c("Series", "Change", "Interval", "Verdict", "Adjusted p")
-  leading <- all_columns(describe_result(ranked[top, ]))[shown]
-  leading$Series <- columns$Series$text[top]
-  flagged <- count_series(checks[checks$flagged, ])
+html_comparison <- function(found) {
+  comparison <- found$comparison
+  bare <- is.na(comparison$estimate) & !is.na(comparison$change_pct)
   tagList(
-    tags$p(
-      class = "lead",
-      paste(headline(ranked, baseline, alpha), collapse = " ")
-    ),
-    html_tiles(tiles[names(tiles) != "changed" | tiles != "0"]),
-    if (length(top) > 0) html_table(leading, sortable = FALSE),
-    if (flagged > 0 || !all(is.na(checks$note))) {
-      tags$p(
-        class = "small",
-        if (flagged > 0) {
-          paste("The checks flag", format_count(flagged), "series.")
-        },
-        tags$a(href = "#cautions", "See the cautions.")
-      )
-    }
-  )
-}
-
-headline <- function(ranked, baseline, alpha) {
-  worse <- sum(ranked$verdict == "worse")
-  changed <- sum(ranked$verdict == "changed")
-  untested <- sum(!ranked$testable)
-  top <- ranked[1, ]
-  interval <- format_interval(top$conf.low, top$conf.high)
-  c(
-    sprintf(
-      "%s of %s %s worse than \u201c%s\u201d.",
-      if (worse == 0) "None" else format_count(worse),
-      cli::pluralize(
-        "{format_count(nrow(ranked))} {cli::qty(nrow(ranked))}comparison{?s}"
+    html_chart(
+      "changes",
+      "Changes",
+      sprintf(
+        "Marks are the table's Change, and lines its %g%% interval. An arrow
+         marks what runs off the scale.",
+        100 * (1 - found$rules$alpha)
       ),
-      if (worse > 1) {
-        "are"
-      } else if (worse == 1) {
-        "is"
-      } else {
-        "is shown to be"
-      },
-      baseline
+      if (any(found$swept)) "The points of sweeps are drawn as curves instead."
     ),
-    if (worse > 0 && !is.na(top$estimate)) {
-      paste0(
-        "The worst is ",
-        row_labels(key_of(ranked), ranked$phase)[1],
-        ", at ",
-        format_percent(top$estimate),
-        if (nzchar(interval)) {
-          sprintf(" (%g%% interval %s)", 100 * (1 - alpha), interval)
-        },
-        "."
-      )
-    },
-    if (changed > 0) {
-      paste(
-        format_count(changed),
-        "changed, but it is not known if for the worse."
-      )
-    },
-    if (untested > 0) {
-      paste(format_count(untested), "could not be tested; the table says why.")
-    }
+    tags$p(
+      class = "small",
+      "Worst first.",
+      if (any(found$swept)) "The points of a sweep stay together, in order.",
+      if (any(bare)) "A change in brackets is that of the means, with no test.",
+      html_open_hint()
+    ),
+    html_change_table(comparison, found$catalogue)
   )
 }
 
-html_scaling <- function(ranked, trend, n = 9) {
-  own <- rows_of_first(ranked, tibble(key_of(trend), phase = trend$phase), n)
+html_open_hint <- function() {
+  tags$span(
+    class = "on-screen",
+    "Click a row, or press Enter on it, to open its series."
+  )
+}
+
+html_scaling <- function(found) {
+  trend <- found$trend
+  curves <- found$curves$nodes
+  curve <- vctrs::vec_match(
+    tibble(key_of(trend), phase = trend$phase),
+    tibble(curves$key, phase = curves$phase)
+  )
   tagList(
-    tags$h2("Scaling"),
     tags$p(
       "Does the change grow with the node count? The table gives the growth of
        the after/before ratio for each doubling, within the range measured."
     ),
-    html_shown(min(n, nrow(trend)), nrow(trend), "top"),
-    html_panels(
-      \(ncol) plot_scaling(own, ncol = ncol),
-      min(n, nrow(trend)),
-      2.2
+    html_chart(
+      "curves",
+      "Scaling",
+      "Each point is a series' Change, with its interval. The growth is fitted
+       to the changes of the means instead, as their variances give the weights,
+       so the two can differ where there are outliers."
     ),
-    html_result(trend)
+    html_curve_table(
+      found,
+      "nodes",
+      curve,
+      "Scaling",
+      report_columns(trend),
+      trend
+    )
   )
 }

@@ -4,102 +4,43 @@
 #' @importFrom htmltools tags tagList HTML
 NULL
 
-report_asset <- function(file) {
-  path <- system.file("report", file, package = "perfshift", mustWork = TRUE)
-  HTML(paste(readLines(path, encoding = "UTF-8"), collapse = "\n"))
-}
-
-html_page <- function(title, ..., commit = NULL) {
-  head <- tagList(
-    tags$meta(charset = "utf-8"),
-    tags$meta(name = "viewport", content = "width=device-width"),
-    tags$title(title),
-    tags$style(report_asset("report.css"))
-  )
-  body <- tags$body(
-    tags$main(tags$h1(title), ...),
-    html_footer(commit),
-    tags$script(report_asset("report.js"))
-  )
-  c(
-    "<!DOCTYPE html>",
-    "<html lang=\"en\">",
-    "<head>",
-    as.character(head),
-    "</head>",
-    as.character(body),
-    "</html>"
-  )
-}
-
-html_footer <- function(commit) {
-  packages <- c("perfshift", "dplyr", "ggplot2", "vctrs")
-  versions <- vapply(packages, getNamespaceVersion, "")
-  tags$footer(tags$p(
-    sprintf(
-      "Made on %s with R %s, %s.",
-      format(Sys.time(), "%Y-%m-%d %H:%M UTC", tz = "UTC"),
-      getRversion(),
-      paste(packages, versions, collapse = ", ")
-    ),
-    if (!is.null(commit)) paste0("Commit ", commit, ".")
-  ))
-}
-
-# The file is replaced in one step, so a failure leaves the old one as it was.
-write_page <- function(lines, path, call = caller_env()) {
-  if (file.exists(path)) {
-    path <- normalizePath(path)
-  }
-  draft <- tempfile(".perfshift-", dirname(path))
-  on.exit(unlink(draft))
-  fail <- function(problem) {
-    abort("Cannot write {.file {path}}.", "file", parent = problem, call = call)
-  }
-  rlang::try_fetch(error = fail, warning = fail, {
-    writeLines(enc2utf8(lines), draft, useBytes = TRUE)
-    if (file.exists(path)) {
-      Sys.chmod(draft, file.mode(path), use_umask = FALSE)
-    }
-    file.rename(draft, path)
-  })
-}
-
 # `figures` is named by what each one is.
-html_tiles <- function(figures) {
+html_tiles <- function(figures, alert = FALSE) {
   tags$div(
     class = "tiles",
     unname(Map(
-      function(figure, meaning) {
-        tags$div(class = "tile", tags$strong(figure), meaning)
+      function(figure, meaning, class) {
+        tags$div(class = class, tags$strong(figure), meaning)
       },
       figures,
-      names(figures)
+      names(figures),
+      ifelse(alert, "tile alert", "tile")
     ))
   )
 }
 
+# Sentences, in a column that is given room to wrap them.
+prose_column <- function(text) {
+  result_column(text, class = "prose")
+}
+
 # `columns` is a named list of `result_column()`s or plain vectors. Empty ones
-# are left out. Rows are pasted, since thousands of tags are slow to build.
-html_table <- function(columns, sortable = TRUE) {
+# are left out. A `sortable` table is known to the script by its `title`, and
+# can be saved as the data frame `values`. `marks` has each row's data
+# attributes.
+#
+# Rows are pasted, since thousands of tags are slow to build.
+html_table <- function(
+  columns,
+  title = NULL,
+  values = NULL,
+  marks = list(),
+  sortable = !is.null(title)
+) {
   columns <- lapply(columns[lengths(columns) > 0], function(x) {
     if (is.list(x)) x else result_column(x, if (is.numeric(x)) x)
   })
   columns <- Filter(function(column) any(nzchar(column$text)), columns)
-  cells <- lapply(columns, function(column) {
-    rank <- if (!is.null(column$sort_by)) {
-      sprintf(" data-rank=\"%d\"", rank(column$sort_by, ties.method = "min"))
-    }
-    paste0(
-      "<td class=\"",
-      htmltools::htmlEscape(column$class, attribute = TRUE),
-      "\"",
-      rank,
-      "><span>",
-      htmltools::htmlEscape(printable(column$text)),
-      "</span></td>"
-    )
-  })
   headings <- Map(
     function(name, column) {
       tags$th(
@@ -111,68 +52,72 @@ html_table <- function(columns, sortable = TRUE) {
     names(columns),
     columns
   )
-  rows <- paste0("<tr>", do.call(paste, unname(cells)), "</tr>")
+  csv <- if (!is.null(values)) csv_rows(values)
+  marks$csv <- csv[-1]
+  marks <- Map(html_attribute, sprintf("data-%s", names(marks)), marks)
+  cells <- lapply(columns, html_cells, sortable)
+  rows <- do.call(paste0, unname(c("<tr", marks, ">", cells, "</tr>")))
   tags$div(
     class = "scroll",
     tabindex = 0,
     tags$table(
       class = if (sortable) "sortable",
+      `aria-label` = title,
+      `data-csv` = csv[1],
       tags$thead(tags$tr(unname(headings))),
       tags$tbody(HTML(paste(rows, collapse = "\n")))
     )
   )
 }
 
-# Sizes are in inches.
-png_uri <- function(plot, width, height) {
-  file <- tempfile(fileext = ".png")
-  on.exit(unlink(file))
-  ggplot2::ggsave(
-    file,
-    plot,
-    width = width,
-    height = height,
-    dpi = 144,
-    limitsize = FALSE
+html_cells <- function(column, sortable) {
+  rank <- if (sortable && !is.null(column$sort_by)) {
+    sprintf(" data-rank=\"%d\"", rank(column$sort_by, ties.method = "min"))
+  }
+  text <- on_distinct(column$text, \(x) htmltools::htmlEscape(printable(x)))
+  paste0("<td", html_attribute("class", column$class), rank, ">", text, "</td>")
+}
+
+# Text for within a tag. An empty value gives none.
+html_attribute <- function(name, value) {
+  on_distinct(as.character(value), function(value) {
+    escaped <- htmltools::htmlEscape(value, attribute = TRUE)
+    ifelse(nzchar(value), paste0(" ", name, "=\"", escaped, "\""), "")
+  })
+}
+
+# The headings and each row of a data frame, as one line of CSV each.
+csv_rows <- function(values) {
+  values <- plain_tibble(values)
+  values[] <- lapply(values, function(x) {
+    if (is.character(x) || is.factor(x)) on_distinct(x, printable) else x
+  })
+  names(values) <- printable(names(values))
+  strsplit(csv_lines(values), "\n", fixed = TRUE)[[1]]
+}
+
+# A place for the script to draw the first rows of the table with this `title`.
+# `chart` is one of the kinds in figures.js.
+html_chart <- function(chart, title, ...) {
+  tags$figure(
+    hidden = NA,
+    `data-chart` = chart,
+    `data-table` = title,
+    tags$figcaption(...)
   )
-  text <- jsonlite::base64_enc(readBin(file, "raw", file.size(file)))
-  paste0("data:image/png;base64,", gsub("\n", "", text, fixed = TRUE))
 }
 
-html_image <- function(plot, height, width = 9) {
-  tags$img(
-    src = png_uri(plot, width, height),
-    alt = ggplot2::get_alt_text(plot),
-    width = width * 96
+html_filter <- function() {
+  tagList(
+    tags$form(class = "filter", role = "search", hidden = NA),
+    tags$noscript(tags$p(
+      class = "small",
+      "The charts and the filter need JavaScript."
+    ))
   )
 }
 
-# Draws a plot twice, for wide screens and for phones.
-html_figure <- function(wide, height, narrow = wide, narrow_height = height) {
-  narrow <- narrow +
-    ggplot2::labs(caption = wrap_text(narrow$labels$caption %||% "", 60))
-  tags$figure(tags$picture(
-    tags$source(
-      media = "(max-width: 40rem)",
-      srcset = png_uri(narrow, 5, narrow_height)
-    ),
-    html_image(wide, height)
-  ))
-}
-
-# For a plot that a phone cannot hold, and so scrolls sideways.
-html_wide_figure <- function(plot, height) {
-  tags$figure(class = "wide", tabindex = 0, html_image(plot, height))
-}
-
-# For a plot of `n` panels, each `height` inches tall. `draw` is given `ncol`.
-html_panels <- function(draw, n, height, ncol = if (n == 4) 2 else 3) {
-  ncol <- min(n, ncol)
-  narrow <- min(n, 2)
-  html_figure(
-    draw(ncol),
-    1 + height * ceiling(n / ncol),
-    draw(narrow),
-    1.2 + height * ceiling(n / narrow)
-  )
+# "1 run", "2,000 runs"
+count_of <- function(n, one, many = paste0(one, "s")) {
+  paste(format_count(n), ifelse(n == 1, one, many))
 }

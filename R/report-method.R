@@ -1,26 +1,47 @@
 # The parts that close a report.
 
-html_cautions <- function(checks, said, skipped) {
-  flagged <- checks[checks$flagged, ]
+html_cautions <- function(found) {
+  checks <- found$checks
+  skipped <- found$skipped
+  # Of one run there is nothing to check, and the other tables give the count.
+  flagged <- checks[checks$flagged & checks$n > 1, ]
   tagList(
-    tags$h2(id = "cautions", "Cautions"),
-    if (length(said) > 0) tags$ul(lapply(said, tags$li)),
+    if (length(found$said) > 0) tags$ul(lapply(found$said, tags$li)),
     if (nrow(flagged) == 0) {
-      tags$p("No check of the runs raised a flag.")
+      tags$p("No check of repeated runs raised a flag.")
     } else {
-      html_table(list(
-        Series = row_labels(key_of(checks), checks$phase)[checks$flagged],
-        Runs = flagged$n,
-        Caution = flagged$note
-      ))
+      html_series_table(
+        flagged,
+        "Cautions",
+        found$catalogue,
+        list(
+          Runs = flagged$n,
+          Caution = prose_column(flagged$note),
+          `What it means` = prose_column(explain_checks(flagged))
+        ),
+        labels = series_row_labels(found$catalogue, flagged, checks$phase)
+      )
     },
     if (nrow(skipped) > 0) {
-      html_table(list(`Not read` = skipped$source, Reason = skipped$reason))
+      tagList(
+        tags$h3("Failed runs, and files that were not read"),
+        html_table(
+          list(
+            File = skipped$source,
+            Phase = skipped$phase,
+            Cause = skipped$cause,
+            Reason = prose_column(skipped$reason)
+          ),
+          "Left out",
+          skipped[names(skipped) != "labels"]
+        )
+      )
     }
   )
 }
 
-html_method <- function(rules, phased, timed) {
+html_method <- function(found) {
+  rules <- found$rules
   used <- if (rules$test == "auto") names(test_methods()) else rules$test
   titles <- describe_methods(used, "title")
   comparing <- c(
@@ -46,21 +67,17 @@ html_method <- function(rules, phased, timed) {
       rules$tolerance,
       100 * (1 - rules$alpha)
     ),
-    "The overall cost is the geometric mean of the ratios of means. Runs are
-     taken as independent, and no test can tell the change you made from another
-     made at the same time."
+    "No test can tell the change you made from another made at the same time."
   )
   monitoring <- sprintf(
     "Shifts are lasting changes of level, found from the ranks of the values
      with an allowance for autocorrelation. A steady series shows a false shift
-     with a chance of at most %g%%. Control bands are the mean of the first 20
-     runs, plus and minus three standard deviations.",
+     with a chance of at most %g%%.",
     100 * rules$alpha
   )
   tagList(
-    tags$h2("Method"),
-    if (phased) tags$p(paste(comparing, collapse = " ")),
-    if (timed) tags$p(monitoring),
+    if (!is.null(found$comparison)) tags$p(paste(comparing, collapse = " ")),
+    if (!is.null(found$shifts)) tags$p(monitoring),
     tags$p(
       "Each phase is checked for too few runs, outliers, drift, autocorrelation
        and coarse values."

@@ -34,20 +34,55 @@ render_report <- function(
   check_dots()
   check_runs_table(runs)
   as_argument_error(rlang::check_required(output_file))
-  check_output(output_file)
+  check_html_output(output_file, "For a PDF, print the report from a browser.")
   check_string(title)
   rules <- comparison_rules(test, difference, adjust, alpha, tolerance)
   found <- analyse_runs(runs, by, baseline, rules)
+  write_page(report_page(found, title), output_file)
+  invisible(output_file)
+}
+
+report_page <- function(found, title) {
   phased <- !is.null(found$comparison)
   timed <- !is.null(found$shifts)
-  page <- html_page(
-    title,
-    if (phased) html_findings(found, baseline, rules$alpha),
-    if (timed) html_history(found, lead = !phased),
-    if (!phased && !timed) html_summary(found),
-    html_cautions(found$checks, found$said, found$skipped),
-    html_method(rules, phased, timed)
+  sections <- Filter(
+    Negate(is.null),
+    c(
+      if (phased) findings_sections(found),
+      if (timed) history_sections(found),
+      list(
+        Series = if (!phased) html_summary(found),
+        Cautions = html_cautions(found),
+        Method = html_method(found)
+      )
+    )
   )
-  write_page(page, output_file)
-  invisible(output_file)
+  html_page(
+    title,
+    section_titles(sections),
+    html_overview(found),
+    html_filter(),
+    html_thinned(found$drawn),
+    html_sections(sections),
+    html_data(
+      found$catalogue,
+      c(
+        if (phased) {
+          c(
+            list(
+              changes = changes_data(
+                found$comparison,
+                found$catalogue,
+                found$swept
+              )
+            ),
+            curves_data(found$curves)
+          )
+        },
+        if (timed) list(marks = marks_data(found), historyKey = history_key),
+        list(zone = found$zone)
+      ),
+      found$drawn
+    )
+  )
 }

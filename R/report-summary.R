@@ -1,22 +1,26 @@
-# The part of a report for runs with neither two phases nor times.
+# The section that lists every series where there are no phases to compare.
 
 html_summary <- function(found) {
   summary <- found$summary
-  keys <- summary[names(found$index$key)]
   tagList(
-    tags$p(
-      class = "lead",
-      "These runs have neither two phases nor times, so nothing is compared."
+    html_chart(
+      "runs",
+      "Series",
+      "Dots are runs, and a box holds the middle half."
     ),
-    html_table(list(
-      Series = row_labels(keys, summary$phase),
-      Mean = result_column(
-        format_sample(summary$n, summary$mean, summary$sd),
-        summary$mean
-      ),
-      Median = result_column(format_number(summary$median), summary$median),
-      Unit = summary$unit
-    )),
-    html_boxes(found$boxes, keys, "first")
+    tags$p(class = "small", html_open_hint()),
+    html_series_table(
+      summary,
+      "Series",
+      found$catalogue,
+      list(
+        Mean = result_column(
+          format_sample(summary$n, summary$mean, summary$sd),
+          summary$mean
+        ),
+        Median = result_column(format_number(summary$median), summary$median),
+        Unit = summary$unit
+      )
+    )
   )
 }

@@ -19,17 +19,7 @@
 render_study <- function(output_file, ..., commit = NULL) {
   check_dots()
   as_argument_error(rlang::check_required(output_file))
-  check_output(output_file)
-  if (!tolower(tools::file_ext(output_file)) %in% c("html", "htm", "")) {
-    abort(
-      c(
-        "The report is HTML, and cannot be saved as {.file {output_file}}.",
-        i = "End the name in {.file .html}.",
-        i = "For PDF or Word, see {.code ?study_table}."
-      ),
-      "file"
-    )
-  }
+  check_html_output(output_file, "For PDF or Word, see {.code ?study_table}.")
   if (!is.null(commit)) {
     check_string(commit)
   }
@@ -51,7 +41,7 @@ render_study <- function(output_file, ..., commit = NULL) {
   # html_fragment() would spend minutes decoding the embedded images.
   format <- rmarkdown::output_format(
     rmarkdown::knitr_options(),
-    rmarkdown::pandoc_options("html", ext = ".html")
+    rmarkdown::pandoc_options("html", ext = ".html", args = "--wrap=none")
   )
   fragment <- rmarkdown::render(
     file.path(folder, "study.Rmd"),
@@ -59,9 +49,15 @@ render_study <- function(output_file, ..., commit = NULL) {
     envir = new.env(parent = topenv()),
     quiet = TRUE
   )
+  lines <- readLines(fragment, encoding = "UTF-8")
+  headings <- capture(
+    lines[startsWith(lines, "<h2")],
+    "^<h2 id=\"(?<id>[^\"]+)\">(?<title>.*)</h2>$"
+  )
   page <- html_page(
     "What the Meltdown and Spectre patches cost an HPC centre",
-    HTML(paste(readLines(fragment, encoding = "UTF-8"), collapse = "\n")),
+    stats::setNames(headings$title, headings$id),
+    HTML(paste(lines, collapse = "\n")),
     commit = commit
   )
   write_page(page, output_file)

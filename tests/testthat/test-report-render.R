@@ -1,27 +1,19 @@
-render <- function(runs, ..., env = parent.frame()) {
-  skip_if_not_installed("xml2")
-  path <- withr::local_tempfile(fileext = ".html", .local_envir = env)
-  quietly(render_report(runs, path, ...))
-  structure(list(page = xml2::read_html(path, options = "HUGE"), path = path))
-}
-texts <- function(report, xpath) {
-  gsub(
-    "\\s+",
-    " ",
-    trimws(xml2::xml_text(xml2::xml_find_all(report$page, xpath)))
-  )
-}
 lead <- "//p[@class='lead']"
 
 test_that("the report leads with the worst, and needs no other file", {
   report <- render(subset(study_runs(), app == "NAMD"))
   expect_match(
     texts(report, lead),
-    "2 of 2 comparisons are worse.*worst is 2 nodes"
+    "2 of 2 comparisons are worse.*worst is test, NAMD, 2 nodes"
   )
   expect_equal(
     texts(report, "//h2"),
-    c("Changes", "The runs", "Scaling", "Cautions", "Method")
+    c("Changes", "Scaling", "Cautions", "Method")
+  )
+  expect_equal(texts(report, "//nav/a"), texts(report, "//h2"))
+  expect_equal(
+    texts(report, "//nav/a/@href"),
+    paste0("#", texts(report, "//h2/@id"))
   )
   expect_match(texts(report, "//@src | //@srcset | //@href"), "^(data:|#)")
 })
@@ -33,7 +25,11 @@ test_that("names stay text", {
   report <- render(runs, title = name)
   expect_equal(texts(report, "//h1"), name)
   expect_contains(texts(report, "//td"), c(name, "<i>s"))
-  expect_length(texts(report, "//script | //b | //i"), 1)
+  expect_length(texts(report, "//b | //i"), 0)
+  expect_equal(
+    texts(report, "//script/@type"),
+    c(rep("application/json", 2), "module")
+  )
 })
 
 test_that("any runs give a report", {
@@ -42,7 +38,10 @@ test_that("any runs give a report", {
     texts(render(data.frame(value = 1)), lead),
     "nothing is compared"
   )
-  expect_match(texts(render(two_phases(NA, NA)), lead), "1 could not be tested")
+  expect_match(
+    texts(render(two_phases(NA, NA)), lead),
+    "^Nothing could be tested"
+  )
 
   runs <- simulate_history(2, rep(c(100, 120), each = 20))
   runs$time <- rep(as.Date("2018-01-01") + 0:39, 2)
@@ -79,35 +78,6 @@ test_that("a failure leaves the old file as it was", {
   )
 })
 
-test_that("in a browser, the page fits a phone and its table sorts", {
-  skip_on_cran()
-  skip_if(Sys.which("chromium") == "", "Chromium is absent")
-  report <- render(subset(study_runs(), app %in% c("NAMD", "HPCC")))
-  # A frame can be narrower than any window.
-  probe <- "<iframe src='%s' width='%d' onload=\"
-    const page = this.contentDocument, root = page.documentElement;
-    const table = page.querySelector('table.sortable');
-    table.querySelectorAll('button')[2].click();
-    this.before(`[${root.scrollWidth <= root.clientWidth}; ` +
-      table.tBodies[0].rows[0].cells[0].textContent + ']');\"></iframe>"
-  page <- local_file(sprintf(probe, report$path, c(375L, 1280L)), "probe.html")
-  dom <- system2(
-    "chromium",
-    c(
-      "--headless --disable-background-networking --disable-component-update",
-      "--allow-file-access-from-files --dump-dom",
-      if (Sys.info()[["user"]] == "root") "--no-sandbox",
-      paste0("--user-data-dir=", withr::local_tempdir()),
-      paste0("file://", page)
-    ),
-    stdout = TRUE,
-    stderr = FALSE,
-    env = paste0("TMPDIR=", withr::local_tempdir()),
-    timeout = 120
-  )
-  expect_length(grep("[true; HPCC, 1 node]", dom, fixed = TRUE), 2)
-})
-
 test_that("the R Markdown template knits", {
   skip_on_cran()
   skip_if_not(rlang::is_installed("rmarkdown") && rmarkdown::pandoc_available())
@@ -120,15 +90,6 @@ test_that("the R Markdown template knits", {
   page <- rmarkdown::render(draft, envir = new.env(), quiet = TRUE)
   expect_match(readLines(page), "13 comparisons", all = FALSE)
 })
-
-# The table that has the heading given, as a data frame of text.
-shown_table <- function(report, heading) {
-  table <- sprintf("(//table[.//th[normalize-space() = '%s']])[1]", heading)
-  headings <- texts(report, paste0(table, "//th"))
-  cells <- texts(report, paste0(table, "//td"))
-  cells <- matrix(cells, ncol = length(headings), byrow = TRUE)
-  stats::setNames(as.data.frame(cells), headings)
-}
 
 test_that("the report's tables have each figure under its heading", {
   before <- 97:103 + 0.5
@@ -145,8 +106,8 @@ test_that("the report's tables have each figure under its heading", {
   expect_equal(changes$Test, c("Welch", "Welch"))
   expect_equal(shown_table(report, "Growth per doubling")[[2]], "+20.0%")
   expect_equal(
-    texts(report, "//*[@class='tile']/strong"),
-    c("2", "0", "0", "0", sprintf("%+.1f%%", 100 * (sqrt(1.1 * 1.32) - 1)))
+    shown_table(report, "Typical cost")$`Typical cost`,
+    sprintf("%+.1f%%", 100 * (sqrt(1.1 * 1.32) - 1))
   )
   expect_match(shown_table(report, "Caution")$Caution, "^Drifts \\+6.2%")
 })
@@ -165,7 +126,97 @@ test_that("the report lists shifts, and the files that were not read", {
     unlist(shifts[c("When", "Change", "Verdict")], use.names = FALSE),
     c("2018-01-21", "+20.0%", "worse")
   )
-  skipped <- shown_table(report, "Not read")
-  expect_equal(skipped$`Not read`, bad)
-  expect_match(skipped$Reason, "neither a table")
+  skipped <- shown_table(report, "Cause")
+  expect_equal(skipped$File, bad)
+  expect_match(skipped$Reason, "neither a table|known format")
+})
+
+test_that("a name that promises another format is refused", {
+  folder <- withr::local_tempdir()
+  runs <- two_phases(1:6, 11:16)
+  for (name in c("r.pdf", "r.DOCX", "r.html.csv")) {
+    expect_refused(
+      render_report(runs, file.path(folder, name)),
+      "is HTML",
+      "file"
+    )
+  }
+  refusal <- shell(
+    "report",
+    runs_file(runs),
+    "--output",
+    file.path(folder, "r.pdf")
+  )
+  expect_equal(refusal$status, 2)
+  expect_length(dir(folder), 0)
+  quietly(render_report(runs, file.path(folder, "r.HTM")))
+  expect_equal(dir(folder), "r.HTM")
+})
+
+test_that("one report indexes and orders the runs once", {
+  runs <- withr::with_seed(1, simulate_runs(4, 40, ratio = 1.2))
+  runs$nodes <- 2^runs$app
+  runs$app <- "a"
+  runs$time <- rep(as.Date("2018-01-01") + 1:80, 4)
+  runs$host <- rep(paste0("cn", 1:10), 32)
+  calls <- character()
+  counted <- function(name) {
+    f <- get(name)
+    function(...) {
+      calls <<- c(calls, name)
+      f(...)
+    }
+  }
+  local_mocked_bindings(
+    new_index = counted("new_index"),
+    order_rows = counted("order_rows")
+  )
+  expect_contains(
+    texts(render(runs), "//h2"),
+    c("Changes", "Scaling", "History")
+  )
+  expect_equal(calls, c("new_index", "order_rows"))
+})
+
+embedded <- function(report, id) {
+  jsonlite::fromJSON(texts(report, sprintf("//script[@id='report-%s']", id)))
+}
+
+test_that("many runs are thinned but for extremes, and the report says so", {
+  local_mocked_bindings(most_runs_embedded = 100)
+  runs <- withr::with_seed(
+    1,
+    rbind(
+      simulate_runs(1, 500),
+      two_phases(1:5, 6:10, app = 2)
+    )
+  )
+  report <- render(runs)
+  series <- embedded(report, "data")$series
+  values <- embedded(report, "runs")$value
+  expect_equal(series$n, c(1000, 10))
+  expect_in(series$kept[1], 90:94)
+  expect_equal(utils::tail(values, 10), 1:10)
+  expect_in(
+    signif(unlist(tapply(runs$value[1:1000], runs$phase[1:1000], range)), 7),
+    values
+  )
+  expect_equal(
+    embedded(report, "data")$boxes$median[1],
+    signif(median(runs$value[1:500]), 7)
+  )
+  expect_match(
+    texts(report, "//p"),
+    sprintf("Above 100 runs.* draws %d of 1,010 runs", length(values)),
+    all = FALSE
+  )
+  expect_no_match(texts(render(runs[1001:1010, ]), "//p"), "thins")
+})
+
+test_that("times are embedded as the clocks of the report's zone show them", {
+  time <- at_utc("2024-03-10 09:59:30") + c(0, 60, NA)
+  expect_equal(
+    format(utc(clock_seconds(time, "America/Los_Angeles")), "%H:%M:%S"),
+    c("01:59:30", "03:00:30", NA)
+  )
 })

@@ -1,0 +1,176 @@
+# The data that a report embeds, from which its script draws any series. Rows
+# refer to each other by position, counted from 0 as in JavaScript.
+
+# A run takes about 20 bytes, so these add at most some 5 MB to the file. A
+# chart cannot show more dots than that of one series.
+most_runs_embedded <- 250000
+most_runs_drawn <- 2000
+
+# Far more than a chart can show, and enough for the values that programs print.
+embedded_digits <- 7
+
+filter_columns <- c("system", "app", "nodes", "metric")
+
+# `parts` has the other tables that data.js lists, and `drawn` is from
+# `runs_data()`.
+html_data <- function(catalogue, parts, drawn = list()) {
+  key <- catalogue$key
+  facets <- key[intersect(filter_columns, names(key))]
+  facets <- facets[vapply(facets, vctrs::vec_unique_count, 0L) > 1]
+  facets[] <- lapply(facets, \(x) printable(format_key(x)))
+  series <- tibble(name = catalogue$name, label = catalogue$label, drawn$series)
+  if (ncol(facets) > 0) {
+    series$facets <- facets
+  }
+  data <- list(
+    series = series,
+    facets = I(names(facets)),
+    verdicts = c(verdicts, "untested"),
+    wildChange = wild_change
+  )
+  json <- jsonlite::toJSON(
+    Filter(Negate(is.null), c(data, parts, drawn[c("phases", "boxes")])),
+    auto_unbox = TRUE,
+    digits = I(12)
+  )
+  runs <- jsonlite::toJSON(as.list(drawn$runs), digits = I(12), na = "null")
+  tagList(html_json("report-data", json), html_json("report-runs", runs))
+}
+
+format_key <- function(x) {
+  if (is.numeric(x)) replace(sprintf("%.15g", x), is.na(x), NA) else x
+}
+
+# Without "<", no name can end the script element or open a comment within it.
+html_json <- function(id, json) {
+  json <- gsub("<", "\\u003c", json, fixed = TRUE)
+  tags$script(type = "application/json", id = id, HTML(json))
+}
+
+# Each row of a comparison, with the figures and words that its table has.
+changes_data <- function(comparison, catalogue, swept = FALSE) {
+  columns <- change_columns(comparison)
+  tibble(
+    series = find_series(catalogue, comparison) - 1L,
+    label = series_row_labels(catalogue, comparison),
+    phase = comparison$phase,
+    estimate = signif(columns$Change$sort_by, embedded_digits),
+    low = signif(finite_or_na(comparison$conf.low), embedded_digits),
+    high = signif(finite_or_na(comparison$conf.high), embedded_digits),
+    verdict = comparison$verdict,
+    text = columns$Change$text,
+    interval = columns$Interval$text,
+    swept = swept
+  )
+}
+
+# The `runs` in order, series by series, with their `phases`, the `boxes` of
+# each sample, and what there is to know of each of the `series`.
+runs_data <- function(index, zone) {
+  size <- nrow(index$key)
+  series <- series_of(index)
+  ordered <- order_runs(index)
+  time <- clock_seconds(run_times(index$runs), zone)
+  timed <- tabulate(series[!is.na(time)], size) > 0
+  x <- time
+  counted <- !timed[series[ordered]]
+  x[ordered[counted]] <- sequence(tabulate(series[ordered], size))[counted]
+
+  # A run that cannot be put in order still belongs to its box.
+  rows <- c(ordered, which(is.na(x)))
+  rows <- rows[is.finite(index$value[rows])]
+  rows <- rows[order(series[rows], method = "radix")]
+  n <- tabulate(series[rows], size)
+  rows <- thin_runs(rows, index, n)
+  kept <- tabulate(series[rows], size)
+
+  metric <- as.character(column_or(index$key, "metric", NA)) %|% "Value"
+  unit <- index$unit
+  colours <- phase_colours(index$phases)[index$phases]
+  list(
+    series = tibble(
+      unit = unit,
+      axis = ifelse(is.na(unit), metric, paste0(metric, " (", unit, ")")),
+      timed = timed,
+      start = cumsum(kept) - kept,
+      kept = kept,
+      n = n
+    ),
+    phases = tibble(
+      name = index$phases %|%
+        if (length(index$phases) > 1) "no phase" else "all runs",
+      colour = unname(colours) %|% "#57606a"
+    ),
+    boxes = boxes_data(index),
+    runs = list(
+      value = signif(index$value[rows], embedded_digits),
+      x = x[rows],
+      phase = phase_of(index)[rows] - 1L
+    )
+  )
+}
+
+# Seconds since 1970 on the clocks of `zone`, so that the script needs no zones.
+clock_seconds <- function(time, zone) {
+  # Clocks are only ever changed on a quarter of an hour.
+  quarter <- 900
+  offset <- function(seconds) {
+    clock <- as.POSIXlt(utc(seconds), tz = zone)
+    day <- 86400 * as.double(as.Date(clock))
+    day + 3600 * clock$hour + 60 * clock$min + clock$sec - seconds
+  }
+  seconds <- round(as.double(time))
+  seconds + on_distinct(quarter * (seconds %/% quarter), offset)
+}
+
+# Keeps runs at even steps through each long series, and the lowest and highest
+# of each phase. `n` counts the `rows` of each series.
+thin_runs <- function(rows, index, n) {
+  limits <- seq_len(most_runs_drawn)
+  counts <- tabulate(pmin(n, most_runs_drawn), most_runs_drawn)
+  # How many runs are left if no series keeps more than each limit.
+  left <- cumsum(rev(cumsum(rev(counts))))
+  limit <- max(2, limits[left <= most_runs_embedded])
+  if (all(n <= limit)) {
+    return(rows)
+  }
+  step <- rep((pmin(n, limit) - 1) / pmax(n - 1, 1), n)
+  place <- floor((sequence(n) - 1) * step + slack)
+  keep <- sequence(n) == 1 | place != dplyr::lag(place, default = 0)
+  sample <- index$sample[rows]
+  for (value in list(index$value[rows], -index$value[rows])) {
+    keep[stats::na.omit(group_first(sample, max(sample), value))] <- TRUE
+  }
+  rows[keep]
+}
+
+html_thinned <- function(drawn) {
+  n <- drawn$series$n
+  kept <- drawn$series$kept
+  if (any(kept < n)) {
+    tags$p(
+      class = "small",
+      sprintf(
+        "Above %s runs, or %s in one series, a report thins what it draws. This
+         one draws %s of %s runs: evenly spaced ones, and each phase's lowest
+         and highest. Every figure, box and verdict rests on all of them.",
+        format_count(most_runs_embedded),
+        format_count(most_runs_drawn),
+        format_count(sum(kept)),
+        format_count(sum(n))
+      )
+    )
+  }
+}
+
+boxes_data <- function(index) {
+  samples <- sort_samples(index)
+  boxes <- sample_boxes(samples)
+  text <- paste0(
+    count_of(samples$n, "run"),
+    ", median ",
+    format_number(boxes$median)
+  )
+  boxes[] <- lapply(boxes, signif, embedded_digits)
+  tibble(sample_grid(index) - 1L, boxes, text)[samples$n > 0, ]
+}

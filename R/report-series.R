@@ -1,0 +1,44 @@
+# The series of a report, under one name and number throughout its page.
+
+# `name` is in full. `label` leaves out what all the series share.
+new_catalogue <- function(key) {
+  list(
+    key = key,
+    name = make.unique(printable(full_labels(key)), sep = " #"),
+    label = printable(series_labels(key))
+  )
+}
+
+# The number of each row's series.
+find_series <- function(catalogue, rows) {
+  if (ncol(catalogue$key) == 0) {
+    return(rep(1L, nrow(rows)))
+  }
+  vctrs::vec_match(plain_tibble(rows)[names(catalogue$key)], catalogue$key)
+}
+
+# Labels for a result's rows. They name the phase if there are several.
+series_row_labels <- function(catalogue, rows, phases = rows[["phase"]]) {
+  labels <- catalogue$label[find_series(catalogue, rows)]
+  if (length(unique(phases)) > 1) paste0(labels, ": ", rows$phase) else labels
+}
+
+# The columns of a result's description, with its notes.
+report_columns <- function(result) {
+  description <- describe_result(result)
+  c(description$columns, list(Note = prose_column(description$notes)))
+}
+
+# A table whose rows follow the filter, and open their series.
+html_series_table <- function(
+  rows,
+  title,
+  catalogue,
+  columns = report_columns(rows),
+  verdict = rows[["verdict"]],
+  labels = series_row_labels(catalogue, rows)
+) {
+  marks <- list(series = find_series(catalogue, rows) - 1L)
+  marks$verdict <- verdict
+  html_table(c(list(Series = labels), columns), title, rows, marks)
+}

@@ -1,0 +1,77 @@
+// Scales, axes and frames for the charts. Sizes are in pixels.
+/* global svg */
+/* exported extent, scale, numberTicks, percentTicks, timeTicks, timeText, frame, line */
+
+function extent(values) {
+  const known = values.filter(Number.isFinite);
+  return known.length > 0 ? [Math.min(...known), Math.max(...known)] : [0, 0];
+}
+
+// The domain is padded, so that no mark touches an edge.
+function scale([low, high], [from, to]) {
+  const pad = 0.05 * (high - low || Math.abs(low) || 20);
+  const [min, max] = [low - pad, high + pad];
+  const place = (x) => from + (to - from) * (x - min) / (max - min);
+  return Object.assign(place, { min, max, pixels: Math.abs(to - from) });
+}
+
+function multiples({ min, max }, step) {
+  const first = Math.ceil(min / step);
+  return Array.from({ length: Math.floor(max / step) - first + 1 }, (_, i) => (first + i) * step);
+}
+
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * [1, 2, 5, 10].find((factor) => factor * power >= least);
+}
+
+// A tick is a pair of a value and its label. Ticks are at least `gap` apart.
+function numberTicks(axis, gap, leastStep = 0) {
+  const step = roundStep(Math.max(leastStep, (axis.max - axis.min) * gap / axis.pixels));
+  return multiples(axis, step).map((at) => {
+    const round = Number(at.toPrecision(12));
+    const extreme = round !== 0 && (Math.abs(round) >= 1e7 || Math.abs(round) < 1e-4);
+    return [at, extreme ? round.toExponential() : String(round)];
+  });
+}
+
+function percentTicks(axis, gap) {
+  return numberTicks(axis, gap).map(([at, text]) => [at, `${at > 0 ? "+" : ""}${text}%`]);
+}
+
+// R has already moved times to the report's zone.
+function timeText(seconds) {
+  return new Date(1000 * seconds).toISOString().slice(0, 16).replace("T", " ");
+}
+
+function timeTicks(axis) {
+  const [minute, hour, day] = [60, 3600, 86400];
+  const least = (axis.max - axis.min) * 80 / axis.pixels;
+  const step = [minute, 10 * minute, hour, 3 * hour, 6 * hour].find((s) => s >= least) ??
+    day * Math.ceil(least / day);
+  const [from, to] = step < day ? [5, 16] : [0, 10];
+  return multiples(axis, step).map((at) => [at, timeText(at).slice(from, to)]);
+}
+
+function line(x1, y1, x2, y2, attributes) {
+  return svg("line", { x1, y1, x2, y2, ...attributes });
+}
+
+// `box` has the chart's `width` and `height`, and the edges of its panel.
+function frame(box, { label, title, x, xTicks = [], y, yTicks = [] }, ...marks) {
+  const { width, height, left, right, top, bottom } = box;
+  const grid = { class: "grid" };
+  return svg(
+    "svg", { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": label },
+    xTicks.map(([at, text]) => [
+      line(x(at), top, x(at), bottom, grid),
+      svg("text", { x: x(at), y: bottom + 15, class: "middle tick" }, text),
+    ]),
+    yTicks.map(([at, text]) => [
+      line(left, y(at), right, y(at), grid),
+      svg("text", { x: left - 5, y: y(at) + 4, class: "end tick" }, text),
+    ]),
+    svg("text", { x: (left + right) / 2, y: bottom + 32, class: "middle" }, title),
+    marks,
+  );
+}

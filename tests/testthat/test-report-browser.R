@@ -1,0 +1,265 @@
+# 36 series of 40 days. From day 21, "io" takes a fifth longer on 1 node.
+history <- withr::with_seed(1, {
+  runs <- vctrs::vec_expand_grid(
+    app = c("io", "ratio", "namd"),
+    nodes = c(1, 2, 21),
+    metric = paste("step", 1:4),
+    day = 1:40
+  )
+  slower <- runs$app == "io" & runs$nodes == 1 & runs$day > 20
+  tibble::tibble(
+    runs[1:3],
+    time = as.Date("2024-01-01") + runs$day - 1,
+    phase = ifelse(runs$day > 20, "after", "before"),
+    value = round(rnorm(nrow(runs), ifelse(slower, 120, 100), 0.5), 3),
+    unit = "s"
+  )
+})
+report <- render(history)
+comparison <- compare_runs(history)
+slower <- paste0("io, 1 node, step ", 1:4)
+
+test_that("any series opens under its full name, with its own runs", {
+  noted <- browse(
+    r"---(
+    const page = await visit(report);
+    page.row("Changes", "io, 1 node, step 3").click();
+    noted.name = page.texts("dialog h2");
+    noted.facts = page.facts();
+    noted.charts = page.texts("dialog svg text");
+    noted.dots = page.all("dialog .run title").map((t) => t.textContent);
+    const link = page.all("dialog a").at(-1).href;
+    page.all("dialog button")[0].click();
+    await page.pause();
+    noted.closed = page.texts("dialog h2").length;
+    page.press(page.row("Changes", "namd, 21 nodes, step 4"), "Enter");
+    noted.entered = page.texts("dialog h2");
+    noted.linked = (await visit(link)).texts("dialog h2");
+    noted.unknown = (await visit(`${report}#series=x`)).texts("dialog div");
+    )---",
+    report = report
+  )
+  own <- subset(history, app == "io" & nodes == 1 & metric == "step 3")
+  row <- subset(comparison, app == "io" & nodes == 1 & metric == "step 3")
+  expect_equal(noted$name, "io, 1 node, step 3")
+  expect_contains(
+    noted$facts,
+    c(
+      "Verdict: worse",
+      sprintf("Change: %+.1f%%", row$estimate),
+      sprintf("Interval: %+.1f to %+.1f%%", row$conf.low, row$conf.high),
+      "When: 2024-01-21"
+    )
+  )
+  expect_contains(
+    noted$charts,
+    sprintf("after: 20 runs, median %.1f", median(own$value[21:40]))
+  )
+  expect_match(noted$charts, "^\\+(19|20)\\.\\d% step$", all = FALSE)
+  # Once among the boxes, and once in the history.
+  expect_equal(
+    noted$dots,
+    rep(paste0(own$value, " s, ", own$time, " 00:00"), 2)
+  )
+  expect_equal(noted$closed, 0)
+  expect_equal(noted$entered, "namd, 21 nodes, step 4")
+  expect_equal(noted$linked, "io, 1 node, step 3")
+  expect_match(noted$unknown, "no series of that name")
+})
+
+test_that("one filter serves the page, and what it shows can be taken away", {
+  noted <- browse(
+    r"---(
+    const page = await visit(report);
+    page.filter("name", "io, 1 node");
+    noted.searched = page.names("Changes");
+    noted.drawn = page.texts("[data-chart=changes] .name");
+    noted.total = page.texts(".filter output");
+    page.filter("name", "worse");
+    noted.notNames = page.names("Changes").length;
+    page.filter("name", "step 2 NAMD");
+    noted.words = page.names("Changes");
+    page.filter("name", "");
+    page.filter("nodes", "21");
+    page.filter("app", "ratio");
+    page.filter("metric", "step 2");
+    noted.menus = page.names("Changes");
+    noted.curves = page.names("Scaling");
+    page.all(".filter button")[0].click();
+    noted.cleared = page.names("Changes").length;
+
+    page.filter("verdict", "worse");
+    page.all(".contents a").at(-1).click();
+    await page.pause();
+    await page.reload();
+    noted.kept = page.all(".filter [name=verdict]")[0].value;
+    noted.shifts = page.names("Shifts");
+    noted.count = page.texts(".count")[0];
+    page.sort("Changes", "Change");
+    noted.sorted = page.names("Changes");
+    noted.file = page.save("Changes");
+    noted.copied = page.copy("Changes");
+    noted.selected = page.select("Changes");
+    )---",
+    report = report
+  )
+  expect_setequal(noted$searched, slower)
+  expect_equal(noted$drawn, noted$searched)
+  expect_equal(noted$total, "4 of 36 series")
+  expect_equal(noted$notNames, 0)
+  expect_setequal(
+    noted$words,
+    paste0("namd, ", c("1 node", "2 nodes", "21 nodes"), ", step 2")
+  )
+  expect_equal(noted$menus, "ratio, 21 nodes, step 2")
+  expect_equal(noted$curves, "ratio, step 2")
+  expect_equal(noted$cleared, 36)
+  expect_equal(noted$kept, "worse")
+  expect_setequal(noted$shifts, slower)
+  expect_equal(
+    noted$count,
+    "4 of 36 rows, filtered by verdict \u201cworse\u201d"
+  )
+
+  worse <- subset(tidy(comparison), verdict == "worse")
+  worse <- worse[order(worse$estimate), ]
+  expect_equal(noted$sorted, paste0("io, 1 node, ", worse$metric))
+  expect_equal(noted$file$name, "perfshift-changes.csv")
+  saved <- tibble::as_tibble(read.csv(text = noted$file$text))
+  expect_named(saved, names(worse))
+  figures <- c("metric", "mean_after", "estimate", "conf.low", "p.value")
+  expect_equal(saved[figures], worse[figures])
+  for (text in c(noted$copied, noted$selected)) {
+    pasted <- read.delim(text = text, colClasses = "character")
+    expect_equal(pasted$Series, noted$sorted)
+    expect_equal(pasted$Change, sprintf("%+.1f%%", worse$estimate))
+  }
+})
+
+test_that("users' text stays text, in the data, the charts and what is saved", {
+  names <- c(
+    "</script><img src=x onerror='document.title=1'><!--<script>",
+    "=SUM(A1), \"\u00b5\"\n#&series=%41"
+  )
+  runs <- rbind(
+    two_phases(1:6, 11:16, app = names[1], unit = "<i>s"),
+    two_phases(1:6, 21:26, app = names[2], unit = "<i>s")
+  )
+  runs$phase[runs$phase == "after"] <- "<b>x</b>"
+  noted <- browse(
+    r"---(
+    const page = await visit(report);
+    noted.opened = [];
+    for (const name of page.names("Changes")) {
+      page.row("Changes", name).click();
+      await page.reload();
+      noted.opened.push(...page.texts("dialog h2"));
+    }
+    noted.markup = page.all("img, b, i").length;
+    noted.csv = page.save("Changes").text;
+    noted.copied = page.copy("Changes");
+    page.filter("name", "sum(a1");
+    noted.found = page.names("Changes");
+    )---",
+    report = render(runs)
+  )
+  names <- sub("\n", " ", names)
+  expect_equal(noted$opened, rev(names))
+  expect_equal(noted$markup, 0)
+  saved <- readr::read_csv(I(noted$csv), show_col_types = FALSE)
+  expect_equal(saved$app, c(paste0("'", names[2]), names[1]))
+  expect_match(noted$copied, "\n'=SUM", fixed = TRUE)
+  expect_equal(noted$found, names[2])
+})
+
+test_that("a wild interval is cut and marked, and leaves the others room", {
+  runs <- rbind(
+    two_phases(100:105, 110:115, app = "a"),
+    two_phases(100:105, 105:110, app = "b"),
+    two_phases(10^(-3:2), 1.01 * 10^(-3:2), app = "wild")
+  )
+  noted <- browse(
+    r"---(
+    const page = await visit(report);
+    noted.ticks = page.texts("[data-chart=changes] .tick").map(parseFloat);
+    noted.arrows = page.all("[data-chart=changes] .mark")
+      .map((mark) => mark.querySelectorAll(".clipped").length);
+    noted.values = page.texts("[data-chart=changes] .value");
+    noted.table = page.texts("[aria-label=Changes] td:nth-child(3)");
+    )---",
+    report = render(runs, test = "wilcoxon")
+  )
+  wild <- compare_runs(runs, test = "wilcoxon")[3, ]
+  expect_gt(wild$conf.high, 1000)
+  expect_lte(max(abs(noted$ticks)), 25)
+  expect_equal(noted$arrows, c(0, 0, 2))
+  expect_equal(noted$values, noted$table)
+})
+
+test_that("the page fits a phone, fills in long tables, and needs no script", {
+  long <- render(withr::with_seed(1, simulate_runs(400, 2)))
+  noted <- browse(
+    r"---(
+    const phone = await visit(report, 375);
+    const fits = (node) => node.scrollWidth <= node.clientWidth;
+    const [cell] = phone.all("[aria-label=Changes] td");
+    const box = cell.closest(".scroll");
+    box.scrollLeft = 1000;
+    noted.scrolled = box.scrollLeft;
+    const { left, right } = cell.getBoundingClientRect();
+    noted.name = [left, right];
+    cell.click();
+    noted.fits = phone.all("html, dialog").map(fits);
+
+    const page = await visit(long);
+    noted.first = page.names("Changes").length;
+    noted.saved = page.save("Changes").text.trim().split("\n").length;
+    const scroller = page.all("[aria-label=Changes]")[0].parentElement;
+    for (let i = 0; i < 5; i++) {
+      scroller.scrollTop = scroller.scrollHeight;
+      scroller.dispatchEvent(new Event("scroll"));
+    }
+    noted.last = page.names("Changes").length;
+
+    const plain = await visit(long, 1280, { sandbox: "allow-same-origin" });
+    noted.plain = [plain.names("Changes"), plain.seen("svg, form")]
+      .map((found) => found.length);
+    )---",
+    report = report,
+    long = long
+  )
+  expect_gt(noted$scrolled, 100)
+  expect_true(noted$name[1] >= 0 && noted$name[2] < 375 / 2)
+  expect_equal(noted$fits, c(TRUE, TRUE))
+  expect_lt(noted$first, 400)
+  expect_equal(c(noted$saved, noted$last), c(401, 400))
+  expect_equal(noted$plain, c(400, 0))
+})
+
+test_that("print keeps each column, repeats the headings, and names a filter", {
+  runs <- withr::with_seed(1, simulate_runs(330, 5, ratio = 1.5))
+  names(runs)[1] <- "config"
+  runs$metric <- ifelse(
+    runs$config > 320,
+    "other",
+    "Time_to_solution_of_the_solver"
+  )
+  runs$app <- "a"
+  runs$value[1] <- NA
+  report <- render(runs)
+  shown <- shown_table(report, "After")
+  shown <- shown[grepl("solver", shown$Series), ]
+  squeeze <- function(text) gsub("\\s", "", paste(text, collapse = ""))
+  for (paper in c("A4", "letter")) {
+    pages <- print_pages(report, paper, "#name=solver")
+    expect_match(pages, "320 of 330 rows, filtered by name", all = FALSE)
+    pages <- vapply(pages, squeeze, "")
+    rows <- apply(shown, 1, squeeze)
+    holds <- vapply(rows, grepl, logical(length(pages)), pages, fixed = TRUE)
+    expect_true(all(colSums(holds) == 1))
+    expect_gt(sum(rowSums(holds) > 0), 2)
+    headed <- grepl(squeeze(names(shown)), pages, fixed = TRUE)
+    expect_equal(headed, unname(rowSums(holds) > 0))
+    expect_false(any(grepl("config325,other", pages)))
+  }
+})
