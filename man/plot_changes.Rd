@@ -29,6 +29,11 @@ Draws each series' estimate and interval, with the worst on top. The axis is
 the change in the measured value, so a worse rate lies left of zero. A series
 with no estimate is drawn at the difference of its means, without interval.
 }
+\details{
+An interval so wide, or a change so far beyond the others, that it would
+flatten the rest is cut at the edge and ends in an arrowhead. Its figure
+still stands on the right.
+}
 \examples{
 plot_changes(compare_runs(study_runs()))
 }
