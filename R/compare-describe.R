@@ -32,6 +32,32 @@ format_comparison <- function(comparison) {
   )
 }
 
+# What stands in for the columns that an earlier release did not write.
+added_columns <- function(x) {
+  list(
+    testable = !is.na(x$p.value),
+    replicates_before = x$n_before,
+    replicates_after = x$n_after,
+    failed_before = 0L,
+    failed_after = 0L,
+    lost_pct = 0,
+    widening = 1,
+    pooled = NA_character_,
+    n_needed = NA_integer_,
+    size = NA_real_,
+    node_hours = NA_real_
+  )
+}
+
+# `as_result()`, with every column.
+as_comparison <- function(x, arg = caller_arg(x), call = caller_env()) {
+  result <- as_result(x, "comparison", arg, call)
+  added <- added_columns(result)
+  absent <- setdiff(names(added), names(result))
+  result[absent] <- lapply(added[absent], vctrs::vec_recycle, nrow(result))
+  result
+}
+
 comparison_shape <- list(
   columns = c(
     "phase",
@@ -56,33 +82,32 @@ comparison_shape <- list(
     "significant",
     "verdict",
     "note",
-    "testable"
+    names(added_columns(NULL))
   ),
   row = "phase",
-  added = "testable",
+  added = names(added_columns(NULL)),
   noun = "a comparison",
   made_by = c("compare_runs", "compare_summaries")
 )
 
 #' @export
 describe_result.perfshift_comparison <- function(x) {
+  x <- as_comparison(x)
   text <- format_comparison(x)
   # A series that cannot be tested still shows the difference of its means.
   rough <- is.na(x$estimate) & !is.na(x$change_pct)
   tests <- unique(x$method[!is.na(x$method)])
-  new_description(
-    title = paste0(
-      cli::pluralize("{nrow(x)} comparison{?s}"),
-      if (length(tests) == 1) {
-        sprintf(" by %s's test", describe_methods(tests, "label"))
-      },
-      ": ",
-      verdict_counts(x$verdict)
-    ),
+  description <- new_description(
+    title = comparison_title(x, tests),
     key = key_of(x),
     phase = x$phase,
     columns = list(
-      Verdict = verdict_column(x),
+      Verdict = result_column(
+        x$verdict,
+        short = "verdict",
+        brief = told_verdict(x),
+        class = x$verdict
+      ),
       Change = estimate_column(
         x,
         brief = ifelse(rough, paste0("(", text$change_pct, ")"), text$estimate)
@@ -94,9 +119,27 @@ describe_result.perfshift_comparison <- function(x) {
         from = "p.adjusted",
         short = "p.adj"
       ),
-      Before = result_column(text$before, x$mean_before, report_only = TRUE),
-      After = result_column(text$after, x$mean_after, report_only = TRUE),
-      Unit = result_column(text$unit, report_only = TRUE),
+      Before = result_column(
+        text$before,
+        x$mean_before,
+        from = "mean_before",
+        short = "before",
+        brief = format_number(x$mean_before),
+        report_only = TRUE
+      ),
+      After = result_column(
+        text$after,
+        x$mean_after,
+        from = "mean_after",
+        short = "after",
+        brief = format_number(x$mean_after),
+        report_only = TRUE
+      ),
+      Unit = result_column(
+        text$unit,
+        short = if (length(unique(x$unit)) > 1) "units",
+        report_only = TRUE
+      ),
       `Change of means` = result_column(
         text$change_pct,
         x$change_pct,
@@ -111,12 +154,52 @@ describe_result.perfshift_comparison <- function(x) {
     notes = x$note,
     footnotes = if (any(rough)) "(...) is the bare difference of means."
   )
+  description$shared <- shared_with_unit(key_of(x), x$unit)
+  if (any(x$failed_before + x$failed_after > 0)) {
+    description$columns$Failed <- result_column(
+      sprintf("%d, %d", x$failed_before, x$failed_after),
+      x$failed_after,
+      from = "failed_before, failed_after",
+      short = "failed"
+    )
+  }
+  description$digest <- function(all) digest_comparison(x, description, all)
+  description
+}
+
+shared_with_unit <- function(key, unit) {
+  unit <- unique(unit)
+  shared <- c(
+    shared_label(key),
+    if (length(unit) == 1 && !is.na(unit)) paste("unit:", unit)
+  )
+  if (length(shared) > 0) paste(shared, collapse = "; ")
+}
+
+# An inconclusive series that had no test is called what it is.
+told_verdict <- function(x) {
+  replace(x$verdict, is.na(x$p.value), "untested")
+}
+
+comparison_title <- function(x, tests) {
+  untested <- sum(is.na(x$p.value))
+  paste0(
+    cli::pluralize("{nrow(x)} comparison{?s}"),
+    if (length(tests) == 1 && tests %in% named_tests()) {
+      sprintf(" by %s's test", describe_methods(tests, "label"))
+    } else if (length(tests) == 1) {
+      paste(" by", describe_methods(tests, "title"))
+    },
+    ": ",
+    verdict_counts(x$verdict),
+    if (untested > 0) sprintf(" (%s not tested)", format_count(untested))
+  )
 }
 
 # How bad each row's change is, as a log ratio. Unknown directions count as bad.
 change_cost <- function(comparison) {
   change <- dplyr::coalesce(comparison$estimate, comparison$change_pct)
-  size <- log1p(pmax(change, -100) / 100)
+  size <- log_from_percent(change)
   dplyr::coalesce(size * cost_sign(comparison$better), abs(size))
 }
 
@@ -125,5 +208,11 @@ worst_first <- function(comparison) {
   urgency <- c("worse", "changed", "better", "inconclusive", "equivalent")
   cost <- change_cost(comparison)
   cost <- ifelse(comparison$verdict == "better", -cost, cost)
-  comparison[order(match(comparison$verdict, urgency), -cost), ]
+  rank <- order(order(match(comparison$verdict, urgency), -cost))
+  # A sweep stays together, in order of size, where its worst size would stand.
+  sweep <- find_sweeps(as_comparison(comparison))$sweep
+  at <- which(!is.na(sweep))
+  worst <- group_first(sweep[at], max(0, sweep[at]), rank[at])
+  rank[at] <- rank[at][worst][sweep[at]]
+  comparison[order(rank, column_or(comparison, "size", NA)), ]
 }

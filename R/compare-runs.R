@@ -7,8 +7,8 @@
 #'
 #' # Tests
 #'
-#' Both tests are two-sided, with the later phase as the first sample. They
-#' take the runs as independent.
+#' All tests are two-sided, with the later phase as the first sample. Asked for
+#' by name, a test is the textbook one, and takes the runs as independent.
 #'
 #' * **Wilcoxon's rank-sum test** resists outliers. Its estimate is the
 #'   Hodges-Lehmann ratio: the median of all after/before ratios, taken on logs,
@@ -22,7 +22,42 @@
 #'   stay significant after adjustment, such as 5 + 5 runs among 7 series. It is
 #'   also so when values are coarse: there are ties, and the smallest gap is
 #'   over 1% of the median. Two constant samples are always ranked, since
-#'   Welch's test needs spread.
+#'   Welch's test needs spread. It makes the allowances below, and `method` or
+#'   `note` says when it did.
+#'
+#' # What counts as a replicate
+#'
+#' Counts, means and medians always describe all runs. The tests of `"auto"`
+#' rest on replicates:
+#'
+#' * **Jobs.** The runs of one `job` in one phase count once, by their median,
+#'   so one job per phase cannot be tested. The runs of a job that holds both
+#'   phases stay apart, unless the change differs from one such job to the next
+#'   beyond chance, as when each phase numbers its jobs afresh.
+#' * **Time.** With ten replicates or more in each phase that have a `time`, the
+#'   interval is widened by the larger of two factors: one from the lag-1
+#'   autocorrelation of their ranks, and one from the ranks' slow swings. Its
+#'   degrees of freedom fall too, so even independent runs lose a little power.
+#'   `vignette("methods")` has the formulas.
+#' * **Blocks** (`"paired"`). Each block gives one log ratio of medians. These
+#'   are tested by signed ranks, or by a t-test where ranks cannot work. Blocks
+#'   that one job measured, such as a sweep's sizes, count as one. The rounds of
+#'   [measure_runs()] are blocks without being named.
+#' * **One new replicate** against five or more (`"prediction"`) is judged by a
+#'   t prediction interval on logs.
+#' * **`noise`** (`"assumed"`) gives a normal test to series that could not be
+#'   tested otherwise.
+#' * **Unequal spread** (`"brunner-munzel"`). Where the phase with fewer
+#'   replicates varies so much more that the rank sum's variance is 1.4 times
+#'   Wilcoxon's, Brunner and Munzel's is used, if it is the less sure.
+#'
+#' # Failures
+#'
+#' Rows with a failing exit code or job state are left out, and counted with the
+#' failed logs that [read_runs()] skipped. A failed log that does not say which
+#' series it belongs to is counted for each that it may. Values that are not
+#' finite count too, as do later times of zero where the baseline has none;
+#' `"auto"` does not test those.
 #'
 #' # Verdicts
 #'
@@ -35,24 +70,38 @@
 #' * `"equivalent"`: the whole interval is within `tolerance`. An interval of no
 #'   width does not count. Nor does one from values whose step exceeds
 #'   `tolerance`, if it is a rank interval or a phase's standard deviation is
-#'   under half a step: rounding can then hide a change.
+#'   under half a step: rounding can then hide a change. With `"auto"`, the
+#'   interval for the ratio of the means must be within `tolerance` too, since
+#'   ranks do not see a slow tail.
 #' * `"inconclusive"`: anything else, including a series that cannot be tested.
-#'   Such a series keeps its row and never stops the others.
+#'   Such a series keeps its row and never stops the others. With `"auto"`, so
+#'   is what would be better or equivalent if `lost_pct` is over 10: the runs
+#'   that are left may be the lucky ones.
 #'
 #' @inheritParams summarise_runs
 #' @inheritParams percent_change
 #' @param runs A data frame of [runs], with a `phase` column.
 #' @param summaries A data frame with the series columns, `phase`, `n`, `mean`
 #'   and `sd`, and optionally `unit`, `better` and `median`.
-#' @param baseline String. The phase that the others are compared with.
+#' @param baseline String. The phase that the others are compared with. Where
+#'   none is called `"before"`, the default is the first of two paths that were
+#'   named for [read_runs()].
 #' @param test String: `"auto"`, `"wilcoxon"` or `"welch"`.
 #' @param adjust String. The method of [stats::p.adjust()], applied over all
 #'   tested rows. The default limits the share of false findings; `"none"` is
 #'   what the study used.
 #' @param alpha Number. The significance level. Intervals have the level
 #'   `1 - alpha` and are not adjusted.
-#' @param tolerance Number. The largest change, in percent, that does not
-#'   matter to you.
+#' @param tolerance Numeric. The largest change, in percent, that does not
+#'   matter to you. Values named by app or metric, as in `c(1, IOR = 5)`, hold
+#'   for those series; where two do, the smaller.
+#' @param block Character, or `NULL`. Columns such as `"host"` or `"nodes"`,
+#'   whose values were measured in both phases. They leave the key.
+#' @param dependence String. `"auto"` allows for jobs, and for order where runs
+#'   have times. `"serial"` allows for their [order][runs] even without times,
+#'   and `"none"` for neither jobs nor order.
+#' @param noise Number, or `NULL`. Your own figure for the run-to-run standard
+#'   deviation, in percent.
 #' @returns A tibble of class `perfshift_comparison`, with one row per series
 #'   and phase other than the baseline:
 #'
@@ -62,14 +111,26 @@
 #'   * `change_pct` (double): the [percent_change()] of the means;
 #'   * `estimate`, `conf.low` and `conf.high` (double): the test's own ratio, as
 #'     100 x (ratio - 1);
-#'   * `method` (`"wilcoxon"` or `"welch"`), `statistic` (W or t), `p.value` and
+#'   * `method` (character), `statistic` (W, V, t or z), `p.value` and
 #'     `p.adjusted`;
 #'   * `significant` (logical): `p.adjusted <= alpha`;
 #'   * `verdict` (character), and `note`, which says why a value is missing or
 #'     should be doubted and is otherwise `NA`;
 #'   * `testable` (logical): whether a large enough change could have been
-#'     found. It is `FALSE` with no test, or too few runs for ranks.
-#' @seealso [plot_changes()], [format_comparison()], [scaling_trend()], and
+#'     found. It is `FALSE` with no test, or too few runs for ranks;
+#'   * `replicates_before` and `replicates_after` (integer): the runs, jobs or
+#'     blocks that a test could rest on;
+#'   * `failed_before` and `failed_after` (integer): the runs that failed or
+#'     have no usable value; and `lost_pct` (double): by how many points their
+#'     share rose;
+#'   * `widening` (double): how many times wider their order made the interval;
+#'   * `pooled` (character): a column outside the key that splits the series;
+#'   * `n_needed` (integer): about how many replicates per phase would settle an
+#'     inconclusive test;
+#'   * `size` (double): the runs' message size, and `node_hours` (double): the
+#'     baseline's total, where the runs have such columns.
+#' @seealso [summarise_changes()], [plot_changes()], [plot_sweep()],
+#'   [format_comparison()], [scaling_trend()], and
 #'   [glance()][comparison-methods] for the overall cost.
 #' @export
 #' @examples
@@ -91,26 +152,36 @@ compare_runs <- function(
   difference = c("baseline", "symmetric"),
   adjust = "BH",
   alpha = 0.05,
-  tolerance = 1
+  tolerance = 1,
+  block = NULL,
+  dependence = c("auto", "serial", "none"),
+  noise = NULL
 ) {
   check_dots()
   check_runs_table(runs, "phase")
-  rules <- comparison_rules(test, difference, adjust, alpha, tolerance)
-  index <- index_runs(runs, by)
+  rules <- comparison_rules(
+    test,
+    difference,
+    adjust,
+    alpha,
+    tolerance,
+    block = block,
+    dependence = dependence,
+    noise = noise
+  )
+  index <- index_runs(runs, by, without = rules$block)
   compare_index(index, baseline, rules)
 }
 
+# `index` must have been made without the columns of `rules$block`.
 compare_index <- function(index, baseline, rules, call = caller_env()) {
+  rules <- rules_for_runs(rules, index$runs)
+  check_block(index$runs, rules$block, call)
+  check_tolerance_names(index$key, rules$tolerance, call)
   pairs <- pair_samples(index, baseline, call)
-  index$caution <- warn_dependence(index)
-
-  sorted <- sort_samples(index)
-  samples <- tibble(
-    !!!sorted[c("start", "n", "dropped", "mean", "sd")],
-    median = sample_quantile(sorted, 0.5)
-  )
-  run_tests <- \(before, after) test_samples(sorted$value, before, after, rules)
-  compare_samples(index, pairs, samples, rules, run_tests, call)
+  warn_unpaired(index, pairs)
+  announce_context(index$runs)
+  conclude(gather_evidence(index, pairs, rules), rules, call)
 }
 
 #' @rdname compare_runs
@@ -155,78 +226,6 @@ compare_summaries <- function(
     sd = statistic("sd"),
     median = statistic("median")
   )
-  compare_samples(index, pairs, samples, rules, function(before, after) {
-    tests <- welch_test(before, after, alpha)
-    tibble(tests, too_few = FALSE, step = NA_real_, method = "welch")
-  })
-}
-
-comparison_rules <- function(
-  test,
-  difference,
-  adjust,
-  alpha,
-  tolerance,
-  call = caller_env()
-) {
-  check_string(adjust, call = call)
-  check_probability(alpha, call = call)
-  check_number(tolerance, call = call)
-  # The default lists the usual choices, and "auto" first.
-  if (identical(test[1], "auto")) {
-    test <- "auto"
-  }
-  list(
-    test = check_choice(test, c("auto", names(test_methods())), call = call),
-    difference = check_choice(difference, difference_formulas, call = call),
-    adjust = check_choice(adjust, stats::p.adjust.methods, call = call),
-    alpha = alpha,
-    tolerance = tolerance
-  )
-}
-
-# One row per series and later phase, with the samples that it compares.
-pair_samples <- function(index, baseline, call = caller_env()) {
-  check_string(baseline, call = call)
-  labelled <- index$phases[!is.na(index$phases)]
-  # Readers put phases in lower case.
-  if (!baseline %in% labelled && tolower(baseline) %in% labelled) {
-    baseline <- tolower(baseline)
-  }
-  if (!baseline %in% labelled) {
-    abort(
-      c(
-        "No phase is called {.val {baseline}}.",
-        i = if (length(labelled) > 0) "Found {.val {first_few(labelled)}}.",
-        i = "Say which is the {.arg baseline}."
-      ),
-      "phase",
-      call = call
-    )
-  }
-  if (length(labelled) == 1) {
-    abort(
-      c(
-        "There is nothing to compare with {.val {baseline}}, the only phase.",
-        i = "Add the runs from after the change."
-      ),
-      "phase",
-      call = call
-    )
-  }
-  if (anyNA(index$phases)) {
-    inform(
-      "Left out {sum(phase_of(index) > length(labelled))} row{?s} with no
-       phase.",
-      "dropped"
-    )
-  }
-  first <- match(baseline, labelled)
-  pairs <- vctrs::vec_expand_grid(
-    series = seq_len(nrow(index$key)),
-    phase = seq_along(labelled)[-first]
-  )
-  pairs$before <- sample_number(index, pairs$series, first)
-  pairs$after <- sample_number(index, pairs$series, pairs$phase)
-  pairs
+  check_tolerance_names(index$key, tolerance)
+  conclude(summary_evidence(index, pairs, samples, rules), rules)
 }

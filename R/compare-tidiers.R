@@ -9,9 +9,14 @@
 #' A series' cost is the ratio of its means, turned so that above 1 is worse:
 #' after/before for a time, before/after for a rate. The overall cost is the
 #' geometric mean over the series that have a known direction and a positive
-#' mean in both phases. Its interval is the sampling error of those means, taken
-#' as independent, and is `NA` if one rests on a single run. It says nothing of
-#' other workloads.
+#' mean in both phases. It says nothing of other workloads.
+#'
+#' Its interval is the sampling error of those means, with the allowances that
+#' [compare_runs()] made for jobs and order. The metrics of one `system`, `app`
+#' and node count come from the same runs, and runs with times share the
+#' machine's load. Their errors are added as if they always went the same way,
+#' so the interval may be wider than needed. It is `NA` if a mean rests on one
+#' run or job.
 #'
 #' @param x A data frame from [compare_runs()] or [compare_summaries()].
 #' @param data A data frame: the [runs] that were compared.
@@ -19,8 +24,8 @@
 #' @param ... Ignored, as in other tidiers.
 #' @returns A tibble.
 #'
-#'   From `glance()`, one row per phase and [group][dplyr::group_by]: the groups'
-#'   columns, `phase`, the integers `n_series`,
+#'   From `glance()`, one row per phase and [group][dplyr::group_by]: the
+#'   groups' columns, `phase`, the integers `n_series`,
 #'   `n_worse`, `n_better`, `n_changed`, `n_equivalent`, `n_inconclusive` and
 #'   `n_matched` (the series in the overall cost), and that cost in percent as
 #'   `estimate`, `conf.low` and `conf.high`.
@@ -50,15 +55,14 @@ overall_cost <- function(x, level) {
 
   matched <- which(x$mean_before > 0 & x$mean_after > 0 & !is.na(x$better))
   n_matched <- count(matched)
-  x <- x[matched, ]
+  x <- as_comparison(x[matched, ])
   total <- function(v) group_sum(v, phase[matched], length(phases))
   cost <- total(cost_sign(x$better) * log(x$mean_after / x$mean_before))
-  before <- variance_of_log_mean(x$n_before, x$mean_before, x$sd_before)
-  after <- variance_of_log_mean(x$n_after, x$mean_after, x$sd_after)
-  variance <- total(before + after)
+  errors <- joint_errors(x, phase[matched])
+  total <- function(v) group_sum(v, errors$phase, length(phases))
+  variance <- total(errors$variance)
   # Satterthwaite's degrees of freedom.
-  df <- variance^2 /
-    total(before^2 / (x$n_before - 1) + after^2 / (x$n_after - 1))
+  df <- variance^2 / total(errors$variance^2 / errors$df)
   margin <- stats::qt((1 + level) / 2, df) * sqrt(variance)
 
   tibble(
@@ -69,6 +73,28 @@ overall_cost <- function(x, level) {
     estimate = percent_from_log(cost / n_matched),
     conf.low = percent_from_log((cost - margin) / n_matched),
     conf.high = percent_from_log((cost + margin) / n_matched)
+  )
+}
+
+# The `variance` and `df` of the summed log costs, for each set of series whose
+# errors may go together.
+joint_errors <- function(x, phase) {
+  variances <- mean_variances(x)
+  variance <- variances$before + variances$after
+  before <- variances$before^2 / (x$replicates_before - 1)
+  after <- variances$after^2 / (x$replicates_after - 1)
+  df <- variance^2 / (before + after)
+  df[is_true(variance == 0)] <- Inf
+
+  same_runs <- intersect(c("system", "app", "nodes"), result_key(x))
+  set <- rank_rows(key_of(x)[same_runs])
+  set[is_true(x$widening > 1)] <- 0L
+  set <- vctrs::vec_group_id(tibble(phase, set))
+  n <- attr(set, "n")
+  tibble(
+    phase = group_rows(phase, set, n),
+    variance = group_sum(sqrt(variance), set, n)^2,
+    df = df[group_first(set, n, df)]
   )
 }
 

@@ -12,6 +12,14 @@ number_kinds <- function(columns) {
   .Call(`_perfshift_number_kinds`, columns)
 }
 
+write_standard_output <- function(bytes) {
+  .Call(`_perfshift_write_standard_output`, bytes)
+}
+
+is_stream <- function(path) {
+  .Call(`_perfshift_is_stream`, path)
+}
+
 rank_samples <- function(value, after_start, after_n, before_start, before_n) {
   .Call(`_perfshift_rank_samples`, value, after_start, after_n, before_start, before_n)
 }
@@ -28,8 +36,16 @@ scan_stretches <- function(value, start, n, min_runs, windows) {
   .Call(`_perfshift_scan_stretches`, value, start, n, min_runs, windows)
 }
 
+serial_moments <- function(value, position, sample, waves) {
+  .Call(`_perfshift_serial_moments`, value, position, sample, waves)
+}
+
 describe_cuts <- function(value, start, n, inflation, series, cut, alpha, min_runs) {
   .Call(`_perfshift_describe_cuts`, value, start, n, inflation, series, cut, alpha, min_runs)
+}
+
+select_walsh <- function(value, start, n, position) {
+  .Call(`_perfshift_select_walsh`, value, start, n, position)
 }
 
 replay_values <- function(value, n, worse, spike_history, shift_history, tolerance) {

@@ -11,7 +11,18 @@
 #   `conf.high`, `statistic`, `p.value`, `direction` (+1 or -1), `note`,
 #   `too_few` (no change could be significant) and `step` (in percent, where
 #   the values' rounding may hide a change).
-new_method <- function(name, label, title, estimate, applies, run, priority) {
+# * A `textbook` test can be asked for by name, and then takes the runs as
+#   given.
+new_method <- function(
+  name,
+  label,
+  title,
+  estimate,
+  applies,
+  run,
+  priority,
+  textbook = FALSE
+) {
   list(
     name = name,
     label = label,
@@ -19,7 +30,8 @@ new_method <- function(name, label, title, estimate, applies, run, priority) {
     estimate = estimate,
     applies = applies,
     run = run,
-    priority = priority
+    priority = priority,
+    textbook = textbook
   )
 }
 
@@ -27,7 +39,50 @@ test_methods <- function() {
   find_parts("method_")
 }
 
+# What `test` may be.
+named_tests <- function() {
+  c("auto", names(Filter(\(method) method$textbook, test_methods())))
+}
+
 # One field, such as "label", of the methods named.
 describe_methods <- function(names, field) {
   unname(vapply(test_methods(), `[[`, "", field)[names])
+}
+
+# What `run()` returns for a log ratio whose error follows a t distribution.
+log_t_test <- function(log_ratio, std_error, df, alpha, note = NA_character_) {
+  statistic <- finite_or_na(log_ratio / std_error)
+  margin <- stats::qt(1 - alpha / 2, df) * std_error
+  tibble(
+    estimate = percent_from_log(log_ratio),
+    conf.low = percent_from_log(log_ratio - margin),
+    conf.high = percent_from_log(log_ratio + margin),
+    statistic = statistic,
+    p.value = 2 * stats::pt(-abs(statistic), df),
+    direction = sign(log_ratio),
+    note = note,
+    too_few = FALSE,
+    step = NA_real_
+  )
+}
+
+# The `mean` and `sd` of the logs of each of `samples`.
+moments_of_logs <- function(value, samples) {
+  own <- sample_members(value, samples)
+  sort_groups(log(own$value), own$sample, nrow(samples))[c("mean", "sd")]
+}
+
+sample_members <- function(value, samples) {
+  list(
+    value = value[sequence(samples$n, samples$start + 1L)],
+    sample = rep(seq_len(nrow(samples)), samples$n)
+  )
+}
+
+# Each value's rank within its group. Tied values share their mean rank.
+mid_ranks <- function(x, group) {
+  both <- vctrs::data_frame(group = group, x = x)
+  (vctrs::vec_rank(both) + vctrs::vec_rank(both, ties = "max")) /
+    2 -
+    (vctrs::vec_rank(group) - 1)
 }

@@ -7,9 +7,10 @@ method_welch <- function() {
     label = "Welch",
     title = "Welch's t-test",
     estimate = "the ratio of the means",
-    applies = function(pairs) TRUE,
+    applies = function(pairs) pairs$replicated,
     run = function(pairs, value, alpha) {
-      # Where runs vary by half a step or more, their rounding errors average out.
+      # Where runs vary by half a step or more, their rounding errors average
+      # out.
       spread <- pmin(pairs$before$sd, pairs$after$sd)
       averages_out <- is_true(spread >= pairs$ranks$step / 2)
       tibble(
@@ -18,7 +19,8 @@ method_welch <- function() {
         step = replace(pairs$step, averages_out, NA)
       )
     },
-    priority = 0
+    priority = 0,
+    textbook = TRUE
   )
 }
 
@@ -62,3 +64,26 @@ welch_test <- function(before, after, alpha) {
 }
 
 no_ratio_note <- "Zero or negative values allow no ratio."
+
+# The variance of the log of each mean of a comparison, `before` and `after`.
+mean_variances <- function(x) {
+  side <- function(name) {
+    column <- function(prefix) x[[paste0(prefix, "_", name)]]
+    n <- effective_runs(x, name)
+    variance_of_log_mean(
+      replace(n, column("replicates") < 2, NA),
+      column("mean"),
+      column("sd")
+    )
+  }
+  list(before = side("before"), after = side("after"))
+}
+
+# How many independent runs a side of a comparison is worth. Runs within a job
+# count for nothing, and the spread of few jobs looks smaller than it is.
+effective_runs <- function(x, side) {
+  n <- x[[paste0("n_", side)]]
+  replicates <- x[[paste0("replicates_", side)]] %||% n
+  n <- ifelse(replicates < n, pmax(1, replicates - 1), n)
+  n / (column_or(x, "widening", 1) %|% 1)^2
+}

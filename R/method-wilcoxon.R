@@ -8,19 +8,22 @@ method_wilcoxon <- function() {
     label = "Wilcoxon",
     title = "Wilcoxon's rank-sum test",
     estimate = "the Hodges-Lehmann ratio",
-    applies = function(pairs) {
-      # Welch's test needs spread, so only ranks can judge two constants.
-      constant <- pairs$before$sd == 0 & pairs$after$sd == 0
-      constant | !(pairs$too_few | is_coarse(pairs$step))
-    },
+    applies = suits_ranks,
     run = function(pairs, value, alpha) {
       tibble(
         wilcoxon_test(value, pairs$before, pairs$after, pairs$ranks, alpha),
         pairs[c("too_few", "step")]
       )
     },
-    priority = 1
+    priority = 1,
+    textbook = TRUE
   )
+}
+
+# Welch's test needs spread, so only ranks can judge two constants.
+suits_ranks <- function(pairs) {
+  pairs$replicated &
+    (pairs$constant | !(pairs$too_few | is_coarse(pairs$step)))
 }
 
 rank_statistics <- function(value, before, after) {
@@ -55,7 +58,8 @@ wilcoxon_p <- function(ranks, w = ranks$w) {
 
 # Where the interval starts among the sorted ratios; below 1 if it is unbounded.
 # The interval holds the shifts that the test would not reject. Shifting one
-# sample breaks its ties with the other, so only ties within a sample count here.
+# sample breaks its ties with the other, so only ties within a sample count
+# here.
 interval_position <- function(ranks, alpha) {
   sd <- rank_sd(ranks$m, ranks$n, ranks$ties_within)
   middle <- ranks$m * ranks$n / 2
@@ -69,9 +73,15 @@ interval_position <- function(ranks, alpha) {
   position
 }
 
-wilcoxon_test <- function(value, before, after, ranks, alpha) {
+wilcoxon_test <- function(
+  value,
+  before,
+  after,
+  ranks,
+  alpha,
+  low = interval_position(ranks, alpha)
+) {
   pairs <- ranks$m * ranks$n
-  low <- interval_position(ranks, alpha)
   middle <- (pairs + 1) / 2
   position <- cbind(floor(middle), ceiling(middle), low, pairs + 1 - low)
 

@@ -5,7 +5,8 @@
 #'
 #' * runs, or summaries with quartiles: a box for each phase and node count;
 #' * a fit: the measured means, and the fitted curves with their 95% bands;
-#' * a comparison: each change, with its interval.
+#' * a comparison: each change, with its interval. For message sizes, see
+#'   [plot_sweep()].
 #'
 #' @inheritParams plot_runs
 #' @param x A data frame as for [plot_runs()], an object from [fit_scaling()],

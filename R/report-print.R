@@ -19,7 +19,8 @@
 #' @param x A result of [compare_runs()], [compare_summaries()],
 #'   [scaling_trend()], [fit_scaling()], [check_runs()] or [find_shifts()].
 #' @param ... Passed to the tibble method, where that is used.
-#' @param n Number, or `NULL` for 30. The most rows to show; `Inf` shows all.
+#' @param n Number, or `NULL` for 30. The most rows to show; `Inf` shows all,
+#'   and lists each size of a sweep.
 #' @param width Number, or `NULL` for the console's width.
 #' @param conf.level Number, or `NULL`. An error unless the intervals have this
 #'   level: it is set by `alpha`, when the result is made.
@@ -56,6 +57,9 @@ own_description <- function(x) {
 print.perfshift_comparison <- function(x, ..., n = NULL, width = NULL) {
   description <- own_description(x)
   if (is.null(description)) {
+    # A column that the user added comes last, past tibble's usual seven lines.
+    lines <- getOption("pillar.max_footer_lines", 20L)
+    rlang::local_options(pillar.max_footer_lines = lines)
     return(NextMethod())
   }
   n <- n %||% 30
@@ -86,6 +90,18 @@ print.perfshift_checks <- print.perfshift_comparison
 #' @rdname print-methods
 #' @export
 print.perfshift_shifts <- print.perfshift_comparison
+
+#' @rdname print-methods
+#' @export
+print.perfshift_changes <- print.perfshift_comparison
+
+#' @rdname print-methods
+#' @export
+print.perfshift_alarms <- print.perfshift_comparison
+
+#' @rdname print-methods
+#' @export
+print.perfshift_nodes <- print.perfshift_comparison
 
 #' @exportS3Method knitr::knit_print
 knit_print.perfshift_result <- function(x, ...) {

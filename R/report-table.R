@@ -27,7 +27,3 @@ document_table <- function(description, n = Inf) {
     legend = column_legend(columns)
   )
 }
-
-html_result <- function(result) {
-  html_table(all_columns(describe_result(result)))
-}

@@ -25,6 +25,8 @@ required_columns <- function(shape) {
 # `key` and `own` are data frames. `level` is that of the intervals, if any.
 new_result <- function(kind, key, own, level = NULL, call = caller_env()) {
   stopifnot(result_shape(kind)$columns %in% names(own))
+  # A key that worked before a column was added keeps that name for itself.
+  own <- own[!names(own) %in% intersect(names(key), result_shape(kind)$added)]
   classed(with_key(key, own, call), kind, names(key), level)
 }
 
@@ -49,11 +51,11 @@ as_result <- function(x, kind, arg = caller_arg(x), call = caller_env()) {
   check_table(x, arg = arg, call = call)
   absent <- setdiff(required_columns(shape), names(x))
   if (length(absent) > 0) {
-    named <- if ("verdict" %in% absent) "verdict" else absent
+    absent <- if ("verdict" %in% absent) "verdict" else absent
     abort(
       c(
         "{.arg {arg}} is not {shape$noun}: it has no
-         {cli::qty(named)}column{?s} {.field {named}}.",
+         {cli::qty(absent)}column{?s} {.field {absent}}.",
         i = "Make one with {.or {.fn {shape$made_by}}}."
       ),
       "column",
@@ -80,7 +82,7 @@ guess_key <- function(data, shape) {
   if (length(shape$row) == 0) {
     return(character())
   }
-  others <- setdiff(names(data), shape$columns)
+  others <- setdiff(names(data), required_columns(shape))
   in_front <- match(others, names(data)) < match(shape$columns[1], names(data))
   others[in_front | (others %in% series_columns & !isTRUE(shape$carries))]
 }
@@ -124,5 +126,5 @@ is_intact <- function(result) {
   shape <- result_shape(result_kind(result))
   own <- intersect(shape$columns, names(result))
   isTRUE(shape$carries) ||
-    identical(names(result), c(result_key(result), own))
+    identical(names(result), union(result_key(result), own))
 }

@@ -15,6 +15,10 @@ describe_result.default <- function(x) {
 # `columns` is a list of `result_column()`s, named by their headings. `hint`
 # tells an R user where the rest is. With `as_list`, the console gives only the
 # rows that have notes, as sentences.
+#
+# A method may add `digest`, a function that returns what the console shows in
+# its place. That may have a `lead` of descriptions to show first, and `details`
+# to put under some rows.
 new_description <- function(
   title,
   key,
@@ -38,9 +42,10 @@ new_description <- function(
 }
 
 # * `text` is what is shown. With `sort_by`, it is set as numbers.
-# * `from` says which of the result's columns that is, where the heading does not.
-# * `short` is the heading on the console, which shows only columns that have one,
-#   with `brief` as their text.
+# * `from` says which of the result's columns that is, where the heading does
+#   not.
+# * `short` is the heading on the console, which shows only columns that have
+#   one, with `brief` as their text.
 # * A column that is `report_only` would make a document's table too wide.
 result_column <- function(
   text,

@@ -24,8 +24,8 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
     abort_argument(within, "names of columns", "within", rlang::current_env())
   }
   check_runs_table(runs, within)
-  given <- runs
-  index <- index_runs(runs, by)
+  given <- leave_out_failures(runs)
+  index <- index_runs(given, by)
   runs <- index$runs
   warn_pooling(index, within)
 

@@ -7,8 +7,12 @@
 # * Per row: `sample` (see runs-samples.R), `factor` (to the series' unit, or
 #   `NULL`), `value` (in that unit, if the rows are runs) and `runs`, the table
 #   as it came, with its order, times and jobs.
+# * `failures`, the records of failed runs, and `baseline`, the phase that the
+#   runs themselves name as such. Either may be `NULL`.
 
 new_index <- function(runs, key, call = caller_env()) {
+  failures <- failure_records(runs)
+  baseline <- attr(runs, "baseline", exact = TRUE) %||% measured_baseline(runs)
   # The rows are hashed once; the rest works on their distinct labels.
   runs <- plain_tibble(runs)
   labels <- union(key, c("phase", "metric", "unit", "better"))
@@ -29,6 +33,10 @@ new_index <- function(runs, key, call = caller_env()) {
 
   phase <- column_or(kinds, "phase", NA_character_)
   phases <- phase_levels(phase)
+  if (length(phases) == 1 && !is.na(phases)) {
+    # A change after which every run failed still has its phase.
+    phases <- phase_levels(c(phases, stats::na.omit(failures$phase)))
+  }
   phase <- match(as.character(phase), phases)
   factor <- if (!all(is_true(units$factor == 1))) units$factor[kind]
   list(
@@ -43,12 +51,31 @@ new_index <- function(runs, key, call = caller_env()) {
       convert_values(runs[["value"]], factor)
     },
     runs = runs,
+    failures = failures,
+    baseline = baseline,
     known = new.env(parent = emptyenv())
   )
 }
 
-index_runs <- function(runs, by, call = caller_env()) {
-  new_index(runs, series_key(runs, by, call), call)
+# The columns in `without` stay out of the key.
+index_runs <- function(runs, by, call = caller_env(), without = NULL) {
+  key <- setdiff(series_key(runs, by, call), without)
+  runs <- leave_out_failures(runs)
+  if (nrow(runs) == 0) {
+    abort(
+      "No run succeeded, so there is nothing to analyse.",
+      "empty",
+      call = call
+    )
+  }
+  new_index(runs, key, call)
+}
+
+failure_records <- function(runs) {
+  if (!is.null(attr(runs, "skipped"))) {
+    records <- skipped_record(runs)
+    vctrs::vec_slice(records, records$cause %in% failure_causes)
+  }
 }
 
 # Evaluates `value` the first time that `name` is asked of this index.

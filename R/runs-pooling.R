@@ -19,7 +19,8 @@ warn_repetitions <- function(index) {
     warn(
       c(
         "In {sum(repeated)} series, several runs share a {.field job}.",
-        x = "They are not independent, so the results are too sure.",
+        x = "They are not independent. The default comparison allows for that,
+             but other results are too sure.",
         i = in_terms(
           "Keep one value per job with {.code collapse_runs(runs, \"job\")}.",
           "Keep one value per job with {.code --collapse job}."
@@ -32,20 +33,37 @@ warn_repetitions <- function(index) {
 }
 
 warn_pooling <- function(index, ignore = NULL) {
-  ours <- setdiff(run_columns, series_columns)
+  splits <- find_splits(index, ignore)
+  notes <- Map(
+    \(split, column) {
+      note_if(split, paste0("Runs that differ in ", column, " are pooled."))
+    },
+    splits,
+    names(splits)
+  )
+  rlang::inject(join_notes(
+    rep(NA_character_, nrow(index$key)),
+    !!!unname(notes)
+  ))
+}
+
+# For each column outside the key, by name, the series that it splits.
+find_splits <- function(index, ignore = NULL) {
+  ours <- c(
+    setdiff(run_columns, series_columns),
+    "node_hours",
+    if (is_measured(index$runs)) measured_columns
+  )
   columns <- setdiff(names(index$runs), c(names(index$key), ours, ignore))
   columns <- columns[vapply(index$runs[columns], rlang::is_atomic, NA)]
-  n <- nrow(index$key)
-  notes <- lapply(columns, function(column) {
-    alpha <- 0.01 / (n * length(columns))
+  lapply(rlang::set_names(columns), function(column) {
+    alpha <- 0.01 / (nrow(index$key) * length(columns))
     once(index, paste("pooling", column), warn_split(index, column, alpha))
   })
-  rlang::inject(join_notes(rep(NA_character_, n), !!!notes))
 }
 
 warn_split <- function(index, column, alpha) {
-  residual <- index$value - sort_samples(index)$mean[index$sample]
-  split <- splits_series(index$runs[[column]], residual, index, alpha)
+  split <- splits_series(split_candidates(index, column), index, alpha)
   if (any(split)) {
     warn(
       c(
@@ -54,24 +72,68 @@ warn_split <- function(index, column, alpha) {
         i = "To keep its values apart, give
              {setting('by', c(names(index$key), column))}.",
         i = in_terms(
-          "If it names the job, use {.fn collapse_runs}.",
-          "If it names the job, use {.code --collapse}."
+          "If they were measured in both phases, name it in {.arg block}. If it
+           names the job, use {.fn collapse_runs}.",
+          "If they were measured in both phases, name it in {.code --block}. If
+           it names the job, use {.code --collapse}."
         )
       ),
       "pooling"
     )
   }
-  note_if(split, paste0("Runs that differ in ", column, " are pooled."))
+  split
+}
+
+# Each finite run's `series`, its `x` in the column and its `residual` from its
+# phase's mean. Where the column describes whole jobs, as a host does, each job
+# counts once, or its luck would be put down to the column.
+split_candidates <- function(index, column) {
+  residual <- index$value - sort_samples(index)$mean[index$sample]
+  finite <- is.finite(residual)
+  rows <- vctrs::data_frame(
+    series = series_of(index),
+    x = index$runs[[column]],
+    residual = residual
+  )
+  rows <- vctrs::vec_slice(rows, finite)
+  if (is.null(index$runs[["job"]])) {
+    return(rows)
+  }
+  job <- once(index, "jobs", number_jobs(index))[finite]
+  job <- vctrs::vec_group_id(job)
+  n <- attr(job, "n")
+  jobs <- group_rows(rows, job, n)
+  same <- vctrs::vec_equal(
+    rows$x,
+    vctrs::vec_slice(jobs$x, job),
+    na_equal = TRUE
+  )
+  if (!all(same)) {
+    return(rows)
+  }
+  jobs$residual <- group_sum(rows$residual, job, n) / tabulate(job, n)
+  jobs
+}
+
+# One number for the runs of one job in one sample. A run without a job is
+# alone.
+number_jobs <- function(index) {
+  job <- index$runs[["job"]]
+  alone <- seq_along(job) * is.na(job)
+  vctrs::vec_group_id(vctrs::data_frame(
+    sample = index$sample,
+    job = job,
+    alone = alone
+  ))
 }
 
 # A column splits a series if it explains a fifth of the variance within phases,
 # and an F test rules out chance. Levels with one run explain nothing.
-splits_series <- function(x, residual, index, alpha) {
+splits_series <- function(rows, index, alpha) {
   n <- nrow(index$key)
-  finite <- is.finite(residual)
-  series <- series_of(index)[finite]
-  residual <- residual[finite]
-  level <- vctrs::vec_group_id(tibble(series, x = vctrs::vec_slice(x, finite)))
+  series <- rows$series
+  residual <- rows$residual
+  level <- vctrs::vec_group_id(rows[c("series", "x")])
   size <- tabulate(level, attr(level, "n"))
   owner <- group_rows(series, level)
   repeated <- size > 1

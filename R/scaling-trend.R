@@ -8,6 +8,12 @@
 #' inverse of its delta-method variance. Errors are as in [fit_scaling()]. The
 #' trend describes the measured range only.
 #'
+#' Each node count may have an offset of its own, from the nodes that it drew.
+#' Where the points scatter more than their runs' noise explains (p < 0.15), the
+#' error rests on that scatter alone, with two degrees of freedom fewer than
+#' there are points. An offset too small to show still passes for a trend, and
+#' with two node counts none can show.
+#'
 #' The ratio is that of the measured values. A growing cost is therefore a
 #' positive estimate for a time, and a negative one for a rate.
 #'
@@ -92,14 +98,23 @@ scaling_trend <- function(
 fit_trend <- function(rows, along, group, n, alpha) {
   position <- log2(rows[[along]])
   solvable <- group_distinct(position, group, n) >= 2
+  worth <- c(effective_runs(rows, "before"), effective_runs(rows, "after"))
+  # Repetitions within one job say nothing of how jobs differ.
+  replicates <- pmax(
+    1,
+    c(
+      rows[["replicates_before"]] %||% rows$n_before,
+      rows[["replicates_after"]] %||% rows$n_after
+    )
+  )
   variances <- relative_variances(
-    c(rows$n_before, rows$n_after),
+    replicates,
     c(rows$mean_before, rows$mean_after),
     c(rows$sd_before, rows$sd_after),
     c(group, group),
     n
   )
-  variance <- rowSums(matrix(variances$variance, ncol = 2))
+  variance <- rowSums(matrix(variances$variance * replicates / worth, ncol = 2))
   fit <- fit_groups(
     cbind(position^0, position),
     log(rows$mean_after / rows$mean_before),
@@ -109,6 +124,9 @@ fit_trend <- function(rows, along, group, n, alpha) {
     solvable
   )
   quality <- fit_quality(fit$chisq, tabulate(group, n), 2L, variances, solvable)
+  # The level is lenient, since few points make this test weak.
+  scattered <- is_true(quality$p.value < 0.15)
+  quality$df[scattered] <- quality$df.residual[scattered]
   slope <- t_inference(
     fit$coef[, 2],
     sqrt(fit$cov[, 2, 2] * quality$dispersion),

@@ -2,9 +2,25 @@
 # is found by that name.
 
 # `flags` is a table of `flag()`s. `run` is given the flags' values, by their
-# names in R, and returns the exit status.
-new_command <- function(name, help, flags, run) {
-  list(name = name, help = help, flags = flags, run = run)
+# names in R, and returns the exit status. What follows the flags is "paths",
+# "words" that are passed on untouched, or "none" if paths may be left out.
+# `usage` shows them in the help.
+new_command <- function(
+  name,
+  help,
+  flags,
+  run,
+  operands = "paths",
+  usage = "[PHASE=]PATH..."
+) {
+  list(
+    name = name,
+    help = help,
+    flags = flags,
+    run = run,
+    operands = operands,
+    usage = usage
+  )
 }
 
 shell_commands <- function() {
@@ -19,10 +35,13 @@ with_flags <- function(f, given, ...) {
 # The runs that the flags for reading and for phases describe.
 shell_runs <- function(given) {
   output <- given[["output"]]
-  if (!is.null(output)) {
+  if (!is.null(output) && !output %in% standard_output && !is_stream(output)) {
     check_output(output)
     inputs <- suppressMessages(find_files(given$path, readers()))$path
-    if (normalizePath(output, mustWork = FALSE) %in% normalizePath(inputs)) {
+    if (
+      normalizePath(output, mustWork = FALSE) %in%
+        normalizePath(inputs, mustWork = FALSE)
+    ) {
       abort_usage(
         "{.code --output} would overwrite the input {.file {output}}."
       )
@@ -59,7 +78,13 @@ shell_writer <- function(given) {
   function(result, ranked = result) {
     lines <- switch(
       format,
-      table = console_lines(describe_result(ranked), Inf, shell_width(), FALSE),
+      table = console_lines(
+        describe_result(ranked),
+        Inf,
+        shell_width(),
+        for_r = FALSE,
+        all = isTRUE(given[["all"]])
+      ),
       markdown = markdown_lines(document_table(describe_result(ranked))[c(
         "title",
         "text"
@@ -72,12 +97,26 @@ shell_writer <- function(given) {
 }
 
 shell_write <- function(lines, output = NULL) {
-  if (is.null(output)) {
-    writeLines(enc2utf8(lines), useBytes = TRUE)
+  if (is.null(output) || output %in% standard_output) {
+    print_lines(lines)
   } else {
     write_page(lines, output)
   }
   0L
+}
+
+standard_output <- c("-", "/dev/stdout")
+
+print_lines <- function(lines) {
+  # Within R, output may be diverted, or go to a console that is no file.
+  if (interactive() || sink.number() > 0) {
+    return(writeLines(enc2utf8(lines), useBytes = TRUE))
+  }
+  text <- paste0(enc2utf8(lines), "\n", collapse = "", recycle0 = TRUE)
+  problem <- write_standard_output(charToRaw(text))
+  if (nzchar(problem)) {
+    abort_file("Cannot write to standard output: {problem}.")
+  }
 }
 
 shell_width <- function() {

@@ -8,14 +8,33 @@ command_compare <- function() {
       alpha_flag(),
       layout_flag(),
       output_flag(),
-      flag("fail-on-worse", "", "Make the exit status a gate")
+      flag("all", "", "List each size of a sweep"),
+      flag(
+        "summary",
+        "COLUMN,...",
+        "Write only the roll-up by these, or by 'phase'"
+      ),
+      flag("weight", "COLUMN", "Weigh --summary by this: node_hours"),
+      gate_flags()
     ),
     shell_compare
   )
 }
 
+gate_flags <- function() {
+  vctrs::vec_rbind(
+    flag("fail-on-worse", "", "Make the exit status a gate"),
+    flag("margin", "N", "Percent loss that the gate must rule out (25)")
+  )
+}
+
 shell_compare <- function(given) {
-  write <- shell_writer(given)
+  # Bad flags are refused before any file is read.
+  shell_writer(given)
+  gate_margin(given)
+  if (!is.null(given[["weight"]]) && is.null(given[["summary"]])) {
+    abort_usage("{.code --weight} needs {.code --summary}.")
+  }
   runs <- shell_runs(given)
   if (is.null(runs[["phase"]])) {
     abort_usage(
@@ -23,19 +42,60 @@ shell_compare <- function(given) {
        in {.code before=old/ after=new/}, or give {.code --at}."
     )
   }
-  comparison <- with_flags(compare_runs, given, runs)
-  write(comparison, worst_first(comparison))
-  if (isTRUE(given[["fail_on_worse"]])) gate_status(comparison) else 0L
+  shell_verdict(runs, given)
 }
 
-gate_status <- function(comparison) {
-  open <- sum(!comparison$testable | comparison$verdict == "changed")
-  if (any(comparison$verdict == "worse")) {
-    1L
-  } else if (open > 0) {
-    inform("Nothing is worse, but {open} series could not be judged.", "gate")
-    3L
+# Writes the comparison as the flags ask, and returns the exit status.
+shell_verdict <- function(runs, given) {
+  write <- shell_writer(given)
+  comparison <- with_flags(compare_runs, given, runs)
+  if (is.null(given[["summary"]])) {
+    write(comparison, worst_first(comparison))
+  } else {
+    write(summarise_changes(
+      comparison,
+      by = given$summary,
+      weight = given[["weight"]]
+    ))
+  }
+  if (isTRUE(given[["fail_on_worse"]])) {
+    gate_status(comparison, gate_margin(given))
   } else {
     0L
   }
+}
+
+gate_margin <- function(given) {
+  margin <- given[["margin"]]
+  if (!is.null(margin) && !isTRUE(given[["fail_on_worse"]])) {
+    abort_usage("{.code --margin} needs {.code --fail-on-worse}.")
+  }
+  check_number(margin %||% 25, arg = "margin", call = NULL)
+  margin %||% 25
+}
+
+gate_status <- function(comparison, margin) {
+  if (any(comparison$verdict == "worse")) {
+    return(1L)
+  }
+  reasons <- gate_reasons(comparison, margin)
+  open <- which(!is.na(reasons))
+  if (length(open) == 0) {
+    return(0L)
+  }
+  labels <- row_labels(key_of(comparison), comparison$phase)
+  shown <- utils::head(open, 10)
+  lines <- paste0(labels[shown], ": ", reasons[shown], ".")
+  bullets <- sprintf("{lines[%d]}", seq_along(lines))
+  inform(
+    c(
+      "Nothing is shown to be worse, but {length(open)} series cannot pass:",
+      rlang::set_names(bullets, "*"),
+      if (length(open) > length(shown)) {
+        "And {length(open) - length(shown)} more."
+      }
+    ),
+    "gate"
+  )
+  3L
 }

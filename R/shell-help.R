@@ -5,8 +5,9 @@ shell_help <- function(command = NULL) {
   flags <- command$flags
   c(
     sprintf(
-      "Usage: perfshift %s [OPTIONS] [PHASE=]PATH...",
-      command$name %||% "COMMAND"
+      "Usage: perfshift %s [OPTIONS] %s",
+      command$name %||% "COMMAND",
+      command$usage %||% "..."
     ),
     "",
     if (is.null(command)) {
@@ -31,12 +32,13 @@ shell_help <- function(command = NULL) {
     "",
     "Exit status:",
     columns(
-      0:3,
+      c(0:3, 130),
       c(
         "done",
         "with --fail-on-worse: something is worse",
-        "bad input",
-        "with --fail-on-worse: nothing is worse, but evidence is lacking"
+        "bad input, or the output could not be written",
+        "with --fail-on-worse: nothing is worse, but evidence is lacking",
+        "interrupted"
       )
     )
   )

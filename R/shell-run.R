@@ -1,9 +1,21 @@
 #' The command line
 #'
 #' @description
-#' `perfshift compare`, `perfshift shifts` and `perfshift report` run
-#' [compare_runs()], [find_shifts()] and [render_report()] from a shell, on
-#' whatever [read_runs()] reads. To put the command on your `PATH`:
+#' The command `perfshift` does from a shell what these functions do, on
+#' whatever [read_runs()] reads:
+#'
+#' | Command | Function |
+#' |---|---|
+#' | `compare` | [compare_runs()], and with `--summary` [summarise_changes()] |
+#' | `report` | [render_report()] |
+#' | `run` | [measure_runs()] |
+#' | `plan` | [runs_needed()] |
+#' | `watch` | [watch_runs()] |
+#' | `shifts` | [find_shifts()] |
+#' | `nodes` | [find_slow_nodes()] |
+#' | `read` | [read_runs()] |
+#'
+#' To put it on your `PATH`:
 #'
 #' ```sh
 #' mkdir -p ~/.local/bin
@@ -21,11 +33,27 @@
 #' |---|---|
 #' | 0 | Done |
 #' | 1 | With `--fail-on-worse`: something is worse |
-#' | 2 | Bad input |
+#' | 2 | Bad input, or the output could not be written |
 #' | 3 | With `--fail-on-worse`: nothing is worse, but evidence is lacking |
+#' | 130 | Interrupted |
 #'
-#' Evidence is lacking when a series could not be tested, has too few runs for
-#' its test to find anything, or changed in an unknown direction.
+#' For `compare` and `run`, evidence is lacking when a series:
+#'
+#' * could not be tested, has too few runs for its test to find anything, or
+#'   changed in an unknown direction;
+#' * is inconclusive, and its interval is unbounded or admits a loss of over
+#'   `--margin` percent (25);
+#' * has a mean that lost more than that, whatever its verdict;
+#' * has a share of failed or unusable runs over ten points above the
+#'   baseline's;
+#' * pools runs that a column outside its key clearly tells apart.
+#'
+#' The message names the series and the reason.
+#'
+#' `watch` exits with 1 if a new alarm is worse, and 3 if a series fell silent,
+#' changed in an unknown direction or had new runs fail, or if nothing could be
+#' watched. `nodes` exits with 1 if a host is flagged, and 3 if one could not be
+#' judged.
 #'
 #' @name command-line
 NULL
@@ -52,6 +80,10 @@ run_shell <- function(words) {
     error = function(error) {
       tell("Error: ")(error)
       2L
+    },
+    interrupt = function(interrupt) {
+      writeLines("Interrupted.", stderr())
+      130L
     }
   )
 }

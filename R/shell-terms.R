@@ -1,5 +1,5 @@
-# Has messages name flags where in R they would name arguments. This happens as a
-# message is made, so the user's own text in it is never touched.
+# Has messages name flags where in R they would name arguments. This happens as
+# a message is made, so the user's own text in it is never touched.
 
 local_shell_terms <- function(frame = caller_env()) {
   rlang::local_options(perfshift.shell_terms = as_flag, .frame = frame)
@@ -8,9 +8,11 @@ local_shell_terms <- function(frame = caller_env()) {
   cli::cli_div(theme = list(span.arg = style), .envir = frame)
 }
 
-# `format` is the one argument whose flag has another name.
+# The arguments whose flags have another name.
+renamed_flags <- c(format = "input-format", patterns = "pattern")
+
 flag_name <- function(argument) {
-  paste0("--", chartr("_", "-", sub("^format$", "input_format", argument)))
+  paste0("--", unname(renamed_flags[argument]) %|% chartr("_", "-", argument))
 }
 
 name_argument <- function(argument, ...) {

@@ -49,6 +49,11 @@ percent_from_log <- function(log_ratio) {
   finite_or_na(100 * expm1(log_ratio))
 }
 
+# Not finite for a fall of 100% or more.
+log_from_percent <- function(percent) {
+  log1p(pmax(percent, -100) / 100)
+}
+
 ratio_percent <- function(ratio) {
   finite_or_na(100 * (ratio - 1))
 }

@@ -4,9 +4,21 @@
 \alias{command-line}
 \title{The command line}
 \description{
-\verb{perfshift compare}, \verb{perfshift shifts} and \verb{perfshift report} run
-\code{\link[=compare_runs]{compare_runs()}}, \code{\link[=find_shifts]{find_shifts()}} and \code{\link[=render_report]{render_report()}} from a shell, on
-whatever \code{\link[=read_runs]{read_runs()}} reads. To put the command on your \code{PATH}:
+The command \code{perfshift} does from a shell what these functions do, on
+whatever \code{\link[=read_runs]{read_runs()}} reads:\tabular{ll}{
+   Command \tab Function \cr
+   \code{compare} \tab \code{\link[=compare_runs]{compare_runs()}}, and with \code{--summary} \code{\link[=summarise_changes]{summarise_changes()}} \cr
+   \code{report} \tab \code{\link[=render_report]{render_report()}} \cr
+   \code{run} \tab \code{\link[=measure_runs]{measure_runs()}} \cr
+   \code{plan} \tab \code{\link[=runs_needed]{runs_needed()}} \cr
+   \code{watch} \tab \code{\link[=watch_runs]{watch_runs()}} \cr
+   \code{shifts} \tab \code{\link[=find_shifts]{find_shifts()}} \cr
+   \code{nodes} \tab \code{\link[=find_slow_nodes]{find_slow_nodes()}} \cr
+   \code{read} \tab \code{\link[=read_runs]{read_runs()}} \cr
+}
+
+
+To put it on your \code{PATH}:
 
 \if{html}{\out{<div class="sourceCode sh">}}\preformatted{mkdir -p ~/.local/bin
 ln -s "$(Rscript -e 'cat(find.package("perfshift"))')/exec/perfshift" \\
@@ -22,12 +34,29 @@ for a formula gets an apostrophe in front.
    Status \tab Meaning \cr
    0 \tab Done \cr
    1 \tab With \code{--fail-on-worse}: something is worse \cr
-   2 \tab Bad input \cr
+   2 \tab Bad input, or the output could not be written \cr
    3 \tab With \code{--fail-on-worse}: nothing is worse, but evidence is lacking \cr
+   130 \tab Interrupted \cr
 }
 
 
-Evidence is lacking when a series could not be tested, has too few runs for
-its test to find anything, or changed in an unknown direction.
+For \code{compare} and \code{run}, evidence is lacking when a series:
+\itemize{
+\item could not be tested, has too few runs for its test to find anything, or
+changed in an unknown direction;
+\item is inconclusive, and its interval is unbounded or admits a loss of over
+\code{--margin} percent (25);
+\item has a mean that lost more than that, whatever its verdict;
+\item has a share of failed or unusable runs over ten points above the
+baseline's;
+\item pools runs that a column outside its key clearly tells apart.
+}
+
+The message names the series and the reason.
+
+\code{watch} exits with 1 if a new alarm is worse, and 3 if a series fell silent,
+changed in an unknown direction or had new runs fail, or if nothing could be
+watched. \code{nodes} exits with 1 if a host is flagged, and 3 if one could not be
+judged.
 }
 

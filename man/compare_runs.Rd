@@ -14,7 +14,10 @@ compare_runs(
   difference = c("baseline", "symmetric"),
   adjust = "BH",
   alpha = 0.05,
-  tolerance = 1
+  tolerance = 1,
+  block = NULL,
+  dependence = c("auto", "serial", "none"),
+  noise = NULL
 )
 
 compare_summaries(
@@ -34,7 +37,9 @@ compare_summaries(
 
 \item{...}{Must be empty.}
 
-\item{baseline}{String. The phase that the others are compared with.}
+\item{baseline}{String. The phase that the others are compared with. Where
+none is called \code{"before"}, the default is the first of two paths that were
+named for \code{\link[=read_runs]{read_runs()}}.}
 
 \item{by}{Character, or \code{NULL}. The columns that identify a series. By
 default, those of \code{system}, \code{app}, \code{config}, \code{nodes} and \code{metric} that are
@@ -52,8 +57,19 @@ what the study used.}
 \item{alpha}{Number. The significance level. Intervals have the level
 \code{1 - alpha} and are not adjusted.}
 
-\item{tolerance}{Number. The largest change, in percent, that does not
-matter to you.}
+\item{tolerance}{Numeric. The largest change, in percent, that does not
+matter to you. Values named by app or metric, as in \code{c(1, IOR = 5)}, hold
+for those series; where two do, the smaller.}
+
+\item{block}{Character, or \code{NULL}. Columns such as \code{"host"} or \code{"nodes"},
+whose values were measured in both phases. They leave the key.}
+
+\item{dependence}{String. \code{"auto"} allows for jobs, and for order where runs
+have times. \code{"serial"} allows for their \link[=runs]{order} even without times,
+and \code{"none"} for neither jobs nor order.}
+
+\item{noise}{Number, or \code{NULL}. Your own figure for the run-to-run standard
+deviation, in percent.}
 
 \item{summaries}{A data frame with the series columns, \code{phase}, \code{n}, \code{mean}
 and \code{sd}, and optionally \code{unit}, \code{better} and \code{median}.}
@@ -68,13 +84,24 @@ and phase other than the baseline:
 \item \code{change_pct} (double): the \code{\link[=percent_change]{percent_change()}} of the means;
 \item \code{estimate}, \code{conf.low} and \code{conf.high} (double): the test's own ratio, as
 100 x (ratio - 1);
-\item \code{method} (\code{"wilcoxon"} or \code{"welch"}), \code{statistic} (W or t), \code{p.value} and
+\item \code{method} (character), \code{statistic} (W, V, t or z), \code{p.value} and
 \code{p.adjusted};
 \item \code{significant} (logical): \code{p.adjusted <= alpha};
 \item \code{verdict} (character), and \code{note}, which says why a value is missing or
 should be doubted and is otherwise \code{NA};
 \item \code{testable} (logical): whether a large enough change could have been
-found. It is \code{FALSE} with no test, or too few runs for ranks.
+found. It is \code{FALSE} with no test, or too few runs for ranks;
+\item \code{replicates_before} and \code{replicates_after} (integer): the runs, jobs or
+blocks that a test could rest on;
+\item \code{failed_before} and \code{failed_after} (integer): the runs that failed or
+have no usable value; and \code{lost_pct} (double): by how many points their
+share rose;
+\item \code{widening} (double): how many times wider their order made the interval;
+\item \code{pooled} (character): a column outside the key that splits the series;
+\item \code{n_needed} (integer): about how many replicates per phase would settle an
+inconclusive test;
+\item \code{size} (double): the runs' message size, and \code{node_hours} (double): the
+baseline's total, where the runs have such columns.
 }
 }
 \description{
@@ -84,8 +111,8 @@ much and how surely. \code{compare_runs()} takes single runs.
 allow only Welch's test.
 }
 \section{Tests}{
-Both tests are two-sided, with the later phase as the first sample. They
-take the runs as independent.
+All tests are two-sided, with the later phase as the first sample. Asked for
+by name, a test is the textbook one, and takes the runs as independent.
 \itemize{
 \item \strong{Wilcoxon's rank-sum test} resists outliers. Its estimate is the
 Hodges-Lehmann ratio: the median of all after/before ratios, taken on logs,
@@ -99,8 +126,44 @@ cannot work. That is so when the samples are too small for a lone change to
 stay significant after adjustment, such as 5 + 5 runs among 7 series. It is
 also so when values are coarse: there are ties, and the smallest gap is
 over 1\% of the median. Two constant samples are always ranked, since
-Welch's test needs spread.
+Welch's test needs spread. It makes the allowances below, and \code{method} or
+\code{note} says when it did.
 }
+}
+
+\section{What counts as a replicate}{
+Counts, means and medians always describe all runs. The tests of \code{"auto"}
+rest on replicates:
+\itemize{
+\item \strong{Jobs.} The runs of one \code{job} in one phase count once, by their median,
+so one job per phase cannot be tested. The runs of a job that holds both
+phases stay apart, unless the change differs from one such job to the next
+beyond chance, as when each phase numbers its jobs afresh.
+\item \strong{Time.} With ten replicates or more in each phase that have a \code{time}, the
+interval is widened by the larger of two factors: one from the lag-1
+autocorrelation of their ranks, and one from the ranks' slow swings. Its
+degrees of freedom fall too, so even independent runs lose a little power.
+\code{vignette("methods")} has the formulas.
+\item \strong{Blocks} (\code{"paired"}). Each block gives one log ratio of medians. These
+are tested by signed ranks, or by a t-test where ranks cannot work. Blocks
+that one job measured, such as a sweep's sizes, count as one. The rounds of
+\code{\link[=measure_runs]{measure_runs()}} are blocks without being named.
+\item \strong{One new replicate} against five or more (\code{"prediction"}) is judged by a
+t prediction interval on logs.
+\item \strong{\code{noise}} (\code{"assumed"}) gives a normal test to series that could not be
+tested otherwise.
+\item \strong{Unequal spread} (\code{"brunner-munzel"}). Where the phase with fewer
+replicates varies so much more that the rank sum's variance is 1.4 times
+Wilcoxon's, Brunner and Munzel's is used, if it is the less sure.
+}
+}
+
+\section{Failures}{
+Rows with a failing exit code or job state are left out, and counted with the
+failed logs that \code{\link[=read_runs]{read_runs()}} skipped. A failed log that does not say which
+series it belongs to is counted for each that it may. Values that are not
+finite count too, as do later times of zero where the baseline has none;
+\code{"auto"} does not test those.
 }
 
 \section{Verdicts}{
@@ -113,9 +176,13 @@ no ratio exists, a significant test's own direction decides.
 \item \code{"equivalent"}: the whole interval is within \code{tolerance}. An interval of no
 width does not count. Nor does one from values whose step exceeds
 \code{tolerance}, if it is a rank interval or a phase's standard deviation is
-under half a step: rounding can then hide a change.
+under half a step: rounding can then hide a change. With \code{"auto"}, the
+interval for the ratio of the means must be within \code{tolerance} too, since
+ranks do not see a slow tail.
 \item \code{"inconclusive"}: anything else, including a series that cannot be tested.
-Such a series keeps its row and never stops the others.
+Such a series keeps its row and never stops the others. With \code{"auto"}, so
+is what would be better or equivalent if \code{lost_pct} is over 10: the runs
+that are left may be the lucky ones.
 }
 }
 
@@ -131,6 +198,7 @@ compare_runs(
 compare_summaries(study_summaries(cluster = "production"))
 }
 \seealso{
-\code{\link[=plot_changes]{plot_changes()}}, \code{\link[=format_comparison]{format_comparison()}}, \code{\link[=scaling_trend]{scaling_trend()}}, and
+\code{\link[=summarise_changes]{summarise_changes()}}, \code{\link[=plot_changes]{plot_changes()}}, \code{\link[=plot_sweep]{plot_sweep()}},
+\code{\link[=format_comparison]{format_comparison()}}, \code{\link[=scaling_trend]{scaling_trend()}}, and
 \link[=comparison-methods]{glance()} for the overall cost.
 }

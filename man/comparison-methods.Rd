@@ -22,8 +22,8 @@
 \value{
 A tibble.
 
-From \code{glance()}, one row per phase and \link[dplyr:group_by]{group}: the groups'
-columns, \code{phase}, the integers \code{n_series},
+From \code{glance()}, one row per phase and \link[dplyr:group_by]{group}: the
+groups' columns, \code{phase}, the integers \code{n_series},
 \code{n_worse}, \code{n_better}, \code{n_changed}, \code{n_equivalent}, \code{n_inconclusive} and
 \code{n_matched} (the series in the overall cost), and that cost in percent as
 \code{estimate}, \code{conf.low} and \code{conf.high}.
@@ -42,9 +42,14 @@ From \code{augment()}, \code{data} with \code{.estimate} (double) and \code{.ver
 A series' cost is the ratio of its means, turned so that above 1 is worse:
 after/before for a time, before/after for a rate. The overall cost is the
 geometric mean over the series that have a known direction and a positive
-mean in both phases. Its interval is the sampling error of those means, taken
-as independent, and is \code{NA} if one rests on a single run. It says nothing of
-other workloads.
+mean in both phases. It says nothing of other workloads.
+
+Its interval is the sampling error of those means, with the allowances that
+\code{\link[=compare_runs]{compare_runs()}} made for jobs and order. The metrics of one \code{system}, \code{app}
+and node count come from the same runs, and runs with times share the
+machine's load. Their errors are added as if they always went the same way,
+so the interval may be wider than needed. It is \code{NA} if a mean rests on one
+run or job.
 }
 
 \examples{

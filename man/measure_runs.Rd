@@ -58,8 +58,9 @@ and otherwise the first that was measured.}
 
 \item{alpha}{Number. The significance level.}
 
-\item{tolerance}{Number. The largest change, in percent, that does not
-matter to you.}
+\item{tolerance}{Numeric. The largest change, in percent, that does not
+matter to you. Values named by app or metric, as in \code{c(1, IOR = 5)}, hold
+for those series; where two do, the smaller.}
 }
 \value{
 A tibble of \link{runs}, as \code{\link[=read_runs]{read_runs()}} gives for the stored table, so

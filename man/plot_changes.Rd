@@ -43,6 +43,7 @@ Other plots:
 \code{\link[=plot_history]{plot_history()}},
 \code{\link[=plot_nodes]{plot_nodes()}},
 \code{\link[=plot_runs]{plot_runs()}},
-\code{\link[=plot_scaling]{plot_scaling()}}
+\code{\link[=plot_scaling]{plot_scaling()}},
+\code{\link[=plot_sweep]{plot_sweep()}}
 }
 \concept{plots}

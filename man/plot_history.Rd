@@ -55,6 +55,7 @@ Other plots:
 \code{\link[=plot_changes]{plot_changes()}},
 \code{\link[=plot_nodes]{plot_nodes()}},
 \code{\link[=plot_runs]{plot_runs()}},
-\code{\link[=plot_scaling]{plot_scaling()}}
+\code{\link[=plot_scaling]{plot_scaling()}},
+\code{\link[=plot_sweep]{plot_sweep()}}
 }
 \concept{plots}

@@ -37,6 +37,7 @@ Other plots:
 \code{\link[=plot_changes]{plot_changes()}},
 \code{\link[=plot_history]{plot_history()}},
 \code{\link[=plot_nodes]{plot_nodes()}},
-\code{\link[=plot_scaling]{plot_scaling()}}
+\code{\link[=plot_scaling]{plot_scaling()}},
+\code{\link[=plot_sweep]{plot_sweep()}}
 }
 \concept{plots}

@@ -39,7 +39,8 @@ on \code{x}:
 \itemize{
 \item runs, or summaries with quartiles: a box for each phase and node count;
 \item a fit: the measured means, and the fitted curves with their 95\% bands;
-\item a comparison: each change, with its interval.
+\item a comparison: each change, with its interval. For message sizes, see
+\code{\link[=plot_sweep]{plot_sweep()}}.
 }
 }
 \examples{
@@ -56,6 +57,7 @@ Other plots:
 \code{\link[=plot_changes]{plot_changes()}},
 \code{\link[=plot_history]{plot_history()}},
 \code{\link[=plot_nodes]{plot_nodes()}},
-\code{\link[=plot_runs]{plot_runs()}}
+\code{\link[=plot_runs]{plot_runs()}},
+\code{\link[=plot_sweep]{plot_sweep()}}
 }
 \concept{plots}

@@ -27,7 +27,9 @@ render_report(
 
 \item{title}{String. The report's title.}
 
-\item{baseline}{String. The phase that the others are compared with.}
+\item{baseline}{String. The phase that the others are compared with. Where
+none is called \code{"before"}, the default is the first of two paths that were
+named for \code{\link[=read_runs]{read_runs()}}.}
 
 \item{by}{Character, or \code{NULL}. The columns that identify a series. By
 default, those of \code{system}, \code{app}, \code{config}, \code{nodes} and \code{metric} that are
@@ -45,8 +47,9 @@ what the study used.}
 \item{alpha}{Number. The significance level. Intervals have the level
 \code{1 - alpha} and are not adjusted.}
 
-\item{tolerance}{Number. The largest change, in percent, that does not
-matter to you.}
+\item{tolerance}{Numeric. The largest change, in percent, that does not
+matter to you. Values named by app or metric, as in \code{c(1, IOR = 5)}, hold
+for those series; where two do, the smaller.}
 }
 \value{
 \code{output_file}, invisibly.

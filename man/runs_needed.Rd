@@ -6,20 +6,22 @@
 \title{How many runs would detect a change?}
 \usage{
 runs_needed(
-  runs,
+  runs = NULL,
   change,
   ...,
   by = NULL,
   power = 0.8,
   alpha = 0.05,
   test = c("auto", "wilcoxon", "welch"),
-  adjust = "BH"
+  adjust = "BH",
+  noise = NULL
 )
 
 \method{autoplot}{perfshift_needs}(object, ..., max_series = 40)
 }
 \arguments{
-\item{runs}{A data frame of \link{runs}. One phase is enough.}
+\item{runs}{A data frame of \link{runs}, of one phase or more. It may be \code{NULL}
+if \code{noise} is given.}
 
 \item{change}{Numeric. One or more changes to detect, in percent of the
 measured value, above -100.}
@@ -41,6 +43,9 @@ present.}
 tested rows. The default limits the share of false findings; \code{"none"} is
 what the study used.}
 
+\item{noise}{Number, or \code{NULL}. The run-to-run standard deviation in percent,
+for series whose runs do not tell it.}
+
 \item{object}{A data frame from \code{runs_needed()}.}
 
 \item{max_series}{Number. The most series to draw, the noisiest first.}
@@ -58,10 +63,17 @@ series.
 }
 \section{Method}{
 The noise is the relative standard deviation within phases, pooled, and is
-taken as normal and proportional to the level. Outliers inflate it, so the
-answer is then generous for Wilcoxon's test. Welch's power comes from the
-noncentral t distribution. Wilcoxon's is that of Welch's test with 3 / pi of
-the runs, at the level that ranks can actually reach.
+taken as proportional to the level. Welch's power comes from the noncentral t
+distribution. Wilcoxon's is that of Welch's test with 3 / pi of the runs, at
+the level that ranks can actually reach.
+
+Outliers inflate a standard deviation but hardly hinder ranks. So, as in
+Noether's formula, Wilcoxon's power follows from how often a changed run
+would exceed another run of the pilot. That is used where it puts the noise
+15\% or more under the standard deviation.
+
+With \code{test = "auto"}, each job counts once, and the answer is a count of
+jobs. It assumes that they are independent, so spread them over time.
 
 A verdict of \code{"worse"} also needs an estimate beyond the \code{tolerance}.
 }
@@ -70,4 +82,6 @@ A verdict of \code{"worse"} also needs an estimate beyond the \code{tolerance}.
 needs <- runs_needed(study_runs(), change = c(2, 5))
 needs
 autoplot(needs)
+
+runs_needed(change = 2, noise = 3)
 }

@@ -44,6 +44,12 @@ The log ratio of the means is regressed on \code{log2(along)}, weighted by the
 inverse of its delta-method variance. Errors are as in \code{\link[=fit_scaling]{fit_scaling()}}. The
 trend describes the measured range only.
 
+Each node count may have an offset of its own, from the nodes that it drew.
+Where the points scatter more than their runs' noise explains (p < 0.15), the
+error rests on that scatter alone, with two degrees of freedom fewer than
+there are points. An offset too small to show still passes for a trend, and
+with two node counts none can show.
+
 The ratio is that of the measured values. A growing cost is therefore a
 positive estimate for a time, and a negative one for a rate.
 }

@@ -26,6 +26,20 @@ extern "C" SEXP _perfshift_number_kinds(SEXP columns) {
     return cpp11::as_sexp(number_kinds(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(columns)));
   END_CPP11
 }
+// output.cpp
+std::string write_standard_output(cpp11::raws bytes);
+extern "C" SEXP _perfshift_write_standard_output(SEXP bytes) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(write_standard_output(cpp11::as_cpp<cpp11::decay_t<cpp11::raws>>(bytes)));
+  END_CPP11
+}
+// output.cpp
+bool is_stream(std::string path);
+extern "C" SEXP _perfshift_is_stream(SEXP path) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(is_stream(cpp11::as_cpp<cpp11::decay_t<std::string>>(path)));
+  END_CPP11
+}
 // ranks.cpp
 cpp11::list rank_samples(cpp11::doubles value, cpp11::integers after_start, cpp11::integers after_n, cpp11::integers before_start, cpp11::integers before_n);
 extern "C" SEXP _perfshift_rank_samples(SEXP value, SEXP after_start, SEXP after_n, SEXP before_start, SEXP before_n) {
@@ -54,11 +68,25 @@ extern "C" SEXP _perfshift_scan_stretches(SEXP value, SEXP start, SEXP n, SEXP m
     return cpp11::as_sexp(scan_stretches(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs), cpp11::as_cpp<cpp11::decay_t<bool>>(windows)));
   END_CPP11
 }
+// serial.cpp
+cpp11::list serial_moments(cpp11::doubles value, cpp11::doubles position, cpp11::integers sample, cpp11::integers waves);
+extern "C" SEXP _perfshift_serial_moments(SEXP value, SEXP position, SEXP sample, SEXP waves) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(serial_moments(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(position), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(sample), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(waves)));
+  END_CPP11
+}
 // shifts.cpp
 std::vector<double> describe_cuts(cpp11::doubles value, cpp11::integers start, cpp11::integers n, cpp11::doubles inflation, cpp11::integers series, cpp11::integers cut, double alpha, int min_runs);
 extern "C" SEXP _perfshift_describe_cuts(SEXP value, SEXP start, SEXP n, SEXP inflation, SEXP series, SEXP cut, SEXP alpha, SEXP min_runs) {
   BEGIN_CPP11
     return cpp11::as_sexp(describe_cuts(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(inflation), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(series), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(cut), cpp11::as_cpp<cpp11::decay_t<double>>(alpha), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
+  END_CPP11
+}
+// walsh.cpp
+cpp11::doubles_matrix<> select_walsh(cpp11::doubles value, cpp11::integers start, cpp11::integers n, cpp11::doubles_matrix<> position);
+extern "C" SEXP _perfshift_select_walsh(SEXP value, SEXP start, SEXP n, SEXP position) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(select_walsh(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles_matrix<>>>(position)));
   END_CPP11
 }
 // watch.cpp
@@ -71,15 +99,19 @@ extern "C" SEXP _perfshift_replay_values(SEXP value, SEXP n, SEXP worse, SEXP sp
 
 extern "C" {
 static const R_CallMethodDef CallEntries[] = {
-    {"_perfshift_describe_cuts",        (DL_FUNC) &_perfshift_describe_cuts,        8},
-    {"_perfshift_number_kinds",         (DL_FUNC) &_perfshift_number_kinds,         1},
-    {"_perfshift_rank_autocorrelation", (DL_FUNC) &_perfshift_rank_autocorrelation, 3},
-    {"_perfshift_rank_samples",         (DL_FUNC) &_perfshift_rank_samples,         5},
-    {"_perfshift_replay_values",        (DL_FUNC) &_perfshift_replay_values,        6},
-    {"_perfshift_scan_stretches",       (DL_FUNC) &_perfshift_scan_stretches,       5},
-    {"_perfshift_select_log_ratios",    (DL_FUNC) &_perfshift_select_log_ratios,    6},
-    {"_perfshift_sort_groups",          (DL_FUNC) &_perfshift_sort_groups,          3},
-    {"_perfshift_steady_seconds",       (DL_FUNC) &_perfshift_steady_seconds,       0},
+    {"_perfshift_describe_cuts",         (DL_FUNC) &_perfshift_describe_cuts,         8},
+    {"_perfshift_is_stream",             (DL_FUNC) &_perfshift_is_stream,             1},
+    {"_perfshift_number_kinds",          (DL_FUNC) &_perfshift_number_kinds,          1},
+    {"_perfshift_rank_autocorrelation",  (DL_FUNC) &_perfshift_rank_autocorrelation,  3},
+    {"_perfshift_rank_samples",          (DL_FUNC) &_perfshift_rank_samples,          5},
+    {"_perfshift_replay_values",         (DL_FUNC) &_perfshift_replay_values,         6},
+    {"_perfshift_scan_stretches",        (DL_FUNC) &_perfshift_scan_stretches,        5},
+    {"_perfshift_select_log_ratios",     (DL_FUNC) &_perfshift_select_log_ratios,     6},
+    {"_perfshift_select_walsh",          (DL_FUNC) &_perfshift_select_walsh,          4},
+    {"_perfshift_serial_moments",        (DL_FUNC) &_perfshift_serial_moments,        4},
+    {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
+    {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
+    {"_perfshift_write_standard_output", (DL_FUNC) &_perfshift_write_standard_output, 1},
     {NULL, NULL, 0}
 };
 }

@@ -26,7 +26,17 @@ test_that("the columns are the same whatever the arguments", {
     "significant",
     "verdict",
     "note",
-    "testable"
+    "testable",
+    "replicates_before",
+    "replicates_after",
+    "failed_before",
+    "failed_after",
+    "lost_pct",
+    "widening",
+    "pooled",
+    "n_needed",
+    "size",
+    "node_hours"
   )
   expect_named(compare_runs(study_runs()), expected)
   expect_identical(

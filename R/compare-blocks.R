@@ -1,0 +1,127 @@
+# Pairs the phases within blocks, such as hosts, that were measured in both.
+
+check_block <- function(runs, block, call = caller_env()) {
+  hint <- "{.arg block} names columns whose values were measured in both phases,
+    such as {.field host}."
+  check_table(runs, block, hint = hint, arg = "runs", call = call)
+  reserved <- intersect(block, never_in_key)
+  if (length(reserved) > 0) {
+    abort(
+      c("{.arg block} cannot name {.field {reserved}}.", i = hint),
+      "argument",
+      call = call
+    )
+  }
+}
+
+# The columns that `block` accounts for: its own, and those that follow from it.
+within_blocks <- function(runs, block) {
+  if (!is.null(block)) {
+    distinct <- \(column) vctrs::vec_unique_count(runs[union(block, column)])
+    others <- setdiff(names(runs), setdiff(run_columns, series_columns))
+    others[vapply(others, distinct, 0) == distinct(NULL)]
+  }
+}
+
+no_blocks <- function(n) {
+  table <- vctrs::data_frame(
+    blocked = FALSE,
+    start = 0L,
+    n = 0L,
+    mean = NA_real_,
+    sd = NA_real_,
+    matched = 0L,
+    unmatched = 0L,
+    of_means = vctrs::data_frame(n = 0L, mean = NA_real_, sd = NA_real_),
+    .size = n
+  )
+  list(value = double(), table = table)
+}
+
+# The sorted log ratios of the blocks' medians (`value`), and a `table` with one
+# row per pair. `of_means` describes the log ratios of their means. A pair whose
+# runs all lie in one block is not `blocked`.
+pair_blocks <- function(rows, labels, job, n_pairs) {
+  labels <- vctrs::vec_slice(labels, rows$row)
+  pair <- pair_of(rows$side)
+  block <- vctrs::vec_group_id(vctrs::data_frame(pair = pair, labels = labels))
+  n <- attr(block, "n")
+  owner <- group_rows(pair, block, n)
+  sides <- sort_groups(rows$value, 2L * block - !is_later(rows$side), 2L * n)
+  log_ratio <- function(level) {
+    level[!is_true(level > 0)] <- NA
+    finite_or_na(log(level[c(FALSE, TRUE)] / level[c(TRUE, FALSE)]))
+  }
+  medians <- log_ratio(sample_quantile(sides, 0.5))
+  medians[block[!vctrs::vec_detect_complete(labels)]] <- NA
+  matched <- !is.na(medians)
+
+  unit <- seq_len(n)
+  if (!is.null(job)) {
+    kept <- matched[block]
+    unit <- link_blocks(rows[kept, ], block[kept], job, n)
+  }
+  unit <- vctrs::vec_group_id(unit[matched])
+  units <- function(x) {
+    own <- sort_groups(x[matched], unit, attr(unit, "n"))
+    unit_owner <- group_rows(owner[matched], unit)
+    sort_groups(sample_quantile(own, 0.5), unit_owner, n_pairs)
+  }
+  ratios <- units(medians)
+  table <- vctrs::data_frame(
+    blocked = tabulate(owner, n_pairs) > 1,
+    !!!ratios[c("start", "n", "mean", "sd")],
+    matched = tabulate(owner[matched], n_pairs),
+    unmatched = tabulate(owner[!matched], n_pairs),
+    of_means = vctrs::new_data_frame(
+      units(log_ratio(sides$mean))[c("n", "mean", "sd")]
+    )
+  )
+  list(value = ratios$value, table = table)
+}
+
+# Blocks that one job measured in one phase share its luck, as the message sizes
+# of a sweep do. Gives each block the lowest number among those it is linked to.
+link_blocks <- function(rows, block, job, n) {
+  job <- vctrs::vec_slice(job, rows$row)
+  group <- vctrs::vec_group_id(vctrs::data_frame(
+    pair = pair_of(rows$side),
+    job = job
+  ))
+  n_jobs <- attr(group, "n")
+  confounds <- group_distinct(rows$side, group, n_jobs)[group] == 1 &
+    !is.na(job)
+  links <- vctrs::vec_unique(vctrs::data_frame(group = group, block = block)[
+    confounds,
+  ])
+  unit <- seq_len(n)
+  repeat {
+    own <- unit[links$block]
+    lowest <- own[group_first(links$group, n_jobs, own)][links$group]
+    if (all(lowest == own)) {
+      return(unit)
+    }
+    # Where a block has several jobs, the lowest number is written last.
+    last <- order(lowest, decreasing = TRUE)
+    unit[links$block[last]] <- lowest[last]
+    unit <- unit[unit]
+  }
+}
+
+block_notes <- function(blocks) {
+  left_out <- blocks$blocked & blocks$unmatched > 0
+  join_notes(
+    note_if(
+      left_out,
+      "Left out %d of %d blocks, unmatched or without a ratio.",
+      blocks$unmatched,
+      blocks$unmatched + blocks$matched
+    ),
+    note_if(
+      blocks$blocked & blocks$n < blocks$matched,
+      "Blocks that share a job count as one: %d count as %d.",
+      blocks$matched,
+      blocks$n
+    )
+  )
+}

@@ -1,0 +1,91 @@
+# Which samples are compared with which.
+
+# One row per series and later phase, with the samples that it compares.
+pair_samples <- function(index, baseline, call = caller_env()) {
+  check_string(baseline, call = call)
+  labelled <- index$phases[!is.na(index$phases)]
+  # Readers put phases in lower case.
+  if (!baseline %in% labelled && lower_ascii(baseline) %in% labelled) {
+    baseline <- lower_ascii(baseline)
+  }
+  if (
+    baseline == "before" &&
+      !"before" %in% labelled &&
+      any(index$baseline %in% labelled)
+  ) {
+    baseline <- index$baseline
+    inform("The baseline is {.val {baseline}}, which was named first.", "phase")
+  }
+  if (!baseline %in% labelled) {
+    abort(
+      c(
+        "No phase is called {.val {baseline}}.",
+        i = if (length(labelled) > 0) "Found {.val {first_few(labelled)}}.",
+        i = "Say which is the {.arg baseline}."
+      ),
+      "phase",
+      call = call
+    )
+  }
+  if (length(labelled) == 1) {
+    abort(
+      c(
+        "There is nothing to compare with {.val {baseline}}, the only phase.",
+        i = "Add the runs from after the change."
+      ),
+      "phase",
+      call = call
+    )
+  }
+  if (anyNA(index$phases)) {
+    inform(
+      "Left out {sum(phase_of(index) > length(labelled))} row{?s} with no
+       phase.",
+      "dropped"
+    )
+  }
+  first <- match(baseline, labelled)
+  pairs <- vctrs::vec_expand_grid(
+    series = seq_len(nrow(index$key)),
+    phase = seq_along(labelled)[-first]
+  )
+  pairs$before <- sample_number(index, pairs$series, first)
+  pairs$after <- sample_number(index, pairs$series, pairs$phase)
+  pairs
+}
+
+# Two partitions, say, are two systems, and so never one series.
+warn_unpaired <- function(index, pairs) {
+  sorted <- sort_samples(index)
+  present <- sorted$n + sorted$dropped > 0
+  before <- present[pairs$before]
+  after <- present[pairs$after]
+  if (any(before & after) || !any(before) || !any(after)) {
+    return(invisible())
+  }
+  key <- vctrs::vec_slice(index$key, pairs$series)
+  meets <- function(columns) {
+    any(vctrs::vec_in(key[before, columns], key[after, columns]))
+  }
+  apart <- Filter(\(column) meets(setdiff(names(key), column)), names(key))
+  if (length(apart) == 0) {
+    apart <- Filter(Negate(meets), names(key))
+  }
+  rest <- setdiff(names(key), apart)
+  warn(
+    c(
+      "No series was measured in both phases.",
+      x = if (length(apart) > 0) {
+        "{.field {apart}} keep{?s/} them apart:
+         {.val {full_labels(key[before, apart])[1]}} against
+         {.val {full_labels(key[after, apart])[1]}}."
+      },
+      i = if (length(apart) > 0 && length(rest) > 0) {
+        "If they do the same work, pair them with {setting('by', rest)}."
+      } else if (length(apart) > 0) {
+        "If they do the same work, give both the same {.field {apart}}."
+      }
+    ),
+    "unpaired"
+  )
+}

@@ -1,0 +1,74 @@
+# The arguments that say how to compare, checked and in one list.
+
+comparison_rules <- function(
+  test,
+  difference,
+  adjust,
+  alpha,
+  tolerance,
+  call = caller_env(),
+  block = NULL,
+  dependence = "auto",
+  noise = NULL
+) {
+  check_string(adjust, call = call)
+  check_probability(alpha, call = call)
+  check_tolerance(tolerance, call)
+  check_noise(noise, call)
+  if (!is.null(block) && (!is.character(block) || anyNA(block))) {
+    abort_argument(block, "a character vector of column names", "block", call)
+  }
+  # The default lists the usual choices, and "auto" first.
+  if (identical(test[1], "auto")) {
+    test <- "auto"
+  }
+  rules <- list(
+    test = check_choice(test, named_tests(), call = call),
+    difference = check_choice(difference, difference_formulas, call = call),
+    adjust = check_choice(adjust, stats::p.adjust.methods, call = call),
+    alpha = alpha,
+    tolerance = tolerance,
+    block = if (length(block) > 0) unique(block),
+    dependence = check_choice(dependence, dependences, call = call),
+    noise = noise
+  )
+  if (rules$test == "auto") rules else without_allowances(rules)
+}
+
+dependences <- c("auto", "serial", "none")
+
+without_allowances <- function(rules) {
+  asked <- c(
+    if (!is.null(rules$block)) "block",
+    if (rules$dependence == "serial") "dependence",
+    if (!is.null(rules$noise)) "noise"
+  )
+  if (length(asked) > 0) {
+    warn(
+      c(
+        "{.arg {asked}} {?has/have} no effect with {setting('test', rules$test)},
+         which takes the runs as given.",
+        i = "Leave out {.arg test}."
+      ),
+      "argument"
+    )
+  }
+  rules[c("block", "dependence", "noise")] <- list(NULL, "none", NULL)
+  rules
+}
+
+check_noise <- function(noise, call = caller_env()) {
+  if (!is.null(noise) && !(is_number(noise) && noise > 0 && noise < Inf)) {
+    abort_argument(noise, "a percentage above 0", "noise", call)
+  }
+}
+
+# Runs from `measure_runs()` are paired by their rounds without being asked.
+rules_for_runs <- function(rules, runs) {
+  rounds <- if (rules$test == "auto") measured_block(runs)
+  rules$in_rounds <- !is.null(rounds) && all(rules$block %in% rounds)
+  if (rules$in_rounds) {
+    rules$block <- rounds
+  }
+  rules
+}

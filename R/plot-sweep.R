@@ -1,0 +1,87 @@
+#' Plot a change against message size
+#'
+#' Draws one panel for each sweep of a comparison, such as an OSU or IMB test:
+#' the change at each size, with its interval. A size that could not be tested
+#' shows the change of its means, without an interval.
+#'
+#' @inheritParams plot_runs
+#' @param comparison A data frame from [compare_runs()], of runs with a numeric
+#'   `size` in bytes. A sweep has three sizes or more.
+#' @returns A ggplot.
+#' @family plots
+#' @export
+#' @examples
+#' # A simulated sweep, run once in each phase
+#' runs <- expand.grid(size = 4^(0:10), phase = c("before", "after"))
+#' slower <- runs$phase == "after" & runs$size > 4096
+#' runs$value <- (1 + runs$size / 1e4) * ifelse(slower, 1.5, 1)
+#' runs$unit <- "us"
+#' plot_sweep(compare_runs(runs, by = "size"))
+plot_sweep <- function(comparison, ..., ncol = NULL, max_series = 30) {
+  check_dots()
+  x <- as_comparison(comparison)
+  sweeps <- find_sweeps(x)
+  if (nrow(sweeps$key) == 0) {
+    abort(
+      c(
+        "{.arg comparison} holds no sweep.",
+        i = "That needs series which differ only in a numeric {.field size}, at
+             least {fewest_sizes} of them."
+      ),
+      "column"
+    )
+  }
+  key <- sweeps$key
+  if (length(unique(sweeps$phase)) > 1) {
+    key$phase <- sweeps$phase
+  }
+  panels <- name_panels(key, max_series = max_series)
+  rows <- tibble(
+    panel = panels$panel[sweeps$sweep],
+    size = x$size,
+    change = shown_change(x),
+    plain_tibble(x)[c("conf.low", "conf.high", "verdict")]
+  )
+  rows <- carry_key(rows, key_of(x))
+  rows <- rows[!is.na(rows$panel) & !is.na(rows$change), ]
+  bounded <- rows[!is.na(rows$conf.low + rows$conf.high), ]
+
+  ggplot2::ggplot(rows, ggplot2::aes(.data$size, .data$change)) +
+    zero_line(ggplot2::geom_hline, yintercept = 0) +
+    ggplot2::geom_line(colour = "grey60") +
+    ggplot2::geom_linerange(
+      ggplot2::aes(
+        ymin = .data$conf.low,
+        ymax = .data$conf.high,
+        colour = .data$verdict
+      ),
+      data = bounded,
+      show.legend = FALSE
+    ) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$verdict, shape = .data$verdict)
+    ) +
+    scale_verdict() +
+    # Unlike a log scale, this has room for messages of no bytes.
+    ggplot2::scale_x_continuous(
+      transform = "log1p",
+      breaks = 32^(0:8),
+      labels = format_bytes,
+      guide = ggplot2::guide_axis(check.overlap = TRUE)
+    ) +
+    ggplot2::scale_y_continuous(labels = percent_labels) +
+    facet_panels("free_y", ncol) +
+    ggplot2::labs(
+      x = "Message size",
+      y = "Change in the measured value",
+      subtitle = shared_label(key),
+      caption = caption_text(
+        if (anyNA(x$p.value[!is.na(sweeps$sweep)])) {
+          "Points without an interval were observed, not tested."
+        },
+        panels$caption
+      ),
+      alt = paste0("Percent change by message size, for ", panels$alt, ".")
+    ) +
+    theme_perfshift()
+}

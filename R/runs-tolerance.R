@@ -1,0 +1,57 @@
+# The change that does not matter: one figure, or several named by app or
+# metric.
+
+check_tolerance <- function(tolerance, call = caller_env()) {
+  names <- rlang::names2(tolerance)
+  if (!is.numeric(tolerance) || length(tolerance) < 2) {
+    return(check_number(tolerance, call = call))
+  }
+  for (value in tolerance) {
+    check_number(value, arg = "tolerance", call = call)
+  }
+  if (anyDuplicated(names)) {
+    abort(
+      c(
+        "{.arg tolerance} has two values for the same series.",
+        i = "Name all but one by app or metric, as in
+             {setting('tolerance', c(1, IOR = 5))}."
+      ),
+      "argument",
+      call = call
+    )
+  }
+}
+
+# For the series that a named tolerance does not cover.
+usual_tolerance <- 1
+
+# Each row of `key`'s tolerance. Of an app's and a metric's, the smaller holds.
+tolerance_of <- function(key, tolerance) {
+  named <- nzchar(rlang::names2(tolerance))
+  rest <- c(tolerance[!named], usual_tolerance)[[1]]
+  own <- lapply(tolerance_labels(key), \(label) unname(tolerance[named][label]))
+  smallest <- rlang::exec(pmin, rep(NA_real_, nrow(key)), !!!own, na.rm = TRUE)
+  smallest %|% as.double(rest)
+}
+
+tolerance_labels <- function(key) {
+  unname(lapply(key[intersect(c("app", "metric"), names(key))], as.character))
+}
+
+# A misspelt name would quietly leave its series with another tolerance.
+check_tolerance_names <- function(key, tolerance, call = caller_env()) {
+  names <- setdiff(names(tolerance), "")
+  known <- if (length(names) > 0) unique(unlist(tolerance_labels(key)))
+  unknown <- setdiff(names, known)
+  if (length(unknown) > 0) {
+    abort(
+      c(
+        "{.arg tolerance} names {.val {unknown}}, which {?is no/are not an} app
+         or metric.",
+        i = if (length(known) > 0) "Found {.val {first_few(known, 10)}}."
+      ),
+      "argument",
+      call = call
+    )
+  }
+}

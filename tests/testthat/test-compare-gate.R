@@ -1,0 +1,158 @@
+steady <- function(n, level = 100) {
+  level * (1 + seq(-4, 4, length.out = n) / 1e3)
+}
+
+gate <- function(runs, ...) {
+  shell("compare", runs_file(runs), "--fail-on-worse", ...)
+}
+
+expect_held <- function(result, reason) {
+  testthat::expect_equal(result$status, 3)
+  testthat::expect_match(result$errors, reason, fixed = TRUE)
+}
+
+test_that("the gate holds a series that may have lost much, and says why", {
+  noisy <- two_phases(steady(5), c(99, 100, 175, 180, 190), app = "{solver}")
+  expect_held(gate(noisy), "{solver}: may have lost as much as 9")
+  expect_equal(gate(noisy, "--margin", "200")$status, 0)
+  expect_held(gate(transform(noisy, value = 1 / value, unit = "MB/s")), "lost")
+  expect_equal(gate(transform(noisy, unit = "MB/s"))$status, 0)
+
+  tail <- two_phases(steady(20), c(steady(16), steady(4, 1000)))
+  expect_held(gate(tail), "its mean lost 180%")
+  expect_held(gate(tail, "--test", "wilcoxon"), "its mean lost 180%")
+  expect_held(gate(two_phases(-3:3, -2:4)), "cannot be bounded")
+  expect_equal(gate(two_phases(rep(0, 6), rep(0, 6)))$status, 0)
+
+  pooled <- two_phases(
+    c(steady(6), steady(6, 104)),
+    c(steady(6), steady(6, 105))
+  )
+  pooled$case <- rep(c("a", "b"), each = 6, times = 2)
+  expect_held(gate(pooled), "differ in case")
+  expect_equal(shell("compare", runs_file(pooled), "--margin", "5")$status, 2)
+})
+
+test_that("lost runs are counted, and leave no good verdict", {
+  later <- function(...) two_phases(steady(10), c(steady(6), ...))
+  for (runs in list(later(Inf, NA), later(0, 0))) {
+    result <- compare_runs(runs)
+    expect_equal(c(result$failed_after, result$lost_pct), c(2, 25))
+    expect_equal(result$verdict, "inconclusive")
+    expect_held(gate(runs), "0 before, 2 after")
+  }
+  expect_equal(
+    compare_runs(later(0, 0) |> transform(unit = "MB/s"))$lost_pct,
+    0
+  )
+
+  runs <- two_phases(steady(10), c(steady(6, 120), 1, 1, 1, 1))
+  runs$exit_code <- as.integer(runs$value == 1)
+  result <- quietly(compare_runs(runs))
+  expect_equal(c(result$n_after, result$failed_after), c(6, 4))
+  expect_equal(result$change_pct, 20)
+  expect_equal(gate(runs)$status, 1)
+
+  runs$exit_code <- as.integer(runs$phase == "after")
+  expect_held(gate(runs), "0 before, 10 after")
+
+  # A share that was as high before is the machine's usual.
+  runs <- transform(two_phases(steady(12), steady(12)), exit_code = c(0, 0, 1))
+  expect_equal(gate(runs)$status, 0)
+})
+
+test_that("a failure is counted against its own series only", {
+  runs <- rbind(
+    two_phases(steady(8), steady(8), app = "a", state = "COMPLETED"),
+    two_phases(steady(8), steady(8), app = "b", state = "COMPLETED")
+  )
+  runs$state[c(17, 30:32)] <- "TIMEOUT"
+  result <- quietly(compare_runs(runs))
+  expect_equal(c(result$failed_before, result$failed_after), c(0, 1, 0, 3))
+  expect_equal(result$lost_pct, c(0, 25))
+  expect_match(capture.output(print(result)), "1, 3", all = FALSE)
+})
+
+test_that("a failed file costs each series its share of the files", {
+  runs <- dplyr::bind_rows(lapply(1:4, function(nodes) {
+    two_phases(steady(5), steady(5), nodes = nodes)
+  }))
+  runs$source <- paste0(seq_len(40), ".log")
+  attr(runs, "skipped") <- new_skipped("41.log", "Killed.", "failed", "after")
+  result <- compare_runs(runs)
+  expect_equal(result$failed_after, rep(1, 4))
+  expect_equal(result$lost_pct, rep(100 / 21, 4))
+
+  attr(runs, "skipped")$cause <- "format"
+  expect_equal(compare_runs(runs)$failed_after, rep(0, 4))
+})
+
+test_that("among 50 series, the gate passes no change and stops a noisy one", {
+  withr::local_seed(1)
+  passes <- function(slow) {
+    runs <- simulate_runs(50, 5)
+    runs$value[6:10] <- if (slow) rnorm(5, 200, 50) else runs$value[6:10]
+    comparison <- compare_runs(runs)
+    !"worse" %in% comparison$verdict && all(is.na(gate_reasons(comparison, 25)))
+  }
+  expect_gte(mean(replicate(30, passes(FALSE))), 0.9)
+  expect_false(any(replicate(30, passes(TRUE))))
+})
+
+test_that("the made-up cases get their statuses", {
+  withr::local_dir(shared_path("cases", "verdicts"))
+  status <- function(...) shell("compare", ..., "--fail-on-worse")$status
+  files <- dir(pattern = "csv$")
+  expected <- c(`exit-codes.csv` = 1, `no-change.csv` = 0)[files] %|% 3
+  expect_equal(unname(vapply(files, status, 0)), unname(expected))
+  limited <- c("before=time-limit/old", "after=time-limit/new")
+  expect_equal(status(limited, "--on-error", "skip"), 3)
+})
+
+test_that("the column that keeps the phases apart is named", {
+  runs <- transform(two_phases(1:3, 4:6, app = "a"), system = phase)
+  warning <- expect_warning(
+    compare_runs(runs),
+    class = "perfshift_warning_unpaired"
+  )
+  expect_match(conditionMessage(warning), "system keeps them apart")
+  expect_match(gate(runs)$errors, "`--by app`", fixed = TRUE)
+})
+
+test_that("of two named paths, the first is the baseline", {
+  paths <- c(
+    z = runs_file(data.frame(value = steady(6), unit = "s")),
+    a = runs_file(data.frame(value = steady(6, 150), unit = "s"))
+  )
+  expect_equal(quietly(compare_runs(read_runs(paths)))$change_pct, 50)
+  named <- paste0(names(paths), "=", paths)
+  expect_equal(shell("compare", named, "--fail-on-worse")$status, 1)
+  expect_equal(shell("compare", rev(named), "--fail-on-worse")$status, 0)
+})
+
+test_that("an interrupt is 130", {
+  local_mocked_bindings(run_command = function(words) rlang::interrupt())
+  expect_equal(shell("compare")$status, 130)
+})
+
+test_that("the output can be a pipe", {
+  skip_on_os("windows")
+  path <- runs_file(two_phases(steady(6), steady(6)))
+  pipe <- withr::local_tempfile()
+  reader <- fifo(pipe, "w+")
+  withr::defer(close(reader))
+  expect_equal(shell("compare", path, "--output", pipe)$status, 0)
+  expect_equal(readLines(reader), shell("compare", path)$output)
+})
+
+test_that("a failed write to standard output is 2", {
+  skip_if_not(is_stream("/dev/full"), "Needs /dev/full")
+  skip_if(system.file("Meta", package = "perfshift") == "", "Not installed")
+  path <- runs_file(two_phases(steady(6), steady(6)))
+  script <- system.file("exec", "perfshift", package = "perfshift")
+  rscript <- file.path(R.home("bin"), "Rscript")
+  expect_equal(
+    system2(rscript, c(script, "compare", path), "/dev/full", FALSE),
+    2
+  )
+})
