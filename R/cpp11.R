@@ -44,6 +44,10 @@ describe_cuts <- function(value, start, n, inflation, series, cut, alpha, min_ru
   .Call(`_perfshift_describe_cuts`, value, start, n, inflation, series, cut, alpha, min_runs)
 }
 
+which_unusual <- function(text) {
+  .Call(`_perfshift_which_unusual`, text)
+}
+
 select_walsh <- function(value, start, n, position) {
   .Call(`_perfshift_select_walsh`, value, start, n, position)
 }

@@ -27,9 +27,7 @@ combine_runs <- function(parts, measured) {
   }
   text <- vapply(runs, is.character, NA) & names(runs) %in% run_columns
   if (measured) {
-    runs[text] <- lapply(runs[text], on_distinct, \(x) {
-      escape_controls(valid_utf8(x))
-    })
+    runs[text] <- lapply(runs[text], escape_controls)
   }
   warn_lookalikes(runs)
   skipped <- bind_skipped(list(attr(parts, "skipped"), within))
@@ -94,8 +92,9 @@ guess_type <- function(x, keep_text) {
   on_distinct(x, function(text) {
     text <- clean_labels(text)
     plain <- "^-?(0|[1-9]\\d{0,14})(\\.\\d+)?([eE][-+]?\\d+)?$"
+    fits <- \(text) all(grepl(plain, text, perl = TRUE) | is.na(text))
     if (
-      keep_text || all(is.na(text)) || !all(grepl(plain, text) | is.na(text))
+      keep_text || all(is.na(text)) || !fits(utils::head(text)) || !fits(text)
     ) {
       return(text)
     }

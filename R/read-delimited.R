@@ -38,14 +38,21 @@ find_header <- function(rows, columns) {
 
 # The one place where delimited text becomes columns. `types` has readr's letter
 # for each.
-read_cells <- function(text, delimiter, types, skip = 0) {
-  typed <- any(types != "c")
+read_cells <- function(
+  text,
+  delimiter,
+  types,
+  skip = 0,
+  quote = "\"",
+  na = if (any(types != "c")) c("", "NA") else character()
+) {
   suppressWarnings(readr::read_delim(
     charToRaw(text),
     delimiter,
     col_names = paste0("column", seq_along(types)),
     col_types = paste(types, collapse = ""),
-    na = if (typed) c("", "NA") else character(),
+    na = na,
+    quote = quote,
     skip = skip,
     trim_ws = TRUE,
     progress = FALSE,

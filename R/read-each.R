@@ -8,7 +8,7 @@ messages_of_a_kind <- 100
 # `facts`. Returns the list of what was read, with
 # the attribute `skipped`.
 read_each <- function(sources, noun, on_error, call, read, describe) {
-  sources <- escape_controls(valid_utf8(sources))
+  sources <- escape_controls(sources)
   fatal <- c("perfshift_error_package", "perfshift_error_database")
   held <- rlang::env(notices = list(), counts = integer())
   hold <- function(notice) {

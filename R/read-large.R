@@ -10,11 +10,14 @@ leading_rows <- 500
 # readr takes "12s" for 12 and "1d2" for 100.
 trusted_cells <- c(
   d = "[-+]?(?:\\d+\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?",
-  T = "\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d++)?(?:Z|[-+]\\d\\d:?\\d\\d)?)?"
+  T = paste0(
+    "\\d{4}-\\d\\d-\\d\\d",
+    "(?:[T ]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d++)?(?:Z|[-+]\\d\\d:?\\d\\d)?)?"
+  )
 )
 
-# The columns, or `NULL` if any row needs a closer look. `top` is the text's first
-# lines.
+# The columns, or `NULL` if any row needs a closer look. `top` is the text's
+# first lines.
 read_regular_rows <- function(text, top, layout, options) {
   if (nchar(text, "bytes") < large_bytes) {
     return(NULL)
@@ -25,19 +28,33 @@ read_regular_rows <- function(text, top, layout, options) {
   if (is.null(types)) {
     return(NULL)
   }
-  # Passes over the lines down to the header, and then finds an irregular one.
-  irregular <- sprintf(
-    "(?m)\\A(?:.*+\\n){%d}(*SKIP)(*F)|^(?:%s)$(*SKIP)(*F)|^(?!\\n*+\\z)",
-    layout$line,
-    row_pattern(types, layout$delimiter)
-  )
-  if (regexpr(irregular, text, perl = TRUE, useBytes = TRUE) != -1) {
+  if (
+    !all_rows_match(text, layout$line, row_pattern(types, layout$delimiter))
+  ) {
     return(NULL)
   }
   data <- read_cells(text, layout$delimiter, types, skip = layout$line)
   if (nrow(readr::problems(data)) == 0) {
     stats::setNames(c(data), names(types))
   }
+}
+
+# Passes over the lines down to the header, and then looks for one that does not
+# match `row`.
+all_rows_match <- function(text, header_line, row) {
+  irregular <- sprintf(
+    "(?m)\\A(?:.*+\\n){%d}(*SKIP)(*F)|^(?:%s)$(*SKIP)(*F)|^(?!\\n*+\\z)",
+    header_line,
+    row
+  )
+  regexpr(irregular, text, perl = TRUE, useBytes = TRUE) == -1
+}
+
+# readr gives labels as factors, which is quick. Runs have them as text.
+text_labels <- function(runs) {
+  labels <- vapply(runs, is.factor, NA)
+  runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
+  runs
 }
 
 # readr's letter for each column, named by its heading.
@@ -87,7 +104,8 @@ row_pattern <- function(types, delimiter) {
     sprintf(' *+(?:%1$s|"(?:%1$s)"|NA|) *+', trusted_cells[types]),
     sprintf('(?:"(?:[^"\\n]++|"")*+"|[^"\\n%s]*+)', edge)
   )
-  # What `body_rows()` might leave out: an empty row, a comment, a rule or a total.
+  # What `body_rows()` might leave out: an empty row, a comment, a rule or a
+  # total.
   special <- sprintf(
     '(?:[ \\t"%1$s]|NA)*+$|[ "]*+(?:#|:?---|```|(?i:%2$s)[ "]*+%1$s)',
     edge,

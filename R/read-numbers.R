@@ -58,7 +58,14 @@ parse_numbers <- function(x, place, options, durations = FALSE) {
   if (holds_numbers(x)) {
     return(as.double(x))
   }
-  text <- plain_minus(trim(as.character(x)))
+  kinds <- row_kinds(list(x))
+  place$at <- place$at[kinds$first]
+  value <- text_numbers(as.character(x[kinds$first]), place, options, durations)
+  structure(value[kinds$kind], seconds = attr(value, "seconds")[kinds$kind])
+}
+
+text_numbers <- function(text, place, options, durations) {
+  text <- plain_minus(trim(text))
   seconds <- durations & is_duration(text)
   number <- !is_blank(text) & !seconds
   fits <- function(...) grepl(number_pattern(...), text, perl = TRUE)

@@ -25,8 +25,8 @@
 #'   format, and otherwise `FALSE`.
 #' @param read A function of the file that returns a data frame of runs. If it
 #'   has a second argument, that is given a list with the `tz`, `date_order`,
-#'   `decimal_mark`, `columns` and `sheet` of [read_runs()]. An error in it
-#'   refuses the file, with its message as the reason.
+#'   `decimal_mark`, `columns`, `sheet` and `on_error` of [read_runs()]. An
+#'   error in it refuses the file, with its message as the reason.
 #' @param ... Must be empty.
 #' @param priority Number. Of several readers that recognise a file, the highest
 #'   reads it. A tie is an error.

@@ -115,6 +115,7 @@ read_runs <- function(
     options$sheet <- sheet
   }
   options$pattern <- if (!is.null(from_path)) path_pattern(from_path)
+  options$on_error <- on_error
   options$set <- parse_settings(check_settings(set), options)
   files <- find_files(path, c(choice$own, choice$ours))
 
@@ -211,7 +212,7 @@ file_runs <- function(file, phase, settings, choice, options) {
   }
   if (is.null(runs[["source"]])) {
     settings$source <- settings$source %||%
-      escape_controls(valid_utf8(file$path))
+      escape_controls(file$path)
   }
   warn_overrides(runs, names(settings))
   columns <- c(runs)

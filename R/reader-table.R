@@ -45,10 +45,7 @@ read_text_table <- function(file, options) {
     return(grid_runs(delimited_grid(file$lines, layout), options))
   }
   lines <- seq(layout$line + 1, length.out = length(data[[1]]))
-  runs <- standardise_runs(data, list(word = "line", at = lines), options)
-  labels <- vapply(runs, is.factor, NA)
-  runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
-  runs
+  text_labels(standardise_runs(data, list(word = "line", at = lines), options))
 }
 
 grid_runs <- function(grid, options) {

@@ -7,8 +7,7 @@ exit_code_names <- c(
   "exitval",
   "exitvalue",
   "returncode",
-  "retcode",
-  "derivedexitcode"
+  "retcode"
 )
 
 # These names have other meanings too, so their values must also fit.
@@ -33,11 +32,12 @@ state_patterns <- c(
     "fail(ed|ure)?|f|cancell?ed( by.*|[ by]*\\+)?|ca|time[ _-]?out|to|",
     "timed[ _-]?out|node_fail|nf|boot_fail|bf|deadline|dl|preempted|pr|",
     "out[ _]of[ _]me(mory|\\w*\\+)|oom|special_e\\w*\\+?|killed|crash(ed)?|",
-    "abort(ed)?|err(or)?|segfault"
+    "abort(ed)?|err(or)?|segfault|step_failed|launch_fa\\w*\\+?"
   ),
   unfinished = paste0(
     "running|r|pending|pd|queued|suspended|s|requeued?\\w*\\+?|rq|resizing|rs|",
-    "revoked|rv|completing|cg|configur\\w+\\+?|cf|skip(ped)?"
+    "revoked|rv|completing|cg|configur\\w+\\+?|cf|skip(ped)?|",
+    "stopped|signaling|stage_out|resv_del\\w*\\+?|expediting"
   )
 )
 

@@ -30,11 +30,13 @@ shell_read <- function(given) {
 }
 
 runs_title <- function(runs) {
-  key <- runs[series_key(runs, NULL)]
-  left_out <- nrow(skipped_files(runs))
+  n <- c(
+    series = max(rank_rows(runs[series_key(runs, NULL)])),
+    left_out = nrow(skipped_files(runs))
+  )
   cli::pluralize(
-    "{nrow(runs)} run{?s} in {max(rank_rows(key))} series",
-    if (left_out > 0) "; {left_out} left out" else ""
+    "{nrow(runs)} run{?s} in {n[1]} series",
+    if (n[["left_out"]] > 0) "; {n[2]} left out" else ""
   )
 }
 

@@ -44,9 +44,13 @@ is_blank <- function(text) {
 # Labels that look the same are the same. An empty one is missing.
 clean_labels <- function(x) {
   text <- if (is.double(x) && !is.object(x)) sprintf("%.15g", x) else x
-  text <- valid_utf8(as.character(text))
-  text <- escape_controls(trim(utf8::utf8_normalize(text)))
-  replace(text, is.na(x) | text %in% c("", "NA"), NA)
+  text <- as.character(text)
+  odd <- which_unusual(text)
+  if (length(odd) > 0) {
+    normal <- utf8::utf8_normalize(valid_utf8(text[odd]))
+    text[odd] <- escape_controls(trim(normal))
+  }
+  replace(text, is.na(x) | text == "" | text == "NA", NA)
 }
 
 clean_phases <- function(x) {

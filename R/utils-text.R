@@ -53,7 +53,9 @@ valid_utf8 <- function(text) {
 # Writes control characters out, so that labels which differ in them still do.
 # A line break or a tab in a label only lays it out.
 escape_controls <- function(text) {
-  at <- grep(control_pattern, text, perl = TRUE)
+  at <- which_unusual(text)
+  text[at] <- valid_utf8(text[at])
+  at <- at[grepl(control_pattern, text[at], perl = TRUE)]
   if (length(at) == 0) {
     return(text)
   }

@@ -208,10 +208,13 @@ local_seconds <- function(wall, tz, abbreviation = "") {
   if (tz == "UTC" && abbreviation == "") {
     return(wall)
   }
+  # Clocks change on a quarter of an hour.
   offset_at <- function(seconds) {
-    local <- as.POSIXlt(utc(floor(seconds)), tz)
-    clock <- (local$hour * 60 + local$min) * 60 + local$sec
-    as.double(as.Date(local)) * 86400 + clock - floor(seconds)
+    on_distinct(floor(seconds / 900) * 900, function(seconds) {
+      local <- as.POSIXlt(utc(seconds), tz)
+      clock <- (local$hour * 60 + local$min) * 60 + local$sec
+      as.double(as.Date(local)) * 86400 + clock - seconds
+    })
   }
   attempt <- function(nearby) {
     offset <- offset_at(nearby)

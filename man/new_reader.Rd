@@ -22,8 +22,8 @@ format, and otherwise \code{FALSE}.}
 
 \item{read}{A function of the file that returns a data frame of runs. If it
 has a second argument, that is given a list with the \code{tz}, \code{date_order},
-\code{decimal_mark}, \code{columns} and \code{sheet} of \code{\link[=read_runs]{read_runs()}}. An error in it
-refuses the file, with its message as the reason.}
+\code{decimal_mark}, \code{columns}, \code{sheet} and \code{on_error} of \code{\link[=read_runs]{read_runs()}}. An
+error in it refuses the file, with its message as the reason.}
 
 \item{...}{Must be empty.}
 

@@ -82,6 +82,13 @@ extern "C" SEXP _perfshift_describe_cuts(SEXP value, SEXP start, SEXP n, SEXP in
     return cpp11::as_sexp(describe_cuts(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(inflation), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(series), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(cut), cpp11::as_cpp<cpp11::decay_t<double>>(alpha), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
   END_CPP11
 }
+// text.cpp
+std::vector<int> which_unusual(cpp11::strings text);
+extern "C" SEXP _perfshift_which_unusual(SEXP text) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(which_unusual(cpp11::as_cpp<cpp11::decay_t<cpp11::strings>>(text)));
+  END_CPP11
+}
 // walsh.cpp
 cpp11::doubles_matrix<> select_walsh(cpp11::doubles value, cpp11::integers start, cpp11::integers n, cpp11::doubles_matrix<> position);
 extern "C" SEXP _perfshift_select_walsh(SEXP value, SEXP start, SEXP n, SEXP position) {
@@ -111,6 +118,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_serial_moments",        (DL_FUNC) &_perfshift_serial_moments,        4},
     {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
     {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
+    {"_perfshift_which_unusual",         (DL_FUNC) &_perfshift_which_unusual,         1},
     {"_perfshift_write_standard_output", (DL_FUNC) &_perfshift_write_standard_output, 1},
     {NULL, NULL, 0}
 };
