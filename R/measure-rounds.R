@@ -51,7 +51,10 @@ round_estimates <- function(runs, invocation, baseline, alpha, tolerance) {
       sep = ", "
     ),
     interval,
-    outcome = rounds_outcome(interval, tolerance),
+    outcome = rounds_outcome(
+      interval,
+      tolerance_of(index$key, tolerance)[series]
+    ),
     current = vapply(pairs$val, \(pair) invocation %in% pair$invocation, NA)
   )
 }

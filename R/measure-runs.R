@@ -136,7 +136,7 @@ measure_runs <- function(
     abort_argument(seed, "a whole number", "seed", environment())
   }
   check_probability(alpha)
-  check_number(tolerance)
+  check_tolerance(tolerance)
   set <- check_labels(set)
   patterns <- check_patterns(patterns)
 

@@ -1,0 +1,79 @@
+command_run <- function() {
+  reading <- reading_flags()
+  new_command(
+    "run",
+    "Run commands in turn until it is known which is slower",
+    vctrs::vec_rbind(
+      flag("output", "FILE", "The CSV file to add each run to"),
+      flag("runs", "N", "Make exactly this many rounds (10 of one command)"),
+      flag("max-runs", "N", "Stop after this many rounds at the latest (60)"),
+      flag("warmup", "N", "Rounds to make first and not record (1)"),
+      flag("timeout", "N", "Seconds after which a run has failed"),
+      flag("budget", "N", "Seconds for everything"),
+      flag("seed", "N", "Fixes the random order"),
+      reading[reading$name == "pattern", ],
+      flag("set", "NAME=VALUE,...", "Label the runs: app=hpl,nodes=4"),
+      flag("baseline", "PHASE", "The phase to compare with (before, or first)"),
+      tolerance_flag(),
+      alpha_flag(),
+      layout_flag(),
+      gate_flags()
+    ),
+    shell_measure,
+    operands = "words",
+    usage = "PHASE=COMMAND..."
+  )
+}
+
+shell_measure <- function(given) {
+  commands <- phase_commands(given$words)
+  # These two mean something else to a comparison.
+  showing <- given[!names(given) %in% c("output", "runs")]
+  # Bad flags are refused before any command runs.
+  write <- shell_writer(showing)
+  gate_margin(given)
+  check_rounds(given[["runs"]] %||% 1, "--runs", call = NULL)
+  runs <- with_flags(measure_runs, given, commands = commands)
+  if (length(unique(runs$phase)) > 1) {
+    return(shell_verdict(runs, showing))
+  }
+  summary <- summarise_runs(runs)
+  write(summary, structure(list(summary = summary), class = "perfshift_alone"))
+  inform(
+    "There is nothing to compare with {.val {runs$phase[1]}} yet. After the
+     change, measure another phase with the same {.arg output}.",
+    "phase"
+  )
+  if (isTRUE(given[["fail_on_worse"]])) 3L else 0L
+}
+
+# The summary of a phase that has no other to be compared with.
+#' @export
+describe_result.perfshift_alone <- function(x) {
+  summary <- x$summary
+  column <- \(name) {
+    result_column(format_number(summary[[name]]), summary[[name]], short = name)
+  }
+  new_description(
+    paste("Runs of", summary$phase[1]),
+    summary[series_key(summary, NULL)],
+    list(
+      Runs = result_column(summary$n, summary$n, short = "runs"),
+      Median = column("median"),
+      SD = column("sd"),
+      Unit = result_column(summary$unit, short = "unit")
+    ),
+    rep(NA_character_, nrow(summary))
+  )
+}
+
+phase_commands <- function(words) {
+  named <- grepl("^[^=/[:space:]]+=", words)
+  if (length(words) == 0 || !all(named)) {
+    abort_usage(paste(
+      if (!all(named)) "{.val {words[!named][1]}} has no name.",
+      "Name each command and quote it, as in {.code before='srun ./app'}."
+    ))
+  }
+  split_pairs(words, FALSE)
+}

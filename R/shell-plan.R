@@ -1,0 +1,60 @@
+# From a change that few would notice to one that all would.
+planned_changes <- c(2, 5, 10)
+
+command_plan <- function() {
+  comparing <- phase_flags()
+  new_command(
+    "plan",
+    "Say how many runs would find a change, from pilot runs or --noise",
+    vctrs::vec_rbind(
+      flag("change", "N,...", "Percent changes to find (2,5,10)"),
+      flag("noise", "N", "Run-to-run sd in percent, in place of pilot runs"),
+      flag("power", "N", "The chance of finding each (0.8)"),
+      alpha_flag(),
+      comparing[comparing$name %in% c("test", "adjust"), ],
+      reading_flags(),
+      time_flags(),
+      layout_flag(),
+      output_flag()
+    ),
+    shell_plan,
+    operands = "words",
+    usage = "[PATH...]"
+  )
+}
+
+shell_plan <- function(given) {
+  write <- shell_writer(given)
+  paths <- given$words
+  if (length(paths) == 0 && is.null(given[["noise"]])) {
+    abort_usage("Name a file of pilot runs, or give {.code --noise}.")
+  }
+  runs <- if (length(paths) > 0) {
+    shell_runs(c(given, list(path = split_pairs(paths, file.exists(paths)))))
+  }
+  given$change <- given[["change"]] %||% planned_changes
+  needs <- with_flags(runs_needed, given, runs = runs)
+  write(needs, structure(list(needs = needs), class = "perfshift_plan"))
+}
+
+# R prints `runs_needed()` as a plain tibble, so the shell has its own table.
+#' @export
+describe_result.perfshift_plan <- function(x) {
+  needs <- x$needs
+  column <- \(text, value, short) result_column(text, value, short = short)
+  new_description(
+    "Runs needed in each phase, each in a job of its own",
+    key_of(needs),
+    list(
+      Change = column(format_percent(needs$change), needs$change, "change"),
+      Noise = column(
+        sub("^\\+", "", format_percent(needs$noise_pct)),
+        needs$noise_pct,
+        "noise"
+      ),
+      Made = column(needs$n_now, needs$n_now, "made"),
+      Needed = column(needs$n_needed, needs$n_needed, "needed")
+    ),
+    needs$note
+  )
+}
