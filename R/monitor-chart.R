@@ -23,7 +23,9 @@
 #'     between the limits (or 1 if that is zero). It is 0 within or on them,
 #'     positive when better, otherwise negative, and `NA` in training;
 #'   * `status`: `"training"`, `"in control"`, `"worse"`, `"better"`, or
-#'     `"changed"` if the direction is unknown. It is `NA` for a missing value.
+#'     `"changed"` if the direction is unknown. It is `NA` for a missing value;
+#'   * `outside` (logical): whether the run lies beyond the limits. Unlike
+#'     `status`, it shows that for a training run too, as XDMoD does.
 #' @seealso [plot_history()] and [plot_status()] draw it.
 #' @export
 #' @examples
@@ -93,7 +95,8 @@ chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
     upper = upper,
     running_mean = trailing_mean(value, series),
     score = replace(as.double(score), trains, NA),
-    status = replace(status, is.na(value), NA)
+    status = replace(status, is.na(value), NA),
+    outside = beyond != 0
   )
   new_result("chart", chart[names(index$key)], own, call = call)
 }
@@ -105,19 +108,21 @@ chart_columns <- c(
   "upper",
   "running_mean",
   "score",
-  "status"
+  "status",
+  "outside"
 )
 
 chart_shape <- list(
   columns = chart_columns,
   row = "index",
+  added = "outside",
   carries = TRUE,
   noun = "a control chart",
   made_by = "control_chart"
 )
 
 is_chart <- function(x) {
-  is.data.frame(x) && all(chart_columns %in% names(x))
+  is.data.frame(x) && all(required_columns(chart_shape) %in% names(x))
 }
 
 # A chart may be charted again. Other columns with a chart's names are kept.

@@ -57,6 +57,19 @@ check_events <- function(events, tz = "UTC", call = caller_env()) {
   events[order(events$time), ]
 }
 
+# A misspelt system would lose its events in silence.
+announce_foreign_events <- function(events, key) {
+  systems <- system_of(key)
+  foreign <- setdiff(events$system, c(systems, NA))
+  if (length(foreign) > 0 && !anyNA(systems)) {
+    inform(
+      "The {.arg events} on {.val {first_few(foreign)}} are not used: the runs
+       are on {.val {first_few(systems)}}.",
+      "events"
+    )
+  }
+}
+
 # Series that name no system may be on any.
 events_on <- function(events, system) {
   events[is.na(system) | events$system %in% c(system, NA), ]

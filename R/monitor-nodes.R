@@ -6,25 +6,30 @@
 #'
 #' A host's cost `x` is the median of its runs on logs, turned so that more is
 #' worse. Among `n` hosts, one is flagged if `x - median(x)` is over both
-#' `log(1 + tolerance / 100)` and `qt(1 - alpha / n, 0.37 * n + 1) * mad(x)`.
+#' `log(1 + tolerance / 100)` and `d = qt(1 - alpha / n, 0.37 * n + 1) *
+#' mad(x)`. A rate must also have fallen by the share `d`, or by 90%, so that
+#' `alpha` holds whether it is the values or their logs that are spread
+#' normally.
+#'
 #' That needs five hosts, and most of them must be sound. Where the direction is
 #' unknown, hosts on either side are flagged, each side at half of `alpha`.
 #'
 #' With phases, `x` is each host's own change from the first to the last. Hosts
 #' differ more from each other than from themselves, so this sees far smaller
-#' losses. A host that was slow all along has not changed: it gets a note, and is
-#' not flagged. A host with runs in the last phase only is judged by its level.
+#' losses. A host that was slow all along has not changed: it gets a note, and
+#' is not flagged. A host with runs in the last phase only is judged by its
+#' level.
 #'
 #' A rate of zero is as slow as can be. Any other value that is not positive and
-#' finite is left out.
+#' finite is left out. A host whose runs all failed is listed, and not judged.
 #'
 #' @inheritParams summarise_runs
 #' @param host String. The column that names the host of each run. It is never
 #'   part of the key.
 #' @param alpha Number. The chance of any false flag in a series, if its hosts
 #'   are spread normally.
-#' @param tolerance Number. A host that costs at most this many percent more
-#'   than the median is not flagged.
+#' @param tolerance Numeric. A host that costs at most this many percent more
+#'   than the median is not flagged. Values may be named by app or metric.
 #' @param x A data frame from `find_slow_nodes()`.
 #' @returns A tibble of class `perfshift_nodes`, with one row per series and
 #'   host:
@@ -67,7 +72,7 @@ find_slow_nodes <- function(
   check_runs_table(runs)
   check_string(host)
   check_probability(alpha)
-  check_number(tolerance)
+  check_tolerance(tolerance)
   check_table(
     runs,
     host,
@@ -76,7 +81,7 @@ find_slow_nodes <- function(
   if (host %in% never_in_key) {
     abort_argument(host, "a column of host names", "host", rlang::current_env())
   }
-  index <- new_index(runs, setdiff(series_key(runs, by), host))
+  index <- index_runs(runs, by, without = host)
   nodes_index(index, host, alpha, tolerance)
 }
 
@@ -86,6 +91,8 @@ min_hosts <- 5
 # (Rousseeuw and Croux 1993), and this factor puts it on that scale.
 mad_efficiency <- 0.37
 mad_to_sd <- 1.4826
+# No value can fall by more than all of it, so that share has to be capped.
+largest_fall <- 0.9
 
 # Whether any series of the index has enough hosts to compare.
 has_hosts <- function(index, host = "host") {
@@ -107,6 +114,12 @@ nodes_index <- function(
   tolerance = 5,
   call = caller_env()
 ) {
+  check_tolerance_names(index$key, tolerance, call)
+  # Series that a named tolerance leaves out keep the default.
+  tolerance <- tolerance_of(
+    index$key,
+    c(tolerance, formals(find_slow_nodes)$tolerance)
+  )
   hosts <- measure_hosts(index, host, call)
   side <- cost_sign(index$better)
   judge <- function(x) judge_hosts(x, hosts$series, side, alpha, tolerance)
@@ -152,88 +165,9 @@ nodes_index <- function(
   new_result("nodes", key, own, call = call)
 }
 
-# One row per series and host, with the median log value in the series' `first`
-# and `last` phase, and the count `n` of runs in the last. With one phase, `first`
-# is missing.
-measure_hosts <- function(index, host, call) {
-  name <- dplyr::na_if(host_names(index$runs[[host]]), "")
-  if (all(is.na(name))) {
-    abort(
-      c(
-        "Column {.field {host}} names no host.",
-        i = "Readers keep the host only where a run used just one."
-      ),
-      "column",
-      call = call
-    )
-  }
-  if (anyNA(name)) {
-    inform("Left out {sum(is.na(name))} run{?s} with no host.", "dropped")
-  }
-  runs <- tibble(
-    series = series_of(index),
-    host = name,
-    phase = phase_of(index),
-    value = as.double(index$value)
-  )
-  runs <- runs[!is.na(name), ]
-  stalled <- runs$value == 0 & index$better[runs$series] == "higher"
-  usable <- is.finite(runs$value) & (runs$value > 0 | is_true(stalled))
-  if (!all(usable)) {
-    inform(
-      "Left out {sum(!usable)} value{?s} that {?is/are} not positive and finite.",
-      "dropped"
-    )
-  }
-  ends <- end_phases(runs, index)
-  row <- rank_rows(runs[c("series", "host")])
-  in_phase <- function(phase) {
-    rows <- usable & is_true(runs$phase == phase[runs$series])
-    sort_groups(runs$value[rows], row[rows], max(row))
-  }
-  latest <- in_phase(ends$last)
-  tibble(
-    group_rows(runs[c("series", "host")], row),
-    first = median_log(in_phase(ends$first)),
-    last = median_log(latest),
-    n = latest$n
-  )
-}
-
-# Hosts may be numbered, and 100000 must not become 1e+05.
-host_names <- function(x) {
-  if (is.double(x)) blank_missing(sprintf("%.15g", x), x) else as.character(x)
-}
-
-median_log <- function(samples) {
-  middle <- (samples$n + 1) / 2
-  log(sample_value(samples, floor(middle))) /
-    2 +
-    log(sample_value(samples, ceiling(middle))) / 2
-}
-
-# Each series' `first` and `last` phase. Runs with no phase count only in a
-# series that has no other.
-end_phases <- function(runs, index) {
-  size <- nrow(index$key)
-  unlabelled <- is.na(index$phases)[runs$phase]
-  end <- \(by) runs$phase[group_first(runs$series, size, unlabelled, by)]
-  first <- end(runs$phase)
-  last <- end(-runs$phase)
-  between <- runs$phase != first[runs$series] & runs$phase != last[runs$series]
-  if (any(between)) {
-    inform(
-      "Only the first and last phase are compared, so {sum(between)} run{?s} in
-       {.val {first_few(index$phases[runs$phase[between]])}}
-       {cli::qty(sum(between))}{?is/are} left out.",
-      "dropped"
-    )
-  }
-  list(first = replace(first, first == last, NA), last = last)
-}
-
-# For each host, its `distance` from the median of `x` in its series, the `limit`
-# for that, and whether it is `flagged`. `side` is each series' `cost_sign()`.
+# For each host, its `distance` from the median of `x` in its series, the
+# `limit` for that, and whether it is `flagged`. `side` is each series'
+# `cost_sign()`, and `tolerance` its own.
 judge_hosts <- function(x, series, side, alpha, tolerance) {
   size <- length(side)
   sorted <- sort_groups(x, series, size)
@@ -243,8 +177,16 @@ judge_hosts <- function(x, series, side, alpha, tolerance) {
   n <- replace(sorted$n, sorted$n < min_hosts, NA)
   chance <- alpha / n / ifelse(is.na(side), 2, 1)
   quantile <- stats::qt(chance, mad_efficiency * n + 1, lower.tail = FALSE)
-  limit <- pmax(quantile * spread, log1p(tolerance / 100))[series]
   side <- dplyr::coalesce(side[series], ifelse(distance < 0, -1, 1))
+  reach <- (quantile * spread)[series]
+  # Values that are spread normally have a long lower tail on logs. Among 1,000
+  # hosts that would double the false flags, so a fall is taken as a share.
+  fall <- -log1p(-pmin(reach, largest_fall))
+  limit <- pmax(
+    reach,
+    ifelse(side < 0, fall, 0),
+    log1p(tolerance / 100)[series]
+  )
   tibble(
     distance = distance,
     flagged = side * distance > limit + slack,

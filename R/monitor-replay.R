@@ -7,13 +7,16 @@ spike_history <- 20L
 shift_history <- 30L
 
 # * `alarms`: the shifts and spikes, with their series in the column `key`.
-# * `series`: each one's `key`, `unit`, count of `runs`, `first` and `last` time,
-#   `last_index`, and the time after which it is `overdue`.
+# * `series`: each one's `key`, `unit`, count of `runs`, `first` and `last`
+#   time, `last_index`, the time after which it is `overdue`, and that of its
+#   `last_unusable` run.
 # * `times`: the distinct times of the runs.
 replay_index <- function(index, tolerance, call = caller_env()) {
   caution <- warn_pooling(index, "version")
-  runs <- merge_jobs(usable_history(index, call), index$runs[["job"]])
-  time <- as.double(run_times(index$runs, call))[runs$row]
+  usable <- without_zero_times(usable_history(index, call), index)
+  runs <- merge_jobs(usable, index$runs[["job"]])
+  all_times <- as.double(run_times(index$runs, call))
+  time <- all_times[runs$row]
   n <- tabulate(runs$series, nrow(index$key))
   start <- cumsum(n) - n
 
@@ -23,7 +26,7 @@ replay_index <- function(index, tolerance, call = caller_env()) {
     as.integer(cost_sign(index$better) %|% 0),
     spike_history,
     shift_history,
-    rep_len(tolerance / 100, length(n))
+    tolerance_of(index$key, tolerance) / 100
   )
   raised <- start[found$series] + found$run + 1
   began <- start[found$series] + found$start + 1
@@ -53,7 +56,8 @@ replay_index <- function(index, tolerance, call = caller_env()) {
     first = utc(time[last - n + 1]),
     last = utc(time[last]),
     last_index = runs$position[last],
-    overdue = utc(time[last] + longest_pauses(time, start, n))
+    overdue = utc(time[last] + longest_pauses(time, start, n)),
+    last_unusable = last_unusable(index, usable, all_times)
   )
   list(
     alarms = plain_tibble(alarms),
@@ -79,6 +83,24 @@ usable_history <- function(index, call = caller_env()) {
   }
   announce_dropped(index, sort_samples(index))
   vctrs::vec_slice(runs, usable)
+}
+
+# A run that took no time has crashed, and must not pass for a gain.
+without_zero_times <- function(runs, index) {
+  zero <- which(runs$value == 0)
+  unit <- parse_units(index$unit[runs$series[zero]])
+  crashed <- zero[!is.na(unit$top) & is.na(unit$bottom)]
+  if (length(crashed) == 0) {
+    return(runs)
+  }
+  inform("Left out {length(crashed)} run{?s} that took no time.", "dropped")
+  vctrs::vec_slice(runs, -crashed)
+}
+
+last_unusable <- function(index, usable, time) {
+  rows <- which(replace(rep(TRUE, length(time)), usable$row, FALSE))
+  last <- group_first(series_of(index)[rows], nrow(index$key), -time[rows])
+  utc(time[rows[last]])
 }
 
 # Runs of one job share its nodes and their load, so a slow job would pass for a

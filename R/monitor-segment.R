@@ -3,10 +3,10 @@
 # front of a new level, from the start of `value`.
 
 # Too low an autocorrelation makes false shifts, so the estimate is raised: by
-# half its standard error of 1 / sqrt(n), or in a short series by its bias, which
-# falls as 1 / n. Too high a one would hide real shifts, so it is capped, the more
-# tightly the shorter the series. These values are tuned, not derived, and
-# bench/shifts.R measures the error rates that they give.
+# half its standard error of 1 / sqrt(n), or in a short series by its bias,
+# which falls as 1 / n. Too high a one would hide real shifts, so it is capped,
+# the more tightly the shorter the series. These values are tuned, not derived,
+# and bench/shifts.R measures the error rates that they give.
 rho_caution <- 0.5
 rho_bias_runs <- 6
 rho_cap <- 0.8
@@ -54,43 +54,120 @@ scan_p <- function(z, n, min_runs, window = FALSE) {
 # The share of alpha that is spent on a lone cut; a window has the rest.
 cut_share <- 0.7
 
-# A tibble of `series` and `cut`, sorted.
+# A tibble of `series` and `cut`, sorted. `value` has been whitened.
 find_cuts <- function(value, series, alpha, min_runs) {
-  value <- whiten(value, series)
-  open <- tibble(id = seq_len(nrow(series)), series[c("start", "n")])
-  cuts <- tibble(series = integer(), cut = integer())
-  repeat {
-    open <- open[open$n >= 2 * min_runs, ]
-    if (nrow(open) == 0) {
-      break
-    }
-    scan <- scan_stretches(value, open$start, open$n, min_runs, TRUE)
-    # The stretches of a series share its alpha.
-    level <- alpha * open$n / series$n[open$id]
-    lone <- scan_p(scan$cut_z, open$n, min_runs) / cut_share
-    pair <- scan_p(scan$window_z, open$n, min_runs, TRUE) /
-      (1 - cut_share)
-    # A cut far beyond doubt is taken even if a window scores higher.
-    is_lone <- lone <= pair | lone < level^2
-    split <- pmin(lone, pair) <= level & scan$cut_z > 0
-
-    first <- (open$start + ifelse(is_lone, scan$cut, scan$from))[split]
-    second <- (open$start + ifelse(is_lone, scan$cut, scan$to))[split]
-    open <- open[split, ]
-    cuts <- vctrs::vec_rbind(
-      cuts,
-      tibble(series = rep(open$id, 2), cut = c(first, second))
-    )
-    start <- c(open$start, first, second)
-    end <- c(first, second, open$start + open$n)
-    open <- tibble(id = rep(open$id, 3), start = start, n = end - start)
+  search <- function(open, chop) {
+    split_stretches(open, value, series, alpha, min_runs, chop)
   }
-  cuts <- vctrs::vec_unique(cuts)
+  whole <- new_stretches(seq_len(nrow(series)), series$start, series$n)
+  found <- search(whole, chop = TRUE)
+  cuts <- found$cuts
+  if (nrow(found$seams) > 0) {
+    # A shift near a seam could not be seen from either side of it.
+    rest <- stretches_around(found$seams, cuts, series)
+    cuts <- vctrs::vec_rbind(cuts, search(rest, chop = FALSE)$cuts)
+  }
   prune_cuts(cuts[order(cuts$cut), ], value, series, alpha, min_runs)
 }
 
+# `id` is the stretch's series, and `peels` the number of times in a row that
+# only a sliver was cut from it.
+new_stretches <- function(id, start, n, peels = 0L) {
+  vctrs::data_frame(id = id, start = start, n = n, peels = peels)
+}
+
+new_cuts <- function(series = integer(), cut = integer()) {
+  vctrs::data_frame(series = series, cut = cut)
+}
+
+# Where levels alternate, each scan of a long stretch finds just one of them, so
+# the time would grow with the square of its length. After this many such
+# slivers in a row, the stretch is chopped into pieces that hold a few each.
+# Stretches of up to about a year of nightly runs are quick as they are.
+peels_before_chop <- 3
+slivers_per_piece <- 8L
+longest_unchopped <- 400
+# Shorter pieces would have too few runs to show their shifts.
+shortest_piece <- 200L
+
+# The `cuts` in the `open` stretches, and the `seams` where any were chopped.
+split_stretches <- function(open, value, series, alpha, min_runs, chop) {
+  cuts <- seams <- list(new_cuts())
+  repeat {
+    open <- vctrs::vec_slice(open, open$n >= 2 * min_runs)
+    if (nrow(open) == 0) {
+      break
+    }
+    # The stretches of a series share its alpha.
+    level <- alpha * open$n / series$n[open$id]
+    best <- best_splits(value, open, level, min_runs)
+    open <- vctrs::vec_slice(open, best$splits)
+    first <- open$start + best$first[best$splits]
+    second <- open$start + best$second[best$splits]
+    cuts <- c(cuts, list(new_cuts(rep(open$id, 2), c(first, second))))
+
+    start <- c(open$start, first, second)
+    n <- c(first, second, open$start + open$n) - start
+    sliver <- ifelse(
+      second > first,
+      second - first,
+      pmin(first - open$start, open$start + open$n - first)
+    )
+    piece <- rep(slivers_per_piece * sliver, 3)
+    peels <- ifelse(n > piece, rep(open$peels, 3) + 1L, 0L)
+    open <- new_stretches(rep(open$id, 3), start, n, peels)
+    long <- chop & peels >= peels_before_chop & n > longest_unchopped
+    if (any(long)) {
+      pieces <- chop_stretches(open[long, ], pmax(piece[long], shortest_piece))
+      seams <- c(seams, list(new_cuts(pieces$id, pieces$start)))
+      open <- vctrs::vec_rbind(vctrs::vec_slice(open, !long), pieces)
+    }
+  }
+  list(
+    cuts = vctrs::vec_unique(vctrs::list_unchop(cuts)),
+    seams = vctrs::list_unchop(seams)
+  )
+}
+
+# Whether each stretch `splits` at its `level` of significance, and where: at
+# the `first` and `second` end of a window, which are equal for a lone cut.
+best_splits <- function(value, open, level, min_runs) {
+  scan <- scan_stretches(value, open$start, open$n, min_runs, TRUE)
+  lone <- scan_p(scan$cut_z, open$n, min_runs) / cut_share
+  pair <- scan_p(scan$window_z, open$n, min_runs, TRUE) / (1 - cut_share)
+  # A cut far beyond doubt is taken even if a window scores higher.
+  is_lone <- lone <= pair | lone < level^2
+  list(
+    splits = pmin(lone, pair) <= level & scan$cut_z > 0,
+    first = ifelse(is_lone, scan$cut, scan$from),
+    second = ifelse(is_lone, scan$cut, scan$to)
+  )
+}
+
+# Pieces of `size` runs. The last of each stretch takes what is left over.
+chop_stretches <- function(open, size) {
+  count <- open$n %/% size
+  owner <- rep(seq_along(count), count)
+  offset <- (sequence(count) - 1L) * size[owner]
+  is_last <- sequence(count) == count[owner]
+  new_stretches(
+    open$id[owner],
+    open$start[owner] + offset,
+    ifelse(is_last, open$n[owner] - offset, size[owner])
+  )
+}
+
+# The stretches from cut to cut that hold one of the `seams`.
+stretches_around <- function(seams, cuts, series) {
+  edges <- sort(unique(c(cuts$cut, series$start, series$start + series$n)))
+  at <- findInterval(seams$cut, edges)
+  vctrs::vec_unique(
+    new_stretches(seams$series, edges[at], edges[at + 1] - edges[at])
+  )
+}
+
 # A cut made early may be explained by those made later. Each must stand between
-# its neighbours; the weakest of a series goes first.
+# its neighbours. One that does not goes first if it is weaker than they are.
 prune_cuts <- function(cuts, value, series, alpha, min_runs) {
   settled <- cuts[0, ]
   while (nrow(cuts) > 0) {
@@ -99,11 +176,38 @@ prune_cuts <- function(cuts, value, series, alpha, min_runs) {
     end <- pmin(own$start + own$n, dplyr::lead(cuts$cut), na.rm = TRUE)
     scan <- scan_stretches(value, start, end - start, min_runs, FALSE)
     p <- scan_p(scan$cut_z, end - start, min_runs)
-    weakest <- group_first(cuts$series, nrow(series), -p)
-    weak <- weakest[is_true(p[weakest] > alpha)]
+    neighbour <- function(move) {
+      ifelse(is_true(move(cuts$series) == cuts$series), move(p), 0)
+    }
+    weak <- p > alpha & p > neighbour(dplyr::lag) & p >= neighbour(dplyr::lead)
     open <- cuts$series %in% cuts$series[weak]
     settled <- vctrs::vec_rbind(settled, cuts[!open, ])
-    cuts <- cuts[replace(open, weak, FALSE), ]
+    cuts <- cuts[open & !weak, ]
   }
   settled[order(settled$cut), ]
+}
+
+# The latest runs stand apart if the last lies this many robust standard
+# deviations from this many runs before them.
+apart_distance <- 5
+apart_history <- 20
+
+# For each series, how many runs at its end stand apart but are too few to be a
+# level. They would draw the last cut to some earlier run, and give it a size
+# that is neither level's. Only a cut near the end is at risk.
+count_unsettled <- function(value, series, cuts, min_runs) {
+  end <- series$start + series$n
+  near <- end[cuts$series] - cuts$cut <= min_runs + apart_history
+  unsettled <- integer(nrow(series))
+  for (i in unique(cuts$series[near])) {
+    n <- min(series$n[i], min_runs + apart_history)
+    newest_first <- value[end[i] + 1 - seq_len(n)]
+    earlier <- newest_first[-seq_len(min_runs)]
+    distance <- newest_first[seq_len(min_runs)] - stats::median(earlier)
+    if (abs(distance[1]) > apart_distance * stats::mad(earlier)) {
+      nearer_old_level <- distance / distance[1] < 1 / 2
+      unsettled[i] <- match(TRUE, nearer_old_level, nomatch = 1L) - 1L
+    }
+  }
+  unsettled
 }

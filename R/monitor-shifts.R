@@ -20,7 +20,12 @@
 #' steady change per run. Noise with a longer memory than one run can show as
 #' shifts. A shift that only just passes has its size overstated.
 #'
+#' A change at the end of a series is not reported until it is `min_runs` old.
+#' The list of shifts may change as runs are added, so use [watch_runs()] for a
+#' nightly job.
+#'
 #' @inheritParams summarise_runs
+#' @inheritParams watch_runs
 #' @param alpha Number. The most that the chance of any false shift in a series
 #'   may be. Intervals have the level `1 - alpha`.
 #' @param min_runs Number, at least 3. The fewest runs that make a level.
@@ -34,55 +39,158 @@
 #'   * `shape`: `"step"` or `"drift"`;
 #'   * `unit`, `level_before` and `level_after` (double);
 #'   * `estimate`, `conf.low` and `conf.high` (double): the change in percent;
-#'   * `verdict`: `"worse"`, `"better"` or `"changed"`, and `note`.
+#'   * `verdict`: `"worse"`, `"better"`, `"changed"` if the direction is
+#'     unknown, or `"inconclusive"` if the interval holds zero; and `note`;
+#'   * `event` and `event_time`: the last of `events` at or before `time`.
 #'
 #'   `glance()` counts the shifts, and the series that have one.
 #' @seealso [plot_history()] draws them; [control_chart()] judges single runs.
 #' @export
 #' @examples
 #' find_shifts(study_runs("all"))
-find_shifts <- function(runs, ..., by = NULL, alpha = 0.05, min_runs = 5) {
+find_shifts <- function(
+  runs,
+  ...,
+  by = NULL,
+  alpha = 0.05,
+  min_runs = 5,
+  tolerance = 1,
+  events = NULL,
+  tz = "UTC"
+) {
   check_dots()
   check_runs_table(runs)
   check_probability(alpha)
   check_number(min_runs, 3, whole = TRUE)
+  check_tolerance(tolerance)
+  check_zone(tz)
+  events <- check_events(events, tz)
   index <- index_runs(runs, by)
-  search_index(index, alpha, min_runs)
+  search_index(
+    index,
+    alpha,
+    min_runs,
+    tolerance = tolerance,
+    events = events,
+    tz = tz
+  )
 }
 
-search_index <- function(index, alpha, min_runs, call = caller_env()) {
-  runs <- index$runs
-  caution <- warn_dependence(index, "version")
-  size <- nrow(index$key)
+search_index <- function(
+  index,
+  alpha,
+  min_runs,
+  call = caller_env(),
+  tolerance = 1,
+  events = NULL,
+  tz = "UTC"
+) {
+  check_tolerance_names(index$key, tolerance, call)
+  search <- search_series(index, alpha, min_runs, tolerance, call)
+  gather_shifts(search, alpha, min_runs, events, tz, call)
+}
 
-  rows <- order_runs(index, call)
-  position <- sequence(tabulate(series_of(index)[rows], size))
-  value <- index$value[rows]
-  unusable <- which(!is.finite(value))
-  if (length(unusable) > 0) {
-    announce_dropped(index, sort_samples(index))
-    rows <- rows[-unusable]
-    value <- value[-unusable]
-    position <- position[-unusable]
-  }
-  n <- tabulate(series_of(index)[rows], size)
-  series <- tibble(start = cumsum(n) - n, n = n)
-  series$rho <- cautious_autocorrelation(value, series$start, n)
-  short <- n < 2 * min_runs
+# Says once what there is to say of all the series, and makes the result.
+gather_shifts <- function(search, alpha, min_runs, events, tz, call) {
+  series <- search$series
+  short <- series$runs < 2 * min_runs
   if (any(short)) {
     inform(
-      "{sum(short)} of {size} series {?has/have} under {2 * min_runs} runs, too
-       few to show a shift.",
+      "{sum(short)} of {nrow(series)} series {?has/have} under {2 * min_runs}
+       runs, too few to show a shift.",
       "short"
     )
   }
+  if (any(series$unsettled > 0)) {
+    inform(
+      c(
+        "The last runs of
+         {.val {first_few(series_labels(series$key)[series$unsettled > 0])}}
+         stand apart, but are under {min_runs}, too few to make a level.",
+        i = in_terms(
+          "{.fn watch_runs} judges new runs.",
+          "{.code perfshift watch} judges new runs."
+        )
+      ),
+      "unsettled"
+    )
+  }
+  if (any(series$tolerated > 0)) {
+    inform(
+      "Left out {sum(series$tolerated)} shift{?s} within the {.arg tolerance}.",
+      "tolerated"
+    )
+  }
+  announce_foreign_events(events, series$key)
+  shifts <- search$shifts
+  shifts <- shifts[order(rank_rows(shifts$key)), ]
+  shifts[c("event", "event_time")] <- nearest_events(
+    events,
+    shifts$time,
+    shifts$key
+  )
+  own <- in_zone(shifts[shift_columns], tz)
+  new_result("shifts", shifts$key, own, 1 - alpha, call)
+}
+
+# The part in which each series stands alone, so that searches of separate
+# batches of whole series may be bound together, element by element.
+# * `shifts` has their series in the column `key`.
+# * `series` has each one's `key`, and counts its `runs`, those of them that are
+#   `unsettled`, and the shifts that were `tolerated`.
+search_series <- function(
+  index,
+  alpha,
+  min_runs,
+  tolerance,
+  call = caller_env()
+) {
+  caution <- warn_dependence(index, "version")
+  size <- nrow(index$key)
+  runs <- usable_history(index, call)
+  value <- runs$value
+  n <- tabulate(runs$series, size)
+  series <- tibble(start = cumsum(n) - n, n = n)
+  series$rho <- cautious_autocorrelation(value, series$start, n)
 
   min_runs <- min(min_runs, length(value) + 1)
-  cuts <- find_cuts(value, series, alpha, min_runs)
+  whitened <- whiten(value, series)
+  cuts <- find_cuts(whitened, series, alpha, min_runs)
+  unsettled <- count_unsettled(value, series, cuts, min_runs)
+  if (any(unsettled > 0)) {
+    series$n <- n - unsettled
+    room <- (series$start + series$n)[cuts$series] - cuts$cut
+    cuts <- prune_cuts(
+      cuts[room >= min_runs, ],
+      whitened,
+      series,
+      alpha,
+      min_runs
+    )
+  }
   found <- describe_series(value, series, cuts, alpha, min_runs)
+  shifts <- size_shifts(found, index, runs, series, alpha)
+  shifts$note <- join_notes(shifts$note, caution[found$series])
+  limit <- tolerance_of(index$key, tolerance)[found$series]
+  tolerated <- is_true(abs(shifts$estimate) <= limit + slack) & limit > 0
+  list(
+    shifts = shifts[!tolerated, ],
+    series = tibble(
+      key = index$key,
+      runs = n,
+      unsettled = unsettled,
+      tolerated = tabulate(found$series[tolerated], size)
+    )
+  )
+}
+
+# Puts what `describe_series()` has `found` in the terms of the result.
+size_shifts <- function(found, index, runs, series, alpha) {
   run_at <- function(cut) series$start[found$series] + cut + 1
-  index_at <- function(cut) position[run_at(cut)]
-  time_at <- function(cut) run_times(runs[rows[run_at(cut)], , drop = FALSE])
+  index_at <- function(cut) runs$position[run_at(cut)]
+  time_at <- function(cut) {
+    run_times(index$runs[runs$row[run_at(cut)], , drop = FALSE])
+  }
   level <- function(x) as.double(ifelse(found$logged, exp(x), x))
   change <- found$after - found$before
   ratio <- replace(change, !found$logged, NA)
@@ -94,8 +202,10 @@ search_index <- function(index, alpha, min_runs, call = caller_env()) {
     percent_from_log(ratio)
   )
   margin <- stats::qt(1 - alpha / 2, found$df) * found$error
+  unsure <- is_true(abs(change) <= margin)
 
   own <- vctrs::data_frame(
+    key = vctrs::vec_slice(index$key, found$series),
     index = index_at(found$at),
     time = time_at(found$at),
     index_low = index_at(found$low),
@@ -109,14 +219,17 @@ search_index <- function(index, alpha, min_runs, call = caller_env()) {
     estimate = as.double(estimate),
     conf.low = percent_from_log(ratio - margin),
     conf.high = percent_from_log(ratio + margin),
-    verdict = change_verdict(sign(change), index$better[found$series]),
+    verdict = replace(
+      change_verdict(sign(change), index$better[found$series]),
+      unsure,
+      "inconclusive"
+    ),
     note = join_notes(
       note_if(!found$logged, "Zero or negative values allow no interval."),
-      caution[found$series]
+      note_if(unsure, "The ranks changed here, but the levels may be equal.")
     )
   )
-  key <- vctrs::vec_slice(index$key, found$series)
-  new_result("shifts", key, own, 1 - alpha, call)
+  plain_tibble(own)
 }
 
 describe_series <- function(value, series, cuts, alpha, min_runs) {
@@ -146,78 +259,4 @@ describe_series <- function(value, series, cuts, alpha, min_runs) {
   found <- split(numbers, factor(rep_len(names, length(numbers)), names))
   found$logged <- found$logged == 1
   found
-}
-
-shift_columns <- c(
-  "index",
-  "time",
-  "index_low",
-  "index_high",
-  "time_low",
-  "time_high",
-  "shape",
-  "unit",
-  "level_before",
-  "level_after",
-  "estimate",
-  "conf.low",
-  "conf.high",
-  "verdict",
-  "note"
-)
-
-shifts_shape <- list(
-  columns = shift_columns,
-  row = "index",
-  may_be_empty = TRUE,
-  noun = "a table of shifts",
-  made_by = "find_shifts"
-)
-
-#' @export
-describe_result.perfshift_shifts <- function(x) {
-  when <- function(suffix) {
-    day <- format(x[[paste0("time", suffix)]], "%Y-%m-%d", tz = "UTC")
-    ifelse(is.na(day), paste("run", x[[paste0("index", suffix)]]), day)
-  }
-  within <- ifelse(
-    when("_low") == when("_high"),
-    when("_low"),
-    paste(when("_low"), "to", sub("run ", "", when("_high")))
-  )
-  new_description(
-    if (nrow(x) == 0) {
-      "No lasting shift was found"
-    } else {
-      paste(cli::pluralize("{nrow(x)} shift{?s}:"), verdict_counts(x$verdict))
-    },
-    key_of(x),
-    list(
-      When = result_column(
-        when(""),
-        from = if (anyNA(x$time)) "index" else "time",
-        short = "when"
-      ),
-      Within = result_column(within),
-      Shape = result_column(x$shape, short = "shape"),
-      Change = estimate_column(x),
-      Interval = interval_column(x),
-      Verdict = verdict_column(x)
-    ),
-    x$note
-  )
-}
-
-#' @rdname find_shifts
-#' @export
-glance.perfshift_shifts <- function(x, ...) {
-  glance_groups(x, "shifts", function(x) {
-    tibble(
-      n_shifts = nrow(x),
-      n_series = vctrs::vec_unique_count(key_of(x)),
-      n_worse = sum(x$verdict == "worse"),
-      n_better = sum(x$verdict == "better"),
-      n_changed = sum(x$verdict == "changed")
-    )
-  })
 }

@@ -10,9 +10,9 @@ schedule_days <- 3
 # from this many runs if that is more.
 schedule_seconds <- 35 * day_seconds
 schedule_runs <- 10
-# A pause is too long beyond this many usual pauses, so a nightly series may miss
-# two nights. It must also be this many times the second longest, which allows
-# for weekends but not for one outage.
+# A pause is too long beyond this many usual pauses, so a nightly series may
+# miss two nights. It must also be this many times the second longest, which
+# allows for weekends but not for one outage.
 usual_pauses <- 3.5
 long_pauses <- 2
 
@@ -43,8 +43,8 @@ longest_pause <- function(time) {
   )
 }
 
-# A silence is raised by the first of `times` after the series was overdue, so it
-# is new on one night only.
+# A silence is raised by the first of `times` after the series was overdue, so
+# it is new on one night only.
 silent_alarms <- function(series, times) {
   times <- sort(times)
   raised <- times[findInterval(as.double(series$overdue), times) + 1]

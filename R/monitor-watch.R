@@ -24,7 +24,8 @@
 #'   five weeks. This alarm goes when the series runs again.
 #'
 #' Phases are ignored. Consecutive runs of one `job` count as one, their median.
-#' A message counts the series that are too young to be watched.
+#' Values that are not finite, and times of zero, are left out. A message counts
+#' the series that are too young to be watched.
 #'
 #' The size of a shift comes from the few runs that raised it, and is overstated
 #' if the shift is small. [find_shifts()] sizes it better, later.
@@ -38,8 +39,9 @@
 #' @param since `NULL` for all alarms, or which are new. A [difftime], or text
 #'   such as `"1 day"`, counts back from the newest run, not from the clock. A
 #'   date, a time, or text such as `"2026-03-01"`, keeps those from then on.
-#' @param tolerance Number. A change of at most this many percent is not
-#'   reported.
+#' @param tolerance Numeric. A change of at most this many percent is not
+#'   reported. Values named by app or metric, as in `c(1, IOR = 5)`, hold for
+#'   those series.
 #' @param events A data frame of what was done to the machines, or `NULL`. It
 #'   has a `time` (dates, times or text) and a `label`. An event with a `system`
 #'   applies to that system only.
@@ -90,7 +92,7 @@ watch_runs <- function(
 ) {
   check_dots()
   check_runs_table(runs)
-  check_number(tolerance)
+  check_tolerance(tolerance)
   check_zone(tz)
   since <- check_since(since, tz)
   events <- check_events(events, tz)
@@ -106,13 +108,14 @@ watch_index <- function(
   tz = "UTC",
   call = caller_env()
 ) {
+  check_tolerance_names(index$key, tolerance, call)
   replay <- replay_index(index, tolerance, call)
   gather_alarms(replay, since, events, tz, call)
 }
 
-# Does what needs all the series: see `replay_index()` for the rest. The result's
-# attribute `watched` has each series' count of `runs`, whether it `is_new` and
-# whether it `is_silent`. Its attribute `since` is the time from which all is new.
+# Does what needs all the series: see `replay_index()` for the rest. Series with
+# no alarm have no row, so the result's attribute `watched` lists them all. Its
+# attribute `since` is the time from which things are new, or `NULL`.
 gather_alarms <- function(replay, since, events, tz, call = caller_env()) {
   series <- replay$series
   silent <- silent_alarms(series, replay$times)
@@ -127,11 +130,16 @@ gather_alarms <- function(replay, since, events, tz, call = caller_env()) {
   is_new <- function(time) is.null(from) | is_true(time >= (from %||% NA))
   alarms <- alarms[is_new(alarms$time), ]
   watched <- tibble(
+    key = series$key,
     runs = series$runs,
     is_new = is_new(series$first),
+    has_new_run = is_new(series$last),
+    has_new_unusable = !is.na(series$last_unusable) &
+      is_new(series$last_unusable),
     is_silent = vctrs::vec_in(series$key, silent$key)
   )
   announce_young(series)
+  announce_foreign_events(events, series$key)
   own <- in_zone(alarms[alarms_shape$columns], tz)
   result <- new_result("alarms", alarms$key, own, call = call)
   structure(result, watched = watched, since = from)

@@ -26,3 +26,8 @@ day_or_run <- function(time, index) {
 zone_remark <- function(time) {
   if (!all(is.na(time))) sprintf(" (dates in %s)", zone_of(time))
 }
+
+# In the zone of the times `like`, which it names.
+format_time <- function(time, like = time) {
+  format(time, "%Y-%m-%d %H:%M %Z", tz = zone_of(like))
+}

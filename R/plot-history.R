@@ -12,6 +12,8 @@
 #'   A chart brings its own key.
 #' @param shifts A data frame from [find_shifts()] for the same runs, or `NULL`.
 #'   Each shift is drawn with its interval and size.
+#' @param events A data frame as for [watch_runs()], or `NULL` for the events
+#'   that `shifts` names. Each is marked by a labelled line.
 #' @param object A data frame from [control_chart()] or [find_shifts()].
 #' @param ... Must be empty. `autoplot()` passes them on.
 #' @returns A ggplot.
@@ -27,7 +29,8 @@ plot_history <- function(
   by = NULL,
   shifts = NULL,
   ncol = 1,
-  max_series = 8
+  max_series = 8,
+  events = NULL
 ) {
   check_dots()
   chart <- chart_to_draw(x, by)
@@ -46,6 +49,17 @@ plot_history <- function(
   }
   regions <- changes("region")
   versions <- changes("version")
+  strays <- chart[
+    chart$status == "training" & is_true(column_or(chart, "outside", NA)),
+  ]
+  if (!is.null(shifts)) {
+    shifts <- as_result(shifts, "shifts")
+  }
+  events <- events_to_draw(events, shifts)
+  if (inherits(chart$.x, "POSIXct")) {
+    chart$.x <- .POSIXct(chart$.x, zone_of(shifts[["time"]]))
+  }
+  series <- chart[!duplicated(chart$panel), ]
 
   ggplot2::ggplot(chart, ggplot2::aes(x = .data$.x)) +
     ggplot2::geom_ribbon(
@@ -73,7 +87,9 @@ plot_history <- function(
       data = chart[vctrs::vec_duplicate_detect(chart$panel), ],
       linewidth = 0.35
     ) +
+    stray_layer(strays) +
     version_layers(versions) +
+    event_layers(events, chart$.x, series[key], series$panel) +
     facet_panels("free_y", ncol) +
     ggplot2::scale_y_continuous(
       labels = function(x) sprintf("%.7g", x),
@@ -87,11 +103,12 @@ plot_history <- function(
     ) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
-      x = if (!inherits(chart$.x, "POSIXct")) "Run",
+      x = time_axis(if (inherits(chart$.x, "POSIXct")) chart$.x else NA),
       y = panels$axis,
       caption = caption_text(
         "The line is the mean of the last five runs, and the blue band the
          control limits.",
+        if (nrow(strays) > 0) "Crosses are training runs outside the limits.",
         if (nrow(regions) > 0) "Dashed lines start regions.",
         if (nrow(versions) > 0) "Dotted lines mark new versions.",
         if (NROW(shifts) > 0) "Grey shading shows when a shift took place.",
@@ -126,6 +143,17 @@ chart_to_draw <- function(x, by, call = caller_env()) {
   time <- run_times(chart, call)
   chart$.x <- if (anyNA(time)) chart$index else time
   chart
+}
+
+stray_layer <- function(strays) {
+  if (nrow(strays) > 0) {
+    ggplot2::geom_point(
+      ggplot2::aes(y = .data$value),
+      data = strays,
+      shape = 4,
+      size = 2.4
+    )
+  }
 }
 
 version_layers <- function(versions) {

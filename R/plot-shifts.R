@@ -19,7 +19,7 @@ autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
   ) +
     scale_verdict() +
     ggplot2::labs(
-      x = "Change in the measured value",
+      x = paste0("Change in the measured value", zone_remark(rows$time)),
       alt = paste0(
         "The size of each shift: ",
         verdict_counts(rows$verdict),
@@ -32,7 +32,6 @@ shift_layers <- function(shifts, chart, key, call = caller_env()) {
   if (is.null(shifts)) {
     return(NULL)
   }
-  shifts <- as_result(shifts, "shifts", call = call)
   if (!setequal(key, result_key(shifts))) {
     abort(
       "{.arg shifts} must have the same key as {.arg x}.",

@@ -2,15 +2,15 @@
 #'
 #' With `runs`, draws one panel for each series that has an alarm: its runs, a
 #' line from the start of each shift to the run that raised it, and the size of
-#' each alarm. Without them, it draws a timeline of the alarms, in which those of
-#' one incident line up. The series with the latest alarms come first.
+#' each alarm. Without them, it draws a timeline of the alarms, in which those
+#' of one incident line up. The series with the latest alarms come first.
 #'
 #' @inheritParams plot_runs
 #' @inheritParams watch_runs
 #' @param alarms,object A data frame from [watch_runs()].
 #' @param runs A data frame of the [runs] that were watched, or `NULL`.
-#' @param events A data frame as for [watch_runs()], or `NULL` for the events that
-#'   `alarms` names. Each is marked by a labelled line.
+#' @param events A data frame as for [watch_runs()], or `NULL` for the events
+#'   that `alarms` names. Each is marked by a labelled line.
 #' @param max_series Number, or `NULL` for 8 panels or 40 lines of the timeline.
 #' @param ... Must be empty. `autoplot()` passes them on.
 #' @returns A ggplot.
@@ -42,7 +42,7 @@ plot_alarms <- function(
     return(draw_timeline(alarms, events, max_series))
   }
   check_runs_table(runs, result_key(alarms))
-  index <- new_index(runs, result_key(alarms))
+  index <- index_runs(dplyr::ungroup(runs), result_key(alarms))
   draw_alarms(alarms, index, events, ncol, max_series)
 }
 

@@ -6,11 +6,14 @@ command_shifts <- function() {
       reading_flags(),
       alpha_flag(),
       flag("min-runs", "N", "Fewest runs that make a level (5)"),
+      tolerance_flag(),
+      events_flag(),
       layout_flag(),
       output_flag()
     ),
     function(given) {
       write <- shell_writer(given)
+      given$events <- shell_events(given)
       write(with_flags(find_shifts, given, shell_runs(given)))
     }
   )

@@ -34,7 +34,9 @@ series), the other columns of \code{runs}, and
 between the limits (or 1 if that is zero). It is 0 within or on them,
 positive when better, otherwise negative, and \code{NA} in training;
 \item \code{status}: \code{"training"}, \code{"in control"}, \code{"worse"}, \code{"better"}, or
-\code{"changed"} if the direction is unknown. It is \code{NA} for a missing value.
+\code{"changed"} if the direction is unknown. It is \code{NA} for a missing value;
+\item \code{outside} (logical): whether the run lies beyond the limits. Unlike
+\code{status}, it shows that for a training run too, as XDMoD does.
 }
 }
 \description{

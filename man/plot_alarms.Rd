@@ -23,8 +23,8 @@ plot_alarms(
 
 \item{...}{Must be empty. \code{autoplot()} passes them on.}
 
-\item{events}{A data frame as for \code{\link[=watch_runs]{watch_runs()}}, or \code{NULL} for the events that
-\code{alarms} names. Each is marked by a labelled line.}
+\item{events}{A data frame as for \code{\link[=watch_runs]{watch_runs()}}, or \code{NULL} for the events
+that \code{alarms} names. Each is marked by a labelled line.}
 
 \item{ncol}{Number of columns of panels, or \code{NULL} to let ggplot2 choose.}
 
@@ -36,8 +36,8 @@ A ggplot.
 \description{
 With \code{runs}, draws one panel for each series that has an alarm: its runs, a
 line from the start of each shift to the run that raised it, and the size of
-each alarm. Without them, it draws a timeline of the alarms, in which those of
-one incident line up. The series with the latest alarms come first.
+each alarm. Without them, it draws a timeline of the alarms, in which those
+of one incident line up. The series with the latest alarms come first.
 }
 \examples{
 runs <- subset(study_runs("all"), app == "NAMD")

@@ -8,7 +8,15 @@
 \alias{plot_status}
 \title{Plot runs over time}
 \usage{
-plot_history(x, ..., by = NULL, shifts = NULL, ncol = 1, max_series = 8)
+plot_history(
+  x,
+  ...,
+  by = NULL,
+  shifts = NULL,
+  ncol = 1,
+  max_series = 8,
+  events = NULL
+)
 
 \method{autoplot}{perfshift_chart}(object, ...)
 
@@ -32,6 +40,9 @@ Each shift is drawn with its interval and size.}
 
 \item{max_series}{Number. The most series to draw. The caption says how many
 were left out.}
+
+\item{events}{A data frame as for \code{\link[=watch_runs]{watch_runs()}}, or \code{NULL} for the events
+that \code{shifts} names. Each is marked by a labelled line.}
 
 \item{object}{A data frame from \code{\link[=control_chart]{control_chart()}} or \code{\link[=find_shifts]{find_shifts()}}.}
 }

@@ -289,9 +289,14 @@ class Watcher {
   bool is_jump(int count, double nearest, int side) const {
     const int earlier = recent_.size() - count;
     const int short_of_it = side > 0 ? recent_.count_below(nearest) : recent_.count_above(nearest);
-    double chance = 1;
-    for (int i = 1; i <= count; ++i) chance *= double(earlier - short_of_it + i) / (earlier + i);
-    if (chance > kJumpChance) return false;
+    // Of all the ways to place these runs among the recent ones, the share in which
+    // they all rank this high.
+    double ways = 1, all_ways = 1;
+    for (int i = 1; i <= count; ++i) {
+      ways *= earlier - short_of_it + i;
+      all_ways *= earlier + i;
+    }
+    if (ways > kJumpChance * all_ways) return false;
 
     Values others(recent_.in_order().begin(), recent_.in_order().end() - count);
     const double centre = median(others.begin(), others.end());

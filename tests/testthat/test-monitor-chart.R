@@ -78,3 +78,12 @@ test_that("a user's own columns are neither lost nor misread", {
   expect_equal(unique(chart$status_original), "ok")
   expect_refused(control_chart(cbind(runs[1], time = "noon")), "as_runs")
 })
+
+test_that("a training run outside the limits is shown as such", {
+  value <- c(replace(trained, 7, 130), 100, 140, NA)
+  chart <- control_chart(data.frame(value, unit = "s"))
+  expect_equal(chart$outside, replace(seq_along(value) %in% c(7, 22), 23, NA))
+  expect_equal(chart$status[7], "training")
+  expect_match(plot_history(chart)$labels$caption, "Crosses")
+  expect_draws(plot_history(chart[names(chart) != "outside"]))
+})

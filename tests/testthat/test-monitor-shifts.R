@@ -5,7 +5,10 @@ shifts_in <- function(value, ...) {
 test_that("at most 5% of steady series show a shift", {
   withr::local_seed(1)
   for (noise in names(noise_kinds)) {
-    shifts <- find_shifts(simulate_history(1000, noise = noise))
+    shifts <- quietly(find_shifts(
+      simulate_history(1000, noise = noise),
+      tolerance = 0
+    ))
     expect_lte(length(unique(shifts$app)), 50, label = noise)
   }
 })
@@ -14,7 +17,7 @@ test_that("a 3% step is placed within 3 runs, and its intervals cover", {
   withr::local_seed(1)
   targets <- c(normal = 0.9, spikes = 0.85, autocorrelated = 0.85)
   for (noise in names(targets)) {
-    shifts <- find_shifts(simulate_history(2000, mid_step, noise))
+    shifts <- quietly(find_shifts(simulate_history(2000, mid_step, noise)))
     near <- dplyr::slice_min(
       shifts,
       abs(index - 61),
@@ -78,7 +81,10 @@ test_that("gaps, tied times and missing values keep their places", {
 
 test_that("a steady drift is one drift", {
   withr::local_seed(1)
-  shifts <- find_shifts(simulate_history(200, seq(100, 115, length.out = 120)))
+  shifts <- quietly(find_shifts(simulate_history(
+    200,
+    seq(100, 115, length.out = 120)
+  )))
   expect_gt(mean(tapply(shifts$shape == "drift", shifts$app, all)), 0.85)
   line <- shifts_in(100 * 1.01^(0:99))
   expect_equal(line$shape, "drift")
@@ -186,4 +192,60 @@ test_that("two clear steps in one direction are not taken for a drift", {
   shifts <- find_shifts(simulate_history(50, level))
   expect_setequal(shifts$shape, "step")
   expect_equal(sum(shifts$index %in% c(41, 81)), 100)
+})
+
+test_that("a fall too young to be a level is not dated earlier", {
+  withr::local_seed(1)
+  for (age in 2:5) {
+    # The runs before the fall are a little low, which draws the cut to them.
+    level <- rep(c(200, 197, 120), c(24, 4, age))
+    shifts <- quietly(find_shifts(simulate_history(100, level)))
+    large <- shifts[shifts$estimate < -5, ]
+    expect_equal(large$index, rep(29L, if (age == 5) nrow(large) else 0))
+  }
+  expect_gt(nrow(large), 90)
+  expect_message(
+    find_shifts(simulate_history(20, head(level, -1))),
+    "stand apart"
+  )
+})
+
+test_that("no shift is worse or better while its interval holds zero", {
+  withr::local_seed(1)
+  level <- rep(c(100, 150, 100), c(20, 3, 20))
+  shifts <- quietly(find_shifts(simulate_history(300, level), alpha = 0.3))
+  holds_zero <- shifts$conf.low <= 0 & shifts$conf.high >= 0
+  expect_gt(sum(holds_zero), 0)
+  expect_equal(shifts$verdict == "inconclusive", holds_zero)
+})
+
+test_that("shifts within the tolerance are left out, and counted", {
+  runs <- data.frame(value = rep(c(100, 100.5, 110), each = 20))
+  expect_message(shifts <- find_shifts(runs), "Left out 1 shift within")
+  expect_equal(shifts$index, 41)
+  expect_equal(find_shifts(runs, tolerance = 0)$index, c(21, 41))
+})
+
+test_that("every shift of a long alternating series is found", {
+  withr::local_seed(1)
+  level <- rep(c(100, 120), each = 50, times = 50)
+  shifts <- quietly(find_shifts(simulate_history(3, level)))
+  expect_equal(shifts$index, rep(seq(51, 4951, 50), 3))
+})
+
+test_that("a shift names the event before it, and the plot marks that", {
+  runs <- nightly(rep(c(100, 110), each = 20))
+  events <- data.frame(
+    time = as.Date("2026-01-19") + c(0, 5),
+    label = c("BIOS", "MPI")
+  )
+  shifts <- find_shifts(runs, events = events)
+  expect_equal(shifts$event, "BIOS")
+  expect_output(print(shifts, width = 100), "BIOS, 2026-01-19")
+  labels <- function(...) {
+    plot <- plot_history(runs, shifts = shifts, ...)
+    unlist(lapply(ggplot2::ggplot_build(plot)$data, `[[`, "label"))
+  }
+  expect_setequal(labels(), c("+10.0%", "BIOS"))
+  expect_setequal(labels(events = events), c("+10.0%", "BIOS", "MPI"))
 })

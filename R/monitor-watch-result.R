@@ -90,6 +90,30 @@ describe_result.perfshift_alarms <- function(x) {
   )
 }
 
+# One description for each incident, in order of time, with the worst alarm
+# first.
+describe_incidents <- function(alarms) {
+  alarms <- alarms[
+    order(match(alarms$verdict, verdicts), -abs(alarms$estimate)),
+  ]
+  lapply(unname(split(alarms, incident_numbers(alarms))), function(incident) {
+    shown <- describe_result(incident)
+    key <- key_of(incident)
+    system <- system_of(key)[1]
+    key$system <- NULL
+    shown[c("shared", "labels")] <- list(shared_label(key), series_labels(key))
+    days <- unique(format_day(range(incident$time)))
+    where <- c(
+      system[!is.na(system)],
+      if (!anyNA(days)) paste(days, collapse = " to ")
+    )
+    if (length(where) > 0) {
+      shown$title <- paste0(toString(where), ", ", shown$title)
+    }
+    shown
+  })
+}
+
 #' @rdname watch_runs
 #' @export
 glance.perfshift_alarms <- function(x, ...) {

@@ -99,8 +99,8 @@ is_host_name <- function(host) {
     !grepl("^[Aa][Ll][Ll]$", host)
 }
 
-# Slurm's short form, such as "cn[03-05,17],gpu2". Numbers share brackets only if
-# they are equally wide, which keeps their leading zeros.
+# Slurm's short form, such as "cn[03-05,17],gpu2". Numbers share brackets only
+# if they are equally wide, which keeps their leading zeros.
 hostlist <- function(hosts) {
   hosts <- unique(as.character(hosts[is_host_name(hosts)]))
   parts <- capture(hosts, "^(?<prefix>.*?)(?<digits>\\d{0,9})$")
