@@ -1,47 +1,85 @@
 # Builds the `config` that keeps runs of different configurations apart.
 
-# Joins the parts that are known.
+# Joins the parts that are known. Each has one length, or length 1.
 describe <- function(...) {
-  parts <- lapply(Filter(Negate(is.null), list(...)), as.character)
-  join <- function(text, more) {
-    both <- paste(text, more, sep = ", ", recycle0 = TRUE)
-    replace(both, is.na(text) | is.na(more), NA) %|% text %|% more
+  parts <- list(...)
+  if (all(lengths(parts) <= 1)) {
+    parts <- unlist(parts, use.names = FALSE)
+    parts <- parts[!is.na(parts)]
+    return(
+      if (length(parts) > 0) paste(parts, collapse = ", ") else NA_character_
+    )
   }
-  Reduce(join, vctrs::vec_recycle_common(!!!parts))
+  text <- character(max(lengths(parts)))
+  for (part in parts[lengths(parts) > 0]) {
+    known <- rep_len(!is.na(part), length(text))
+    if (any(known)) {
+      text[known] <- paste(text, part, sep = ", ")[known]
+    }
+  }
+  replace(substring(text, 3), text == "", NA)
 }
 
 # `NA` where `x` is.
 phrase <- function(format, x) {
-  text <- if (is.numeric(x)) sprintf("%.15g", x) else x
-  replace(sprintf(format, text), is.na(x), NA)
+  text <- sprintf(format, if (is.numeric(x)) sprintf("%.15g", x) else x)
+  text[is.na(x)] <- NA
+  text
+}
+
+# A setting is only named where it is not the usual one.
+unless_usual <- function(x, usual) {
+  replace(x, x %in% usual, NA)
 }
 
 # A count per node leaves the node count free to vary within a scaling study.
 describe_ranks <- function(ranks, nodes = NA) {
-  each <- phrase("%s per node", signif(ranks / nodes, 4))
-  phrase("ranks: %s", ifelse(is.na(each), phrase("%s", ranks), each))
+  each <- phrase("ranks: %s per node", signif(ranks / nodes, 4))
+  unknown <- is.na(each)
+  each[unknown] <- phrase("ranks: %s", ranks)[unknown]
+  each
 }
 
-# A command's flags in a fixed order, without paths and those in `ignore`.
-describe_flags <- function(command, ignore) {
-  words <- log_words(gsub("['\"]", "", command %|% ""))[[1]]
-  flag <- cumsum(grepl("^--?[A-Za-z]", words))
-  flags <- vapply(
-    split(words[flag > 0], flag[flag > 0]),
-    paste,
-    "",
-    collapse = " "
-  )
-  flags <- flags[!grepl(paste0("/|^-(", ignore, ")([ =0-9]|$)"), flags)]
-  if (length(flags) > 0) paste(sort(flags, method = "radix"), collapse = " ")
+# For a program that does not print its nodes, which the user may have given.
+describe_total_ranks <- function(ranks, options) {
+  nodes <- rep_len(options$nodes, length(ranks))
+  describe_ranks(ranks, replace(nodes, which(ranks %% nodes != 0), NA))
+}
+
+describe_threads <- function(threads) {
+  phrase("%s threads", unless_usual(threads, 0:1))
+}
+
+# A command's flags, each with the words that follow it.
+command_flags <- function(command) {
+  command <- gsub("['\"]", "", command %|% "", perl = TRUE)
+  marked <- gsub("(^|\\h+)(?=--?[A-Za-z])", "\n", command, perl = TRUE)
+  marked <- gsub("\\h+", " ", marked, perl = TRUE)
+  strsplit(marked, "\n", fixed = TRUE)[[1]][-1]
+}
+
+# Flags in a fixed order, without paths and those that match `ignore`.
+describe_flags <- function(flags, ignore = "$") {
+  flags <- flags[!grepl(paste0("/|^-(?:", ignore, ")"), flags, perl = TRUE)]
+  if (length(flags) > 0) {
+    paste(flags[order(flags, method = "radix")], collapse = " ")
+  }
 }
 
 announce_unsized <- function(app, options) {
-  if (length(c(options$set, options$pattern)) == 0) {
-    inform(
-      "{app} does not print its count of ranks. If that varies, take it from the
-       paths with {.arg from_path}.",
-      "config"
+  announce_unprinted(app, "its count of ranks", options)
+}
+
+# Every file of a folder may say this, and cli would take longer to format it
+# than the file takes to read.
+announce_unprinted <- function(app, what, options) {
+  if (length(c(options[["set"]], options[["pattern"]])) == 0) {
+    text <- sprintf(
+      "%s does not print %s. If that varies, take it from the paths with `%s`.",
+      app,
+      what,
+      in_terms("from_path", "--from-path")
     )
+    rlang::inform(text, condition_class("message", "config"))
   }
 }

@@ -1,43 +1,23 @@
 # What the readers of benchmark output share. A log is a character vector of
 # lines, named by their numbers in the file.
 
-# A reader of files that hold one or more outputs, each from a line that matches
-# `start`. `read` is given one output's log and the options.
-log_reader <- function(name, signature, read, start = signature, ...) {
-  read_outputs <- function(file, options) {
-    options$path <- file$path
-    outputs <- log_sections(file_log(file), start)
-    if (length(outputs) == 0) {
-      abort_file(
-        "It does not start as its format should. Was it edited?",
-        "format"
-      )
-    }
-    options$first <- names(outputs[[1]])[1]
-    runs <- vctrs::list_unchop(lapply(outputs, read, options))
-    runs %||% data.frame(value = double())
-  }
-  new_reader(name, starts_like(paste0("(?m)", signature)), read_outputs, ...)
-}
-
-# Names one output as a job: by its file, and by its line if others precede it.
-log_job <- function(log, options) {
-  line <- names(log)[1]
-  paste0(as_utf8(options$path), if (line != options$first) paste0(":", line))
-}
-
 # Marks a last line that has no line end, so that no half number can be read.
 cut_mark <- "\u2026"
 
 file_log <- function(file) {
   lines <- file$lines
-  odd <- grepl("[^ -~\t]", lines, perl = TRUE, useBytes = TRUE)
-  lines[odd] <- gsub("\u00a0", " ", cli::ansi_strip(lines[odd]), fixed = TRUE)
   last <- length(lines)
+  if (grepl("[^ -~\t\n]", file$text, perl = TRUE, useBytes = TRUE)) {
+    odd <- grepl("[^ -~\t]", lines, perl = TRUE, useBytes = TRUE)
+    lines[odd] <- gsub("\u00a0", " ", cli::ansi_strip(lines[odd]), fixed = TRUE)
+  }
   if (!endsWith(file$text, "\n") && grepl("[0-9][.eE+-]*$", lines[last])) {
     lines[last] <- paste0(lines[last], cut_mark)
   }
-  stats::setNames(sub("\\h+$", "", lines, perl = TRUE), seq_len(last))
+  padded <- endsWith(lines, " ") | endsWith(lines, "\t")
+  lines[padded] <- sub("(?<!\\h)\\h++$", "", lines[padded], perl = TRUE)
+  names(lines) <- seq_len(last)
+  lines
 }
 
 log_grep <- function(log, pattern) {
@@ -51,26 +31,69 @@ log_above <- function(log, part) {
 
 # The parts that start at each match.
 log_sections <- function(log, start) {
-  section <- cumsum(grepl(start, log, perl = TRUE))
-  unname(split(log[section > 0], section[section > 0]))
+  log_parts(log, grep(start, log, perl = TRUE))
+}
+
+# The parts that start at the positions `from`.
+log_parts <- function(log, from) {
+  to <- c(from[-1] - 1, length(log))
+  lapply(seq_along(from), \(i) log[from[i]:to[i]])
+}
+
+log_has <- function(log, pattern) {
+  any(grepl(pattern, log, perl = TRUE))
 }
 
 # The first group of `pattern` in each line that matches, named by the line.
 log_values <- function(log, pattern) {
-  found <- log_grep(log, pattern)
-  found[] <- sub(paste0("^.*?(?:", pattern, ").*$"), "\\1", found, perl = TRUE)
-  found
+  found <- regexpr(pattern, log, perl = TRUE)
+  at <- which(found > 0)
+  from <- attr(found, "capture.start")[at]
+  substr(log[at], from, from + attr(found, "capture.length")[at] - 1)
 }
 
 # The last of them, or `NA`.
 log_value <- function(log, pattern) {
-  found <- c(NA_character_, log_values(log, pattern))
-  found[length(found)]
+  last_value(log_values(log, pattern))
 }
+
+last_value <- function(values) {
+  if (length(values) > 0) values[length(values)] else NA_character_
+}
+
+# For each line of `log`, the nearest of `values` above it, or `NA`.
+values_above <- function(values, log) {
+  at <- findInterval(as.integer(names(log)), as.integer(names(values)))
+  c(NA_character_, values)[at + 1]
+}
+
+# For each line of `log`, the first of `values` from there to its next, or `NA`.
+values_below <- function(values, log) {
+  owner <- findInterval(as.integer(names(values)), as.integer(names(log)))
+  values[match(seq_along(log), owner)]
+}
+
+log_number <- function(log, pattern) {
+  log_numbers(log_value(log, pattern))
+}
+
+# What Slurm, PBS, the MPI launchers and the shell print when a job is killed.
+killed_pattern <- paste(
+  "\\*\\*\\* (JOB|STEP) .*CANCELLED",
+  "^=>> PBS: job killed",
+  "^srun: error: .*: (Killed|Aborted|Out Of Memory|Exited with exit code)",
+  "oom[-_]kill event",
+  "MPI_ABORT was invoked|application called MPI_Abort",
+  "BAD TERMINATION OF ONE OF YOUR",
+  "exited on signal \\d",
+  "Segmentation fault",
+  sep = "|"
+)
 
 log_needs <- function(log, pattern, what) {
   found <- log_value(log, pattern)
   if (is.na(found)) {
+    log_refuses(log, killed_pattern)
     abort_file(
       "The output from line {names(log)[1]} lacks {what}: the run failed, or the
        file is cut short.",
@@ -95,13 +118,17 @@ plain_number <- "^[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?$"
 
 # `NA` for what a program prints when it has no number.
 log_numbers <- function(text, line = names(text)) {
-  none <- is.na(text) |
-    grepl("^(?i)(-?nan|-?inf|na|null|none|)$", text, perl = TRUE)
-  bad <- which(!none & !grepl(plain_number, text, perl = TRUE))
-  if (length(bad) > 0) {
-    abort_line(text[[bad[1]]], line[bad[1]], "a number")
+  force(line)
+  odd <- which(!grepl(plain_number, text, perl = TRUE) & !is.na(text))
+  if (length(odd) > 0) {
+    none <- "^(?i)(-?nan|-?inf|na|null|none|)$"
+    bad <- odd[!grepl(none, text[odd], perl = TRUE)]
+    if (length(bad) > 0) {
+      abort_line(text[[bad[1]]], line[bad[1]], "a number")
+    }
+    text[odd] <- NA
   }
-  as.double(replace(text, none, NA))
+  as.double(text)
 }
 
 abort_line <- function(text, line, expected) {
@@ -129,8 +156,10 @@ check_widths <- function(log, fields, width, expected = "a whole row") {
   }
 }
 
+# Splitting at a fixed character is several times quicker than at a pattern.
 log_words <- function(log) {
-  strsplit(trim(log), "\\h+", perl = TRUE)
+  words <- gsub("^\\h+|\\h+$|\\h+(?=\\h)", "", log, perl = TRUE)
+  strsplit(chartr("\t", " ", words), " ", fixed = TRUE)
 }
 
 announce_unmeasured <- function(lines, why = "no measurement") {
@@ -144,65 +173,60 @@ log_time <- function(text, options, date_order = NULL) {
   if (all(is.na(text))) {
     return(utc(text))
   }
+  wall <- stamp_seconds(text, date_order)
+  seconds <- if (!anyNA(wall)) local_seconds(wall, options$tz) else NA
+  if (!anyNA(seconds)) {
+    return(utc(seconds))
+  }
   place <- list(word = "line", at = as.integer(names(text)), column = "time")
   zone <- list(tz = options$tz, date_order = date_order)
   utc(text_seconds(unname(text), place, zone))
 }
 
-# Runs from columns of one length or of length 1. Missing values are left out.
-# `better` is added later, from the unit and metric, unless it is given.
-new_runs <- function(
-  app,
-  metric,
-  value,
-  unit,
-  ...,
-  nodes = NA,
-  time = utc(NA)
-) {
-  if (any(nodes < 1 | nodes >= 2^31, na.rm = TRUE)) {
-    abort_file("Its node count is impossible.", "cell")
+# A short cut for the forms that programs use most: C's ctime(), ISO without a
+# zone, and month first. Anything else gives `NA`.
+stamp_seconds <- function(text, date_order) {
+  ctime <- "^[A-Z][a-z]{2} [A-Z][a-z]{2} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d \\d{4}$"
+  fits <- function(pattern) all(grepl(pattern, text, perl = TRUE))
+  if (fits(ctime)) {
+    # strptime() would read the month's name in the user's language.
+    text <- paste(match(substr(text, 5, 7), month.abb), substring(text, 9))
+    format <- "%m %d %H:%M:%S %Y"
+  } else if (fits("^\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d$")) {
+    format <- "%Y-%m-%d %H:%M:%S"
+  } else if (
+    identical(date_order, "mdy") &&
+      fits("^\\d\\d/\\d\\d/\\d{4} \\d\\d:\\d\\d:\\d\\d$")
+  ) {
+    format <- "%m/%d/%Y %H:%M:%S"
+  } else {
+    return(NA_real_)
   }
-  columns <- list(
-    app = app,
-    nodes = as.integer(nodes),
-    metric = metric,
-    value = value,
-    unit = unit,
-    time = time,
-    ...
-  )
-  kept <- which(!is.na(value))
-  columns <- lapply(columns, function(column) {
-    unname(column)[if (length(column) == 1) rep(1, length(kept)) else kept]
-  })
-  vctrs::new_data_frame(columns, n = length(kept))
+  as.double(as.POSIXct(strptime(text, format, "UTC")))
 }
 
-# The rows of numbers under a header, as a matrix. Other text, such as a
-# time-out or an error, is no measurement and is announced.
+# The rows of numbers under a header, as a matrix whose rows are named by their
+# lines. Other text, such as a time-out or an error, is announced.
 log_table <- function(log, header) {
   log <- log[nzchar(log)]
-  words <- log_words(log)
-  row <- rep(seq_along(words), lengths(words))
-  numeric <- tabulate(
-    row[grepl(plain_number, unlist(words), perl = TRUE)],
-    length(log)
-  )
-  whole <- numeric == length(header) & lengths(words) == length(header)
-  # A message that lands inside a row's first number leaves the rest of that
-  # number at the start of the next line.
-  split <- !whole & grepl("^\\h*\\d[\\d.]*[[A-Za-z]", log, perl = TRUE)
-  whole[which(utils::head(split, -1)) + 1] <- FALSE
-  cut <- grep(cut_mark, log, fixed = TRUE)
+  number <- "[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?"
+  row <- sprintf("^(?:\\h*+(?>%s)(?:\\h|$)){%d}$", number, length(header))
+  whole <- grepl(row, log, perl = TRUE)
+  if (!all(whole)) {
+    # A message that lands inside a row's first number leaves the rest of that
+    # number at the start of the next line.
+    split <- !whole & grepl("^\\h*\\d[\\d.]*[[A-Za-z]", log, perl = TRUE)
+    whole[which(utils::head(split, -1)) + 1] <- FALSE
+  }
+  cut <- which(endsWith(log, cut_mark))
   if (length(cut) > 0) {
     abort_line(log[[cut]], names(log)[cut], "a row")
   }
   announce_unmeasured(names(log)[!whole])
   matrix(
-    as.double(unlist(words[whole])),
+    as.double(unlist(log_words(log[whole]), use.names = FALSE)),
     ncol = length(header),
     byrow = TRUE,
-    dimnames = list(NULL, header)
+    dimnames = list(names(log)[whole], header)
   )
 }

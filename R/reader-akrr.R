@@ -13,6 +13,8 @@ reader_akrr <- function() {
       }
       runs
     },
+    # A failed run's report may quote the program's own output.
+    priority = 1,
     # AKRR keeps a task's logs around its result.
     companions = function(files) {
       task <- "(/\\d{4}(\\.\\d\\d){5}\\.\\d+)/.*"
@@ -58,7 +60,7 @@ akrr_runs <- function(text) {
   xml <- parse_xml(text)
   find <- function(path) xml2::xml_find_all(xml, path, ns = character())
   completed <- trim(xml2::xml_text(find("//exitStatus/completed")))
-  if (xml2::xml_name(xml) == "xdtas" || any(tolower(completed) != "true")) {
+  if (xml2::xml_name(xml) == "xdtas" || any(lower_ascii(completed) != "true")) {
     abort_file("AKRR marked the run as failed.", "failed")
   }
   entries <- function(kind) {
@@ -100,14 +102,21 @@ akrr_runs <- function(text) {
   inputs <- startsWith(parameters$id, "Input:")
   input <- paste(sub("Input:", "", parameters$id), parameters$value)[inputs]
   start <- parameter("RunEnv:Appkernel Start Time", "RunEnv:Script Start Time")
+  metric <- usual_metric(found$id)
+  # AKRR passes on IOR's figures in MiB, under another name.
+  ior <- grepl("N-to-[1N] .*Throughput", metric) &
+    found$unit %in% "MByte per Second"
+  hosts <- unpack_hosts(parameter("RunEnv:Nodes"))
   runs <- new_runs(
     parameter("app"),
-    usual_metric(found$id),
+    metric,
     value,
-    found$unit,
+    replace(found$unit, ior, "MiB/s"),
+    better = kernel_better(metric, found$unit),
+    config = akrr_problem(parameters),
     system = parameter("resource"),
     nodes = akrr_numbers(parameter("App:NNodes", "nnodes"), "NNodes") %|%
-      count_hosts(parameter("RunEnv:Nodes")),
+      unless_usual(as.double(length(hosts)), 0),
     time = if (is.na(start)) {
       utc(NA)
     } else {
@@ -118,9 +127,33 @@ akrr_runs <- function(text) {
       toString(sort(input, method = "radix"))
     } else {
       NA_character_
-    }
+    },
+    host = only_host(hosts[1], length(hosts))
   )
   structure(runs, id = trim(xml2::xml_text(find("//benchmark/ID")))[1])
+}
+
+# The parameters of AKRR's parsers that set a problem's size and are not marked
+# as inputs, with the value of AKRR's own job where it has a fixed one.
+akrr_sizes <- c(
+  "Scale" = NA,
+  "Edge Factor" = NA,
+  "Number of Roots to Check" = NA,
+  "Number of Darts Throws" = NA,
+  "Number of Rounds" = NA,
+  "Number of OpenMP Threads" = 1,
+  "Per-Process Data Size" = 200,
+  "Per-Process I/O Block Size" = 200,
+  "Transfer Size Per I/O" = 20,
+  "2D Per-Process Data Topology" = NA,
+  "3D Per-Process Data Topology" = NA
+)
+
+akrr_problem <- function(parameters) {
+  value <- parameters$value[match(names(akrr_sizes), parameters$id)]
+  number <- replace(value, !grepl(plain_number, value, perl = TRUE), NA)
+  named <- !is_blank(value) & !is_true(as.double(number) == akrr_sizes)
+  rlang::inject(describe(!!!paste(names(akrr_sizes), value)[named]))
 }
 
 akrr_numbers <- function(text, name) {
@@ -135,9 +168,9 @@ akrr_numbers <- function(text, name) {
 }
 
 # AKRR lists one host per rank, compressed and in base 64.
-count_hosts <- function(packed) {
+unpack_hosts <- function(packed) {
   if (!grepl("^H4sI", packed)) {
-    return(NA_real_)
+    return(character())
   }
   path <- tempfile()
   on.exit(unlink(path))
@@ -149,5 +182,5 @@ count_hosts <- function(packed) {
     perl = TRUE,
     useBytes = TRUE
   )
-  dplyr::na_if(as.double(length(setdiff(hosts[[1]], ""))), 0)
+  setdiff(hosts[[1]], "")
 }

@@ -1,21 +1,26 @@
 # A file may hold ENZO's output, its performance.out, or one after the other.
 reader_enzo <- function() {
-  start <- "^MPI_Init: NumberOfProcessors|^# This file contains timing"
-  timers <- "^# Starting performance log"
-  new_reader(
+  log_reader(
     "enzo",
-    starts_like(paste0("(?m)", start, "|", timers)),
-    read = function(file, options) {
-      log <- file_log(file)
-      outputs <- enzo_outputs(log)
-      runs <- c(
-        lapply(outputs, read_enzo_output),
-        lapply(log_sections(log, timers), read_enzo_timers)
-      )
-      if (length(runs) == 0) {
+    "ENZO",
+    paste0(
+      "^(?:MPI_Init: NumberOfProcessors|# This file contains timing",
+      "|# Starting performance log)"
+    ),
+    read = function(log, options) {
+      if (startsWith(log[1], "MPI_Init")) {
+        read_enzo_output(log, options)
+      } else {
+        read_enzo_timers(log, options)
+      }
+    },
+    start = function(log) {
+      timers <- log_sections(log, "^# Starting performance log")
+      outputs <- c(enzo_outputs(log), timers)
+      if (length(outputs) == 0) {
         abort_file("It holds no finished ENZO run.", "truncated")
       }
-      vctrs::list_unchop(runs)
+      outputs
     }
   )
 }
@@ -26,18 +31,23 @@ enzo_outputs <- function(log) {
   outputs <- log_sections(log, "^MPI_Init: NumberOfProcessors")
   ran <- vapply(
     outputs,
-    \(x) any(grepl("^(Successfully read in|TopGrid dt|Time +=)", x)),
+    \(x) any(grepl("^(Successfully read|TopGrid dt|Time +=)", x)),
     NA
   )
   outputs[ran | seq_along(outputs) == length(outputs)]
 }
 
-read_enzo_output <- function(log) {
-  log_needs(log, "^(Successful) run, exiting", "its last line")
+read_enzo_output <- function(log, options) {
+  log_refuses(log, "Caught fatal exception|^Failure reported on processor")
+  # "Successful run" goes to standard error, which may have been kept apart.
+  log_needs(log, "^(Successful run, exiting|StopTime += )", "its last line")
   last <- log_needs(log, "^(Time += .*Wallclock.*)", "its wall time")
   number <- function(log, name) {
     log_numbers(log_needs(log, paste(name, "+= +(\\S+)"), name))
   }
+  # A restart goes on counting where the earlier run stopped.
+  first <- log_values(log, "^TopGrid dt .* cycle = (\\d+)")[1]
+  first <- log_numbers(first) %|% 0
   new_runs(
     "ENZO",
     "Wall Clock Time",
@@ -45,14 +55,20 @@ read_enzo_output <- function(log) {
     "Second",
     config = enzo_config(
       number(log[1], "NumberOfProcessors"),
-      number(last, "CycleNumber")
+      number(last, "CycleNumber") - first,
+      options,
+      if (first > 0) phrase("from cycle %s", first)
     ),
     input = basename(log_value(log, "read in parameter file (.+)\\.$"))
   )
 }
 
-enzo_config <- function(ranks, cycles) {
-  describe(describe_ranks(ranks), phrase("%s cycles", cycles))
+enzo_config <- function(ranks, cycles, options, ...) {
+  describe(
+    describe_total_ranks(ranks, options),
+    phrase("%s cycles", cycles),
+    ...
+  )
 }
 
 enzo_timers <- c(
@@ -72,7 +88,7 @@ enzo_timers <- c(
 
 # Sums each timer's mean over the cycles. The log has no end mark, so their
 # count is in `config`: a run that stopped early is in a series of its own.
-read_enzo_timers <- function(log) {
+read_enzo_timers <- function(log, options) {
   ranks <- log_numbers(log_needs(log[1], "MPI processes: (\\S+)", "its ranks"))
   log <- log[cumsum(grepl("^MPI_Init", log)) == 0]
   cycle <- cumsum(grepl("^Cycle_Number \\d+$", log))
@@ -109,6 +125,6 @@ read_enzo_timers <- function(log) {
     enzo_timers[name] %|% paste(name, "Time"),
     sprintf("All Grid Level %02d Calculation Time", level)
   )
-  value <- replace(c(sums), is_true(c(sums) == 0), NA)
-  new_runs("ENZO", metric, value, "Second", config = enzo_config(ranks, cycles))
+  config <- enzo_config(ranks, cycles, options)
+  new_runs("ENZO", metric, positive_or_na(c(sums)), "Second", config = config)
 }

@@ -1,13 +1,23 @@
 reader_gamess <- function() {
   log_reader(
     "gamess",
-    "GAMESS VERSION =",
-    read_gamess
+    "GAMESS",
+    gamess_start,
+    read_gamess,
+    clue = gamess_start
   )
 }
 
+gamess_start <- "GAMESS VERSION ="
+
+# All but the first still end in "TERMINATED NORMALLY".
+gamess_failures <- paste0(
+  "TERMINATED -ABNORMALLY-|SCF IS UNCONVERGED|FAILURE TO LOCATE STATIONARY",
+  "|(SCF|ENERGY) (DID NOT CONVERGE|HAS NOT CONVERGED)"
+)
+
 read_gamess <- function(log, options) {
-  log_refuses(log, "TERMINATED -ABNORMALLY-")
+  log_refuses(log, gamess_failures)
   end <- log_needs(log, "GAMESS TERMINATED (NORMALLY)", "its last line")
   after <- function(pattern, lines = 1) log[grep(pattern, log) + lines]
   # A step's time is on the next line. Optimisations repeat their steps.
@@ -27,14 +37,13 @@ read_gamess <- function(log, options) {
     if (length(times) > 0) sum(times) else NA
   }
   # Earlier totals are those of unfinished work.
-  last <- log[max(1, match(names(end), names(log)) - 12):length(log)]
-  wall <- log_grep(last, "WALL CLOCK|CPU UTILIZATION")
+  wall <- log_grep(log_above(log, end), "WALL CLOCK|CPU UTILIZATION|STEP CPU")
   wall <- log_needs(
     c(log[1], utils::tail(wall, 1)),
     "TOTAL WALL CLOCK TIME *= *(\\S+) SECONDS",
     "its wall time"
   )
-  number <- function(pattern) log_numbers(log_value(log, pattern))
+  number <- function(pattern) log_number(log, pattern)
   nodes <- number("PROCESSORS IN +(\\S+) NODES")
   new_runs(
     "GAMESS",
@@ -51,15 +60,40 @@ read_gamess <- function(log, options) {
     "Second",
     config = describe(
       describe_ranks(number("RUNNING ON +(\\S+) PROCESSOR"), nodes),
-      tolower(log_value(log, "^ SCFTYP=\\S+ +RUNTYP=(\\S+)")),
+      lower_ascii(log_value(log, "^ SCFTYP=\\S+ +RUNTYP=(\\S+)")),
       phrase(
         "%s basis functions",
         number("NUMBER OF CARTESIAN GAUSSIAN BASIS FUNCTIONS *= *(\\S+)")
-      )
+      ),
+      gamess_method(log)
     ),
     nodes = nodes,
     time = log_time(log_value(log, "GAMESS BEGUN (.*)"), options),
     version = log_value(log[1], "VERSION = +([^*]*[^* ])"),
-    input = trim(after("^ +RUN TITLE$", 2)[1])
+    input = trim(after("^ +RUN TITLE$", 2)[1]),
+    host = only_host(
+      preamble_value(log, options, "is running on host (\\S+)", gamess_start),
+      nodes
+    )
+  )
+}
+
+# From the $CONTRL options. RHF with MP2 is the method of the study and of the
+# timers above, and the only one that goes unnamed.
+gamess_method <- function(log) {
+  control <- log[grep("^ SCFTYP=", log)[1] + 0:2]
+  option <- function(name, usual = "NONE") {
+    value <- log_value(control, paste0("\\b", name, " *= *(\\S+)"))
+    unless_usual(value, usual)
+  }
+  others <- lapply(c("DFTTYP", "CITYP", "CCTYP", "VBTYP", "TDDFT"), option)
+  method <- rlang::inject(describe(
+    option("SCFTYP"),
+    phrase("MP%s", option("MPLEVL", "0")),
+    !!!others
+  ))
+  describe(
+    gsub(", ", "+", unless_usual(method, "RHF, MP2"), fixed = TRUE),
+    phrase("%s run", lower_ascii(option("EXETYP", "RUN")))
   )
 }

@@ -1,9 +1,20 @@
 reader_hpcc <- function() {
   log_reader(
     "hpcc",
-    "^This is the DARPA/DOE HPC Challenge Benchmark",
-    read_hpcc
+    "HPCC",
+    hpcc_start,
+    read_hpcc,
+    clue = "DARPA/DOE"
   )
+}
+
+hpcc_start <- "^This is the DARPA/DOE HPC Challenge Benchmark"
+
+# HPCC runs HPL and STREAM, and its output holds theirs.
+outside_hpcc <- function(reader) {
+  detect <- reader$detect
+  reader$detect <- \(file) detect(file) && !has_line(hpcc_start)(file)
+  reader
 }
 
 # The key in HPCC's summary, the factor to the study's unit, and its name.
@@ -37,28 +48,67 @@ hpcc_metrics <- function() {
   )
 }
 
+hpcc_network <- function() {
+  tests <- c(
+    MinPingPong = "Min Ping-Pong",
+    AvgPingPong = "Average Ping-Pong",
+    MaxPingPong = "Max Ping-Pong",
+    NaturallyOrderedRing = "Naturally Ordered Ring",
+    RandomlyOrderedRing = "Randomly Ordered Ring"
+  )
+  each <- function(...) rep(c(...), each = length(tests))
+  list(
+    key = paste0(names(tests), each("Latency_usec", "Bandwidth_GBytes")),
+    factor = each(1, 1e3),
+    metric = paste(tests, each("Latency", "Bandwidth")),
+    unit = each("us", "MByte per Second")
+  )
+}
+
 read_hpcc <- function(log, options) {
   log_needs(log, "^(End) of Summary section", "its summary")
   log_refuses(log, "^Success=0")
-  summary <- log_grep(log, "^\\w+=")
-  number <- function(key) {
-    log_numbers(log_needs(c(log[1], summary), paste0("^", key, "=(.*)"), key))
+  summary <- c(log[1], log_grep(log, "^\\w+="))
+  needed <- function(key) {
+    log_numbers(log_needs(summary, paste0("^", key, "=(.*)"), key))
   }
-  metrics <- hpcc_metrics()
-  value <- vapply(metrics$key, number, 0) * metrics$factor
+  number <- function(key) log_number(summary, paste0("^", key, "=(.*)"))
+  value <- c(
+    vapply(hpcc_metrics()$key, needed, 0),
+    vapply(hpcc_network()$key, number, 0)
+  )
+  metrics <- Map(c, hpcc_metrics(), hpcc_network())
+  ranks <- needed("CommWorldProcs")
   new_runs(
     "HPCC",
     metrics$metric,
     # A test that did not run reports -1 or 0.
-    signif(replace(value, is_true(value <= 0), NA), 15),
+    signif(positive_or_na(value * metrics$factor), 15),
     metrics$unit,
     config = describe(
-      describe_ranks(number("CommWorldProcs")),
-      phrase("N = %s", number("HPL_N")),
-      phrase("NB = %s", number("HPL_NB")),
-      sprintf("grid %g x %g", number("HPL_nprow"), number("HPL_npcol"))
+      describe_total_ranks(ranks, options),
+      hpcc_problem(log, needed("HPL_N")),
+      describe_threads(number("omp_get_num_threads"))
     ),
     time = utc(log_numbers(log_values(log, "^Current time \\((\\S+)\\)")[1])),
-    version = log_value(log[1], "version (\\S+)")
+    version = log_value(log[1], "version (\\S+)"),
+    host = only_host(log_value(log, "^Hostname: '(.+)'"), options$nodes, ranks)
+  )
+}
+
+# The summary has the sizes that happened to be fastest. Those that were asked
+# for are listed at the top, and go on in further lines if there are many.
+hpcc_problem <- function(log, best_size) {
+  top <- paste(utils::head(log, 100), collapse = "\n")
+  asked <- function(name) {
+    list <- log_value(top, paste0("\n", name, " +:((?:\\s+\\d+)+)\n"))
+    strsplit(trim(list), "\\s+")[[1]]
+  }
+  either <- function(x) if (anyNA(x)) NA else paste(x, collapse = " or ")
+  rows <- asked("P")
+  describe(
+    phrase("N = %s", either(asked("N"))) %|% phrase("N = %s", best_size),
+    phrase("NB = %s", either(asked("NB"))),
+    if (!anyNA(rows)) paste("grid", either(paste(rows, "x", asked("Q"))))
   )
 }

@@ -1,12 +1,15 @@
 reader_imb <- function() {
   log_reader(
     "imb",
+    "IMB",
     "^#\\h+Intel ?\\(R\\) MPI Benchmark",
-    read_imb
+    read_imb,
+    clue = "MPI Benchmark"
   )
 }
 
 read_imb <- function(log, options) {
+  log_refuses(log, "Benchmark unsuccessful|ERROR.*Got invalid buffer")
   end <- log_needs(
     log,
     "^# All processes entering (MPI_Finalize)",
@@ -21,6 +24,8 @@ read_imb <- function(log, options) {
     # Before the 2017 release, its megabyte was 2^20 bytes.
     megabyte = if (grepl("^20\\d\\d", version)) "MB/s" else "MiB/s"
   )
+  settings <- imb_settings(log)
+  reduced <- log_value(log, "^# MPI_Datatype for reductions *: *(\\w+)")
   tables <- lapply(log_sections(log, "^# Benchmarking "), function(benchmark) {
     groups <- log_value(benchmark, "\\( *(\\d+) groups of")
     each <- log_needs(
@@ -30,20 +35,49 @@ read_imb <- function(log, options) {
     )
     about <- common
     about$name <- log_value(benchmark[1], "^# Benchmarking (\\S+)")
-    about$ranks <- describe(
-      describe_ranks(as.double(each)),
-      phrase("%s groups", groups)
+    # Only a test that all ranks take part in is spread over all the nodes.
+    everyone <- is.na(groups) && !log_has(benchmark, "additional process")
+    about$config <- describe(
+      describe_total_ranks(
+        as.double(each),
+        if (everyone) options else list(nodes = NA)
+      ),
+      phrase("%s groups", groups),
+      settings,
+      if (log_has(about$name, "(?i)reduce|accumulate")) {
+        phrase("reducing %s", unless_usual(reduced, "MPI_FLOAT"))
+      }
     )
     modes <- log_values(benchmark, "^#\\h+MODE: (.*)")
     lapply(
       log_sections(benchmark, "^\\h+(Group\\h+)?#(bytes|repetitions)\\h"),
       function(table) {
-        earlier <- log_above(modes, table)
-        imb_table(table, tolower(utils::tail(c(NA, earlier), 1)), about)
+        imb_table(table, lower_ascii(values_above(modes, table[1])), about)
       }
     )
   })
-  vctrs::list_unchop(unlist(tables, recursive = FALSE))
+  join_runs(unlist(tables, recursive = FALSE))
+}
+
+# The options that change what is timed. The others choose the benchmarks, sizes
+# and ranks, which each table states, or how long to measure.
+imb_flags <- paste0(
+  "^-(off_cache|map|root_shift|sync|imb_barrier|barrier|mem_alloc_type|",
+  "contig_type|window_size|thread_level|msg_pause|pause|stride|malloc_algo)\\b"
+)
+
+imb_settings <- function(log) {
+  top <- log[cumsum(startsWith(log, "# Benchmarking ")) == 0]
+  call <- top[cumsum(startsWith(top, "# Calling sequence")) > 0]
+  flags <- command_flags(paste(sub("^#", "", call), collapse = " "))
+  # These suites use the names of MPI-1's benchmarks.
+  suite <- log_value(log[1], "\\b(GPU|P2P|MT|MPI-4)\\b")
+  describe(
+    suite,
+    unless_usual(log_value(top, "^# MPI_Datatype *: *(\\w+)"), "MPI_BYTE"),
+    # The benchmarks' names may follow a flag's one value.
+    describe_flags(log_values(log_grep(flags, imb_flags), "^(\\S+(?: \\S+)?)"))
+  )
 }
 
 imb_table <- function(table, mode, about) {
@@ -54,6 +88,15 @@ imb_table <- function(table, mode, about) {
     at <- stats::na.omit(match(c(...), header))
     if (length(at) > 0) rows[, at[1]] else rep(NA_real_, nrow(rows))
   }
+  if (any(column("defects") > 0, na.rm = TRUE)) {
+    abort_file(
+      "The run failed: the table on line {names(table)[1]} has defects.",
+      "failed"
+    )
+  }
+  if (nrow(rows) == 0) {
+    return(NULL)
+  }
   value <- c(
     column("t[usec]", "t_avg[usec]", "t_pure[usec]"),
     column("Mbytes/sec"),
@@ -63,7 +106,7 @@ imb_table <- function(table, mode, about) {
   # No bytes have no bandwidth.
   value[each(FALSE, TRUE, FALSE) & is_true(value == 0)] <- NA
   config <- describe(
-    about$ranks,
+    about$config,
     mode,
     phrase("group %s", column("Group")),
     phrase("%s bytes", column("#bytes"))

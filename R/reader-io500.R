@@ -1,15 +1,10 @@
 reader_io500 <- function() {
-  start <- paste(
-    "^IO500 version",
-    "^\\[RESULT[^]]*\\] BW +phase 1 ",
-    "^version *= io500",
-    "^config-hash *=",
-    sep = "|"
-  )
   log_reader(
     "io500",
-    start,
+    "IO500",
+    io500_start,
     read_io500,
+    io500_outputs,
     # IO500 runs IOR and mdtest, whose output may be among its own.
     priority = 1,
     companions = function(files) {
@@ -19,31 +14,79 @@ reader_io500 <- function() {
   )
 }
 
+io500_start <- paste0(
+  "^(?:IO500 version|\\[RESULT[^]]*\\] BW +phase 1 ",
+  "|version *= io500|config-hash *=)"
+)
+
+io500_outputs <- function(log) {
+  starts <- grep(io500_start, log, perl = TRUE)
+  # Of a header's lines, only the first starts an output.
+  heads <- starts[!startsWith(log[starts], "[")]
+  starts <- starts[!(starts - 1) %in% heads]
+  # Since 2021 the ranks come first, before a version that may be any text.
+  for (procs in which(startsWith(log, "procs "))) {
+    starts[(starts - procs) %in% 1:2] <- procs
+  }
+  outputs <- log_parts(log, starts)
+  if (length(outputs) == 1) {
+    return(outputs)
+  }
+  # The script of 2017 to 2020 prints each result as it comes, and then again
+  # with the score.
+  results <- lapply(outputs, log_grep, "^\\[RESULT")
+  repeated <- vapply(
+    seq_along(outputs),
+    function(i) {
+      i < length(outputs) &&
+        length(results[[i]]) > 0 &&
+        all(results[[i]] %in% results[[i + 1]]) &&
+        !log_has(outputs[[i]], "^\\[SCORE")
+    },
+    NA
+  )
+  outputs[!repeated]
+}
+
 read_io500 <- function(log, options) {
-  if (length(log) == 1 && grepl("^(version|IO500)", log)) {
-    # The line that follows starts the output again.
-    return(NULL)
+  log_refuses(
+    log,
+    "ERROR INVALID .*(Errors \\(\\d+\\) occured|DRY RUN|Exit code|an error)"
+  )
+  ini <- log_has(log[1], "^(config-hash|version|procs)")
+  rows <- if (ini) io500_ini(log) else io500_summary(log)
+  ranks <- if (ini) log_number(log, "^procs *= *(.*)") else NA
+  if (is.na(ranks)) {
+    announce_unsized("IO500", options)
   }
-  rows <- if (grepl("^config-hash|^version", log[1])) {
-    io500_ini(log)
-  } else {
-    io500_summary(log)
-  }
-  announce_unsized("IO500", options)
-  invalid <- grepl("invalid", rows$line, ignore.case = TRUE)
+  invalid <- grepl("(?i)invalid", rows$line, perl = TRUE)
   announce_unmeasured(names(rows$line)[invalid], "marked invalid")
   value <- log_numbers(rows$value, names(rows$line))
   name <- chartr("_", "-", rows$name)
-  bulk <- grepl("^ior-|^bandwidth score$", name)
+  total <- name == "total score"
+  bulk <- startsWith(name, "ior-") | name == "bandwidth score"
   new_runs(
     "IO500",
     name,
-    replace(value, invalid | is_true(value <= 0), NA),
+    replace(positive_or_na(value), invalid, NA),
     # The early summaries say GB/s and mean GiB/s.
-    ifelse(name == "total score", "score", ifelse(bulk, "GiB/s", "kIOPS")),
+    replace(c("kIOPS", "GiB/s")[bulk + 1], total, "score"),
+    config = describe(
+      describe_total_ranks(ranks, options),
+      io500_breach(log, any(invalid & total))
+    ),
     better = "higher",
     time = log_time(log_value(log, "^; START (.*)"), options)
   )
+}
+
+# A run that breaks the rules, mostly by writing for less than 300 seconds, may
+# read its data back from a cache. It is only like others that did the same.
+io500_breach <- function(log, invalid) {
+  stonewall <- log_value(log, "INVALID .*stonewall-time (\\d+s|< \\d+s)")
+  if (invalid || !is.na(stonewall)) {
+    describe("invalid run", phrase("stonewall %s", stonewall))
+  }
 }
 
 io500_scores <- c(
@@ -80,21 +123,22 @@ io500_summary <- function(log) {
 }
 
 io500_ini <- function(log) {
-  log_needs(log, "^; (END)", "its last line")
-  sections <- lapply(log_sections(log, "^\\["), function(section) {
-    name <- log_needs(section[1], "^\\[(.+)\\]$", "a whole heading")
-    keys <- if (name == "SCORE") names(io500_scores) else "score"
-    line <- log_grep(section, sprintf("^(%s) *=", paste(keys, collapse = "|")))
-    if (name == "SCORE") {
-      name <- unname(io500_scores[sub(" *=.*", "", line)])
-    }
-    # A reason, or the total's mark, may be on a line of its own.
-    doubt <- if (any(grepl("INVALID|^; ERROR", section))) "INVALID"
-    value <- sub("^[^=]*= *(\\S*).*", "\\1", line)
-    line[] <- paste(line, doubt)
-    list(name = rep_len(name, length(line)), value = value, line = line)
-  })
-  lapply(c(name = 1, value = 2, line = 3), \(i) {
-    unlist(lapply(sections, `[[`, i))
-  })
+  # Only a verbose run ends in "; END".
+  log_needs(log, "^(; END|hash *=)", "its last line")
+  headings <- log_grep(log, "^\\[")
+  sections <- log_values(headings, "^\\[(.+)\\]$")
+  if (length(sections) < length(headings)) {
+    bad <- setdiff(names(headings), names(sections))[1]
+    abort_line(headings[[bad]], bad, "a whole heading")
+  }
+  line <- log_grep(log, "^(score|MD|BW|SCORE) *=")
+  key <- log_values(line, "^(\\w+)")
+  section <- values_above(sections, line)
+  name <- ifelse(key == "score", section, io500_scores[key])
+  scored <- !is.na(section) & (key == "score" | section == "SCORE")
+  # A reason, or the total's mark, may be on a line of its own.
+  doubted <- values_above(sections, log_grep(log, "INVALID|^; ERROR"))
+  value <- log_values(line, "= *(\\S*)")
+  line[section %in% doubted] <- "INVALID"
+  list(name = name[scored], value = value[scored], line = line[scored])
 }

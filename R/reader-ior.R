@@ -1,87 +1,60 @@
 reader_ior <- function() {
   log_reader(
     "ior",
+    "IOR",
     "^IOR-\\d[^ :]*: MPI Coordinated Test",
-    read_ior
+    read_ior,
+    clue = "MPI Coordinated"
   )
 }
 
+# IOR goes on after finding wrong data, and prints a speed as usual.
+ior_failures <- paste0(
+  "^(ior )?ERROR\\b|^\\*\\* error \\*\\*|FAILED (in|comparison) ",
+  "|WARNING: [Ii]ncorrect data on "
+)
+
 # One invocation may run several tests, each with its own options.
 read_ior <- function(log, options) {
-  log_refuses(log, "^(ior )?ERROR\\b|^\\*\\* error \\*\\*")
+  log_refuses(log, ior_failures)
   log_needs(log, "^(Summary|Options):$", "its options")
   about <- list(
     command = log_value(log, "^Command line(?: used)? *: (.*)"),
     version = log_value(log[1], "^IOR-([^:]+)"),
-    finished = length(log_grep(log, "^(Run f|F)inished *:")) > 0,
-    starts = log_values(
-      log,
-      "^(?:Run began|Began|StartTime|Test \\d+ started) *: (.*)"
-    )
+    machine = log_value(log, "^Machine *: (.*)")
+  )
+  finished <- log_has(log, "^(Run f|F)inished *:")
+  starts <- log_values(
+    log,
+    "^(?:Run began|Began|StartTime|Test \\d+ started) *: (.*)"
   )
   tests <- log_sections(log, "^(Summary|Options):$")
-  vctrs::list_unchop(lapply(tests, read_ior_test, about, options))
+  join_runs(lapply(seq_along(tests), function(i) {
+    test <- tests[[i]]
+    settings <- ior_settings(test)
+    rows <- ior_rows(test, settings, about$command, finished)
+    start <- list(start = values_above(starts, test[1]))
+    ior_runs(rows, settings, c(about, start), i, options)
+  }))
 }
 
-read_ior_test <- function(log, about, options) {
-  option <- function(name) log_value(log, paste0("^\\h*", name, " *[=:] *(.+)"))
-  needed <- function(name) {
-    log_needs(log, paste0("^\\h*", name, " *[=:] *(\\S.*)"), paste("its", name))
+# A function that gives an option's text by its name.
+ior_settings <- function(log) {
+  lines <- log_grep(log, "^\\h*[a-z][\\w ]*[=:] *\\S")
+  keys <- log_values(lines, "^\\h*([\\w ]*?) *[=:]")
+  values <- log_values(lines, "[=:] *(.*)")
+  for (name in c("api", "access", "repetitions", "xfersize", "blocksize")) {
+    if (!name %in% keys) {
+      log_needs(log, paste0("^\\h*", name, " *[=:] *(\\S)"), paste("its", name))
+    }
   }
-  tasks <- log_numbers(sub(" .*", "", needed("(?:clients|tasks)")))
-  each <- log_value(
-    log,
-    "(?|\\((\\S+) per node\\)|^clients per node *: (\\S+))"
-  )
-  nodes <- log_numbers(option("nodes")) %|% ceiling(tasks / log_numbers(each))
-  rows <- ior_rows(log, log_numbers(needed("repetitions")), about)
-
-  name <- ior_name(
-    needed("api"),
-    paste(needed("access"), option("type")),
-    about$command
-  )
-  earlier <- log_above(about$starts, log)
-  new_runs(
-    "IOR",
-    c(
-      paste(name, rows$access, "Aggregate Throughput"),
-      sprintf("%s File Open Time (%s)", name, rows$access)
-    ),
-    c(rows$rate, rows$open),
-    rep(c("MiB/s", "Second"), each = length(rows$rate)),
-    config = describe(
-      describe_ranks(tasks, nodes),
-      phrase("xfer %s", needed("xfersize")),
-      phrase("block %s", needed("blocksize")),
-      describe_flags(about$command, "[abtFcoviwrkGANdE]|v+"),
-      # The flags already show segments that -s asked for.
-      if (!grepl(" -s", about$command)) {
-        phrase("%s segments", dplyr::na_if(option("segments"), "1"))
-      }
-    ),
-    nodes = nodes,
-    time = log_time(utils::tail(c(NA, earlier), 1), options),
-    job = as_utf8(options$path),
-    version = about$version,
-    directory = dirname(option("test filename"))
-  )
-}
-
-# The study's name for an API and access pattern.
-ior_name <- function(api, access, command) {
-  api <- sub("^NCMPI$", "Parallel NetCDF", sub(" .*", "", api))
-  collective <- grepl("collective", access) || grepl(" -c( |$)", command)
-  if (grepl("^file-per-process", access)) {
-    paste(c(api, if (collective) "Collective", "N-to-N"), collapse = " ")
-  } else if (api == "POSIX") {
-    "POSIX N-to-1"
-  } else {
-    paste(api, if (collective) "Collective" else "Independent", "N-to-1")
+  if (!any(c("tasks", "clients") %in% keys)) {
+    log_needs(log, "^\\h*(tasks) *[=:] *\\S", "its tasks")
   }
+  function(name) values[match(name, keys)]
 }
 
-ior_rows <- function(log, repetitions, about) {
+ior_rows <- function(log, setting, command, finished) {
   heading <- cumsum(grepl("^(access\\h+bw|Operation\\h+Max)", log, perl = TRUE))
   table <- log[heading == 1]
   log_needs(c(log[1], table), "^(write|read)\\h", "its results")
@@ -89,26 +62,25 @@ ior_rows <- function(log, repetitions, about) {
   header <- log_words(gsub(" (?=\\(|Dev)", "", table[1], perl = TRUE))[[1]]
   rows <- log_grep(table, "^(write|read)\\h")
   words <- log_words(sub("\\h+[EX]XCEL$", "", rows, perl = TRUE))
-
   check_widths(rows, words, length(header))
 
+  cells <- matrix(unlist(words, use.names = FALSE), length(header))
+  column <- \(name) log_numbers(cells[match(name, header), ], names(rows))
   # Unless it is verbose, IOR 2 prints only the mean of its iterations.
-  summary <- header[1] == "Operation"
-  column <- function(name) {
-    at <- match(name, header)
-    log_numbers(vapply(words, `[`, "", at), names(rows))
-  }
-  access <- sub("^(.)(\\w+).*", "\\U\\1\\E\\2", rows, perl = TRUE)
-  rate <- column(if (summary) "Mean(MiB)" else "bw(MiB/s)")
+  rate <- column(if (header[1] == "Operation") "Mean(MiB)" else "bw(MiB/s)")
   announce_unmeasured(names(rows)[is.na(rate)])
 
-  asked <- c(
-    Write = grepl(" -w", about$command),
-    Read = grepl(" -r", about$command)
-  )
-  counts <- table(factor(access, names(asked)))[asked | !any(asked)]
-  if (!about$finished && !isTRUE(all(counts == repetitions))) {
-    abort_file("The test from line {names(log)[1]} is cut short.", "truncated")
+  if (!finished) {
+    asked <- c(grepl(" -w", command), grepl(" -r", command))
+    counts <- c(sum(cells[1, ] == "write"), sum(cells[1, ] == "read"))
+    repetitions <- log_numbers(setting("repetitions"))
+    if (!isTRUE(all(counts[asked | !any(asked)] == repetitions))) {
+      log_refuses(log, killed_pattern)
+      abort_file(
+        "The test from line {names(log)[1]} is cut short.",
+        "truncated"
+      )
+    }
   }
-  list(access = access, rate = rate, open = column("open(s)") + 0 * rate)
+  list(access = cells[1, ], rate = rate, open = column("open(s)"))
 }

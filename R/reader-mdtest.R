@@ -1,57 +1,86 @@
 reader_mdtest <- function() {
   log_reader(
     "mdtest",
+    "MDTest",
     "^mdtest-\\S+ was launched with",
     read_mdtest,
-    "^-- started at"
+    "^-- started at",
+    clue = "mdtest-"
   )
 }
 
+# From version 3.3 an operation that fails is only a warning, and is counted as
+# done. Warnings about the tree's own directories are harmless.
+mdtest_failures <- paste0(
+  "FAILED in |^ERROR\\b|verification error in file",
+  "|WARNING: unable to (?!create tree|remove directory (?!.*/dir\\.))",
+  "(create|mknode|open|write|verify|stat|read|rename|remove) ",
+  "|WARNING: .*unlink\\(.*failed"
+)
+
+# What is in the metric or elsewhere in `config`, only changes what is printed,
+# or is a name or a seed.
+mdtest_idle_flags <- paste0(
+  "[dfGilpsVx]|[CErTuvZ]+(?:[ =\\d]|$)",
+  "|-(?:print-all-procs|showRank|save|warningAsErrors|random-seed|dfs\\.cont)"
+)
+
 read_mdtest <- function(log, options) {
-  log_refuses(log, "FAILED in |^ERROR\\b")
+  log_refuses(log, mdtest_failures)
   log_needs(log, "^(SUMMARY)", "a summary")
   log_needs(log, "^-- (finished) at", "its last line")
-  nodes <- log_numbers(log_needs(
-    log,
-    "task\\(s\\) on (\\S+) node",
-    "its nodes"
-  ))
-  command <- gsub(
-    "'",
-    "",
+  nodes <- log_needs(log, "task\\(s\\) on (\\S+) node", "its nodes")
+  nodes <- log_numbers(nodes)
+  flags <- command_flags(
     log_needs(log, "^Command line used: (.*)", "its command")
   )
   layout <- paste0(
     "single ",
-    if (grepl(" -z[ =]?[1-9]", command)) "tree ",
+    if (log_has(flags, "^-z[ =]?[1-9]")) "tree ",
     "directory",
-    if (grepl(" -u( |$)", command)) " per process"
+    if (log_has(flags, "^-[CErTvZ]*u")) " per process"
   )
-  flags <- describe_flags(command, "[dixGpuCTEr]|[vV]+")
-  time <- log_time(log_value(log[1], "started at (.*) --"), options, "mdy")
+  # Without barriers, the first rank's speed says nothing of the others'.
+  iterations <- if (!any(startsWith(flags, "-B"))) log_grep(log, " ops/sec$")
+  flags <- describe_flags(flags, mdtest_idle_flags)
 
   # One invocation may step through several task counts.
   counts <- log_values(log, "^(\\d+) tasks, ")
   tables <- lapply(log_sections(log, "^SUMMARY"), function(table) {
-    earlier <- log_above(counts, table)
-    tasks <- log_numbers(utils::tail(c(NA, earlier), 1))
+    tasks <- values_above(counts, table[1])
     rows <- mdtest_rows(table)
-    timed <- grepl("^SUMMARY time", table[1])
-    # Version 4 heads its table of seconds "in ops/sec".
-    unit <- if (grepl("ms/op", table[1])) "ms/op" else "Second"
-    new_runs(
-      "MDTest",
-      sprintf("%s%s (%s)", rows$operation, if (timed) " time" else "", layout),
-      replace(rows$mean, is_true(rows$mean == 0), NA),
-      if (timed) unit else "Operations/Second",
-      config = describe(describe_ranks(tasks, nodes), flags),
-      nodes = nodes,
-      time = time,
-      version = log_value(log, "^mdtest-(\\S+) was"),
-      directory = log_value(log, "^Path *: (.+)")
+    # Version 4 heads its table of seconds "in ops/sec", and later "in ms/op".
+    timed <- startsWith(table[1], "SUMMARY time")
+    if (length(iterations) > 0 && rows$by_rank) {
+      own <- log_above(iterations, table)
+      own <- own[values_above(counts, own) %in% tasks]
+      rows$mean <- mdtest_means(rows, own, timed)
+    }
+    list(
+      metric = sprintf(
+        if (timed) "%s time (%s)" else "%s (%s)",
+        rows$operation,
+        layout
+      ),
+      value = rows$mean,
+      unit = if (timed) "Second" else "Operations/Second",
+      config = describe(describe_ranks(log_numbers(tasks), nodes), flags)
     )
   })
-  vctrs::list_unchop(tables)
+  column <- function(name) {
+    unlist(lapply(tables, \(x) rep_len(x[[name]], length(x$value))))
+  }
+  new_runs(
+    "MDTest",
+    column("metric"),
+    positive_or_na(column("value")),
+    column("unit"),
+    config = column("config"),
+    nodes = nodes,
+    time = log_time(log_value(log[1], "started at (.*) --"), options, "mdy"),
+    version = log_value(log, "^mdtest-(\\S+) was"),
+    directory = log_value(log, "^Path *: (.+)")
+  )
 }
 
 mdtest_rows <- function(table) {
@@ -61,18 +90,50 @@ mdtest_rows <- function(table) {
     "^\\h*(Operation\\h.*\\bMean\\b.*)",
     "its table's header"
   )
-  header <- log_words(sub("Std Dev", "SD", header))[[1]]
+  header <- log_words(sub("Std Dev", "SD", header, fixed = TRUE))[[1]]
+  header <- header[header %in% c("Max", "Min", "Mean", "SD")]
   # A "(stonewall)" row repeats a phase, at the moment that it hit its deadline.
   rows <- log_grep(table, "^\\h+(Directory|File|Tree) (?!.*[()])")
-  # Names vary in their count of words, so columns are counted from the right.
-  from_right <- match("Mean", rev(header))
   figures <- log_words(sub("^[^:\\d]*:?", "", rows, perl = TRUE))
-  check_widths(rows, figures, sum(header %in% c("Max", "Min", "Mean", "SD")))
+  check_widths(rows, figures, length(header))
+  # Any figures per rank come before those per iteration.
+  mean <- max(which(header == "Mean"))
   list(
-    operation = sub("^\\h*(\\S+ [^\\h:]+).*", "\\1", rows, perl = TRUE),
-    mean = log_numbers(
-      vapply(figures, \(x) rev(x)[from_right], ""),
-      names(rows)
-    )
+    operation = log_values(rows, "^\\h*(\\S+ [^\\h:]*)"),
+    mean = log_numbers(vapply(figures, `[`, "", mean), names(rows)),
+    # Until the colons went, each rank worked out the speed of the whole job.
+    by_rank = any(grepl(":", rows, fixed = TRUE))
   )
+}
+
+# Ranks read their clocks at slightly different moments, so this much of a gap
+# between the first rank's figures and the summary is no contradiction.
+mdtest_slack <- 0.05
+
+# Some versions from 2018 to 2020 sum up several iterations wrongly. A verbose
+# run also prints each one.
+mdtest_means <- function(rows, lines, timed) {
+  each <- capture(
+    lines,
+    "(?<name>(?:Directory|File) \\w+) *: *(?<time>\\S+) sec, *(?<rate>\\S+) ops"
+  )
+  value <- log_numbers(if (timed) each$time else each$rate, names(lines))
+  own <- vapply(
+    rows$operation,
+    function(name) {
+      values <- value[each$name %in% name]
+      if (length(values) > 1) mean(values) else NA
+    },
+    0
+  )
+  # Both are printed with three decimals.
+  wrong <- which(abs(own - rows$mean) > pmax(mdtest_slack * own, 0.002))
+  if (length(wrong) > 0) {
+    warn(
+      "mdtest's summary contradicts its iterations for
+       {.val {unname(rows$operation[wrong])}}, so their mean is used.",
+      "summary"
+    )
+  }
+  replace(rows$mean, wrong, own[wrong])
 }

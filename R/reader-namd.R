@@ -1,20 +1,24 @@
 reader_namd <- function() {
   log_reader(
     "namd",
+    "NAMD",
     "^Info: NAMD \\S+ for ",
-    read_namd
+    read_namd,
+    clue = "Info: NAMD"
   )
 }
 
 read_namd <- function(log, options) {
-  log_refuses(log, "^FATAL ERROR")
+  # After these errors NAMD still prints its wall time.
+  stopped <- "^ERROR: (Exiting prematurely|Atoms moving|Constraint failure)"
+  log_refuses(log, paste0("^FATAL ERROR|", stopped))
   wall <- log_numbers(log_needs(
     log,
     "^WallClock: (\\S+) +CPUTime",
     "its wall time"
   ))
   info <- log_grep(log, "^Info: ")
-  number <- function(pattern) log_numbers(log_value(info, pattern))
+  number <- function(pattern) log_number(info, pattern)
   # What NAMD calls nodes are processes.
   nodes <- number("(\\S+) physical nodes")
   # The last estimate follows the most load balancing. NAMD 3 may print ns/day.
@@ -32,10 +36,38 @@ read_namd <- function(log, options) {
     config = describe(
       describe_ranks(number("Running on (\\S+) processors"), nodes),
       phrase("%s atoms", number("^Info: (\\d+) ATOMS$")),
-      phrase("%s steps", number("NUMBER OF STEPS +(\\S+)"))
+      namd_steps(log, info),
+      phrase(
+        "time step %s fs",
+        unless_usual(number("^Info: TIMESTEP +(\\S+)"), 1)
+      )
     ),
     nodes = nodes,
     version = log_value(log[1], "NAMD (\\S+)"),
-    input = basename(log_value(info, "Configuration file is (.+)"))
+    input = basename(log_value(info, "Configuration file is (.+)")),
+    host = only_host(
+      log_value(info, "^Info: 1 NAMD(?: +\\S+){3} +(\\S+)"),
+      nodes
+    )
   )
+}
+
+# Tcl's `run` and `minimize` take the place of `numsteps`, which counts from the
+# start of a simulation that may have been restarted.
+namd_steps <- function(log, info) {
+  total <- function(verb) {
+    steps <- log_values(log, paste0("^TCL: ", verb, " for (\\S+) steps"))
+    if (length(steps) > 0) sum(log_numbers(steps)) else NA
+  }
+  scripted <- describe(
+    phrase("%s steps", total("Running")),
+    phrase("%s minimising steps", total("Minimizing"))
+  )
+  first <- log_number(info, "^Info: FIRST TIMESTEP +(\\S+)") %|% 0
+  minimising <- log_has(info, "(MINIMIZATION|QUENCHING) ACTIVE")
+  scripted %|%
+    phrase(
+      if (minimising) "%s minimising steps" else "%s steps",
+      log_number(info, "NUMBER OF STEPS +(\\S+)") - first
+    )
 }

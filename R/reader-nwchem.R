@@ -1,14 +1,18 @@
 reader_nwchem <- function() {
   log_reader(
     "nwchem",
-
+    "NWChem",
     "^\\h+Northwest Computational Chemistry Package \\(NWChem\\)",
-    read_nwchem
+    read_nwchem,
+    clue = "(NWChem)"
   )
 }
 
 read_nwchem <- function(log, options) {
-  log_refuses(log, "For more information see the NWChem manual")
+  log_refuses(
+    log,
+    "For more information see the NWChem manual|^ *Calculation failed to"
+  )
   total <- log_needs(log, "^ Total times +(cpu:.*wall:.*s)$", "its total times")
   seconds <- function(name) {
     log_numbers(log_needs(
@@ -18,16 +22,20 @@ read_nwchem <- function(log, options) {
     ))
   }
   job <- function(name) log_values(log, paste0("^ +", name, " += +(.+)"))[1]
+  ranks <- log_numbers(job("nproc"))
   new_runs(
     "NWChem",
     c("Wall Clock Time", "User Time"),
     c(seconds("wall"), seconds("cpu")),
     "Second",
     config = describe(
-      describe_ranks(log_numbers(job("nproc"))),
-      basename(job("input"))
+      describe_total_ranks(ranks, options),
+      basename(job("input")),
+      # A restart begins with the results of an earlier run.
+      unless_usual(job("status"), "startup")
     ),
     time = log_time(job("date"), options),
-    version = log_value(log[1], "\\(NWChem\\) (\\S+)")
+    version = log_value(log[1], "\\(NWChem\\) (\\S+)"),
+    host = only_host(job("hostname"), options$nodes, ranks)
   )
 }

@@ -1,71 +1,102 @@
 reader_osu <- function() {
-  log_reader(
-    "osu",
-    "^# OSU .*Test",
-    read_osu
-  )
+  log_reader("osu", "OSU", "^# OSU .*Test", read_osu, clue = "# OSU ")
 }
 
 read_osu <- function(log, options) {
+  # There is no last line, so only a message shows that a sweep was stopped.
+  log_refuses(log, paste0("\\hFail\\b|VALIDATION ERROR|", killed_pattern))
   name <- log_needs(log[1], "^# OSU (?:MPI[ _-])?(.*) Test", "its name")
-  heading <- "^# *(Size\\h|Avg Latency|Overall)"
-  log_needs(log, heading, "its table")
-  if (any(grepl("Avg Latency", log, fixed = TRUE))) {
+  heading <- "^# *(Size\\h|Avg Latency|Overall\\()"
+  notes <- log[startsWith(log, "#")]
+  if (log_has(log, "^# Operation|^nprocs:|^This is a test|size: varied")) {
+    abort_file("OSU's {name} test has no table of sizes to read.", "format")
+  }
+  log_needs(notes, heading, "its table")
+  if (log_has(name, "(?i)reduce|gather|scatter|to-?all|cast|barrier|neighb")) {
     announce_unsized("OSU", options)
   }
-  tables <- lapply(log_sections(log, heading), function(table) {
-    earlier <- log_above(log, table)
-    osu_table(
-      table,
-      name,
-      describe(
-        phrase("%s pairs", log_value(earlier, "pairs: (\\d+)")),
-        phrase("window %s", log_value(earlier, "window size: (\\d+)")),
-        phrase("buffers %s", log_value(earlier, "^# Send Buffer on (.*)")),
-        dplyr::na_if(
-          log_value(c(earlier, table[2]), "^# Datatype: (\\w+)"),
-          "MPI_CHAR"
-        )
-      ),
-      log_value(log[1], "Test v(\\S+)"),
-      log_job(log, options)
-    )
-  })
-  vctrs::list_unchop(tables)
+  about <- list(
+    name = name,
+    settings = osu_settings(notes[-1], name),
+    types = log_values(notes, "^# Datatype: (\\w+)"),
+    version = log_value(log[1], "Test v(\\S+)"),
+    job = log_job(log, options)
+  )
+  join_runs(lapply(log_sections(log, heading), osu_table, about))
 }
 
-osu_table <- function(table, name, config, version, job) {
-  title <- "Size|Iterations|Validation|(MB|Messages)/s|[A-Z][\\w. -]*?\\(.+?\\)"
-  header <- regmatches(table[1], gregexpr(title, table[1], perl = TRUE))[[1]]
+# Those that OSU prints, other than its defaults.
+osu_settings <- function(notes, name) {
+  notes <- log_grep(notes, "^# (?!Size|Datatype|Avg)")
+  if (length(notes) == 0) {
+    return(NULL)
+  }
+  setting <- function(format, pattern, usual = NULL) {
+    phrase(format, unless_usual(log_value(notes, pattern), usual))
+  }
+  both_ways <- grepl("Bi-directional", name, fixed = TRUE)
+  describe(
+    setting("%s pairs", "[pP]airs: (\\d+)"),
+    setting("window %s", "window size: (\\d+)"),
+    setting("buffers %s", "^# (?:Send Buffer|Rank 0 Memory) on (.*)"),
+    setting("%s", "^# Window creation: (.*)", "MPI_Win_allocate"),
+    setting(
+      "%s",
+      "^# Synchronization: (.*)",
+      if (both_ways) "MPI_Win_post/start/complete/wait" else "MPI_Win_flush"
+    ),
+    setting("%s senders", "(?:Sender threads|in sender): (\\d+)", "1"),
+    setting("%s receivers", "(?:Receiver threads|in receiver): (\\d+)", "2")
+  )
+}
+
+osu_table <- function(table, about) {
+  title <- paste0(
+    "((?:Transmit )?Size|Iterations|Validation|(?:MB|Messages)/s",
+    "|[A-Z][\\w. -]*?\\(.+?\\))"
+  )
+  marked <- gsub(paste0(".*?", title, "|.+"), "\\1\n", table[[1]], perl = TRUE)
+  header <- strsplit(marked, "\n", fixed = TRUE)[[1]]
+  header <- header[!header %in% c("Validation", "")]
   # What is left of a garbled "Max Latency" would pass for the average.
   if ("Latency(us)" %in% header && sum(grepl("Latency", header)) > 1) {
     abort_line(table[[1]], names(table)[1], "a table's heading")
   }
-  log_refuses(table[-1], "\\hFail$")
-  header <- setdiff(header, "Validation")
-  body <- sub("\\h+Pass$", "", log_grep(table[-1], "^(?!#)"), perl = TRUE)
+  body <- sub("\\h+Pass\\b", "", table[!startsWith(table, "#")], perl = TRUE)
   rows <- log_table(body, header)
 
   measures <- "^((Avg )?Latency|(Bi-)?Bandwidth|MB/s|Messages|Overall|Pure)"
-  measured <- grep(measures, header)
+  measured <- grep(measures, header, perl = TRUE)
   if (nrow(rows) == 0 || length(measured) == 0) {
     abort_file(
       "The table on line {names(table)[1]} has no results.",
       "truncated"
     )
   }
-  label <- trim(sub("\\(.*", "", header[measured]))
-  metric <- if (length(measured) > 1) paste0(name, ": ", label) else name
+  metric <- about$name
+  if (length(measured) > 1) {
+    metric <- paste0(metric, ": ", sub(" *\\(.*", "", header[measured]))
+  }
   each <- function(x) rep(x, each = nrow(rows))
-  size <- if ("Size" %in% header) rows[, "Size"] else rep(NA, nrow(rows))
+  size <- if ("Size" %in% header) rows[, "Size"] else rep(NA_real_, nrow(rows))
+  config <- describe(
+    about$settings,
+    unless_usual(values_above(about$types, body[rownames(rows)]), "MPI_CHAR"),
+    # A derived type sends a part of each buffer.
+    if ("Transmit Size" %in% header) {
+      share <- rows[, "Transmit Size"] / size
+      sprintf("derived type of %.0f%%", 100 * share[nrow(rows)])
+    },
+    phrase("%s bytes", size)
+  )
   new_runs(
     "OSU",
     each(metric),
     c(rows[, measured]),
-    each(sub(".*\\((.*)\\)", "\\1", header[measured])),
-    config = rep(describe(config, phrase("%s bytes", size)), length(measured)),
-    job = job,
-    version = version,
-    size = rep(as.double(size), length(measured))
+    each(sub(".*\\((.*)\\)", "\\1", header[measured], perl = TRUE)),
+    config = rep(config, length(measured)),
+    job = about$job,
+    version = about$version,
+    size = rep(size, length(measured))
   )
 }

@@ -1,30 +1,44 @@
-# Version 4 starts with a header. Version 3 has labelled fields.
+# ReFrame's performance logs: see reframe/core/logging.py. Version 4 starts with
+# a header. Version 3 has labelled fields. Both become a data frame of text
+# under ReFrame's own names, with one row per `line` and `perf_var`.
 reader_reframe <- function() {
-  header <- "^(?=.*\\bjob_completion_time\\b)(?=.*_value\\b)[\\w|,. -]+$"
-  old <- "^[^|\\n]+\\|reframe \\d[^|\\n]*\\|[^|\\n]+\\|jobid="
+  has_header <- has_line(reframe_header, "job_completion_time")
+  has_labels <- has_line("^[^|\\n]+\\|reframe \\d.*\\|jobid=", "|reframe ")
   new_reader(
     "reframe",
-    starts_like(paste0("(?m)", header, "|", old)),
+    \(file) has_header(file) || has_labels(file),
     read = function(file, options) {
       lines <- file$lines
       if (!endsWith(file$text, "\n")) {
         abort_line(cut_mark, length(lines))
       }
       log <- log_grep(stats::setNames(trim(lines), seq_along(lines)), "\\S")
-      tables <- log_sections(log, header)
-      above <- log[seq_len(length(log) - sum(lengths(tables)))]
-      vctrs::list_unchop(c(
-        if (length(above) > 0) {
-          list(reframe_runs(reframe_labelled(above), options))
-        },
-        lapply(tables, \(table) reframe_runs(reframe_table(table), options))
-      ))
+      starts <- union(1, grep(reframe_header, log, perl = TRUE))
+      join_runs(lapply(log_parts(log, starts), read_reframe, options))
     }
   )
 }
 
-# Both layouts become a data frame of text under ReFrame's own names, with one
-# row per `line` and `perf_var`.
+read_reframe <- function(log, options) {
+  rows <- if (!log_has(log[1], reframe_header)) {
+    reframe_labelled(log)
+  } else if (length(log) == 1) {
+    return(NULL)
+  } else if (log_has(log[1], "perf_var=perf_value")) {
+    reframe_labelled(log[-1])
+  } else {
+    reframe_table(log)
+  }
+  reframe_runs(rows, options)
+}
+
+# A test that fails before it is measured gets a default header without values.
+reframe_header <- paste0(
+  "^(?:(?=.*\\bjob_completion_time\\b)(?=.*_value\\b)[^\"{\\n]+$",
+  "|result\\|job_completion_time\\|",
+  "|job_completion_time,version,display_name,system,partition,environ,jobid,)"
+)
+
 reframe_labelled <- function(log) {
   rows <- capture(
     log,
@@ -51,27 +65,29 @@ reframe_labelled <- function(log) {
 
 reframe_table <- function(log) {
   delimiter <- if (grepl("|", log[1], fixed = TRUE)) "|" else ","
-  fields <- strsplit(paste0(log, delimiter), delimiter, fixed = TRUE)
-  header <- fields[[1]]
+  split <- \(log) strsplit(paste0(log, delimiter), delimiter, fixed = TRUE)
+  header <- trim(split(log[1])[[1]])
+  log <- reframe_records(log[-1], header, \(log) lengths(split(log)))
+  fields <- split(log)
   check_widths(log, fields, length(header), paste(length(header), "fields"))
-  cells <- matrix(
-    as.character(unlist(fields[-1])),
-    ncol = length(header),
-    byrow = TRUE
-  )
-  columns <- stats::setNames(asplit(cells, 2), header)
+  cells <- matrix(trim(unlist(fields)), ncol = length(header), byrow = TRUE)
+  named <- which(nzchar(header) & !duplicated(header))
   rows <- vctrs::new_data_frame(
-    lapply(columns[unique(header[nzchar(header)])], c),
+    stats::setNames(lapply(named, \(i) cells[, i]), header[named]),
     n = nrow(cells)
   )
-  rows$line <- names(log)[-1]
-  if ("perf_var" %in% header) {
+  variables <- sub("_value$", "", grep("_value$", header, value = TRUE))
+  # A test's own parameter may end in "_value" too, but has no unit.
+  with_unit <- paste0(variables, "_unit") %in% header
+  variables <- variables[with_unit | !any(with_unit)]
+  rows$settings <- reframe_settings(rows, variables)
+  rows$line <- names(log)
+  if ("perf_var" %in% header || length(variables) == 0) {
     return(rows)
   }
-  variables <- sub("_value$", "", grep("_value$", header, value = TRUE))
   vctrs::list_unchop(lapply(variables, function(variable) {
     rows$perf_var <- rep(variable, nrow(rows))
-    for (part in c("value", "unit", "ref", "lower_thres", "upper_thres")) {
+    for (part in reframe_parts) {
       own <- column_or(rows, paste0(variable, "_", part), NA_character_)
       rows[[paste0("perf_", part)]] <- own
     }
@@ -79,58 +95,71 @@ reframe_table <- function(log) {
   }))
 }
 
-reframe_runs <- function(rows, options) {
-  field <- function(...) {
-    text <- lapply(c(...), function(name) {
-      text <- column_or(rows, name, NA_character_)
-      replace(text, text %in% c("", "null", "None", "<undefined>"), NA)
-    })
-    stats::setNames(Reduce(`%|%`, text), rows$line)
-  }
-  number <- function(name) log_numbers(field(name))
-  info <- capture(
-    field("info", "display_name", "name", "unique_name"),
-    paste0(
-      "^(?<name>\\S+)(?<parameters>.*?)(?: /[0-9a-f]{8})?",
-      "(?: (?:on |@)(?<system>[^ +]+)(?:(?: using |\\+)(?<environ>\\S+))?)?$"
-    )
-  )
-  info[] <- lapply(info, \(text) dplyr::na_if(trim(text), ""))
-  tasks <- abs(number("num_tasks"))
-  nodes <- number("num_nodes") %|% ceiling(tasks / number("num_tasks_per_node"))
-  nodes[!is_true(nodes >= 1 & is.finite(nodes))] <- NA
+# The columns of each variable. Versions 4.0 and 4.1 have no "_thres".
+reframe_parts <- c(
+  "value",
+  "unit",
+  "ref",
+  "lower",
+  "upper",
+  "lower_thres",
+  "upper_thres",
+  "result"
+)
 
-  # A test that failed only by being slow is the very run to look at.
-  value <- number("perf_value")
-  excess <- (value - number("perf_ref")) / abs(number("perf_ref"))
-  slow <- field("fail_phase") %in%
-    "performance" |
-    is_true(
-      excess < number("perf_lower_thres") | excess > number("perf_upper_thres")
-    ) &
-      is.na(field("fail_phase"))
-  slow <- rows$line %in% rows$line[slow]
-  failed <- !field("result") %in% c("pass", NA) & !slow
-  announce_unmeasured(
-    rows$line[failed | is.na(value)],
-    "a failed test or no value"
-  )
-  partition <- sub(", ", ":", describe(field("system"), field("partition")))
-  new_runs(
-    info$name,
-    rows$perf_var,
-    replace(value, failed, NA),
-    field("perf_unit"),
-    system = partition %|% info$system,
-    config = describe(
-      info$parameters,
-      field("environ") %|% info$environ,
-      describe_ranks(tasks, nodes),
-      phrase("%s cores per rank", field("num_cpus_per_task"))
-    ),
-    nodes = nodes,
-    time = log_time(field("job_completion_time"), options),
-    job = field("jobid"),
-    version = field("spack_spec")
-  )
+# One line for each record. `width` counts the fields of lines.
+reframe_records <- function(log, header, width) {
+  # Nothing is quoted, so a line end in free text splits its record.
+  free <- grep("^(descr|fail_reason)$|_cmds$", header)
+  joined <- rep(FALSE, length(log))
+  for (i in which(width(log) %in% free)) {
+    to <- i
+    while (!joined[i] && to < length(log) && width(log[i]) %in% free) {
+      longer <- paste(log[i], log[to + 1])
+      if (width(longer) > length(header)) {
+        break
+      }
+      log[i] <- longer
+      to <- to + 1
+      joined[to] <- TRUE
+    }
+  }
+  log <- log[!joined]
+  # With `perflog_multiline`, a whole record is repeated for each variable.
+  log[log != c("", log)[seq_along(log)]]
 }
+
+# What ReFrame logs of every test, other than settings that change its work.
+reframe_own <- paste0(
+  "^(?:[$._].*|(?:job|build|perf|valid|fail|container|sanity)_.*|.*_cmds|",
+  "(?:display_|unique_|short_)?name|result|descr|environ|system|partition|",
+  "jobid|info|version|hashcode|modules|env_vars|variables|extra_resources|",
+  "exclusive_access|num_tasks|num_tasks_per_node|num_cpus_per_task|num_nodes|",
+  "executable(?:_opts)?|(?:keep|readonly)_files|local|maintainers|tags|prefix|",
+  "max_pending_time|time_limit|(?:output|stage|sources)dir|sourcepath|",
+  "strict_check|(?:require_)?reference|perfvalues|ci_extras|spack_spec)$"
+)
+
+# From version 4.2 the default format has a column for each of a test's
+# variables, which -S can set. Its parameters are already in its name.
+reframe_settings <- function(rows, variables) {
+  names <- names(rows)
+  if (!"job_completion_time_unix" %in% names) {
+    return(rep(NA_character_, nrow(rows)))
+  }
+  measured <- outer(variables, reframe_parts, paste, sep = "_")
+  names <- setdiff(names[!grepl(reframe_own, names, perl = TRUE)], measured)
+  title <- paste(rows[["name"]], rows[["display_name"]], rows[["info"]])
+  settings <- lapply(sort(names, method = "radix"), function(name) {
+    value <- rows[[name]]
+    # Paths and whole objects differ from run to run.
+    idle <- value %in%
+      reframe_blanks |
+      grepl("^/|[{<]", value) |
+      grepl(paste0("%", name, "="), title, fixed = TRUE)
+    replace(paste0(name, "=", value), idle, NA)
+  })
+  rep_len(rlang::inject(describe(!!!settings)), nrow(rows))
+}
+
+reframe_blanks <- c("", "null", "None", "<undefined>")

@@ -1,10 +1,11 @@
 reader_xdmod <- function() {
   log_reader(
     "xdmod",
-
+    NULL,
     "\\Atitle,*\\n.*\\nparameters|^\"?App Kernel = ",
     read_xdmod,
-    "^title,*$"
+    "^title,*$",
+    clue = "parameters"
   )
 }
 
@@ -47,21 +48,16 @@ read_xdmod <- function(log, options) {
   metric <- usual_metric(parameter("Metric"))
   size <- parameter("Processing Units")
   in_nodes <- grepl("^\\d+ nodes?$", size)
-  # No units are given, and these names hold no word for a rate.
-  rate <- "Performance$|Random Access|PTRANS|^(File|Directory|Tree) \\w+ \\("
   new_runs(
     usual_app(parameter("App Kernel")),
     metric,
     log_numbers(column("Value")),
     NA_character_,
-    better = if (grepl(rate, metric)) {
-      "higher"
-    } else {
-      infer_better(NA_character_, metric)
-    },
+    better = kernel_better(metric, NA_character_),
     system = parameter("Resource"),
     config = if (in_nodes) NA_character_ else size,
     nodes = if (in_nodes) as.double(sub(" .*", "", size)) else NA,
-    time = log_time(column("Date"), options, options$date_order)
+    # XDMoD exports UTC, whatever the zone of the site.
+    time = log_time(column("Date"), list(tz = "UTC"), options$date_order)
   )
 }

@@ -1,0 +1,161 @@
+# Splits a file into a program's outputs, and reads each of them.
+
+# A reader of files that hold one or more outputs of `app`.
+#
+# * `signature` is a pattern for a line that only this program prints.
+# * `clue` is plain text in every such line. It is much quicker to look for.
+# * `start` is a pattern for an output's first line, or a function that splits
+#   the file's log into outputs.
+# * `read` is given one output's log and the options.
+log_reader <- function(
+  name,
+  app,
+  signature,
+  read,
+  start = signature,
+  clue = NULL,
+  ...
+) {
+  read_file_outputs <- function(file, options) {
+    log <- file_log(file)
+    outputs <- if (is.function(start)) start(log) else log_sections(log, start)
+    if (length(outputs) == 0) {
+      abort_file(
+        "It does not start as its format should. Was it edited?",
+        "format"
+      )
+    }
+    options$path <- file$path
+    options$whole <- log
+    options$first <- names(outputs[[1]])[1]
+    options$nodes <- file_settings(file$path, options)[["nodes"]] %||% NA
+    read_outputs(outputs, read, options, app)
+  }
+  new_reader(name, has_line(signature, clue), read_file_outputs, ...)
+}
+
+# A `detect` function that looks for a line in a file's start.
+has_line <- function(signature, clue = NULL) {
+  pattern <- paste0("(?m)", signature)
+  function(file) {
+    text <- file$start_text
+    (is.null(clue) || grepl(clue, text, fixed = TRUE, useBytes = TRUE)) &&
+      grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+  }
+}
+
+# A `start` for programs whose first line depends on how they were built. The
+# first pattern that occurs is used, and without any the file is one output.
+first_start <- function(...) {
+  function(log) {
+    for (pattern in c(...)) {
+      outputs <- log_sections(log, pattern)
+      if (length(outputs) > 0) {
+        return(outputs)
+      }
+    }
+    list(log)
+  }
+}
+
+read_outputs <- function(outputs, read, options, app) {
+  parts <- lapply(outputs, function(log) {
+    tryCatch(read(log, options), perfshift_error = identity)
+  })
+  failed <- vapply(parts, inherits, NA, "perfshift_error")
+  if (all(failed) || (any(failed) && !identical(options$on_error, "skip"))) {
+    error <- parts[failed][[1]]
+    error$facts <- if (!is.null(app)) list(app = app)
+    stop(error)
+  }
+  skipped <- lapply(parts[failed], function(error) {
+    cause <- sub("^perfshift_error_", "", class(error)[1])
+    new_skipped(NA_character_, first_sentence(error), cause) |>
+      with_facts(if (!is.null(app)) list(app = app))
+  })
+  if (any(failed)) {
+    warn(
+      c(
+        "Skipped {sum(failed)} of its {length(failed)} outputs.",
+        x = "{skipped[[1]]$reason}"
+      ),
+      "skipped"
+    )
+  }
+  runs <- join_runs(parts[!failed])
+  attr(runs, "skipped") <- bind_skipped(c(list(attr(runs, "skipped")), skipped))
+  runs
+}
+
+# Joins runs from `new_runs()`, and their records of failures.
+join_runs <- function(parts) {
+  parts <- parts[lengths(parts) > 0]
+  if (length(parts) < 2) {
+    return(if (length(parts) == 1) parts[[1]] else data.frame(value = double()))
+  }
+  runs <- vctrs::list_unchop(unname(parts))
+  attr(runs, "skipped") <- bind_skipped(lapply(parts, attr, "skipped"))
+  runs
+}
+
+# Names one output as a job: by its file, and by its line if others precede it.
+log_job <- function(log, options) {
+  line <- names(log)[1]
+  paste0(as_utf8(options$path), if (line != options$first) paste0(":", line))
+}
+
+# The last value of `pattern` between the output `log` and the one before it,
+# whose first line matches `start`.
+preamble_value <- function(log, options, pattern, start) {
+  above <- log_above(options$whole, log)
+  earlier <- cumsum(grepl(start, above, perl = TRUE))
+  log_value(above[earlier == max(earlier, 0)], pattern)
+}
+
+# Programs name the host of their first rank, which is the only one if there is
+# one node or one rank.
+only_host <- function(host, nodes, ranks = NA) {
+  alone <- is_true(nodes == 1) || is_true(ranks == 1)
+  if (alone && !host %in% "localhost") unname(host) else NA_character_
+}
+
+# Runs from columns of one length or of length 1. Missing values are left out.
+# `better` is added later, from the unit and metric, unless it is given.
+new_runs <- function(
+  app,
+  metric,
+  value,
+  unit,
+  ...,
+  nodes = NA,
+  time = utc(NA)
+) {
+  if (any(nodes < 1 | nodes >= 2^31, na.rm = TRUE)) {
+    abort_file("Its node count is impossible.", "cell")
+  }
+  columns <- list(
+    app = app,
+    nodes = as.integer(nodes),
+    metric = metric,
+    value = value,
+    unit = unit,
+    time = as.double(time),
+    ...
+  )
+  kept <- which(!is.na(value))
+  for (i in seq_along(columns)) {
+    column <- as.vector(columns[[i]])
+    columns[[i]] <- if (length(column) == 1) {
+      rep(column, length(kept))
+    } else {
+      column[kept]
+    }
+  }
+  columns$time <- utc(columns$time)
+  vctrs::new_data_frame(columns, n = length(kept))
+}
+
+# A speed or a time of zero is what programs print when they have none.
+positive_or_na <- function(x) {
+  replace(x, which(x <= 0), NA)
+}

@@ -1,0 +1,111 @@
+# What IOR's text, JSON and CSV share. The options are those of src/
+# parse_options.c in IOR 2.10 to 4.
+
+# `setting` gives an option as IOR prints it, and `test` counts the tests of one
+# invocation.
+ior_runs <- function(rows, setting, about, test, options) {
+  clients <- setting("clients")
+  tasks <- log_numbers(sub(
+    " .*",
+    "",
+    setting("tasks") %|% clients,
+    perl = TRUE
+  ))
+  each <- setting("clients per node") %|%
+    log_value(clients, "\\((\\S+) per node\\)")
+  nodes <- log_numbers(setting("nodes")) %|% ceiling(tasks / log_numbers(each))
+  flags <- command_flags(about$command)
+  name <- ior_name(setting, flags)
+  access <- c(write = "Write", read = "Read")[rows$access]
+  new_runs(
+    "IOR",
+    c(
+      sprintf("%s%s Aggregate Throughput", name, access),
+      sprintf("%sFile Open Time (%s)", name, access)
+    ),
+    c(rows$rate, replace(rows$open, is.na(rows$rate), NA)),
+    rep(c("MiB/s", "Second"), each = length(access)),
+    config = describe(
+      describe_ranks(tasks, nodes %|% as.double(options$nodes)),
+      phrase("xfer %s", setting("xfersize")),
+      phrase("block %s", setting("blocksize")),
+      describe_flags(ior_directives(flags), ior_idle_flags),
+      # The flags already show segments that -s asked for.
+      if (!any(startsWith(flags, "-s"))) {
+        phrase("%s segments", unless_usual(setting("segments"), "1"))
+      },
+      ior_script(flags, setting),
+      if (test > 1) paste("test", test)
+    ),
+    nodes = nodes,
+    time = log_time(about$start, options),
+    job = as_utf8(options$path),
+    version = about$version,
+    directory = dirname(setting("test filename")),
+    host = only_host(log_value(about$machine, "^\\S+ (\\S+)"), nodes)
+  )
+}
+
+# The study's name for an API and access pattern, and a space.
+ior_name <- function(setting, flags) {
+  if (is.na(setting("api"))) {
+    return("")
+  }
+  api <- chartr("a-z", "A-Z", sub(" .*", "", setting("api"), perl = TRUE))
+  api <- if (api == "NCMPI") "Parallel NetCDF" else api
+  access <- paste(setting("access"), setting("type"))
+  collective <- grepl("collective", access, fixed = TRUE) || "-c" %in% flags
+  if (startsWith(access, "file-per-process")) {
+    paste(c(api, if (collective) "Collective", "N-to-N "), collapse = " ")
+  } else if (api == "POSIX") {
+    "POSIX N-to-1 "
+  } else {
+    paste(api, if (collective) "Collective" else "Independent", "N-to-1 ")
+  }
+}
+
+# What is in the metric or elsewhere in `config`, only changes what is printed
+# or kept, or is a name or a seed.
+ior_idle_flags <- paste0(
+  "[aAbdfGijNotTX]|[cEFHkKqrvw]+(?:[ =\\d]|$)",
+  "|-(?:collective|warningAsErrors|random-offset-seed|(?:dfs|daos)\\.cont)"
+)
+
+ior_idle_directives <- paste0(
+  "(?i)/|^(api|blockSize|transferSize|filePerProc|collective|numTasks|",
+  "(read|write|test|useExistingTest)File|keepFile\\w*|repetitions|",
+  "interTestDelay|maxTimeDuration|summary\\w+|save\\w+|stoneWallingStatusFile|",
+  "refNum|debug|platform|verbose|outlierThreshold|warningAsErrors|showHints|",
+  "setTimeStampSignature|reorderTasksRandomSeed) *="
+)
+
+# -O takes a list, of which only some may change the work.
+ior_directives <- function(flags) {
+  for (i in which(startsWith(flags, "-O"))) {
+    list <- sub("^-O[ =]?", "", flags[i], perl = TRUE)
+    each <- strsplit(list, ",", fixed = TRUE)[[1]]
+    each <- each[!grepl(ior_idle_directives, each, perl = TRUE)]
+    flags[i] <- if (length(each) > 0) {
+      paste("-O", paste(each, collapse = ","))
+    } else {
+      NA
+    }
+  }
+  flags[!is.na(flags)]
+}
+
+# A script's settings are not among the flags. IOR prints some of them, and the
+# script's name has to stand for the rest.
+ior_script <- function(flags, setting) {
+  script <- flags[startsWith(flags, "-f")]
+  if (length(script) > 0) {
+    usual <- c("sequential", "sequential offsets", "no tasks offsets")
+    describe(
+      paste("-f", basename(sub("^-f[ =]?", "", script[1]))),
+      unless_usual(setting("ordering in a file"), usual),
+      unless_usual(setting("ordering inter file"), usual),
+      phrase("stonewall %s s", setting("stonewallingTime")),
+      if (!is.na(setting("dryRun"))) "dry run"
+    )
+  }
+}

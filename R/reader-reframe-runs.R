@@ -1,0 +1,113 @@
+# From the rows of a ReFrame log to runs, and a record of the tests that failed.
+
+reframe_runs <- function(rows, options) {
+  field <- function(...) {
+    text <- lapply(c(...), function(name) {
+      unless_usual(column_or(rows, name, NA_character_), reframe_blanks)
+    })
+    stats::setNames(Reduce(`%|%`, text), rows$line)
+  }
+  number <- function(...) log_numbers(field(...))
+  info <- reframe_info(field("info", "display_name", "name", "unique_name"))
+  hosts <- field("job_nodelist")
+  tasks <- abs(number("num_tasks"))
+  nodes <- number("num_nodes") %|%
+    ceiling(tasks / number("num_tasks_per_node")) %|%
+    count_nodes(hosts)
+  nodes[!is_true(nodes >= 1 & is.finite(nodes))] <- NA
+  partition <- sub(", ", ":", describe(field("system"), field("partition")))
+  labels <- vctrs::data_frame(
+    system = partition %|% info$system,
+    app = info$name,
+    config = describe(
+      info$parameters,
+      field("environ") %|% info$environ,
+      describe_ranks(tasks, nodes),
+      phrase("%s cores per rank", field("num_cpus_per_task")),
+      field("settings")
+    ),
+    nodes = nodes
+  )
+  # The other time is local, and by default does not say to where.
+  time <- utc(floor(number("job_completion_time_unix")))
+  local <- is.na(time)
+  time[local] <- log_time(field("job_completion_time")[local], options)
+
+  value <- number("perf_value")
+  cause <- reframe_causes(field, number, value, rows$line)
+  announce_unmeasured(rows$line[is.na(value) & is.na(cause)], "no value")
+  runs <- new_runs(
+    labels$app,
+    field("perf_var"),
+    replace(value, !is.na(cause), NA),
+    field("perf_unit"),
+    system = labels$system,
+    config = labels$config,
+    nodes = nodes,
+    time = time,
+    job = field("jobid"),
+    version = field("spack_spec"),
+    host = replace(hosts, !count_nodes(hosts) %in% 1, NA)
+  )
+  gone <- which(!is.na(cause) & !duplicated(rows$line))
+  if (length(gone) > 0) {
+    attr(runs, "skipped") <- new_skipped(
+      NA_character_,
+      sprintf(
+        "The test on line %s has the result %s.",
+        rows$line,
+        field("result")
+      )[gone],
+      cause[gone],
+      time = time[gone],
+      labels = plain_tibble(labels[gone, ])
+    )
+  }
+  runs
+}
+
+# A test's name, as in "Copy %size=2 /0a1b2c3d @alpha:cpu+gnu".
+reframe_info <- function(text) {
+  info <- capture(
+    # --repeat numbers its copies of a test with a parameter.
+    gsub(" %[$.]repeat_no=\\d+", "", text, perl = TRUE),
+    paste0(
+      "^(?<name>\\S+)(?<parameters>.*?)(?: /[0-9a-f]{8})?",
+      "(?: (?:on |@)(?<system>[^ +]+)(?:(?: using |\\+)(?<environ>\\S+))?)?$"
+    )
+  )
+  info[] <- lapply(info, \(text) unless_usual(trim(text), ""))
+  info
+}
+
+# Why each row is no measurement, or `NA`. A test that failed only by being slow
+# is the very run to look at.
+reframe_causes <- function(field, number, value, line) {
+  excess <- (value - number("perf_ref")) / abs(number("perf_ref"))
+  missed <- field("perf_result") %in%
+    c("fail", "xpass") |
+    is_true(excess < number("perf_lower_thres", "perf_lower")) |
+    is_true(excess > number("perf_upper_thres", "perf_upper"))
+  result <- field("result")
+  stage <- field("fail_phase")
+  judged <- stage %in% "performance" | result %in% c("xfail", "xpass")
+  slow <- !is.na(value) & (judged | (missed & is.na(stage)))
+  failed <- !result %in% c("pass", NA) & !line %in% line[slow]
+  replace(note_if(failed, "failed"), result %in% "skip", "unfinished")
+}
+
+# Counts the hosts in lists such as "n1,n2" and "n[01-04,07]".
+count_nodes <- function(hosts) {
+  on_distinct(unname(hosts), function(lists) {
+    items <- strsplit(lists, ",", fixed = TRUE)
+    counts <- vapply(
+      items,
+      function(items) {
+        range <- capture(items, "(?:\\[|^)(?<from>\\d+)-(?<to>\\d+)(?:\\]|$)")
+        sum((as.double(range$to) - as.double(range$from) + 1) %|% 1)
+      },
+      0
+    )
+    replace(counts, is.na(lists), NA)
+  })
+}
