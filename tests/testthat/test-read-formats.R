@@ -1,8 +1,5 @@
 skip_if_not_installed("xml2")
 
-fixture <- function(name) test_path("fixtures", "logs", paste0(name, ".txt"))
-fixture_lines <- function(name) readLines(fixture(name))
-read_fixture <- function(name, ...) quietly(read_runs(fixture(name), ...))
 values <- function(runs) stats::setNames(runs$value, runs$metric)
 half_past_two <- at_utc("2018-01-31 14:30")
 
@@ -276,8 +273,8 @@ test_that("a cut or garbled file gives right runs or our error", {
   is_right <- function(runs, whole, kind) {
     same <- paste(runs$value, series(runs)) %in%
       paste(whole$value, series(whole))
-    # No reader can see that a name was garbled. Its value must then stand apart,
-    # and never join another series.
+    # No reader can see that a name was garbled. Its value must then stand
+    # apart, and never join another series.
     apart <- runs$value %in% whole$value & !series(runs) %in% series(whole)
     all(same | (apart & kind %in% c("garbled", "split_line")))
   }
@@ -311,10 +308,10 @@ test_that("a cut or garbled file gives right runs or our error", {
 
 test_that("other sites' files are read, and their bad ones refused", {
   folder <- shared_path("samples")
-  # It also has the output of programs for which there is no reader.
-  ours <- setdiff(names(readers()), "table")
-  tools <- dir(folder)[sub("-(xml|csv|perflog)$", "", dir(folder)) %in% ours]
-  expect_length(tools, length(ours))
+  tools <- setdiff(
+    dir(folder),
+    c("LICENSES", "MANIFEST.csv", "sacct", "tables")
+  )
   runs <- suppressWarnings(quietly(read_runs(
     file.path(folder, tools),
     on_error = "skip"
@@ -327,7 +324,9 @@ test_that("other sites' files are read, and their bad ones refused", {
       "v1.5.0-cirrus-truncated.txt",
       "2019u6-alltoallv-truncated.txt",
       "v1.9.3-archer-failed.txt",
-      "jobs-timeseries.csv"
+      "jobs-timeseries.csv",
+      "intel-mkl-no-result-line.txt",
+      "fio-3.13-with-error.txt"
     )
   )
   expect_false(anyNA(runs[c("value", "better")]))
@@ -337,6 +336,25 @@ test_that("other sites' files are read, and their bad ones refused", {
     ior$metric[ior$unit == "MiB/s"],
     grep("Throughput", published()$metric, value = TRUE)
   )
+  first <- c(
+    "stream-5.10-arm.log" = 108180.5,
+    "stream-gpu-variant.out" = 745.654,
+    "stream-microsoft-variant.txt" = 144,
+    "hpl-2.3-intel.out" = 1016.54,
+    "hpcg-3.0-yaml.txt" = 0.773896,
+    "hpcg-3.1.txt" = 1.94783,
+    "hpcg-nvidia-2017.txt" = 202.6,
+    "nccl-alltoall.log" = 1.63,
+    "nccl-pkb.txt" = 2410,
+    "gromacs-2016.4-mpi.log" = 34.244,
+    "lammps-2024-08.log" = 1.7472,
+    "lammps-no-banner.log" = 250.611,
+    "fio-2.1.4.json" = 68118,
+    "fio-3.26-readwrite.json" = 145843,
+    "one-command.json" = 0.03001672162,
+    "ior-3.3.0.json" = 866.3597
+  )
+  expect_equal(vapply(names(first), \(name) of(name)$value[1], 0), first)
   expect_equal(of("v4.1dev-helios-nosummary.txt")$value[1], 361270)
   expect_equal(
     of("v4.1dev-helios.txt")$value,

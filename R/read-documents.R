@@ -1,0 +1,54 @@
+# JSON that a program prints among other text, as logs of one document each.
+
+# A `start` that finds the documents in which a line matches `key`. One that is
+# cut short runs to the end of the file.
+json_documents <- function(key) {
+  function(log) {
+    bare <- gsub("\"(?:[^\"\\\\]++|\\\\.)*+\"", "", log, perl = TRUE)
+    count <- \(mark) nchar(bare) - nchar(gsub(mark, "", bare, fixed = TRUE))
+    depth <- cumsum(count("{") - count("}"))
+    documents <- list()
+    end <- 0
+    for (start in grep("^\\h*\\{", log, perl = TRUE)) {
+      if (start > end) {
+        outside <- if (start > 1) depth[start - 1] else 0
+        closed <- match(TRUE, depth[start:length(log)] <= outside)
+        end <- (start + closed - 1L) %|% length(log)
+        documents[[length(documents) + 1]] <- log[start:end]
+      }
+    }
+    Filter(\(document) log_has(document, key), documents)
+  }
+}
+
+parse_document <- function(log) {
+  # C prints these where JSON has no number for them.
+  text <- sub("(: *)-?(nan|inf)(,?)$", "\\1null\\3", log, perl = TRUE)
+  tryCatch(
+    jsonlite::parse_json(paste(text, collapse = "\n")),
+    error = function(error) {
+      log_refuses(log, killed_pattern)
+      abort_file(
+        "The JSON from line {names(log)[1]} is cut short or damaged.",
+        "truncated"
+      )
+    }
+  )
+}
+
+# The single value at a path of names, as a number or as text, or `NA`.
+json_number <- function(x, ...) {
+  x <- json_value(x, ...)
+  if (is.numeric(x)) as.double(x) else NA_real_
+}
+
+json_text <- function(x, ...) {
+  as.character(json_value(x, ...))
+}
+
+json_value <- function(x, ...) {
+  for (name in c(...)) {
+    x <- if (is.list(x)) x[[name]]
+  }
+  if (is.atomic(x) && length(x) == 1) x else NA
+}

@@ -1,0 +1,83 @@
+# HPCG's report, as "Section::key=value" from version 3.1 and as YAML before:
+# see src/ReportResults.cpp. NVIDIA's older builds print a summary of their own.
+reader_hpcg <- function() {
+  log_reader(
+    "hpcg",
+    "HPCG",
+    paste0(
+      "^(?:HPCG-Benchmark(?:$| version)|Machine Summary[=:] *$",
+      "|\\d+x\\d+x\\d+ local domain)"
+    ),
+    read_hpcg,
+    first_start("^Machine Summary[=:]$", "^start of application")
+  )
+}
+
+read_hpcg <- function(log, options) {
+  log_refuses(log, "HPCG result is[=: ]+INVALID")
+  report <- !log_has(log, "^final *=")
+  found <- if (report) hpcg_report(log) else hpcg_summary(log)
+  new_runs(
+    "HPCG",
+    names(found$speeds),
+    positive_or_na(found$speeds),
+    "GFLOP/s",
+    config = describe(
+      describe_total_ranks(found$ranks, options),
+      describe_threads(found$threads),
+      if (!anyNA(found$grid)) {
+        paste("local grid", paste(found$grid, collapse = " x "))
+      }
+    ),
+    time = log_time(
+      log_values(log, "^(\\d{4}-\\d\\d-\\d\\d [\\d:]{8})")[1],
+      options
+    ),
+    version = preamble_value(
+      log,
+      options,
+      "^(?:\\S+ )?version[=:] *V?(\\S+)",
+      "HPCG result is"
+    )
+  )
+}
+
+hpcg_report <- function(log) {
+  rating <- log_needs(log, "with a GFLOP/s rating of[=:] *(\\S+)", "its rating")
+  number <- function(key, lines = log) {
+    log_number(lines, paste0("(?:::|^ +)", key, "[=:] *(\\S+)"))
+  }
+  # Other sections count operations under the same keys.
+  speeds <- log[cumsum(startsWith(log, "GFLOP/s Summary")) > 0]
+  kernels <- c("DDOT", "WAXPBY", "SpMV", "MG")
+  kernels <- vapply(kernels, \(name) number(paste("Raw", name), speeds), 0)
+  list(
+    speeds = c(Rating = log_numbers(rating), kernels),
+    ranks = number("Distributed Processes"),
+    threads = number("Threads per processes"),
+    grid = phrase("%s", vapply(c("nx", "ny", "nz"), number, 0))
+  )
+}
+
+hpcg_summary <- function(log) {
+  speed <- function(name) log_number(log, paste0("^", name, " *= *(\\S+) GF"))
+  grid <- function(name) {
+    sizes <- log_needs(
+      log,
+      paste0("^(\\d+x\\d+x\\d+) ", name),
+      paste("its", name)
+    )
+    strsplit(sizes, "x", fixed = TRUE)[[1]]
+  }
+  log_needs(log, "^final *= *(\\S+) GF", "its rating")
+  list(
+    speeds = c(
+      Rating = speed("final"),
+      SpMV = speed("SpMV"),
+      SymGS = speed("SymGS")
+    ),
+    ranks = prod(as.double(grid("process grid"))),
+    threads = log_number(log, "^start of application \\((\\d+) OMP"),
+    grid = grid("local domain")
+  )
+}

@@ -1,0 +1,47 @@
+# What hyperfine writes with --export-json.
+reader_hyperfine <- function() {
+  log_reader(
+    "hyperfine",
+    NULL,
+    "\"results\" *: *\\[\\s*\\{\\s*\"command\" *:(?s:.*?)\"mean\" *:",
+    read_hyperfine,
+    json_documents("\"command\" *:"),
+    clue = "\"results\""
+  )
+}
+
+read_hyperfine <- function(log, options) {
+  join_runs(lapply(parse_document(log)[["results"]], hyperfine_runs))
+}
+
+hyperfine_runs <- function(result) {
+  command <- json_text(result, "command")
+  seconds <- vapply(result[["times"]], json_number, 0)
+  if (length(seconds) == 0) {
+    abort_file("It has no {.field times} for {.val {command}}.", "format")
+  }
+  # With --ignore-failure a crash is timed like any other run. A signal leaves
+  # no code, and versions before 1.12 list none.
+  codes <- vapply(result[["exit_codes"]], json_number, 0)
+  failed <- which(!codes %in% 0)
+  parameters <- vapply(result[["parameters"]], json_text, "")
+  settings <- sprintf("%s=%s", names(parameters), parameters)
+  config <- rlang::inject(describe(!!!settings))
+  runs <- new_runs(
+    command,
+    "Wall Clock Time",
+    replace(seconds, failed, NA),
+    "Second",
+    config = config
+  )
+  if (length(failed) > 0) {
+    ending <- phrase("exit code %s", codes[failed]) %|% "a signal"
+    attr(runs, "skipped") <- new_skipped(
+      NA_character_,
+      sprintf("Run %d ended with %s.", failed, ending),
+      "failed",
+      labels = vctrs::data_frame(app = command, config = config)
+    )
+  }
+  runs
+}
