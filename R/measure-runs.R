@@ -28,15 +28,16 @@
 #'
 #' # Commands and failures
 #'
-#' Each command is given to `/bin/sh` in the current folder, with no input. Its
-#' wall time is recorded, and so are the figures that `patterns` or one of the
-#' known [formats] finds in its output. Of a figure that one run prints several
-#' times, the median is kept.
+#' Each command is given to `/bin/sh` in the current folder, with no input, and
+#' without the folders that R adds to `LD_LIBRARY_PATH`. Its wall time is
+#' recorded, and so are the figures that `patterns` or one of the known
+#' [formats] finds in its output. Of a figure that one run prints several times,
+#' the median is kept.
 #'
 #' A run fails if its exit code is not 0, if it reaches `timeout`, if its output
 #' says that it failed, or if `patterns` find nothing. It then has no value, and
 #' a warning shows the end of its output. Measuring stops when one command has
-#' failed three times in a row.
+#' failed three times in a row. It is an error if a command never succeeds.
 #'
 #' When a run ends, or R is interrupted or killed, the run's remaining processes
 #' get `SIGTERM`, and `SIGKILL` three seconds later.

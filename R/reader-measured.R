@@ -7,7 +7,7 @@ reader_measured <- function() {
 }
 
 is_stored_table <- function(file) {
-  header <- "^system,[a-z_,]*,perfshift_format[,\n]"
+  header <- "^system,[a-z_,]*,perfshift_format[,\r\n]"
   length(grepRaw(header, utils::head(file$start, 1000))) > 0
 }
 

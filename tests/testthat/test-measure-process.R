@@ -35,10 +35,16 @@ test_that("a run gives its time, its exit code and the end of its output", {
 })
 
 test_that("R's own libraries do not come before the user's", {
-  script <- '. "$R_HOME/etc$R_ARCH/ldpaths"; echo "$LD_LIBRARY_PATH"'
-  withr::local_envvar(LD_LIBRARY_PATH = "/opt/mpi/lib")
-  withr::local_envvar(LD_LIBRARY_PATH = system(script, intern = TRUE))
-  expect_identical(run_once("echo $LD_LIBRARY_PATH")$output, "/opt/mpi/lib")
+  home <- withr::local_tempdir()
+  ldpaths <- "LD_LIBRARY_PATH=/r/lib:/usr/lib"
+  local_file(ldpaths, "etc/ldpaths", home)
+  seen <- function(path) {
+    withr::local_envvar(R_HOME = home, R_ARCH = "", LD_LIBRARY_PATH = path)
+    run_once("echo ${LD_LIBRARY_PATH-unset}")$output
+  }
+  expect_identical(seen("/r/lib:/usr/lib:/opt/mpi"), "/opt/mpi")
+  expect_identical(seen("/r/lib:/usr/lib"), "unset")
+  expect_identical(seen("/opt/mpi:/usr/lib"), "/opt/mpi:/usr/lib")
 })
 
 test_that("no process outlives a time-out or an interrupt", {

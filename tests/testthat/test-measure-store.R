@@ -17,6 +17,25 @@ test_that("format 1 is read", {
   expect_identical(readLines(format_1, 1), stored_header)
 })
 
+test_that("a copy that a spreadsheet saved gives the same comparison", {
+  compared <- function(path) {
+    comparison <- quietly(compare_runs(read_runs(path)))
+    as.list(comparison[
+      order(comparison$metric),
+      c("estimate", "conf.low", "verdict", "failed_after")
+    ])
+  }
+  expected <- compared(format_1)
+  expect_identical(expected$verdict, c("worse", "worse"))
+  expect_identical(
+    compared(local_file(paste0(readLines(format_1), "\r"))),
+    expected
+  )
+  copy <- withr::local_tempfile(fileext = ".csv")
+  readr::write_excel_csv2(read.csv(format_1), copy, na = "")
+  expect_identical(compared(copy), expected)
+})
+
 test_that("a later format is refused", {
   lines <- sub(",1$", ",2", readLines(format_1))
   expect_refused(read_text(lines), "Update perfshift", "version")
