@@ -9,13 +9,14 @@ INSTALLED = $(LIBRARY)/perfshift/.installed
 WITH_VIGNETTES = $(LIBRARY)/perfshift/.with-vignettes
 LOGGED = >out/install.log 2>&1 || { cat out/install.log; exit 1; }
 CURRENT_R = bash tools/current-r.sh
-OFFLINE = _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
+OFFLINE = _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+  _R_CHECK_FORCE_SUGGESTS_=false
 REPORT = out/report/index.html
 NOTEBOOK = inst/notebooks/study.ipynb
 BENCH = compare shifts read
 
-.PHONY: report test test-current test-devtools notebook site coverage lint \
-  check bench docs lock install package setup setup-test setup-all clean
+.PHONY: report test test-current test-engines test-devtools notebook site coverage \
+  lint check bench bench-engines docs lock install package setup setup-test setup-all clean
 .NOTPARALLEL:
 
 report: package
@@ -27,6 +28,12 @@ test: setup-test package
 
 test-current:
 	@$(CURRENT_R) Rscript tools/test.R out/test-counts-current
+
+test-engines:
+	@$(CURRENT_R) --engines Rscript tools/test.R out/test-counts-engines runs-engines
+
+bench-engines:
+	@$(CURRENT_R) --engines Rscript bench/engines.R
 
 test-devtools: setup-all
 	Rscript -e 'quit(status = !renv::status()$$synchronized)'
@@ -49,11 +56,12 @@ lint: setup-test package
 	@Rscript tools/lint.R
 
 # Fails on a note, too. The tests run from the tarball, without ../shared.
+# R 4.2 also notes that the engines are not installed, which is on purpose.
 check: setup-test
 	@rm -rf out/check && mkdir -p out/check
 	cd out/check && $(WITH_LIBRARY) R CMD build ../..
 	cd out/check && $(WITH_LIBRARY) $(OFFLINE) R CMD check --as-cran --no-manual perfshift_*.tar.gz
-	@grep -q '^Status: OK' out/check/perfshift.Rcheck/00check.log
+	@Rscript tools/check-log.R out/check/perfshift.Rcheck/00check.log
 
 # The peers are not in renv.lock, so renv must not hide the other libraries.
 bench: setup-test package

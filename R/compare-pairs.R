@@ -37,7 +37,7 @@ pair_samples <- function(index, baseline, call = caller_env()) {
       call = call
     )
   }
-  if (anyNA(index$phases)) {
+  if (anyNA(index$runs$phase)) {
     inform(
       "Left out {sum(phase_of(index) > length(labelled))} row{?s} with no
        phase.",

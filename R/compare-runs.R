@@ -80,7 +80,8 @@
 #'
 #' @inheritParams summarise_runs
 #' @inheritParams percent_change
-#' @param runs A data frame of [runs], with a `phase` column.
+#' @param runs A data frame of [runs], with a `phase` column, or such a
+#'   table in a [database][databases].
 #' @param summaries A data frame with the series columns, `phase`, `n`, `mean`
 #'   and `sd`, and optionally `unit`, `better` and `median`.
 #' @param baseline String. The phase that the others are compared with. Where
@@ -158,7 +159,9 @@ compare_runs <- function(
   noise = NULL
 ) {
   check_dots()
-  check_runs_table(runs, "phase")
+  if (!is_lazy(runs)) {
+    check_runs_table(runs, "phase")
+  }
   rules <- comparison_rules(
     test,
     difference,
@@ -169,6 +172,9 @@ compare_runs <- function(
     dependence = dependence,
     noise = noise
   )
+  if (is_lazy(runs)) {
+    return(compare_lazy(runs, by, baseline, rules))
+  }
   index <- index_runs(runs, by, without = rules$block)
   compare_index(index, baseline, rules)
 }

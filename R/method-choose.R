@@ -63,6 +63,7 @@ test_samples <- function(pairs, value, rules) {
     own$method <- method$name
     tests <- vctrs::vec_assign(tests, rows, own[names(tests)])
   }
+  tests$smallest_p <- pairs$smallest_p
   tests
 }
 

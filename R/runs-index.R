@@ -10,7 +10,9 @@
 # * `failures`, the records of failed runs, and `baseline`, the phase that the
 #   runs themselves name as such. Either may be `NULL`.
 
-new_index <- function(runs, key, call = caller_env()) {
+# Where the runs are one batch of many, `among` has the `phases` and `n_series`
+# of them all.
+new_index <- function(runs, key, call = caller_env(), among = NULL) {
   failures <- failure_records(runs)
   baseline <- attr(runs, "baseline", exact = TRUE) %||% measured_baseline(runs)
   # The rows are hashed once; the rest works on their distinct labels.
@@ -33,7 +35,9 @@ new_index <- function(runs, key, call = caller_env()) {
 
   phase <- column_or(kinds, "phase", NA_character_)
   phases <- phase_levels(phase)
-  if (length(phases) == 1 && !is.na(phases)) {
+  if (!is.null(among$phases)) {
+    phases <- phase_levels(c(among$phases, phases))
+  } else if (length(phases) == 1 && !is.na(phases)) {
     # A change after which every run failed still has its phase.
     phases <- phase_levels(c(phases, stats::na.omit(failures$phase)))
   }
@@ -51,6 +55,7 @@ new_index <- function(runs, key, call = caller_env()) {
       convert_values(runs[["value"]], factor)
     },
     runs = runs,
+    n_series = among$n_series %||% n,
     failures = failures,
     baseline = baseline,
     known = new.env(parent = emptyenv())
@@ -62,13 +67,17 @@ index_runs <- function(runs, by, call = caller_env(), without = NULL) {
   key <- setdiff(series_key(runs, by, call), without)
   runs <- leave_out_failures(runs)
   if (nrow(runs) == 0) {
-    abort(
-      "No run succeeded, so there is nothing to analyse.",
-      "empty",
-      call = call
-    )
+    abort_all_failed(call)
   }
   new_index(runs, key, call)
+}
+
+abort_all_failed <- function(call) {
+  abort(
+    "No run succeeded, so there is nothing to analyse.",
+    "empty",
+    call = call
+  )
 }
 
 failure_records <- function(runs) {

@@ -1,15 +1,12 @@
 # Summaries of a table that stays in its database.
 
 summarise_lazy <- function(runs, by, call = caller_env()) {
-  columns <- rlang::rep_named(colnames(runs), list(logical()))
-  check_table(tibble::new_tibble(columns), "value", arg = "runs", call = call)
+  columns <- lazy_columns(runs)
+  check_table(columns, "value", arg = "runs", call = call)
   key <- series_key(columns, by, call)
-  key <- union(key, setdiff(dplyr::group_vars(runs), never_in_key))
   labels <- union(key, c("phase", "metric", "unit", "better"))
-  parts <- dplyr::collect(lazy_moments(runs, intersect(labels, names(columns))))
+  parts <- fetch_rows(lazy_moments(runs, intersect(labels, names(columns))))
   check_rows(parts[as.double(parts$.rows) > 0, ], "runs", call)
-  wide <- vapply(parts, inherits, NA, "integer64")
-  parts[wide] <- lapply(parts[wide], as.double)
 
   # A sample has several parts where its units or metrics differ.
   index <- new_index(parts, key, call)

@@ -57,7 +57,7 @@ find_splits <- function(index, ignore = NULL) {
   columns <- setdiff(names(index$runs), c(names(index$key), ours, ignore))
   columns <- columns[vapply(index$runs[columns], rlang::is_atomic, NA)]
   lapply(rlang::set_names(columns), function(column) {
-    alpha <- 0.01 / (nrow(index$key) * length(columns))
+    alpha <- 0.01 / (index$n_series * length(columns))
     once(index, paste("pooling", column), warn_split(index, column, alpha))
   })
 }

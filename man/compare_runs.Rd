@@ -33,7 +33,8 @@ compare_summaries(
 )
 }
 \arguments{
-\item{runs}{A data frame of \link{runs}, with a \code{phase} column.}
+\item{runs}{A data frame of \link{runs}, with a \code{phase} column, or such a
+table in a \link[=databases]{database}.}
 
 \item{...}{Must be empty.}
 

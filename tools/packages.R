@@ -18,10 +18,16 @@ sets <- list(
   all = "Config/Needs/development"
 )
 
+# The database engines take long to compile, so `make test-engines` fetches them
+# built, and they belong to no set.
 needed <- function(set) {
-  fields <- unlist(sets[seq_len(match(set, names(sets)))])
+  named <- packages_in(unlist(sets[seq_len(match(set, names(sets)))]))
+  setdiff(named, c(with_r(), packages_in("Config/Needs/engines")))
+}
+
+packages_in <- function(fields) {
   needs <- unlist(strsplit(read.dcf("DESCRIPTION", fields), ","))
-  setdiff(trimws(sub("\\(.*", "", needs)), with_r())
+  trimws(sub("\\(.*", "", needs))
 }
 
 with_r <- function() {

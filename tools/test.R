@@ -1,8 +1,11 @@
-# Tests the installed package, and leaves the counts in the file given.
+# Tests the installed package, and leaves the counts in the file given. A second
+# argument picks test files by name.
 
+arguments <- commandArgs(trailingOnly = TRUE)
 Sys.setenv(NOT_CRAN = "true")
 results <- as.data.frame(testthat::test_dir(
   "tests/testthat",
+  filter = if (length(arguments) > 1) arguments[2],
   package = "perfshift",
   load_package = "installed",
   reporter = "check",
@@ -13,6 +16,6 @@ skipped <- results$skipped & !failed
 counts <- c(sum(!failed & !skipped), sum(failed), sum(skipped))
 
 dir.create("out", showWarnings = FALSE)
-writeLines(paste(counts, collapse = " "), commandArgs(trailingOnly = TRUE))
+writeLines(paste(counts, collapse = " "), arguments[1])
 writeLines(paste(counts, c("passed", "failed", "skipped"), collapse = ", "))
 quit(status = any(failed))

@@ -1,0 +1,248 @@
+#' Runs in a database
+#'
+#' @description
+#' [compare_runs()], [find_shifts()] and [watch_runs()] take a lazy table from
+#' [dplyr::tbl()], as [summarise_runs()] does. The engine counts and filters,
+#' and R fetches whole series, a batch at a time. The answer is that for the
+#' same runs in memory: p-values are adjusted over all series, and labels that
+#' differ only in case stay apart, whatever the engine's collation.
+#'
+#' For a folder of Parquet files, DuckDB needs no server:
+#'
+#' ```r
+#' con <- DBI::dbConnect(duckdb::duckdb())
+#' runs <- dplyr::tbl(con, dplyr::sql("FROM read_parquet('runs/*.parquet')"))
+#' compare_runs(runs)
+#' ```
+#'
+#' With Spark, give it the table from `sparklyr::spark_read_parquet()`. DuckDB,
+#' Spark, SQLite and MariaDB are tested.
+#'
+#' # Limits
+#'
+#' * The table must have the columns of [runs], with `time` as a timestamp. Its
+#'   rows have no order, so give it `time` or `run` where order matters.
+#' * A batch has about a million rows, or `options(perfshift.batch_rows = )`.
+#'   One series is never split, so the longest must fit in memory, as must the
+#'   result.
+#' * Each batch is a query for a range of one series column. It is quickest
+#'   where the table is sorted or indexed by those columns.
+#' * Of each kind of message, only the first batch's is shown.
+#'
+#' @name databases
+NULL
+
+usual_batch_rows <- 1e6
+
+# A table with no rows, for checks that need only the columns and groups.
+lazy_columns <- function(runs) {
+  columns <- rlang::rep_named(colnames(runs), list(logical()))
+  dplyr::grouped_df(tibble::new_tibble(columns), dplyr::group_vars(runs))
+}
+
+# How to fetch a lazy table: its `key`, its count of `rows`, and one list of
+# `filters` for each batch.
+plan_batches <- function(
+  runs,
+  by,
+  columns = NULL,
+  without = NULL,
+  call = caller_env()
+) {
+  empty <- lazy_columns(runs)
+  check_table(empty, c(columns, "value"), arg = "runs", call = call)
+  key <- setdiff(series_key(empty, by, call), without)
+  limit <- getOption("perfshift.batch_rows", usual_batch_rows)
+  check_number(limit, 1, arg = "perfshift.batch_rows", call = call)
+  runs <- dplyr::ungroup(runs)
+  rows <- count_rows(runs)
+  check_rows(vctrs::new_data_frame(n = as.integer(rows > 0)), "runs", call)
+  filters <- if (rows > limit) split_rows(runs, key, limit) else list(list())
+  list(runs = runs, key = key, rows = rows, filters = filters)
+}
+
+batch_of <- function(runs, filter) {
+  if (length(filter) > 0) dplyr::filter(runs, !!!filter) else runs
+}
+
+count_rows <- function(runs) {
+  as.double(dplyr::pull(dplyr::count(runs, name = ".rows")))
+}
+
+# Cuts the first column's values into ranges, and a range that is still too
+# large by the next column. The engine sorts and compares the values itself, so
+# the ranges hold each row once under any collation.
+split_rows <- function(runs, key, limit, outer = list()) {
+  if (length(key) == 0) {
+    return(list(outer))
+  }
+  column <- rlang::sym(key[1])
+  tally <- function(column) {
+    batch_of(runs, outer) |>
+      dplyr::count(.label = !!column, name = ".rows") |>
+      dplyr::arrange(.data$.label) |>
+      fetch_rows()
+  }
+  counts <- tally(column)
+  if (is.factor(counts$.label)) {
+    # An enumeration sorts by its levels, but compares as text.
+    column <- rlang::call2("as.character", column)
+    counts <- tally(column)
+  }
+  absent <- is.na(counts$.label)
+  labels <- counts$.label[!absent]
+  first <- fill_batches(as.double(counts$.rows[!absent]), limit)
+  filters <- lapply(seq_along(first), function(i) {
+    c(
+      rlang::expr(!is.na(!!column)),
+      if (i > 1) rlang::expr(!!column >= !!labels[first[i]]),
+      if (i < length(first)) rlang::expr(!!column < !!labels[first[i + 1]])
+    )
+  })
+  rows <- counts$.rows[!absent][first]
+  if (any(absent)) {
+    filters <- c(filters, list(list(rlang::expr(is.na(!!column)))))
+    rows <- c(rows, sum(counts$.rows[absent]))
+  }
+  parts <- Map(
+    function(filter, rows) {
+      split_rows(runs, if (rows > limit) key[-1], limit, c(outer, filter))
+    },
+    filters,
+    rows
+  )
+  unlist(parts, recursive = FALSE)
+}
+
+# Where each batch starts. A count over the limit has a batch to itself.
+fill_batches <- function(counts, limit) {
+  ends <- cumsum(counts)
+  last <- pmax(seq_along(ends), findInterval(ends - counts + limit, ends))
+  first <- integer()
+  at <- 1L
+  while (at <= length(counts)) {
+    first <- c(first, at)
+    at <- last[at] + 1L
+  }
+  first
+}
+
+fetch_rows <- function(table) {
+  rows <- dplyr::collect(table)
+  wide <- vapply(rows, inherits, NA, "integer64")
+  rows[wide] <- lapply(rows[wide], as.double)
+  rows
+}
+
+# Calls `f` on the index of each batch in `which`, and returns a list of its
+# values. `among` is as for `new_index()`.
+for_batches <- function(
+  plan,
+  f,
+  among = NULL,
+  which = seq_along(plan$filters),
+  call = caller_env()
+) {
+  said <- character()
+  unsaid <- 0
+  say_once <- function(condition) {
+    kind <- class(condition)[1]
+    if (kind %in% said) {
+      unsaid <<- unsaid + 1
+      rlang::cnd_muffle(condition)
+    }
+    heard <<- c(heard, kind)
+  }
+  values <- vector("list", length(which))
+  fetched <- 0
+  cli::cli_progress_bar("Fetching runs", total = length(which))
+  for (i in seq_along(which)) {
+    runs <- fetch_rows(batch_of(plan$runs, plan$filters[[which[i]]]))
+    check_table(runs, numeric = "value", call = call)
+    fetched <- fetched + nrow(runs)
+    heard <- character()
+    values[i] <- withCallingHandlers(
+      {
+        runs <- leave_out_failures(runs)
+        list(if (nrow(runs) > 0) f(new_index(runs, plan$key, call, among)))
+      },
+      perfshift_message = say_once,
+      perfshift_warning = say_once
+    )
+    said <- union(said, heard)
+    cli::cli_progress_update()
+  }
+  if (length(which) == length(plan$filters)) {
+    check_fetched(fetched, plan$rows, values, call)
+  }
+  if (unsaid > 0) {
+    inform(
+      "Those counts are of one batch. Other batches had {unsaid} more such
+       message{?s}.",
+      "batches"
+    )
+  }
+  values
+}
+
+check_fetched <- function(fetched, counted, values, call) {
+  if (fetched != counted) {
+    abort(
+      c(
+        "The table had {format_count(counted)} rows, but its batches had
+         {format_count(fetched)}.",
+        i = "Did it change meanwhile? Filter it to runs that have ended."
+      ),
+      "lazy",
+      call = call
+    )
+  }
+  if (all(lengths(values) == 0)) {
+    abort_all_failed(call)
+  }
+}
+
+warn_unordered <- function(plan) {
+  if (!any(c("time", "run") %in% colnames(plan$runs))) {
+    warn(
+      c(
+        "The runs are taken in whatever order the database returns them.",
+        i = "Give the table a column {.field time} or {.field run}."
+      ),
+      "order"
+    )
+  }
+}
+
+# `f(index)` for runs in memory or in a database, for work that follows the
+# runs' order. `f` returns a list, of tables that have a table `key` and of sets
+# of values. The batches' lists are joined into one.
+over_series <- function(runs, by, f, call = caller_env()) {
+  if (!is_lazy(runs)) {
+    check_runs_table(runs, call = call)
+    return(f(index_runs(runs, by, call)))
+  }
+  plan <- plan_batches(runs, by, call = call)
+  warn_unordered(plan)
+  among <- if (length(plan$filters) > 1) {
+    list(n_series = count_distinct(plan, plan$key))
+  }
+  batches <- for_batches(plan, f, among, call = call)
+  batches <- batches[lengths(batches) > 0]
+  lapply(rlang::set_names(names(batches[[1]])), function(name) {
+    whole <- vctrs::list_unchop(lapply(batches, `[[`, name))
+    if (is.data.frame(whole)) {
+      vctrs::vec_slice(whole, order(rank_rows(whole$key)))
+    } else {
+      unique(whole)
+    }
+  })
+}
+
+distinct_rows <- function(plan, columns) {
+  dplyr::distinct(dplyr::select(plan$runs, dplyr::all_of(columns)))
+}
+
+count_distinct <- function(plan, columns) {
+  count_rows(distinct_rows(plan, columns))
+}

@@ -1,0 +1,32 @@
+# Simulated runs with what trips engines up: labels that differ only in case or
+# are missing, quotes, untestable series, a failed run and a change part-way.
+awkward_history <- function() {
+  withr::local_seed(1)
+  apps <- c("io", "IO", "it's", "back\\slash", "solver", NA)
+  runs <- vctrs::vec_expand_grid(app = apps, nodes = c(1L, 2L, NA), day = 1:80)
+  later <- runs$day > 60
+  runs$phase <- ifelse(later, "after", "before")
+  runs$time <- at_utc("2026-01-01") + 86400 * runs$day
+  runs$value <- rnorm(nrow(runs), 100 + 20 * (later & runs$app %in% "IO"), 2)
+  runs$unit <- "s"
+  runs$exit_code <- as.integer(runs$app %in% "io" & runs$day == 70)
+  # 5 + 5 runs are ranked among 6 tests, but not among the 24 series.
+  few <- runs$app %in% "solver" & !runs$day %in% 56:65
+  once <- runs$app %in% c("it's", "back\\slash", NA) & runs$day > 1
+  runs <- runs[!few & !once & !(runs$app %in% "io" & runs$nodes %in% 1:2), ]
+  runs <- runs[!(runs$app %in% "solver" & runs$nodes %in% 2), ]
+  tibble::as_tibble(runs[sample(nrow(runs)), names(runs) != "day"])
+}
+
+# `table` holds `runs` in some engine.
+expect_as_in_memory <- function(table, runs, batch_rows = 100) {
+  withr::local_options(
+    perfshift.batch_rows = batch_rows,
+    cli.progress_show_after = Inf
+  )
+  same <- function(f, ...) {
+    testthat::expect_equal(quietly(f(table, ...)), quietly(f(runs, ...)))
+  }
+  same(compare_runs)
+  same(compare_runs, block = "nodes")
+}
