@@ -50,7 +50,9 @@ comparison_advice <- function(x) {
   fewest <- pmin(x$replicates_before, x$replicates_after)
   once <- sum(is_observed(x) & fewest == 1)
   pooled <- unique(x$pooled[!is.na(x$pooled)])
-  more <- (x$n_needed - fewest)[!is.na(x$n_needed)]
+  needy <- !is.na(x$n_needed)
+  more <- (x$n_needed - fewest)[needy]
+  typical <- ceiling(stats::median(more))
   advice <- c(
     if (once > 0) {
       "To test {once} series with one run or job in a phase, run
@@ -61,13 +63,22 @@ comparison_advice <- function(x) {
       "{setting('block', pooled[1])} would compare like with like, and sees
        smaller changes."
     },
-    if (length(more) == 1) {
-      "About {format_count(more)} more {cli::qty(more)}job{?s} in each phase
-       should settle the inconclusive series."
-    } else if (length(more) > 1) {
-      "About {format_count(ceiling(stats::median(more)))} more jobs in each
-       phase should settle half of {format_count(length(more))} inconclusive
-       series."
+    if (!is.na(typical)) {
+      paste0(
+        "About {format_count(typical)} more {cli::qty(typical)}",
+        if (all(x$method[needy] == "paired")) {
+          "block{?s} or round{?s}"
+        } else {
+          "job{?s} in each phase"
+        },
+        " should settle ",
+        if (length(more) == 1) {
+          "the"
+        } else {
+          "half of {format_count(length(more))}"
+        },
+        " inconclusive series."
+      )
     }
   )
   env <- environment()

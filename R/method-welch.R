@@ -85,5 +85,5 @@ effective_runs <- function(x, side) {
   n <- x[[paste0("n_", side)]]
   replicates <- x[[paste0("replicates_", side)]] %||% n
   n <- ifelse(replicates < n, pmax(1, replicates - 1), n)
-  n / (column_or(x, "widening", 1) %|% 1)^2
+  n / (as.double(column_or(x, "widening", 1)) %|% 1)^2
 }

@@ -5,6 +5,8 @@
 # first.
 find_parts <- function(prefix) {
   makers <- mget(ls(topenv(), pattern = paste0("^", prefix)), topenv())
+  # A helper may happen to share the prefix.
+  makers <- Filter(\(make) is.function(make) && is.null(formals(make)), makers)
   parts <- lapply(makers, function(make) make())
   names(parts) <- vapply(parts, `[[`, "", "name")
   priority <- vapply(parts, function(part) part$priority %||% 0, 0)
