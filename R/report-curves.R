@@ -4,24 +4,18 @@
 least_swept_nodes <- 4
 
 # A set of curves has, for each row of the comparison, its `curve` (or `NA`),
-# its position `at` and that in words (`tick`). Per curve, it has a `key` and
+# its position `at` and that in words (`tick`). Each curve has a `key` and a
 # `phase`.
-new_curves <- function(comparison, along, key, at, tick) {
-  rows <- tibble(key, phase = comparison$phase)
-  placed <- is_true(at > 0 | (along == "size" & at == 0))
-  group <- vctrs::vec_group_id(rows)
-  placed <- placed &
-    group_distinct(at[placed], group[placed], nrow(rows))[group] > 1
-  curve <- match(group, unique(group[placed]))
-  curve[!placed] <- NA
-  first <- match(seq_len(max(0, curve, na.rm = TRUE)), curve)
+
+size_curves <- function(comparison) {
+  sweeps <- find_sweeps(comparison)
   list(
-    along = along,
-    curve = curve,
-    at = at,
-    tick = tick,
-    key = key[first, ],
-    phase = comparison$phase[first]
+    along = "size",
+    curve = sweeps$sweep,
+    at = comparison$size,
+    tick = format_bytes(comparison$size),
+    key = sweeps$key,
+    phase = sweeps$phase
   )
 }
 
@@ -32,7 +26,19 @@ node_curves <- function(comparison) {
     nodes <- rep(NA_real_, nrow(key))
   }
   key$nodes <- NULL
-  new_curves(comparison, "node count", key, nodes, format_key(nodes))
+  group <- vctrs::vec_group_id(tibble(key, phase = comparison$phase))
+  placed <- is_true(nodes > 0)
+  placed <- placed & tabulate(group[placed], nrow(key))[group] > 1
+  curve <- replace(match(group, unique(group[placed])), !placed, NA)
+  first <- match(seq_len(max(0, curve, na.rm = TRUE)), curve)
+  list(
+    along = "node count",
+    curve = curve,
+    at = nodes,
+    tick = format_key(nodes),
+    key = key[first, ],
+    phase = comparison$phase[first]
+  )
 }
 
 # Whether each row is on a curve with at least this many points.
@@ -80,13 +86,13 @@ curves_data <- function(sets) {
 }
 
 # A table with a row for each of the set's curves named in `curve`. It passes
-# the filter if any of its series does, and opens the worst.
+# the filter if any of its series does, and opens the costliest.
 html_curve_table <- function(found, set, curve, title, columns, values) {
   curves <- found$curves[[set]]
   comparison <- found$comparison
   earlier <- found$curves[seq_len(match(set, names(found$curves)) - 1)]
   offset <- sum(vapply(earlier, \(curves) nrow(curves$key), 0L))
-  rank <- order(found$rank)
+  rank <- order(-change_cost(comparison))
   gather <- function(x) {
     groups <- split(x[rank], curves$curve[rank])[curve]
     vapply(groups, \(x) paste(unique(x), collapse = " "), "", USE.NAMES = FALSE)

@@ -89,6 +89,7 @@ runs_data <- function(index, zone) {
   colours <- phase_colours(index$phases)[index$phases]
   list(
     series = tibble(
+      system = system_of(index$key),
       unit = unit,
       axis = ifelse(is.na(unit), metric, paste0(metric, " (", unit, ")")),
       timed = timed,

@@ -5,26 +5,77 @@ history_key <- "Dots are runs, coloured by phase. A solid line is a shift,
   event or a new version."
 
 history_sections <- function(found) {
-  list(History = html_shifts(found))
+  list(
+    History = if (nrow(found$shifts) > 0) {
+      html_timed(found$shifts, "Shifts", found, "largest loss")
+    } else {
+      tags$p("No lasting shift was found.")
+    },
+    Alarms = if (nrow(found$alarms) > 0) {
+      tagList(
+        tags$p(
+          "What a nightly watch would have said, from the runs known at the
+           time. Its figures rest on fewer runs than those of the shifts."
+        ),
+        html_timed(found$alarms, "Alarms", found, "newest")
+      )
+    }
+  )
 }
 
-html_shifts <- function(found) {
-  shifts <- found$shifts
-  if (nrow(shifts) == 0) {
-    return(tags$p("No lasting shift was found."))
-  }
+html_timed <- function(rows, title, found, first) {
   tagList(
-    html_chart("history", "Shifts", history_key),
-    html_series_table(shifts, "Shifts", found$catalogue)
+    html_chart("history", title, history_key),
+    tags$p(
+      class = "small",
+      paste0(describe_result(rows)$title, "; the ", first, " first."),
+      html_open_hint()
+    ),
+    html_series_table(rows, title, found$catalogue)
   )
 }
 
 # What a series' history is marked with. `x` is on the axis of `runs_data()`.
 marks_data <- function(found) {
-  vctrs::vec_rbind(shift_marks(found), version_marks(found))
+  vctrs::vec_rbind(
+    shift_data(found),
+    alarm_data(found),
+    event_data(found),
+    version_data(found)
+  )
 }
 
-shift_marks <- function(found) {
+alarm_data <- function(found) {
+  alarms <- found$alarms
+  tibble(
+    series = find_series(found$catalogue, alarms) - 1L,
+    kind = "alarm",
+    x = dplyr::coalesce(clock_seconds(alarms$time, found$zone), alarms$index),
+    value = replace(alarms$level_after, alarms$kind != "spike", NA),
+    verdict = alarms$verdict,
+    text = trimws(paste(
+      "Alarm:",
+      alarms$kind,
+      format_percent(alarms$estimate),
+      recycle0 = TRUE
+    ))
+  )
+}
+
+# An event has no series: it marks all those of its `system`, or else all.
+event_data <- function(found) {
+  events <- found$events
+  if (!is.null(events)) {
+    tibble(
+      kind = "event",
+      x = clock_seconds(events$time, found$zone),
+      system = events$system,
+      text = printable(events$label)
+    )
+  }
+}
+
+shift_data <- function(found) {
   shifts <- found$shifts
   place <- function(suffix) {
     time <- clock_seconds(shifts[[paste0("time", suffix)]], found$zone)
@@ -41,7 +92,7 @@ shift_marks <- function(found) {
   )
 }
 
-version_marks <- function(found) {
+version_data <- function(found) {
   index <- found$index
   version <- index$runs[["version"]]
   if (is.null(version)) {

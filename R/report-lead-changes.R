@@ -1,4 +1,4 @@
-# What the first screen says of a comparison.
+# What the first screen says of a comparison, in sentences.
 
 # A loss of this many percent is named even if it is not established. It is the
 # default of the gate's --margin.
@@ -6,14 +6,15 @@ notable_loss <- 25
 
 html_comparison_lead <- function(found) {
   comparison <- found$comparison
-  worst <- which(found$rank == 1 & comparison$verdict == "worse")
-  doubt <- row_doubts(found, worst)$text
-  if (!any(comparison$testable)) {
+  if (all(is_untested(comparison))) {
     return(tagList(
       html_lead(found, untested_sentences(found)),
-      html_advice(found)
+      html_advice(comparison, "What to run.", "doubt")
     ))
   }
+  worse <- which(comparison$verdict == "worse")
+  worst <- utils::head(worse[order(-change_cost(comparison)[worse])], 1)
+  doubt <- row_doubts(found, worst)$text
   tagList(
     html_lead(found, tested_sentences(found, worst)),
     if (!all(is.na(doubt))) {
@@ -26,7 +27,7 @@ html_comparison_lead <- function(found) {
 row_phrase <- function(found, row) {
   comparison <- found$comparison
   one <- comparison[row, ]
-  change <- format_percent(dplyr::coalesce(one$estimate, one$change_pct))
+  change <- format_percent(shown_change(one))
   interval <- format_interval(one$conf.low, one$conf.high)
   paste0(
     found$catalogue$name[find_series(found$catalogue, one)],
@@ -42,25 +43,29 @@ row_phrase <- function(found, row) {
 largest_loss <- function(comparison, rows, least) {
   cost <- replace(change_cost(comparison), !rows | is.na(comparison$better), NA)
   top <- which.max(cost)
-  top[cost[top] > log1p(least / 100)]
+  top[cost[top] > log_from_percent(least)]
 }
 
 tested_sentences <- function(found, worst) {
   comparison <- found$comparison
   count <- \(verdict) sum(comparison$verdict == verdict)
   worse <- count("worse")
-  untested <- sum(!comparison$testable)
+  untested <- sum(is_untested(comparison))
   open <- largest_loss(
     comparison,
     comparison$verdict == "inconclusive",
-    notable_loss
+    max(notable_loss, 100 * expm1(change_cost(comparison)[worst]), na.rm = TRUE)
   )
-  if (worse > 0) {
-    open <- open[
-      change_cost(comparison)[open] > change_cost(comparison)[worst] %|% 0
-    ]
-  }
+  few_tested <- untested > nrow(comparison) / 2
   c(
+    if (few_tested) {
+      paste(
+        format_count(untested),
+        "of",
+        format_count(nrow(comparison)),
+        "comparisons could not be tested."
+      )
+    },
     sprintf(
       "%s of %s %s worse than %s.",
       if (worse == 0) "None" else format_count(worse),
@@ -78,7 +83,7 @@ tested_sentences <- function(found, worst) {
         "changed, but it is not known if for the worse."
       )
     },
-    if (untested > 0) {
+    if (untested > 0 && !few_tested) {
       paste(format_count(untested), "more could not be tested.")
     },
     if (length(open) > 0) {
@@ -87,26 +92,61 @@ tested_sentences <- function(found, worst) {
         row_phrase(found, open),
         "."
       )
+    } else if (worse == 0) {
+      reservation_sentence(found)
     }
   )
 }
 
+# That nothing is worse is no all-clear if the gate would not pass it.
+reservation_sentence <- function(found) {
+  comparison <- found$comparison
+  reasons <- gate_reasons(comparison, notable_loss)
+  open <- which(
+    !is.na(reasons) &
+      filter_verdicts(comparison) %in% c("inconclusive", "equivalent", "better")
+  )
+  if (length(open) > 0) {
+    sprintf(
+      "But a large loss is not ruled out in %s%s (%s).",
+      if (length(open) > 1) {
+        paste(count_of(length(open), "comparison"), "such as ")
+      } else {
+        ""
+      },
+      found$catalogue$name[find_series(found$catalogue, comparison[open[1], ])],
+      reasons[open[1]]
+    )
+  }
+}
+
+all_failing <- function(comparison) {
+  all(too_many_lost(comparison$lost_pct) & comparison$failed_after > 0)
+}
+
 untested_sentences <- function(found) {
   comparison <- found$comparison
-  if (!any(comparison$n_before > 0 & comparison$n_after > 0)) {
-    return("Nothing could be tested: no series has values in both phases.")
+  if (all_failing(comparison)) {
+    return(
+      "Nothing could be tested: too many of the later runs failed or gave no
+       usable value."
+    )
+  }
+  if (!any(is_paired(comparison))) {
+    return(
+      "Nothing could be tested: no series has values in both phases. See the
+       cautions."
+    )
   }
   top <- largest_loss(comparison, TRUE, 0)
   c(
     "Nothing could be tested: there are too few independent runs to tell a
      change from noise.",
     if (length(top) > 0) {
-      paste0(
-        "The largest loss seen against ",
+      sprintf(
+        "The largest loss seen against %s is %s.",
         quoted(found$baseline),
-        " is ",
-        row_phrase(found, top),
-        "."
+        row_phrase(found, top)
       )
     } else {
       "The tables show what was seen."
@@ -114,77 +154,14 @@ untested_sentences <- function(found) {
   )
 }
 
-html_advice <- function(found) {
-  tags$p(
-    class = "doubt",
-    tags$strong("What to run."),
-    "Five separate jobs of each configuration, in each phase."
-  )
-}
-
-html_app_costs <- function(found) {
-  comparison <- found$comparison
-  by <- app_columns(key_of(comparison))
-  groups <- vctrs::vec_group_loc(plain_tibble(comparison)[c(by, "phase")])
-  cost <- replace(change_cost(comparison), is.na(comparison$better), NA)
-  over <- \(f) {
-    vapply(
-      groups$loc,
-      \(rows) percent_from_log(f(cost[rows][is.finite(cost[rows])])),
-      0
-    )
+html_advice <- function(comparison, heading, class) {
+  advice <- comparison_advice(comparison)
+  if (all_failing(comparison)) {
+    advice <- "Find out why the runs failed, and repeat them."
+  } else if (length(advice) == 0 && all(is_untested(comparison))) {
+    advice <- "Run each series in both phases, as five or more separate jobs."
   }
-  apps <- tibble(
-    estimate = over(mean),
-    low = over(\(x) min(x, Inf)),
-    high = over(\(x) max(x, -Inf))
-  )
-  rank <- order(-apps$estimate)
-  apps <- apps[rank, ]
-  groups <- groups[rank, ]
-  names <- app_names(groups$key[by])
-  if (length(unique(comparison$phase)) > 1) {
-    names[[1]]$text <- paste0(names[[1]]$text, ": ", groups$key$phase)
+  if (length(advice) > 0) {
+    tags$p(class = class, tags$strong(heading), sentences(advice))
   }
-  html_app_table(
-    c(
-      names,
-      list(
-        `Typical cost` = result_column(
-          format_percent(apps$estimate),
-          apps$estimate
-        ),
-        Range = result_column(range_text(apps$low, apps$high), apps$low),
-        Evidence = result_column(vapply(
-          groups$loc,
-          evidence_text,
-          "",
-          comparison
-        )),
-        `Reason for doubt` = prose_column(group_doubts(
-          found,
-          groups$loc,
-          apps$estimate
-        ))
-      )
-    ),
-    vapply(groups$loc, \(rows) sum(comparison$verdict[rows] == "worse"), 0L),
-    "A cost above zero is a loss: a doubled time and a halved rate both cost
-     +100%. The typical cost is the geometric mean over the series, tested or
-     not."
-  )
-}
-
-# "3 worse, 1 inconclusive, 2 only observed"
-evidence_text <- function(rows, comparison) {
-  tested <- comparison$testable[rows]
-  seen <- !is.na(comparison$change_pct[rows])
-  counts <- c(
-    "only observed" = sum(!tested & seen),
-    "with nothing to compare" = sum(!tested & !seen)
-  )
-  toString(c(
-    if (any(tested)) verdict_counts(comparison$verdict[rows][tested]),
-    paste(format_count(counts), names(counts))[counts > 0]
-  ))
 }

@@ -2,13 +2,13 @@
 
 shifts_sentences <- function(found) {
   shifts <- found$shifts
-  searched <- sum(found$drawn$series$n >= found$least_searched)
+  searched <- sum(found$drawn$series$n >= least_searched())
   if (searched == 0) {
     return(sprintf(
       "Nothing could be tested: there is one phase, and no series has the %d
        runs that a search for shifts needs. Label the runs from before and after
        a change, or keep running.",
-      found$least_searched
+      least_searched()
     ))
   }
   series <- find_series(found$catalogue, shifts)
@@ -78,7 +78,7 @@ date_sentence <- function(found) {
   total <- nrow(found$shifts)
   date <- common_date(found$shifts$time, found$zone)
   when <- paste0(date$text, " (", found$zone, ").")
-  if (date$n == 0) {
+  if (date$n == 0 || (total == 1 && is.null(found$comparison))) {
     NULL
   } else if (total == 1) {
     paste("The one lasting shift began on", when)
@@ -91,8 +91,44 @@ date_sentence <- function(found) {
       when
     )
   } else {
-    paste("The", format_count(total), "lasting shifts have no common date.")
+    paste("The", format_count(total), "lasting shifts have no one date.")
   }
+}
+
+# Older alarms are history, which the shifts tell better.
+recent_days <- 7
+
+alarms_sentence <- function(found) {
+  alarms <- found$alarms
+  newest <- max(run_times(found$index$runs), na.rm = TRUE)
+  age <- as.double(newest) - as.double(alarms$time)
+  recent <- alarms[is_true(age < recent_days * day_seconds), ]
+  recent <- recent[recent$verdict %in% c("worse", "changed"), ]
+  silent <- sum(alarms$kind == "silent")
+  top <- recent[which.max(abs(log_from_percent(recent$estimate))), ]
+  c(
+    if (nrow(recent) > 0) {
+      paste0(
+        "The last ",
+        recent_days,
+        " days of runs raised ",
+        count_of(nrow(recent), "alarm"),
+        " of a possible loss",
+        if (nrow(top) > 0) {
+          sprintf(
+            "%s a %s of %s in %s, on %s",
+            if (nrow(recent) > 1) ", the largest for" else ":",
+            top$kind,
+            format_percent(top$estimate),
+            found$catalogue$name[find_series(found$catalogue, top)],
+            format_day(top$time)
+          )
+        },
+        "."
+      )
+    },
+    if (silent > 0) paste(format_count(silent), "series stopped running.")
+  )
 }
 
 html_app_shifts <- function(found) {
@@ -104,6 +140,7 @@ html_app_shifts <- function(found) {
   series <- find_series(found$catalogue, shifts)
   cost <- cost_sign(found$index$better[series]) *
     log1p(pmax(shifts$estimate, -100) / 100)
+  pooled <- pooling_doubts(first_split(found$index, "version"))
   app <- rep(seq_along(apps$loc), lengths(apps$loc))[order(unlist(apps$loc))]
   rows <- split(seq_along(series), factor(app[series], seq_along(apps$loc)))
   rows <- vctrs::list_unchop(unname(Map(
@@ -113,6 +150,7 @@ html_app_shifts <- function(found) {
       date <- common_date(shifts$time[worse], found$zone)
       vctrs::data_frame(
         worse = length(worse),
+        doubt = stats::na.omit(pooled[series[worse]])[1],
         typical = percent_from_log(mean(loss)),
         low = percent_from_log(min(loss, Inf)),
         high = percent_from_log(max(loss, -Inf)),
@@ -141,13 +179,17 @@ html_app_shifts <- function(found) {
           format_percent(rows$typical),
           rows$typical
         ),
-        Range = result_column(range_text(rows$low, rows$high), rows$low),
+        Range = range_column(rows$low, rows$high),
         Shifts = result_column(rows$evidence),
-        `Most losses from` = result_column(rows$when)
+        `Most losses from` = result_column(rows$when),
+        `Reason for doubt` = prose_column(rows$doubt)
       )
     ),
     rows$worse,
-    "The typical loss is the geometric mean of the shifts for the worse alone,
+    tags$p(
+      class = "small",
+      "The typical loss is the geometric mean of the shifts for the worse alone,
      whether or not they were undone later. A halved rate is a loss of +100%."
+    )
   )
 }

@@ -41,46 +41,100 @@ html_cautions <- function(found) {
 }
 
 html_method <- function(found) {
-  rules <- found$rules
-  used <- if (rules$test == "auto") names(test_methods()) else rules$test
-  titles <- describe_methods(used, "title")
-  comparing <- c(
-    paste0(
-      "Each series is compared by ",
-      paste(titles, collapse = ", or else by "),
-      if (length(used) > 1) {
-        ", as the count of its runs and their rounding allow"
-      },
-      "."
-    ),
-    sprintf(
-      "For %s, the change is %s.",
-      titles,
-      describe_methods(used, "estimate")
-    ),
-    sprintf(
-      "A series is worse or better when p <= %g (adjustment: %s) and the change
-       is beyond %g%%. It is equivalent when its whole %g%% interval lies within
-       that tolerance, and otherwise inconclusive: more runs may settle it.",
-      rules$alpha,
-      rules$adjust,
-      rules$tolerance,
-      100 * (1 - rules$alpha)
-    ),
-    "No test can tell the change you made from another made at the same time."
+  paragraphs <- c(
+    if (!is.null(found$comparison)) {
+      c(
+        sentences(tests_sentences(found$comparison, found$rules)),
+        sentences(
+          verdict_sentence(found$rules),
+          "No test can tell the change you made from another made at the same
+           time."
+        )
+      )
+    },
+    if (!is.null(found$shifts)) {
+      sprintf(
+        "Shifts are lasting changes of level, found from the ranks of the values
+         with an allowance for autocorrelation. A steady series shows a false
+         shift with a chance of at most %g%%. Alarms judge each run by those
+         before it alone, and a steady series raises a false one now and then.",
+        100 * found$rules$alpha
+      )
+    },
+    if (!is.null(found$hosts)) {
+      sprintf(
+        "A host is flagged if it lies further from the median host than their
+         spread explains, and by over %g%%. With two phases, each host's own
+         change is judged.",
+        default_of(find_slow_nodes, "tolerance")
+      )
+    },
+    "Each phase is checked for too few runs, outliers, drift, autocorrelation
+     and coarse values."
   )
-  monitoring <- sprintf(
-    "Shifts are lasting changes of level, found from the ranks of the values
-     with an allowance for autocorrelation. A steady series shows a false shift
-     with a chance of at most %g%%.",
-    100 * rules$alpha
+  lapply(paragraphs, tags$p)
+}
+
+# Only what was done to these runs is described.
+tests_sentences <- function(comparison, rules) {
+  used <- vctrs::vec_count(comparison$method[!is.na(comparison$method)])
+  widened <- sum(comparison$widening > 1, na.rm = TRUE)
+  c(
+    sprintf(
+      "%s compared by %s, and the change is %s.",
+      count_of(used$count, "series is", "series are"),
+      describe_methods(used$key, "title"),
+      describe_methods(used$key, "estimate")
+    ),
+    if (rules$dependence == "none") {
+      "Runs are taken as independent."
+    } else {
+      "The runs of one job in one phase count once, by their median."
+    },
+    if (widened > 0) {
+      paste(
+        "The order of the runs is allowed for, which widens",
+        paste0(count_of(widened, "interval"), ".")
+      )
+    },
+    if (!is.null(rules$block)) {
+      paste0("Runs are paired by ", toString(rules$block), ".")
+    },
+    if (!is.null(rules$noise)) {
+      sprintf("The run-to-run noise was given as %g%%.", rules$noise)
+    }
   )
-  tagList(
-    if (!is.null(found$comparison)) tags$p(paste(comparing, collapse = " ")),
-    if (!is.null(found$shifts)) tags$p(monitoring),
-    tags$p(
-      "Each phase is checked for too few runs, outliers, drift, autocorrelation
-       and coarse values."
-    )
+}
+
+verdict_sentence <- function(rules) {
+  named <- nzchar(rlang::names2(rules$tolerance))
+  own <- sprintf(
+    "%g%% for %s",
+    rules$tolerance[named],
+    names(rules$tolerance)[named]
+  )
+  tolerance <- paste0(
+    sprintf("%g%%", c(rules$tolerance[!named], usual_tolerance)[[1]]),
+    if (any(named)) paste0(" (", toString(own), ")")
+  )
+  sentences(
+    if (rules$in_rounds) {
+      sprintf(
+        "A series is worse or better when its whole interval, which allows for
+         the repeated looks at the rounds, is beyond %s.",
+        tolerance
+      )
+    } else {
+      sprintf(
+        "A series is worse or better when p <= %g (adjustment: %s) and the
+         change is beyond %s.",
+        rules$alpha,
+        rules$adjust,
+        tolerance
+      )
+    },
+    "It is equivalent when its whole interval lies within that tolerance",
+    if (rules$test == "auto" && !rules$in_rounds) "(as must that of its means)",
+    "and otherwise inconclusive, or untested if its runs allow no test."
   )
 }

@@ -23,10 +23,21 @@ series_row_labels <- function(catalogue, rows, phases = rows[["phase"]]) {
   if (length(unique(phases)) > 1) paste0(labels, ": ", rows$phase) else labels
 }
 
+# Text as long as a span of two dates is kept on one line.
+most_unbroken <- 24
+
 # The columns of a result's description, with its notes.
 report_columns <- function(result) {
   description <- describe_result(result)
-  c(description$columns, list(Note = prose_column(description$notes)))
+  columns <- lapply(description$columns, function(column) {
+    if (
+      identical(column$class, "") && all(nchar(column$text) <= most_unbroken)
+    ) {
+      column$class <- "unbroken"
+    }
+    column
+  })
+  c(columns, list(Note = prose_column(description$notes)))
 }
 
 # A table whose rows follow the filter, and open their series.

@@ -1,4 +1,4 @@
-# The section that lists every series where there are no phases to compare.
+# The sections that list the series where there are no phases, and the hosts.
 
 html_summary <- function(found) {
   summary <- found$summary
@@ -22,5 +22,24 @@ html_summary <- function(found) {
         Unit = summary$unit
       )
     )
+  )
+}
+
+html_hosts <- function(found) {
+  hosts <- found$hosts
+  shown <- hosts[
+    is_true(hosts$flagged | (!hosts$flagged & !is.na(hosts$note))),
+  ]
+  shown <- shown[order(!shown$flagged, -abs(shown$estimate)), ]
+  tagList(
+    tags$p(paste0(nodes_title(hosts), ".")),
+    if (nrow(shown) > 0) {
+      html_series_table(
+        shown,
+        "Hosts",
+        found$catalogue,
+        verdict = blank_missing(shown$verdict, shown$verdict)
+      )
+    }
   )
 }

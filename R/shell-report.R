@@ -6,11 +6,14 @@ command_report <- function() {
       reading_flags(),
       phase_flags(),
       alpha_flag(),
+      events_flag(),
       flag("title", "TEXT", "The report's title"),
       flag("output", "FILE", "Where to write (perfshift-report.html)")
     ),
     function(given) {
       given$output <- given[["output"]] %||% "perfshift-report.html"
+      check_html_output(given$output, pdf_hint)
+      given$events <- shell_events(given)
       with_flags(render_report, given, shell_runs(given), given$output)
       inform("Wrote {.file {given$output}}.", "file")
       0L

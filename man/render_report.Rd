@@ -15,13 +15,19 @@ render_report(
   difference = c("baseline", "symmetric"),
   adjust = "BH",
   alpha = 0.05,
-  tolerance = 1
+  tolerance = 1,
+  block = NULL,
+  dependence = c("auto", "serial", "none"),
+  noise = NULL,
+  events = NULL,
+  tz = "UTC"
 )
 }
 \arguments{
 \item{runs}{A data frame of \link{runs}.}
 
-\item{output_file}{String. The file to write, in a folder that exists.}
+\item{output_file}{String. The file to write, in a folder that exists. Its
+extension, if it has one, must be \code{.html} or \code{.htm}.}
 
 \item{...}{Must be empty.}
 
@@ -50,21 +56,62 @@ what the study used.}
 \item{tolerance}{Numeric. The largest change, in percent, that does not
 matter to you. Values named by app or metric, as in \code{c(1, IOR = 5)}, hold
 for those series; where two do, the smaller.}
+
+\item{block}{Character, or \code{NULL}. Columns such as \code{"host"} or \code{"nodes"},
+whose values were measured in both phases. They leave the key.}
+
+\item{dependence}{String. \code{"auto"} allows for jobs, and for order where runs
+have times. \code{"serial"} allows for their \link[=runs]{order} even without times,
+and \code{"none"} for neither jobs nor order.}
+
+\item{noise}{Number, or \code{NULL}. Your own figure for the run-to-run standard
+deviation, in percent.}
+
+\item{events}{A data frame of what was done to the machines, or \code{NULL}. It
+has a \code{time} (dates, times or text) and a \code{label}. An event with a \code{system}
+applies to that system only.}
+
+\item{tz}{String. The time zone of the dates shown, and of those in \code{events}.}
 }
 \value{
 \code{output_file}, invisibly.
 }
 \description{
-Writes one self-contained HTML file that starts with what got worse, by how
-much and how surely. It needs neither pandoc nor the network. If it fails, an
-existing file is left as it was.
+Writes one HTML file that needs neither pandoc nor the network. If it fails,
+an existing file is left as it was.
 }
-\details{
-With two or more phases, the report has a ranked plot of the changes, a
-sortable table, box plots, and scaling where there are several node counts.
-Runs with times get their history and \link[=find_shifts]{shifts}. Cautions and the
-method follow. Tables list every series, and plots show the worst.
+\section{What it shows}{
+The first screen says what was measured, what the change
+\link[=summarise_changes]{cost each application} and since when. It counts what was
+tested, only observed, failed or not read, and says which figures to doubt.
+The sections follow what the runs allow:\tabular{ll}{
+   The runs have \tab Sections \cr
+   Two or more phases \tab Every \link[=compare_runs]{comparison}, worst first \cr
+   Message sizes or node counts \tab Their curves, and \code{\link[=scaling_trend]{scaling_trend()}} \cr
+   Times \tab \link[=find_shifts]{Shifts} and \link[=watch_runs]{alarms} \cr
+   Five or more hosts \tab \link[=find_slow_nodes]{Those that stand out} \cr
+   Anything \tab \link[=check_runs]{Cautions}, what was left out, and the method \cr
 }
+}
+
+\section{Using it}{
+\itemize{
+\item Click a row, or press Enter on it, to open its series: its figures, runs,
+history and cautions. The page's address is then a link to that series.
+\item One filter serves all tables and charts below it, and is kept in the
+address too. Its search looks only at names, for each of the phrases that
+commas separate, as in \verb{io, 1 node}.
+\item A table's buttons save or copy the rows that pass the filter. The CSV file
+has every column of the result, unrounded.
+\item For a PDF, print the page from a browser. An open series prints alone.
+\item Without JavaScript, the first screen and the tables still read.
+}
+
+The runs are embedded to seven digits. Above 250,000 runs, or 2,000 in one
+series, they are thinned, and the report says so. That changes only which
+dots are drawn.
+}
+
 \examples{
 runs <- subset(study_runs(), app == "NAMD")
 render_report(runs, tempfile(fileext = ".html"), title = "Kernel update")

@@ -53,7 +53,8 @@ test_that("any runs give a report", {
 
 test_that("a warning is given once, and is among the cautions", {
   runs <- two_phases(1:6, 11:16, job = rep(1:4, each = 3))
-  expect_length(capture_warnings(report <- render(runs)), 1)
+  expect_no_warning(render(runs))
+  expect_length(capture_warnings(report <- render(runs, test = "welch")), 1)
   expect_match(texts(report, "//li"), "share a job")
 })
 

@@ -58,11 +58,13 @@ function changesChart(changes, width) {
       return svg("text", { ...place, y, click: () => openSeries(change.series) }, part);
     });
     y += beside ? 0 : 15;
-    const level = y - 4;
+    const [level, end] = [y - 4, y];
+    y += beside ? 0 : 4;
     return [
+      !beside && line(0, y + 1, width, y + 1, { class: "rule" }),
       names,
       changeMark(change, limits, (value) => [x(value), level], ["m6-5-6 5 6 5", "m-6-5 6 5-6 5"]),
-      svg("text", { x: width, y, class: "end value" }, change.text),
+      svg("text", { x: width, y: end, class: "end value" }, change.text),
     ];
   });
   const box = { width, height: y + 48, left, right, top: 4, bottom: y + 8 };

@@ -65,7 +65,8 @@ function historyChart(series, width) {
   const runs = runsOf(series).filter((run) => run.x !== null);
   const box = { width, height: 230, left: 58, right: width - 24, top: 18, bottom: 192 };
   const x = scale(extent([...runs, ...series.marks].map((item) => item.x)), [box.left, box.right]);
-  const events = series.timed ? report.marks.filter((mark) => mark.series === undefined) : [];
+  const events = report.marks.filter((mark) => series.timed && mark.series === undefined &&
+    (!mark.system || !series.system || mark.system === series.system));
   const marks = [...series.marks, ...events].filter((mark) => mark.x >= x.min && mark.x <= x.max);
   const footed = marks.some((mark) => mark.kind === "event");
   const y = scale(extent(runs.map((run) => run.value)), [box.bottom - (footed ? 14 : 0), box.top + 6]);
