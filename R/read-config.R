@@ -22,6 +22,9 @@ describe <- function(...) {
 
 # `NA` where `x` is.
 phrase <- function(format, x) {
+  if (length(x) == 1 && is.na(x)) {
+    return(NA_character_)
+  }
   text <- sprintf(format, if (is.numeric(x)) sprintf("%.15g", x) else x)
   text[is.na(x)] <- NA
   text
@@ -29,15 +32,14 @@ phrase <- function(format, x) {
 
 # A setting is only named where it is not the usual one.
 unless_usual <- function(x, usual) {
-  replace(x, x %in% usual, NA)
+  x[x %in% usual] <- NA
+  x
 }
 
 # A count per node leaves the node count free to vary within a scaling study.
 describe_ranks <- function(ranks, nodes = NA) {
   each <- phrase("ranks: %s per node", signif(ranks / nodes, 4))
-  unknown <- is.na(each)
-  each[unknown] <- phrase("ranks: %s", ranks)[unknown]
-  each
+  if (anyNA(each)) each %|% phrase("ranks: %s", ranks) else each
 }
 
 # For a program that does not print its nodes, which the user may have given.

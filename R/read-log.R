@@ -21,7 +21,7 @@ file_log <- function(file) {
 }
 
 log_grep <- function(log, pattern) {
-  log[grepl(pattern, log, perl = TRUE)]
+  if (length(log) == 0) log else log[grepl(pattern, log, perl = TRUE)]
 }
 
 # The lines of `log` that stand above `part` in the file.
@@ -47,7 +47,7 @@ log_has <- function(log, pattern) {
 # The first group of `pattern` in each line that matches, named by the line.
 log_values <- function(log, pattern) {
   found <- regexpr(pattern, log, perl = TRUE)
-  at <- which(found > 0)
+  at <- seq_along(found)[found > 0 & !is.na(found)]
   from <- attr(found, "capture.start")[at]
   substr(log[at], from, from + attr(found, "capture.length")[at] - 1)
 }
@@ -118,6 +118,9 @@ plain_number <- "^[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?$"
 
 # `NA` for what a program prints when it has no number.
 log_numbers <- function(text, line = names(text)) {
+  if (all(is.na(text))) {
+    return(as.double(text))
+  }
   force(line)
   odd <- which(!grepl(plain_number, text, perl = TRUE) & !is.na(text))
   if (length(odd) > 0) {
@@ -158,8 +161,8 @@ check_widths <- function(log, fields, width, expected = "a whole row") {
 
 # Splitting at a fixed character is several times quicker than at a pattern.
 log_words <- function(log) {
-  words <- gsub("^\\h+|\\h+$|\\h+(?=\\h)", "", log, perl = TRUE)
-  strsplit(chartr("\t", " ", words), " ", fixed = TRUE)
+  words <- gsub("^\\h+|\\h+$|(\\h)\\h+", "\\1", log, perl = TRUE)
+  strsplit(gsub("\t", " ", words, fixed = TRUE), " ", fixed = TRUE)
 }
 
 announce_unmeasured <- function(lines, why = "no measurement") {
@@ -202,7 +205,7 @@ stamp_seconds <- function(text, date_order) {
   } else {
     return(NA_real_)
   }
-  as.double(as.POSIXct(strptime(text, format, "UTC")))
+  as.double(as.POSIXct(strptime(text, format, "UTC"), "UTC"))
 }
 
 # The rows of numbers under a header, as a matrix whose rows are named by their

@@ -7,7 +7,8 @@ reader_gromacs <- function() {
     # Version 4 does not name the program in its banner.
     paste0(banner, "|^Log file opened on .*\\nHost: .* nodeid"),
     read_gromacs,
-    first_start(banner, "^Log file opened on")
+    first_start(banner, "^Log file opened on"),
+    clue = "mdrun"
   )
 }
 

@@ -48,6 +48,7 @@ read_nccl <- function(log, options) {
     each(if (is.na(name)) metric else paste(name, metric)),
     positive_or_na(value),
     each("us", "GB/s", "us", "GB/s"),
+    better = each("lower", "higher", "lower", "higher"),
     config = rep(config, 4),
     nodes = nodes,
     job = log_job(log, options),

@@ -4,14 +4,18 @@ reader_osu <- function() {
 
 read_osu <- function(log, options) {
   # There is no last line, so only a message shows that a sweep was stopped.
-  log_refuses(log, paste0("\\hFail\\b|VALIDATION ERROR|", killed_pattern))
+  text <- log_grep(log, "[^ .0-9]")
+  other <- text[!startsWith(text, "#")]
+  log_refuses(other, paste0("\\hFail\\b|VALIDATION ERROR|", killed_pattern))
   name <- log_needs(log[1], "^# OSU (?:MPI[ _-])?(.*) Test", "its name")
   heading <- "^# *(Size\\h|Avg Latency|Overall\\()"
-  notes <- log[startsWith(log, "#")]
-  if (log_has(log, "^# Operation|^nprocs:|^This is a test|size: varied")) {
-    abort_file("OSU's {name} test has no table of sizes to read.", "format")
+  notes <- text[startsWith(text, "#")]
+  if (!log_has(notes, heading)) {
+    if (log_has(text, "^# Operation|^nprocs:|^This is a test|size: varied")) {
+      abort_file("OSU's {name} test has no table of sizes to read.", "format")
+    }
+    log_needs(notes, heading, "its table")
   }
-  log_needs(notes, heading, "its table")
   if (log_has(name, "(?i)reduce|gather|scatter|to-?all|cast|barrier|neighb")) {
     announce_unsized("OSU", options)
   }

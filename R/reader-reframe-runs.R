@@ -13,7 +13,7 @@ reframe_runs <- function(rows, options) {
   tasks <- abs(number("num_tasks"))
   nodes <- number("num_nodes") %|%
     ceiling(tasks / number("num_tasks_per_node")) %|%
-    count_nodes(hosts)
+    hostlist_size(hosts)
   nodes[!is_true(nodes >= 1 & is.finite(nodes))] <- NA
   partition <- sub(", ", ":", describe(field("system"), field("partition")))
   labels <- vctrs::data_frame(
@@ -47,7 +47,7 @@ reframe_runs <- function(rows, options) {
     time = time,
     job = field("jobid"),
     version = field("spack_spec"),
-    host = replace(hosts, !count_nodes(hosts) %in% 1, NA)
+    host = replace(hosts, !hostlist_size(hosts) %in% 1, NA)
   )
   gone <- which(!is.na(cause) & !duplicated(rows$line))
   if (length(gone) > 0) {
@@ -94,20 +94,4 @@ reframe_causes <- function(field, number, value, line) {
   slow <- !is.na(value) & (judged | (missed & is.na(stage)))
   failed <- !result %in% c("pass", NA) & !line %in% line[slow]
   replace(note_if(failed, "failed"), result %in% "skip", "unfinished")
-}
-
-# Counts the hosts in lists such as "n1,n2" and "n[01-04,07]".
-count_nodes <- function(hosts) {
-  on_distinct(unname(hosts), function(lists) {
-    items <- strsplit(lists, ",", fixed = TRUE)
-    counts <- vapply(
-      items,
-      function(items) {
-        range <- capture(items, "(?:\\[|^)(?<from>\\d+)-(?<to>\\d+)(?:\\]|$)")
-        sum((as.double(range$to) - as.double(range$from) + 1) %|% 1)
-      },
-      0
-    )
-    replace(counts, is.na(lists), NA)
-  })
 }

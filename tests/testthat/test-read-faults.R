@@ -235,8 +235,8 @@ test_that("ReFrame's time and nodes come from the job", {
   expect_null(runs[["host"]])
   expect_equal(read_text(sub("n1,n2", "n1", readLines(runs$source)))$host, "n1")
   expect_equal(
-    count_nodes(c("n[01-04,07],m1", "r1-2", "n[1,3-4]", NA)),
-    c(6, 1, 3, NA)
+    read_text(sub("n1,n2", "n[1-4,7]", readLines(runs$source)))$nodes,
+    5
   )
 })
 
