@@ -23,7 +23,12 @@ json_documents <- function(key) {
 
 parse_document <- function(log) {
   # C prints these where JSON has no number for them.
-  text <- sub("(: *)-?(nan|inf)(,?)$", "\\1null\\3", log, perl = TRUE)
+  text <- sub(
+    "(: *)-?(?i:nan|inf|infinity)(,?)$",
+    "\\1null\\2",
+    log,
+    perl = TRUE
+  )
   tryCatch(
     jsonlite::parse_json(paste(text, collapse = "\n")),
     error = function(error) {
@@ -39,7 +44,7 @@ parse_document <- function(log) {
 # The single value at a path of names, as a number or as text, or `NA`.
 json_number <- function(x, ...) {
   x <- json_value(x, ...)
-  if (is.numeric(x)) as.double(x) else NA_real_
+  if (is.numeric(x) || log_has(x, plain_number)) as.double(x) else NA_real_
 }
 
 json_text <- function(x, ...) {

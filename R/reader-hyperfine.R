@@ -3,7 +3,10 @@ reader_hyperfine <- function() {
   log_reader(
     "hyperfine",
     NULL,
-    "\"results\" *: *\\[\\s*\\{\\s*\"command\" *:(?s:.*?)\"mean\" *:",
+    paste0(
+      "\\A(?s)(?=.*?\"results\" *: *\\[)(?=.*?\"command\" *:)",
+      ".*?\"(mean|times)\" *:"
+    ),
     read_hyperfine,
     json_documents("\"command\" *:"),
     clue = "\"results\""
@@ -15,7 +18,7 @@ read_hyperfine <- function(log, options) {
 }
 
 hyperfine_runs <- function(result) {
-  command <- json_text(result, "command")
+  command <- clean_labels(json_text(result, "command"))
   seconds <- vapply(result[["times"]], json_number, 0)
   if (length(seconds) == 0) {
     abort_file("It has no {.field times} for {.val {command}}.", "format")

@@ -2,31 +2,48 @@
 # spreadsheet. With a column of the user's own it is a table.
 reader_ior_csv <- function() {
   header <- paste0(
-    "^\\h*\"?access\"?\\h*[,;\\t|]\\h*\"?bw\\(MiB/s\\)",
-    ".*numTasks\\W+iter[\\h\",;|]*$"
+    "(?i)^(?=.*\\bbw\\(MiB/s\\))(?=.*numTasks)",
+    "(?:[^,;\\t|\\n]++(?:[,;\\t|]+|$)){12}$"
   )
-  log_reader("ior-csv", "IOR", header, read_ior_csv, clue = "numTasks")
+  reader <- log_reader("ior-csv", "IOR", header, read_ior_csv, clue = "(M")
+  as_output <- reader$read
+  # Whoever names its columns wants a table too.
+  reader$read <- function(file, options) {
+    read <- if (length(options$columns) > 0) read_table else as_output
+    read(file, options)
+  }
+  reader
 }
 
 read_ior_csv <- function(log, options) {
   log_refuses(log, ior_failures)
-  delimiter <- log_value(log[1], "access\"? *([,;\\t|])")
-  rows <- log_grep(log, "^\\h*\"?(write|read)\\b")
+  delimiter <- log_value(log[1], "([,;\\t|])")
+  cell <- "(^|[%1$s])[ \"]*(write|read)[ \"]*([%1$s]|$)"
+  rows <- log_grep(log[-1], sprintf(cell, delimiter))
   log_needs(c(log[1], rows), "(write|read)", "its results")
-  # A row ends in its iteration, so a missing line end cuts no measurement.
-  text <- gsub(
-    paste0("\"|[,;|\\h", cut_mark, "]+$"),
+  others <- log_grep(log[-1], "\\d[,;\\t|]")
+  announce_unmeasured(setdiff(names(others), names(rows)))
+  # IOR ends a row with its iteration, which is not read.
+  text <- sub(
+    paste0("[,;|\\h", cut_mark, "]+$"),
     "",
     c(log[1], rows),
     perl = TRUE
   )
-  cells <- lapply(strsplit(text, delimiter, fixed = TRUE), trim)
-  header <- cells[[1]]
+  cells <- lapply(text, function(line) {
+    fields <- suppressWarnings(
+      scan(text = line, what = "", sep = delimiter, quote = "\"", quiet = TRUE)
+    )
+    trim(fields)
+  })
+  header <- lower_ascii(cells[[1]])
   check_widths(rows, cells[-1], length(header))
+  field <- function(name) {
+    unname(vapply(cells[-1], `[`, "", match(lower_ascii(name), header)))
+  }
   column <- function(name) {
-    text <- vapply(cells[-1], `[`, "", match(name, header))
     place <- list(word = "line", at = as.integer(names(rows)), column = name)
-    parse_numbers(unname(text), place, c(options, delimiter = delimiter))
+    parse_numbers(field(name), place, c(options, delimiter = delimiter))
   }
   announce_unprinted("IOR's CSV", "its API or its flags", options)
   sizes <- list(
@@ -35,7 +52,7 @@ read_ior_csv <- function(log, options) {
     blocksize = ior_size(1024 * column("block(KiB)"))
   )
   results <- list(
-    access = vapply(cells[-1], `[`, "", 1),
+    access = field("access"),
     rate = column("bw(MiB/s)"),
     open = positive_or_na(column("open(s)"))
   )

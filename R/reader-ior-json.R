@@ -3,13 +3,13 @@ reader_ior_json <- function() {
   log_reader(
     "ior-json",
     "IOR",
-    "\"Began\": *\"[^\"]*\",\\s*\"Command line\":",
+    "\"Command line\" *:",
     read_ior_json,
     start = function(log) {
       # Warnings share the stream, and land between the lines of the JSON.
       log_refuses(log, ior_failures)
       json <- log_grep(log, "^\\h*[][{}\",]")
-      json_documents("\"Command line\":")(json)
+      json_documents("\"Command line\" *:")(json)
     },
     clue = "\"Began\""
   )
@@ -34,6 +34,12 @@ read_ior_json <- function(log, options) {
       # With four decimals, a quick open is printed as zero.
       open = positive_or_na(vapply(results, json_number, 0, "openTime"))
     )
+    if (anyNA(rows$rate)) {
+      inform(
+        "Left out {sum(is.na(rows$rate))} result{?s} with no speed.",
+        "skipped"
+      )
+    }
     ior_runs(rows, \(name) json_text(test, "Options", name), about, i, options)
   }))
 }
