@@ -24,7 +24,7 @@ shell_watch <- function(given) {
   write <- alarm_writer(given)
   # Cron mails whatever is printed, on either stream. So what is said of the
   # same old files every night waits until there is news.
-  routine <- hold_routine({
+  routine <- hold_routine(warnings = "since" %in% names(given), {
     given$events <- shell_events(given)
     runs <- shell_runs(given)
     alarms <- with_flags(watch_runs, given, runs)
@@ -47,19 +47,17 @@ shell_watch <- function(given) {
   if (isTRUE(given[["fail_on_worse"]])) watch_status(alarms, gaps) else 0L
 }
 
-# Evaluates `expr`, and returns its messages and its warnings of skipped files,
-# unsaid. Other warnings mean that the results may be wrong, so they go through.
-hold_routine <- function(expr) {
+# Evaluates `expr`, and returns its messages unsaid, and its `warnings` if
+# asked.
+hold_routine <- function(expr, warnings) {
   held <- list()
   hold <- function(condition) {
-    held[[length(held) + 1]] <<- condition
-    rlang::cnd_muffle(condition)
+    if (warnings || !inherits(condition, "warning")) {
+      held[[length(held) + 1]] <<- condition
+      rlang::cnd_muffle(condition)
+    }
   }
-  withCallingHandlers(
-    expr,
-    perfshift_message = hold,
-    perfshift_warning_skipped = hold
-  )
+  withCallingHandlers(expr, perfshift_message = hold, perfshift_warning = hold)
   held
 }
 
@@ -79,7 +77,7 @@ watch_gaps <- function(alarms, runs) {
     if (nrow(failed) > 0) {
       cli::format_inline(
         keep_whitespace = FALSE,
-        "{nrow(failed)} new run{?s} failed, in
+        "{nrow(failed)} new run{?s} failed or could not be read, in
          {.file {first_few(failed$source)}}."
       )
     },
@@ -94,7 +92,9 @@ watch_gaps <- function(alarms, runs) {
 # A run that crashed may not say when it was made. Its file's age then decides.
 new_failures <- function(runs, since) {
   skipped <- skipped_record(runs)
-  failed <- skipped[skipped$cause %in% failure_causes, ]
+  # A file of an unknown format is no run, and an unfinished one may yet
+  # succeed.
+  failed <- skipped[!skipped$cause %in% c("format", "unfinished"), ]
   if (is.null(since)) {
     return(failed)
   }

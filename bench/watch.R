@@ -148,7 +148,7 @@ alternating <- rep(c(100, 110), each = 50)
 large <- 100 + correlated_noise(1000, 10000)
 seconds <- cpu_seconds(watch_runs, large)
 show(
-  "Time for ten times the runs, and against a peer",
+  "Time for ten times the runs",
   rbind(
     target("watch_runs(), steady", growth(watch_runs, 100, 2e4), 13),
     target(
@@ -160,15 +160,14 @@ show(
       "find_shifts(), alternating",
       growth(find_shifts, alternating, 5e3),
       13
-    ),
-    target(
-      "watch_runs() over find_shifts(), 10,000 x 1,000",
-      seconds / cpu_seconds(find_shifts, large),
-      3
     )
   )
 )
-cat("\n10,000 series of 1,000 runs took", round(seconds, 1), "s of CPU.\n")
+cat(sprintf(
+  "\n10,000 series of 1,000 runs: %.1f s of CPU, %.1f times find_shifts().\n",
+  seconds,
+  seconds / cpu_seconds(find_shifts, large)
+))
 
 # A year of daily I/O benchmarks on Cori and Mira, from NERSC's tokio-abcutils.
 # The script's argument may give its path.

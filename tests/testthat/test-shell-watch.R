@@ -24,6 +24,17 @@ test_that("watch prints nothing at all when nothing is new", {
   expect_equal(readLines(output), "[]")
 })
 
+test_that("old warnings wait for news, unless all is asked for", {
+  runs <- nightly(
+    rep(c(100, 110), each = 40),
+    kernel = rep(c("a", "b"), each = 40)
+  )
+  expect_equal(tonight(runs), nothing)
+  expect_match(tonight(runs, "--verbose")$errors, "Warning: Column kernel")
+  unreported <- shell("watch", history_file(runs), "--tolerance=20")
+  expect_match(unreported$errors, "Warning: Column kernel")
+})
+
 test_that("watch says what, where, how much and since when", {
   value <- matrix(c(steady, 301.5), 41, 3)
   runs <- nightly(value, system = rep(c("alpha", "beta"), c(82, 41)))
