@@ -106,5 +106,5 @@ event_column <- function(x) {
     return(NULL)
   }
   text <- blank_missing(paste0(event, ", ", format_day(x$event_time)), event)
-  list(After = result_column(text, from = "event", short = "after"))
+  list(`Last event` = result_column(text, from = "event", short = "last event"))
 }

@@ -26,6 +26,8 @@
 #'
 #' @inheritParams summarise_runs
 #' @inheritParams watch_runs
+#' @param runs A data frame of [runs], or such a table in a
+#'   [database][databases].
 #' @param alpha Number. The most that the chance of any false shift in a series
 #'   may be. Intervals have the level `1 - alpha`.
 #' @param min_runs Number, at least 3. The fewest runs that make a level.
@@ -59,23 +61,20 @@ find_shifts <- function(
   tz = "UTC"
 ) {
   check_dots()
-  check_runs_table(runs)
   check_probability(alpha)
   check_number(min_runs, 3, whole = TRUE)
   check_tolerance(tolerance)
   check_zone(tz)
   events <- check_events(events, tz)
-  index <- index_runs(runs, by)
-  search_index(
-    index,
-    alpha,
-    min_runs,
-    tolerance = tolerance,
-    events = events,
-    tz = tz
-  )
+  call <- rlang::current_env()
+  search <- over_series(runs, by, function(index) {
+    search_series(index, alpha, min_runs, tolerance, call)
+  })
+  check_tolerance_names(search$series$key, tolerance)
+  gather_shifts(search, alpha, min_runs, events, tz, call)
 }
 
+# For runs that are already indexed.
 search_index <- function(
   index,
   alpha,

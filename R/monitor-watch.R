@@ -36,6 +36,8 @@
 #' the last, for up to a week. Silent series form incidents of their own.
 #'
 #' @inheritParams summarise_runs
+#' @param runs A data frame of [runs], or such a table in a
+#'   [database][databases].
 #' @param since `NULL` for all alarms, or which are new. A [difftime], or text
 #'   such as `"1 day"`, counts back from the newest run, not from the clock. A
 #'   date, a time, or text such as `"2026-03-01"`, keeps those from then on.
@@ -46,7 +48,8 @@
 #'   has a `time` (dates, times or text) and a `label`. An event with a `system`
 #'   applies to that system only.
 #' @param tz String. The time zone of the result's times, and of dates and text
-#'   in the arguments.
+#'   in the arguments. Leave it alone if the runs' `time` is a `Date`, which is
+#'   midnight in UTC.
 #' @param x A data frame from `watch_runs()`.
 #' @returns A tibble of class `perfshift_alarms`, with one row per alarm:
 #'
@@ -91,15 +94,18 @@ watch_runs <- function(
   tz = "UTC"
 ) {
   check_dots()
-  check_runs_table(runs)
   check_tolerance(tolerance)
   check_zone(tz)
   since <- check_since(since, tz)
   events <- check_events(events, tz)
-  watch_index(index_runs(runs, by), since, tolerance, events, tz)
+  call <- rlang::current_env()
+  replay <- over_series(runs, by, \(index) replay_index(index, tolerance, call))
+  check_tolerance_names(replay$series$key, tolerance)
+  gather_alarms(replay, since, events, tz)
 }
 
-# `since` and `events` are as their checks return them.
+# For runs that are already indexed. `since` and `events` are as their checks
+# return them.
 watch_index <- function(
   index,
   since = NULL,

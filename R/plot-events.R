@@ -23,9 +23,9 @@ event_layers <- function(events, x, key, panel = NULL) {
   if (is.null(events) || !inherits(x, "POSIXct")) {
     return(NULL)
   }
+  events$time <- .POSIXct(events$time, zone_of(x))
   first <- min(x) - event_lead_days * day_seconds
   events <- events[events$time >= first & events$time <= max(x), ]
-  events$time <- .POSIXct(events$time, zone_of(x))
   marks <- lapply(system_of(key), events_on, events = events)
   marks <- vctrs::vec_unique(tibble(
     vctrs::list_unchop(marks)[c("time", "label")],

@@ -93,7 +93,11 @@ plot_history <- function(
     facet_panels("free_y", ncol) +
     ggplot2::scale_y_continuous(
       labels = function(x) sprintf("%.7g", x),
-      expand = ggplot2::expansion(c(0.05, if (is.null(shifts)) 0.05 else 0.2))
+      expand = ggplot2::expansion(ifelse(
+        c(is.null(events), is.null(shifts)),
+        0.05,
+        0.2
+      ))
     ) +
     scale_status("colour") +
     ggplot2::scale_shape_manual(

@@ -98,14 +98,14 @@ draw_alarms <- function(
     facet_panels("free_y", ncol, call) +
     ggplot2::scale_y_continuous(
       labels = function(x) sprintf("%.7g", x),
-      expand = ggplot2::expansion(c(0.1, 0.25))
+      expand = ggplot2::expansion(c(if (is.null(events)) 0.1 else 0.25, 0.25))
     ) +
     alarm_labels(
       alarms,
       panels$axis,
       left_out_caption(length(shown), length(unique(series)), "latest")
     ) +
-    theme_perfshift()
+    theme_alarms()
 }
 
 draw_timeline <- function(alarms, events, max_series) {
@@ -124,7 +124,7 @@ draw_timeline <- function(alarms, events, max_series) {
       NULL,
       left_out_caption(length(shown), length(unique(labels)), "latest")
     ) +
-    theme_perfshift()
+    theme_alarms()
 }
 
 # The alarms that have a `panel`, with their places on the axis.
@@ -156,7 +156,8 @@ alarm_layers <- function() {
     ),
     ggplot2::geom_text(
       ggplot2::aes(label = format_percent(.data$estimate)),
-      vjust = -0.9,
+      hjust = 0,
+      vjust = -0.7,
       size = 3,
       check_overlap = TRUE
     ),
@@ -172,6 +173,11 @@ alarm_layers <- function() {
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)),
     ggplot2::coord_cartesian(clip = "off")
   )
+}
+
+# The last alarm's label needs room on the right.
+theme_alarms <- function() {
+  theme_perfshift() + ggplot2::theme(plot.margin = ggplot2::margin(6, 30, 6, 6))
 }
 
 alarm_labels <- function(alarms, y, caption) {

@@ -22,7 +22,8 @@ watch_runs(
 
 \item{...}{Must be empty.}
 
-\item{runs}{A data frame of \link{runs}.}
+\item{runs}{A data frame of \link{runs}, or such a table in a
+\link[=databases]{database}.}
 
 \item{by}{Character, or \code{NULL}. The columns that identify a series. By
 default, those of \code{system}, \code{app}, \code{config}, \code{nodes} and \code{metric} that are
@@ -41,7 +42,8 @@ has a \code{time} (dates, times or text) and a \code{label}. An event with a \co
 applies to that system only.}
 
 \item{tz}{String. The time zone of the result's times, and of dates and text
-in the arguments.}
+in the arguments. Leave it alone if the runs' \code{time} is a \code{Date}, which is
+midnight in UTC.}
 }
 \value{
 A tibble of class \code{perfshift_alarms}, with one row per alarm:

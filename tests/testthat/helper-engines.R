@@ -29,4 +29,6 @@ expect_as_in_memory <- function(table, runs, batch_rows = 100) {
   }
   same(compare_runs)
   same(compare_runs, block = "nodes")
+  same(find_shifts)
+  same(watch_runs)
 }

@@ -272,6 +272,9 @@ test_that("alarms and events are drawn where they happened", {
     expect_equal(drawn(plot, "vline")$xintercept, as.double(runs$time[39]))
   }
   expect_equal(drawn(plots[[1]], "linerange")$y, 300)
+  zoned <- watch_runs(runs, tz = "Asia/Tokyo")
+  events <- data.frame(time = "2026-02-08", label = "MPI")
+  expect_silent(plot_alarms(zoned, runs, events = events))
   untimed <- runs["value"]
   expect_draws(plot_alarms(watch_runs(untimed), untimed))
   expect_refused(plot_alarms(alarms[0, ]), "no alarm")
