@@ -166,5 +166,15 @@ is_whole_bzip2 <- function(packed, total) {
       FALSE
     })
   }
-  all(mapply(unpacks, starts, c(starts[-1] - 1, length(packed))))
+  # The first bytes of another stream would be passed over as padding.
+  begun <- vapply(
+    c("B", "BZ"),
+    function(mark) {
+      to <- length(packed) - nchar(mark)
+      identical(packed[-seq_len(to)], charToRaw(mark)) &&
+        unpacks(max(starts), to)
+    },
+    NA
+  )
+  !any(begun) && all(mapply(unpacks, starts, c(starts[-1] - 1, length(packed))))
 }

@@ -27,24 +27,22 @@ time_names <- c(
   "duration"
 )
 
-# Columns of numbers that count something, and measure nothing.
-counter_names <- c(
-  "",
-  "id",
-  "index",
-  "rep",
-  "repetition",
-  "iter",
-  "iteration",
-  "version"
-)
-
 name_key <- function(name) {
-  gsub("[\\h_.#-]", "", tolower(clean_labels(name)) %|% "", perl = TRUE)
+  gsub("[\\h_.#-]", "", clean_phases(name) %|% "", perl = TRUE)
 }
 
 is_known_name <- function(name, columns) {
-  ours <- c(run_columns, unlist(synonyms), time_names, "before", "after")
+  ours <- c(
+    run_columns,
+    unlist(synonyms),
+    time_names,
+    "before",
+    "after",
+    "old",
+    "new",
+    "pre",
+    "post"
+  )
   name_key(bare_name(name)) %in%
     ours |
     name_key(name) %in% setdiff(name_key(columns), "")
@@ -79,7 +77,8 @@ check_columns <- function(columns, call = caller_env()) {
 
 # For each of our columns that `data` has, its position. `value` may have
 # several, and `time` two: a date and a time of day.
-assign_roles <- function(data, columns) {
+assign_roles <- function(data, options) {
+  columns <- options$columns
   keys <- name_key(bare_name(names(data)))
   chosen <- columns[!is.na(columns)]
   position <- match(name_key(chosen), name_key(names(data)))
@@ -99,7 +98,11 @@ assign_roles <- function(data, columns) {
   for (role in setdiff(run_columns, c(names(columns), "value"))) {
     exact <- free()[keys[free()] == role]
     similar <- free()[keys[free()] %in% synonyms[[role]]]
-    if (role == "time" && length(exact) == 1 && !holds_dates(data[[exact]])) {
+    if (
+      role == "time" &&
+        length(exact) == 1 &&
+        !holds_dates(data[[exact]], names(data)[exact])
+    ) {
       others <- Filter(\(i) holds_measures(data[[i]]), setdiff(free(), exact))
       if (length(similar) == 1 && is_clock(data[[exact]]) && any(others)) {
         roles$time <- c(similar, exact)
@@ -113,8 +116,16 @@ assign_roles <- function(data, columns) {
     }
     roles[[role]] <- if (length(found) == 1) found
   }
-  roles$value <- roles$value %||% find_values(data, free(), roles)
-  announce_roles(roles[setdiff(names(roles), names(columns))], names(data))
+  roles$value <- roles$value %||% find_values(data, free(), roles, options)
+  pairs <- value_pairs(names(data), roles$value, roles, options)
+  announce_roles(
+    roles[setdiff(
+      names(roles),
+      c(names(columns), if (!is.null(pairs)) "value")
+    )],
+    names(data),
+    pairs
+  )
   roles
 }
 
@@ -127,63 +138,28 @@ some_cells <- function(x) {
 
 # One bad cell must not hide the column: it is reported later.
 holds_measures <- function(x) {
-  inherits(x, "difftime") || isTRUE(mean(looks_numeric(some_cells(x))) >= 0.5)
+  if (inherits(x, "difftime")) {
+    return(TRUE)
+  }
+  cells <- some_cells(x)
+  isTRUE(mean(looks_numeric(cells)) >= 0.5) || !is.null(split_units(cells))
 }
 
-# A column called "time" often holds how long a run took.
-holds_dates <- function(x) {
-  long <- grepl("^\\d{8,}(\\.\\d+)?$", some_cells(x))
+# A column called "time" often holds how long a run took. With a unit in its
+# `name`, it is a date only if it counts from 1970 in that unit.
+holds_dates <- function(x, name) {
+  cells <- some_cells(x)
+  long <- grepl("^\\d{8,}(\\.\\d+)?$", cells)
+  size <- parse_units(bracket_unit(name))$top
+  if (!is.na(size)) {
+    seconds <- as.double(cells[long]) * size
+    long[long] <- is_epoch(seconds) & seconds < 1e11
+  }
   !holds_measures(x) || mean(long) >= 0.5
 }
 
 is_clock <- function(x) {
   all(grepl("^([01]?\\d|2[0-3]):\\d\\d", some_cells(x)))
-}
-
-find_values <- function(data, free, roles) {
-  names <- names(data)
-  keys <- name_key(bare_name(names))
-  named <- free[keys[free] == "value"]
-  if (length(named) == 0) {
-    named <- free[keys[free] %in% synonyms$value]
-  }
-  if (length(named) == 1) {
-    return(named)
-  }
-  found <- Filter(
-    function(i) keys[i] %in% time_names || holds_measures(data[[i]]),
-    free[!keys[free] %in% counter_names]
-  )
-  found <- union(named, found)
-  if (length(found) == 0) {
-    abort_file(
-      c(
-        "No column holds the measured values.",
-        i = "The columns are {.field {names}}.",
-        i = "Call it {.field value}, or name it, as in
-             {setting('columns', c(value = 'seconds'))}."
-      ),
-      "column"
-    )
-  }
-  measured <- !is.na(infer_better(name_unit(names[found]), names[found])) |
-    vapply(data[found], function(x) any(grepl("[.,:]", some_cells(x))), NA)
-  is_wide <- is.null(roles$metric) &&
-    all(measured) &&
-    length(named) == 0 &&
-    sum(keys[found] %in% time_names) < 2
-  if (length(found) > 1 && !is_wide && !by_phase(names[found], roles)) {
-    abort_rivals("value", names[found][order(!measured)])
-  }
-  found
-}
-
-# One column for "before" and one for "after".
-by_phase <- function(names, roles) {
-  keys <- name_key(bare_name(names))
-  is.null(roles$phase) &&
-    all(c("before", "after") %in% keys) &&
-    length(keys) == 2
 }
 
 mapping_hint <- function(role, names) {
@@ -203,10 +179,14 @@ abort_rivals <- function(role, names) {
   )
 }
 
-announce_roles <- function(roles, names) {
+announce_roles <- function(roles, names, pairs) {
   theirs <- vapply(roles, \(i) paste(names[i], collapse = " + "), "")
   renamed <- name_key(theirs) != names(roles)
-  if (any(renamed)) {
-    inform("Read {paste(theirs, 'as', names(roles))[renamed]}.", "columns")
+  readings <- c(
+    paste(theirs, "as", names(roles))[renamed],
+    sprintf("%s as phase %s", names[pairs$position], pairs$phase)
+  )
+  if (length(readings) > 0) {
+    inform("Read {readings}.", "columns")
   }
 }

@@ -6,7 +6,8 @@ delimiters <- c("\t", ";", "|", ",")
 # How many lines may stand above the header.
 header_reach <- 100
 
-# The `delimiter`, and what find_header() says of the header under it.
+# The `delimiter`, and what find_header() says of the header under it. For the
+# tables of read-drawn.R, it is "ruled" or "blanks".
 sniff_layout <- function(lines, columns) {
   lines <- utils::head(lines, header_reach)
   stated <- grep("^\"?sep=.\"?\\s*$", lines[1], ignore.case = TRUE)
@@ -21,7 +22,33 @@ sniff_layout <- function(lines, columns) {
     c(find_header(rows, columns), delimiter = delimiter)
   })
   score <- function(name) -vapply(layouts, `[[`, 0, name)
-  layouts[[order(score("known"), score("filled"))[1]]]
+  layout <- layouts[[order(score("known"), score("filled"))[1]]]
+  ruled <- if (length(stated) == 0) ruled_headers(plain_boxes(lines))
+  if (length(ruled) > 0 && (layout$delimiter == "|" || layout$known < 2)) {
+    cells <- strsplit(
+      gsub("[*`]", "", plain_boxes(lines[ruled[1]])),
+      "|",
+      fixed = TRUE
+    )
+    return(c(
+      find_header(cells, columns)[-1],
+      line = ruled[1],
+      delimiter = "ruled"
+    ))
+  }
+  aligned <- if (layout$known < 2) aligned_header(lines, columns)
+  # One column may have a name of several words.
+  is_column <- layout$filled == 1 &&
+    all(looks_numeric(trim(lines[-seq_len(layout$line)])))
+  if (
+    !is.null(aligned) &&
+      aligned$named > layout$known &&
+      (layout$filled == 1 || layout$line != aligned$line) &&
+      !is_column
+  ) {
+    return(c(aligned, delimiter = "blanks"))
+  }
+  layout
 }
 
 # The header is the first row with the most names that mean something to us.
@@ -46,8 +73,12 @@ read_cells <- function(
   quote = "\"",
   na = if (any(types != "c")) c("", "NA") else character()
 ) {
+  bytes <- charToRaw(text)
+  # readr would take a quote in a title for the start of a cell.
+  above <- seq_len(sum(nchar(first_lines(text, skip), "bytes") + 1))
+  bytes[above[bytes[above] == charToRaw("\"")]] <- charToRaw("'")
   suppressWarnings(readr::read_delim(
-    charToRaw(text),
+    bytes,
     delimiter,
     col_names = paste0("column", seq_along(types)),
     col_types = paste(types, collapse = ""),
@@ -76,6 +107,11 @@ delimited_grid <- function(lines, layout) {
   text[has_quote] <- gsub(quoted, "\\1\\2", text[has_quote], perl = TRUE)
   check_quotes(bare, records$line)
   width <- count_matches(bare, delimiter) + 1L
+
+  if (has_row_names(text, width, delimiter)) {
+    text[1] <- paste0(delimiter, text[1])
+    width[1] <- width[1] + 1L
+  }
 
   long <- which(width > width[1])
   cell <- sprintf('(?:"(?:[^"]++|"")*+"|[^%s]*+)', edge)
@@ -112,6 +148,29 @@ delimited_grid <- function(lines, layout) {
     line = records$line,
     width = width
   )
+}
+
+# write.table() puts a name before each row, and none in the header. Among
+# commas, the extra cell may instead come from a decimal comma.
+has_row_names <- function(text, width, delimiter) {
+  rows <- nzchar(text) & seq_along(text) > 1
+  if (
+    !any(rows) ||
+      any(width[rows] != width[1] + 1) ||
+      all(endsWith(text[rows], delimiter))
+  ) {
+    return(FALSE)
+  }
+  first <- sub(
+    paste0(literal_regex(delimiter), ".*"),
+    "",
+    c(text[1], text[rows]),
+    perl = TRUE
+  )
+  quoted <- all(grepl('^"\\d+"$', first[-1])) &&
+    !anyDuplicated(first) &&
+    startsWith(first[1], '"')
+  quoted || (delimiter != "," && are_row_names(first[-1], first[1]))
 }
 
 count_matches <- function(text, part) {
@@ -166,9 +225,4 @@ split_cells <- function(lines, delimiter) {
     delimiter,
     fixed = TRUE
   )
-}
-
-is_json_lines <- function(lines) {
-  lines <- lines[nzchar(trim(lines))]
-  length(lines) > 0 && grepl("^\\s*\\{\\s*\".*\\}\\s*$", lines[1], perl = TRUE)
 }

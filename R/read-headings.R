@@ -12,22 +12,59 @@ bare_name <- function(name) {
   ifelse(is.na(bracket_unit(name)), name, capture(name, bracket_pattern)$name)
 }
 
-# Tried in order. A plural before "_s", as in "files_s", may mean a rate.
-unit_endings <- c(
-  "([a-z]+)(?:[_ ]per[_ ]|/)(s|secs?|second|min|hour|day)" = "\\1/\\2",
-  "([kmgt]i?b|[kmgt]?bytes|ops)[_ ](?:s|sec)" = "\\1/s",
-  "([kmgtp]?flops|k?iops|[kmgt]i?bps)" = "\\1",
-  "(?<!s_|s )(s|sec)" = "s",
-  "(secs|seconds)" = "s",
-  "(ms|us|ns|usec|msec|minutes|hours)" = "\\1"
+# What is counted per second in "gbit_s" or "img_s".
+counted_words <- paste0(
+  "[kmgtp]?i?(?:b|bits?|bytes?)|[kmgtp]?(?:flop|ops?|io|lup|tep)|",
+  "it|img|req|tok|msg|txn?|pkt"
+)
+
+unclear_words <- paste0(
+  "step|iter|iteration|image|frame|file|sample|token|request|event|cell|atom|",
+  "item|row|query|message"
+)
+
+heading_times <- "ns|us|ms|s|secs?|seconds?|min|minutes?|h|hours?|days?"
+
+# Regular expressions for the end of a name, tried in order, and the unit that
+# each gives.
+unit_endings <- rbind(
+  c(sprintf("([a-z]+)(?:[_ ]per[_ ]|/)(%s)", heading_times), "\\1/\\2"),
+  c(
+    "([nmu]?s|sec|seconds|b|bytes|allocs)(?:[_ ]per[_ ]|/)(op|iter|step)",
+    "\\1/\\2"
+  ),
+  c(sprintf("(%s)[_ ](s|ms|us|ns)(?:ec)?", counted_words), "\\1/\\2"),
+  c("(ns|ps)[_ ]day", "\\1/day"),
+  c("([kmgtp]?flops|k?iops|[kmgt]i?bps)", "\\1"),
+  c("(?<!s_|s )(s|sec)", "s"),
+  c("(secs|seconds)", "s"),
+  c("(ms|us|ns|usec|msec|minutes|hours)", "\\1")
 )
 
 name_unit <- function(name) {
-  unit <- bracket_unit(name)
-  for (ending in names(unit_endings)) {
-    pattern <- paste0("(?i)^(?:.*[_ ])?", ending, "$")
-    at <- is.na(unit) & grepl(pattern, name, perl = TRUE)
-    unit[at] <- sub(pattern, unit_endings[[ending]], name[at], perl = TRUE)
+  unit <- rep(NA_character_, length(name))
+  lower <- lower_ascii(name)
+  for (i in seq_len(nrow(unit_endings))) {
+    pattern <- paste0("^(?:.*[_ ])?", unit_endings[i, 1], "$")
+    at <- which(is.na(unit) & grepl(pattern, lower, perl = TRUE))
+    unit[at] <- sub(pattern, unit_endings[i, 2], lower[at], perl = TRUE)
+    # In "MB_s" and "Mbps", the letters' case says bytes or bits.
+    if (length(at) > 0 && startsWith(unit_endings[i, 2], "\\1")) {
+      found <- attr(regexpr(pattern, lower[at], perl = TRUE), "capture.start")[,
+        1
+      ]
+      size <- nchar(sub("/.*", "", unit[at]))
+      substr(unit[at], 1, size) <- substr(name[at], found, found + size - 1)
+    }
   }
-  sub("^(?i)([kmgt])ib/", "\\U\\1\\EiB/", unit, perl = TRUE)
+  # "step_s" may be the seconds of a step or the steps of a second, and
+  # "throughput_s" is no time.
+  rate <- has_word(name, paste0("rate|", speed_words)) &
+    !has_word(name, time_words)
+  counted <- grepl(sprintf("(^|[_ ])(%s)[_ ]s(ec)?$", unclear_words), lower)
+  unit[
+    (rate | counted) & !is.na(parse_units(unit)$top) & !grepl("/", unit)
+  ] <- NA
+  unit <- bracket_unit(name) %|% unit
+  sub("^([kmgtKMGT])[iI][bB]/", "\\U\\1\\EiB/", unit, perl = TRUE)
 }

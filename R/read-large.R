@@ -33,7 +33,7 @@ read_regular_rows <- function(text, top, layout, options) {
   ) {
     return(NULL)
   }
-  data <- read_cells(text, layout$delimiter, types, skip = layout$line)
+  data <- read_cells(text, layout$delimiter, types, layout$line)
   if (nrow(readr::problems(data)) == 0) {
     stats::setNames(c(data), names(types))
   }
@@ -66,8 +66,6 @@ column_types <- function(top, layout, options) {
   header <- cells[1, ]
   plain <- all(nzchar(header)) &&
     !any(looks_numeric(header) | startsWith(header, "#")) &&
-    # readr counts a quoted line break in a title as no line.
-    !any(grepl("\"", top[seq_len(layout$line - 1)], fixed = TRUE)) &&
     !any(grepl("\n", header, fixed = TRUE))
   if (!plain || nrow(cells) < 2) {
     return(NULL)
@@ -75,13 +73,16 @@ column_types <- function(top, layout, options) {
   columns <- lapply(seq_along(header), \(i) cells[-1, i])
   roles <- suppressMessages(assign_roles(
     stats::setNames(columns, header),
-    options$columns
+    options
   ))
   numbers <- unlist(roles[c("value", "nodes", "run")])
   # Elsewhere, a point may separate thousands.
   points <- layout$delimiter != ";" && !identical(options$decimal_mark, ",")
   wanted <- rep("f", length(header))
   wanted[numbers] <- if (points) "d" else "c"
+  # check_forms() needs the text, unless some cell shows what the point is.
+  unclear <- \(x) all(grepl("^(\\d{1,3}|[1-9]\\d{0,2}\\.\\d{3}|NA|)$", x))
+  wanted[Filter(\(i) unclear(columns[[i]]), roles$value)] <- "c"
   wanted[roles$time] <- if (length(roles$time) == 1 && options$tz == "UTC") {
     "T"
   } else {
@@ -107,7 +108,7 @@ row_pattern <- function(types, delimiter) {
   # What `body_rows()` might leave out: an empty row, a comment, a rule or a
   # total.
   special <- sprintf(
-    '(?:[ \\t"%1$s]|NA)*+$|[ "]*+(?:#|:?---|```|(?i:%2$s)[ "]*+%1$s)',
+    '(?:[ \\t"%1$s]|NA)*+$|[ "]*+(?:#|:?---|```|(?i:%2$s):?[ "]*+%1$s)',
     edge,
     total_words
   )

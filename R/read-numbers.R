@@ -5,7 +5,7 @@ number_pattern <- function(decimal, group) {
   sprintf(
     paste0(
       "^[-+]?(([1-9]\\d{0,2}([%2$s\\h'\u2019]\\d{3})+|\\d+)([%1$s]\\d*)?",
-      "|[%1$s]\\d+)([eE][-+]?\\d+)?$|^[-+]?(?i:inf(inity)?)$"
+      "|[%1$s]\\d+)([eE][-+]?\\d+)?$|^[-+]?(?i:[iI]nf([iI]n[iI]ty)?)$"
     ),
     decimal,
     group

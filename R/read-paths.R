@@ -35,7 +35,7 @@ find_files <- function(path, readers, call = caller_env()) {
   )
   # A pipe that only lies in a folder may have no writer, and is never opened.
   files$stream <- files$path %in% path
-  files$stream[files$stream] <- is_stream(files$path[files$stream])
+  files$stream[files$stream] <- is_read_once(files$path[files$stream])
   drop_repeats(files, call)
 }
 

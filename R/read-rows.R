@@ -1,7 +1,5 @@
 # Which rows of a grid hold runs.
 
-total_words <- "(?:total|sum|mean|average):?"
-
 body_rows <- function(grid) {
   cells <- grid$cells
   header <- cells[1, ]
@@ -21,40 +19,34 @@ body_rows <- function(grid) {
   rows <- setdiff(which(!blank & !skipped), 1)
 
   last <- utils::tail(rows, 1)
-  total <- grepl(
-    paste0("^", total_words, "$"),
-    first[last],
-    ignore.case = TRUE
-  )
+  total <- is_total(first[last])
   if (
     length(rows) > 1 && total && filled[last] < min(filled[rows[-length(rows)]])
   ) {
     skipped[last] <- TRUE
     rows <- rows[-length(rows)]
   }
-  if (any(skipped)) {
-    inform(
-      "Skipped comments, repeated headers or totals on
-       {where_text('line', grid$line[skipped])}.",
-      "skipped"
-    )
-  }
+  announce_skipped_rows(grid$line[skipped])
 
   short <- rows[rep_len(grid$width, nrow(cells))[rows] < named]
   if (length(short) > 0) {
-    abort_file(
-      c(
-        "Line {grid$line[short[1]]} has {grid$width[short[1]]} cell{?s}, and the
-         header has {named}.",
-        i = "Complete the line or remove it. Was the file cut short?"
-      ),
-      "table"
-    )
+    found <- cli::pluralize("{grid$width[short[1]]} cell{?s}")
+    abort_width(grid$line[short[1]], found, named)
   }
   if (length(rows) == 0) {
     abort_file("It has a header and no rows.", "empty")
   }
   rows
+}
+
+announce_skipped_rows <- function(lines) {
+  if (length(lines) > 0) {
+    inform(
+      "Skipped comments, repeated headers or totals on
+       {where_text('line', lines)}.",
+      "skipped"
+    )
+  }
 }
 
 # Where files were joined. Their columns must be in the same order.

@@ -203,6 +203,7 @@ read_file <- function(found, choice, options) {
 }
 
 file_runs <- function(file, phase, settings, choice, options) {
+  options$phased <- !is.na(phase) || !is.null(settings[["phase"]])
   reader <- find_reader(file, choice)
   runs <- run_reader(reader, file, options)
   check_path_columns(runs, file$path, options$pattern)

@@ -8,16 +8,32 @@ standardise_runs <- function(data, place, options) {
   if (length(twice) > 0) {
     abort_file("There are two columns {.field {twice}}. Rename one.", "column")
   }
+  totals <- total_rows(data)
+  if (length(totals) > 0) {
+    inform(
+      "Left out totals or averages on
+       {where_text(place$word, place$at[totals])}.",
+      "skipped"
+    )
+    data <- lapply(data, vctrs::vec_slice, -totals)
+    place$at <- place$at[-totals]
+    place$copied <- place$copied[-totals, , drop = FALSE]
+  }
   # What a failed run left in its cells need not make sense.
   place$failed <- find_faults(data)$row
-  roles <- assign_roles(without_rows(data, place$failed), options$columns)
-  numbers <- unlist(roles[c("value", "nodes")])
-  data[numbers] <- Map(
-    blank_failures,
-    data[numbers],
-    list(place$failed),
-    keep = ifelse(numbers %in% roles$nodes, "^[1-9]\\d*$", "^$")
+  roles <- assign_roles(without_rows(data, place$failed), options)
+  data[roles$nodes] <- lapply(
+    data[roles$nodes],
+    blank_cells,
+    place$failed,
+    "^[1-9]\\d*$"
   )
+  for (i in roles$value) {
+    # A measurement that is merged over several rows was still made once.
+    copied <- if (!is.null(place$copied)) which(place$copied[, i])
+    data[[i]] <- blank_cells(data[[i]], c(place$failed, copied))
+  }
+  place$copied <- NULL
 
   labels <- roles[names(roles) != "value"]
   runs <- Map(
@@ -36,15 +52,24 @@ standardise_runs <- function(data, place, options) {
     names(labels),
     labels
   )
+  # A difference between two phases belongs to neither.
+  derived <- if (
+    !is.null(value_pairs(names(data), roles$value, roles, options))
+  ) {
+    setdiff(which(is_difference(names(data))), unlist(roles))
+  }
+  if (length(derived) > 0) {
+    inform(
+      "Left out {.field {names(data)[derived]}}, worked out from the values.",
+      "columns"
+    )
+  }
   runs <- tibble::new_tibble(
-    c(runs, other_columns(data, unlist(roles))),
+    c(runs, other_columns(data, c(unlist(roles), derived))),
     nrow = length(place$at)
   )
-  parts <- lapply(roles$value, function(position) {
-    place$column <- names(data)[position]
-    add_values(runs, data[[position]], place, roles, names(data), options)
-  })
-  order_columns(bind_runs(parts))
+  warn_dittos(runs)
+  order_columns(add_values(runs, data, place, roles, options))
 }
 
 without_rows <- function(data, rows) {
@@ -60,7 +85,7 @@ without_rows <- function(data, rows) {
   data
 }
 
-blank_failures <- function(x, rows, keep) {
+blank_cells <- function(x, rows, keep = "^$") {
   rows <- rows[!grepl(keep, x[rows])]
   if (length(rows) > 0) replace(x, rows, NA) else x
 }
@@ -103,39 +128,4 @@ other_columns <- function(data, used) {
     names[displaced] <- renamed
   }
   stats::setNames(data, names)[-used]
-}
-
-# The runs of one column of values.
-add_values <- function(runs, x, place, roles, names, options) {
-  name <- place$column
-  value <- parse_numbers(x, place, options, durations = TRUE)
-  seconds <- attr(value, "seconds")
-  attributes(value) <- NULL
-  runs$value <- value
-  wide <- length(roles$value) > 1
-
-  if (by_phase(names[roles$value], roles)) {
-    runs$phase <- clean_phases(bare_name(name))
-  } else if (wide && !is.null(roles$metric)) {
-    runs$metric <- paste(runs$metric, bare_name(name), sep = ", ")
-  } else if (is.null(roles$metric)) {
-    neutral <- name_key(bare_name(name)) %in% c("value", synonyms$value)
-    runs$metric <- if (wide || !neutral) bare_name(name)
-  }
-  if (!is.na(name_unit(name)) && (wide || is.null(roles$unit))) {
-    runs$unit <- name_unit(name)
-  }
-  if (!is.null(seconds)) {
-    inform("Read the durations in {.field {name}} as seconds.", "units")
-    runs$unit <- replace(column_or(runs, "unit", NA_character_), seconds, "s")
-  }
-  missing <- setdiff(which(is.na(value)), place$failed)
-  if (length(missing) > 0) {
-    inform(
-      "Column {.field {name}} has no value on
-       {where_text(place$word, place$at[missing])}.",
-      "missing"
-    )
-  }
-  if (wide && length(missing) > 0) runs[-missing, ] else runs
 }

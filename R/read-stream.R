@@ -2,7 +2,7 @@
 # several times, so each is first copied to a temporary file.
 
 # A pipe has no size.
-is_stream <- function(path) {
+is_read_once <- function(path) {
   path == "-" | grepl("^/dev/(stdin|fd/)", path) | file.size(path) %in% 0
 }
 

@@ -153,10 +153,11 @@ split_lines <- function(text) {
 
 first_lines <- function(text, n) {
   found <- regexpr(
-    sprintf("\\A(?:.*+\\n?){1,%d}", n),
+    sprintf("\\A(?:.*+\\n?){0,%d}", n),
     text,
     perl = TRUE,
     useBytes = TRUE
   )
-  split_lines(regmatches(text, found))
+  start <- regmatches(text, found)
+  if (nzchar(start)) split_lines(start) else character()
 }

@@ -13,10 +13,31 @@ is_table <- function(file, columns = NULL, surely = FALSE) {
   if (length(lines) == 0) {
     return(FALSE)
   }
-  if (is_json_lines(lines)) {
-    return(!surely || has_table_name(file) || grepl('"value"', lines[1]))
+  if (is_json_lines(lines) || is_json_array(file$start_text)) {
+    keys <- all_matches(
+      paste(utils::head(lines, 30), collapse = ""),
+      '\\w+(?="\\s*:)'
+    )
+    known <- sum(is_known_name(unique(keys), columns))
+    return(has_table_name(file) || "value" %in% keys || known >= 2 + surely)
   }
   layout <- sniff_layout(lines, columns)
+  if (layout$delimiter %in% c("ruled", "blanks")) {
+    at_top <- !any(grepl(
+      "^\\h*[^\\h#+-]",
+      lines[seq_len(layout$line - 1)],
+      perl = TRUE
+    ))
+    # Logs are full of such tables, of steps and timers.
+    needed <- if (!at_top) {
+      3
+    } else if (surely || layout$delimiter == "blanks") {
+      2
+    } else {
+      0
+    }
+    return(layout$known >= needed)
+  }
   header <- split_cells(lines[layout$line], layout$delimiter)[[1]]
   above <- sum(nzchar(trim(lines[seq_len(layout$line - 1)])))
   below <- lines[-seq_len(layout$line)]
@@ -26,7 +47,7 @@ is_table <- function(file, columns = NULL, surely = FALSE) {
     vapply(rows, \(cells) any(grepl("^[-+]?\\.?\\d", cells)), NA)
   shaped <- if (length(rows) > 0) mean(fits) else 0
   named <- layout$known >= 2 || "value" %in% name_key(header)
-  several <- layout$filled > 1 && !identical(layout$delimiter, " ")
+  several <- layout$filled > 1
   (has_table_name(file) && (several || layout$known > 0)) ||
     (named && (shaped >= 0.5 || (above == 0 && several))) ||
     (!surely && above < 10 && shaped >= 0.8 && (several || layout$known > 0))

@@ -30,12 +30,12 @@ xlsx_grid <- function(bytes, options) {
       error = damaged
     )
   }
-  sheet <- choose_sheet(
-    tryCatch(readxl::excel_sheets(path), error = damaged),
-    options$sheet,
-    function(sheet) nrow(read(sheet, n_max = 1)) > 0
-  )
-  columns <- read(sheet, range = readxl::cell_rows(c(1, NA)))
+  sheets <- tryCatch(readxl::excel_sheets(path), error = damaged)
+  is_filled <- \(sheet) nrow(read(sheet, n_max = 1)) > 0
+  sheet <- choose_sheet(sheets, options$sheet, is_filled)
+  xml <- tryCatch(sheet_xml(path, parts, match(sheet, sheets)), error = damaged)
+  check_reach(xml)
+  columns <- read(sheet, range = readxl::cell_limits(c(1, 1), c(NA, NA)))
   if (nrow(columns) == 0) {
     abort_file("Sheet {.val {sheet}} is empty.", "empty")
   }
@@ -44,7 +44,8 @@ xlsx_grid <- function(bytes, options) {
   top <- asplit(utils::head(cells, header_reach), 1)
   line <- seq(find_header(top, options$columns)$line, nrow(cells))
   announce_above(vapply(top[seq_len(line[1] - 1)], paste, "", collapse = ""))
-  list(cells = cells[line, , drop = FALSE], line = line, width = ncol(cells))
+  grid <- lapply(fill_merged(cells, xml), \(x) x[line, , drop = FALSE])
+  c(grid, list(line = line, width = ncol(cells)))
 }
 
 choose_sheet <- function(sheets, wanted, is_filled) {

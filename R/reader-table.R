@@ -1,28 +1,34 @@
-# Reads a table that people saved, by way of a grid whose first row is the
-# header.
+# Reads a table that people saved. Text and workbooks go by way of a grid whose
+# first row is the header.
 
 reader_table <- function() {
   # Whatever no other reader knows may be a table.
-  new_reader("table", \(file) TRUE, read_table, priority = -1, verbatim = TRUE)
+  new_reader(
+    "table",
+    \(file) TRUE,
+    read_table,
+    priority = -1,
+    # Spark and Hadoop leave this beside their Parquet files.
+    companions = \(paths) basename(paths) == "_SUCCESS",
+    verbatim = TRUE
+  )
 }
 
 read_table <- function(file, options) {
   if (is_zip(file$start)) {
     return(grid_runs(xlsx_grid(file$bytes, options), options))
   }
-  # A log has commas too. What is wrong with it is not what is wrong with a
-  # table.
+  if (is_parquet(file$start)) {
+    return(column_runs(parquet_table(file$bytes), options))
+  }
+  top <- first_lines(file$text, header_reach + leading_rows)
+  # A log has commas too, but what a table lacks is not what is wrong with it.
   withCallingHandlers(
-    read_text_table(file, options),
+    read_text_table(file, top, options),
     perfshift_error = function(error) {
-      faults <- paste0(
-        "perfshift_error_",
-        c("size", "format", "encoding", "package")
-      )
-      blank <- nzchar(file$start_text) &&
-        !grepl("\\S", file$start_text, useBytes = TRUE)
       if (
-        !inherits(error, faults) && !blank && !is_table(file, options$columns)
+        !inherits(error, "perfshift_error_format") &&
+          !is_table(file, options$columns)
       ) {
         abort_unknown_format(file)
       }
@@ -30,22 +36,42 @@ read_table <- function(file, options) {
   )
 }
 
-read_text_table <- function(file, options) {
-  top <- first_lines(file$text, header_reach + leading_rows)
+read_text_table <- function(file, top, options) {
+  if (is_json_lines(top)) {
+    return(column_runs(json_lines_table(file$lines), options))
+  }
+  if (is_json_array(file$start_text)) {
+    return(column_runs(json_array_table(file$text), options))
+  }
   layout <- sniff_layout(top, options$columns)
+  if (layout$delimiter == "ruled") {
+    return(grid_runs(ruled_grid(file$lines), options))
+  }
   nameless <- layout$known == 0 && is.na(name_unit(top[layout$line]))
   if (nameless && layout$filled < 2) {
     abort_unknown_format(file)
   }
   announce_above(top[seq_len(layout$line - 1)], layout$delimiter)
+  if (layout$delimiter == "blanks") {
+    return(grid_runs(
+      aligned_grid(file$lines, layout, options$columns),
+      options
+    ))
+  }
   options$delimiter <- layout$delimiter
-
   data <- read_regular_rows(file$text, top, layout, options)
   if (is.null(data)) {
     return(grid_runs(delimited_grid(file$lines, layout), options))
   }
   lines <- seq(layout$line + 1, length.out = length(data[[1]]))
-  text_labels(standardise_runs(data, list(word = "line", at = lines), options))
+  column_runs(
+    list(data = data, place = list(word = "line", at = lines)),
+    options
+  )
+}
+
+column_runs <- function(table, options) {
+  text_labels(standardise_runs(table$data, table$place, options))
 }
 
 grid_runs <- function(grid, options) {
@@ -59,7 +85,9 @@ grid_runs <- function(grid, options) {
   if (length(options$columns) == 0) {
     check_header(header, grid$line[1])
   }
-  standardise_runs(data, list(word = "line", at = grid$line[rows]), options)
+  place <- list(word = "line", at = grid$line[rows])
+  place$copied <- grid$copied[rows, used, drop = FALSE]
+  standardise_runs(data, place, options)
 }
 
 check_header <- function(header, line) {

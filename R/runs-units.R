@@ -42,14 +42,16 @@ amounts <- data.frame(
 # One side of a unit, such as "MiB" or "sec".
 parse_quantity <- function(text) {
   for (i in seq_along(time_sizes)) {
-    if (grepl(paste0("^(", names(time_sizes)[i], ")$"), tolower(text))) {
+    if (grepl(paste0("^(", names(time_sizes)[i], ")$"), lower_ascii(text))) {
       return(list(dimension = "time", size = time_sizes[[i]]))
     }
   }
+  # In Turkish, "I" and "i" are not each other's case.
+  plain <- chartr("I", "i", text)
   for (i in seq_len(nrow(amounts))) {
     pattern <- paste0("^((?i:[kmgtp]i?))?(?:", amounts$pattern[i], ")$")
-    if (grepl(pattern, text, perl = TRUE)) {
-      prefix <- tolower(sub(pattern, "\\1", text, perl = TRUE))
+    if (grepl(pattern, plain, perl = TRUE)) {
+      prefix <- lower_ascii(sub(pattern, "\\1", plain, perl = TRUE))
       size <- if (nzchar(prefix)) prefix_sizes[[prefix]] else 1
       size <- size * amounts$size[i]
       return(list(dimension = amounts$dimension[i], size = size))
@@ -67,7 +69,7 @@ unit_sides <- function(unit) {
       replacement = "\\1\\2/s",
       perl = TRUE
     ) |>
-    sub(pattern = "(?i)^(.?)iops$", replacement = "\\1io/s", perl = TRUE) |>
+    sub(pattern = "(?i)^(.?)[iI]ops$", replacement = "\\1io/s", perl = TRUE) |>
     sub(pattern = "^([kKMGT]?)bps$", replacement = "\\1bit/s") |>
     sub(pattern = "^([kKMGT]?i?)Bps$", replacement = "\\1B/s") |>
     strsplit("/", fixed = TRUE)
@@ -132,7 +134,7 @@ convert_values <- function(x, factor) {
 # Whether the text is a unit of ours, or a rate.
 is_unit <- function(text) {
   known <- grepl("/| per |^%$", text)
-  at <- which(!is.na(text) & !known)
+  at <- which(!is.na(text) & nzchar(text) & !known)
   if (length(at) > 0) {
     known[at] <- !startsWith(parse_units(text[at])$dimension, "<")
   }

@@ -71,3 +71,8 @@ escape_controls <- function(text) {
 lower_ascii <- function(text) {
   chartr("A-Z", "a-z", text)
 }
+
+# Every match in one string.
+all_matches <- function(text, pattern) {
+  regmatches(text, gregexpr(pattern, text, perl = TRUE, useBytes = TRUE))[[1]]
+}

@@ -40,6 +40,10 @@ check_zone <- function(tz, call = caller_env()) {
 }
 
 parse_times <- function(x, place, options) {
+  if (isTRUE(attr(x, "local"))) {
+    none <- character(length(x))
+    return(utc(apply_zones(as.double(x), none, format(x), place, options$tz)))
+  }
   if (inherits(x, "POSIXt")) {
     return(utc(as.POSIXct(x)))
   }
@@ -78,7 +82,7 @@ text_seconds <- function(text, place, options) {
   hour <- clock_number(parts$hour)
   minute <- clock_number(parts$minute)
   second <- clock_number(parts$second)
-  half <- match(tolower(parts$half), c("am", "pm"))
+  half <- match(lower_ascii(parts$half), c("am", "pm"))
   valid <- hour <= ifelse(is.na(half), 23, 12) &
     minute < 60 &
     second < 61
@@ -105,14 +109,16 @@ text_seconds <- function(text, place, options) {
 
 # Days since 1970.
 parse_days <- function(date, text, place, options) {
-  weekday <- "^(?i)(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
+  weekday <- "^(?i)(mon|tue|wed|thu|fr[iI]|sat|sun)[a-z]*,? "
   date <- sub(weekday, "", date, perl = TRUE)
   three <- capture(
     sub("(?<=\\d)(st|nd|rd|th)\\b", "", date, perl = TRUE),
     "^(?<a>\\w+)(?<mark>[-/., ]+)(?<b>\\w+)[-/., ]+(?<c>\\d+)$"
   )
   month <- function(word) {
-    (match(tolower(word), tolower(c(month.abb, month.name))) - 1) %% 12 + 1
+    (match(lower_ascii(word), lower_ascii(c(month.abb, month.name))) - 1) %%
+      12 +
+      1
   }
   number <- function(part) {
     digits <- replace(part, !grepl("^\\d{1,4}$", part), NA)
@@ -197,7 +203,7 @@ zone_offset <- function(name) {
   parts <- capture(name, "(?<sign>[-+])(?<hours>\\d\\d?):?(?<minutes>\\d\\d)?$")
   hours <- as.double(parts$hours) + clock_number(parts$minutes) / 60
   if (is.na(hours)) {
-    return(unname(zone_offsets[toupper(name)]))
+    return(unname(zone_offsets[chartr("a-z", "A-Z", name)]))
   }
   if (parts$sign == "-") -hours else hours
 }

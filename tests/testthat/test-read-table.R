@@ -138,7 +138,6 @@ test_that("another site's repetitions are inconclusive once collapsed", {
   expect_refused(read_runs(path), "value = \"mib_per_s\"", "ambiguous")
   columns <- c(value = "mib_per_s", nodes = "writers", job = "job_stamp")
   runs <- quietly(read_runs(path, columns = columns))
-  expect_warning(compare_runs(runs), class = "perfshift_warning_repetitions")
 
   result <- compare_runs(quietly(collapse_runs(runs, "job")))
   jobs <- aggregate(

@@ -92,7 +92,7 @@ test_that("a failed log is recorded with what its path says", {
 test_that("skipping bad files does not skip an interrupt", {
   interrupt <- structure(list(), class = c("interrupt", "condition"))
   local_mocked_bindings(
-    gzfile = function(...) signalCondition(interrupt),
+    readBin = function(...) signalCondition(interrupt),
     .package = "base"
   )
   path <- local_file(c("value", "1"))

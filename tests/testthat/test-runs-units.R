@@ -98,3 +98,24 @@ test_that("units may clash in the only series", {
   }
   expect_equal(suppressWarnings(compare_runs(runs))$verdict, "inconclusive")
 })
+
+test_that("only a rate of work is a speed, and a cost per work is a cost", {
+  better <- function(unit = NA, metric = NA) {
+    unique(do.call(infer_better, vctrs::df_list(unit = unit, metric = metric)))
+  }
+  speeds <- c("MB/s", "gbit/s", "ops/ms", "timesteps/s", "katom-step/s")
+  expect_equal(better(c(speeds, "img/sec", "GTEPS/s", "jobs/h")), "higher")
+  expect_equal(better("1/s", c("File creation", "Throughput")), "higher")
+  expect_equal(better(metric = c("Message rate", "BW", "Speedup")), "higher")
+  costs <- c("B/op", "allocs/op", "user-ns/op", "ns/iter")
+  expect_equal(better(c(costs, "J/token", "s/MB")), "lower")
+  expect_equal(better("s", c("GC pause", "Swap time", "Stall time")), "lower")
+
+  events <- c("timeouts", "context switches", "interrupts", "request timeouts")
+  expect_equal(better("1/min", events), NA_character_)
+  expect_equal(better(c("restarts/day", "J/s", "$/h", "s/h")), NA_character_)
+  expect_equal(better("MB/s", c("memory leak", "Bandwidth sd")), NA_character_)
+  expect_equal(better("s", c("Time saved", "Simulated time")), NA_character_)
+  names <- c("timeout rate", "interrupt rate", "1/time", "latency reduction")
+  expect_equal(better(metric = c(names, "inverse throughput")), NA_character_)
+})

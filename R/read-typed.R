@@ -1,0 +1,115 @@
+# Tables whose cells have types already: JSON Lines and Parquet. Each gives a
+# list of columns, as `data`, and their `place`.
+
+is_json_lines <- function(lines) {
+  lines <- lines[nzchar(trim(lines))]
+  grepl("^\\s*\\{\\s*\".*\\}\\s*$", lines[1], perl = TRUE)
+}
+
+is_json_array <- function(text) {
+  grepl("\\A\\s*\\[\\s*\\{", text, perl = TRUE, useBytes = TRUE)
+}
+
+parse_records <- function(text) {
+  tryCatch(
+    jsonlite::parse_json(
+      text,
+      simplifyVector = TRUE,
+      simplifyMatrix = FALSE,
+      bigint_as_char = TRUE
+    ),
+    error = \(error) NULL
+  )
+}
+
+json_lines_table <- function(lines) {
+  line <- which(nzchar(trim(lines)))
+  lines <- lines[line]
+  data <- parse_records(paste0("[", paste(lines, collapse = ","), "]"))
+  if (!is.data.frame(data) || nrow(data) != length(lines)) {
+    abort_file(
+      c(
+        "Line {line[first_bad_record(lines)]} is not one JSON object.",
+        i = "Complete the line or remove it. Was the file cut short?"
+      ),
+      "table"
+    )
+  }
+  list(data = flat_columns(data), place = list(word = "line", at = line))
+}
+
+first_bad_record <- function(lines) {
+  Position(\(x) !grepl("^\\s*\\{", x) || !jsonlite::validate(x), lines)
+}
+
+json_array_table <- function(text) {
+  data <- parse_records(text)
+  if (!is.data.frame(data)) {
+    abort_file("It is not a whole JSON array of objects.", "table")
+  }
+  list(
+    data = flat_columns(data),
+    place = list(word = "row", at = seq_len(nrow(data)))
+  )
+}
+
+# An object within an object gives the columns "outer.inner".
+flat_columns <- function(data) {
+  data <- c(jsonlite::flatten(as.data.frame(data)))
+  nested <- vapply(data, is.list, NA)
+  if (any(name_key(names(data)[nested]) %in% run_columns) || all(nested)) {
+    abort_file(
+      c(
+        "Column{?s} {.field {names(data)[nested]}} hold{?s/} lists.",
+        i = "Give each run a row of its own."
+      ),
+      "column"
+    )
+  }
+  if (any(nested)) {
+    inform(
+      "Left out {.field {names(data)[nested]}}, which hold{?s/} lists.",
+      "columns"
+    )
+  }
+  data[!nested]
+}
+
+parquet_mark <- charToRaw("PAR1")
+
+is_parquet <- function(bytes) {
+  # Its first page's header starts with this byte, which no text has there.
+  starts_with_bytes(bytes, parquet_mark, 0x15)
+}
+
+parquet_table <- function(bytes) {
+  check_installed("nanoparquet", "to read Parquet files")
+  if (!identical(utils::tail(bytes, 4), parquet_mark)) {
+    abort_file("The Parquet file is cut short.", "truncated")
+  }
+  path <- tempfile(fileext = ".parquet")
+  on.exit(unlink(path))
+  writeBin(bytes, path)
+  info <- access_file(nanoparquet::read_parquet_info(path))
+  # In memory, a cell takes eight bytes, however well it was packed.
+  check_size(8 * as.double(info$num_rows) * info$num_cols)
+  data <- access_file(nanoparquet::read_parquet(path))
+  if (nrow(data) == 0) {
+    abort_file("It has a header and no rows.", "empty")
+  }
+  # A time that is not marked as UTC is what a clock showed, and needs `tz`.
+  schema <- nanoparquet::read_parquet_schema(path)
+  local <- vapply(
+    schema$logical_type,
+    \(type) isFALSE(type$is_adjusted_to_utc),
+    NA
+  )
+  local <- names(data) %in%
+    schema$name[local] &
+    vapply(data, inherits, NA, "POSIXct")
+  data[local] <- lapply(data[local], \(x) structure(x, local = TRUE))
+  list(
+    data = flat_columns(data),
+    place = list(word = "row", at = seq_len(nrow(data)))
+  )
+}

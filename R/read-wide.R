@@ -1,0 +1,104 @@
+# Tables with one column for each phase: "before" and "after", "old (s)" and
+# "new (s)", "time_pre" and "time_post".
+
+phase_words <- list(
+  before = c(
+    "before",
+    "old",
+    "pre",
+    "baseline",
+    "base",
+    "unpatched",
+    "prepatch",
+    "original",
+    "previous",
+    "reference",
+    "control"
+  ),
+  after = c(
+    "after",
+    "new",
+    "post",
+    "patched",
+    "postpatch",
+    "candidate",
+    "current",
+    "updated",
+    "upgraded",
+    "head",
+    "contender",
+    "treatment"
+  )
+)
+
+# Columns that were worked out from the two.
+difference_words <- paste0(
+  "diff(erence)?|delta|change|ratio|speed_?up|slow_?down|overhead|factor|",
+  "percent|pct|gain|loss|improvement|impact|rel(ative)?"
+)
+
+is_difference <- function(names) {
+  has_word(names, difference_words) | grepl("[%\u0394]", names)
+}
+
+# Each name's `phase`, or `NA`, and the `rest` of it.
+split_phase_names <- function(names) {
+  words <- paste(unlist(phase_words), collapse = "|")
+  spaced <- gsub("(?<=[a-z])(?=[A-Z][a-z]{2})", " ", names, perl = TRUE)
+  found <- regexpr(
+    sprintf("(?<![a-z])(?:%s)(?![a-z])", words),
+    lower_ascii(spaced),
+    perl = TRUE
+  )
+  end <- found + attr(found, "match.length")
+  word <- lower_ascii(substr(spaced, found, end - 1))
+  phase <- rep(names(phase_words), lengths(phase_words))[match(
+    word,
+    unlist(phase_words)
+  )]
+  rest <- paste0(
+    sub("[\\h_.:-]+$", " ", substr(spaced, 1, found - 1), perl = TRUE),
+    sub("^[\\h_.:-]+", "", substring(spaced, end), perl = TRUE)
+  )
+  rest <- trim(gsub("\\(\\h*\\)", "", rest, perl = TRUE))
+  vctrs::data_frame(word = word, phase = phase, rest = rest)
+}
+
+# For the columns that pair up as before and after: their `position`, `phase`,
+# `metric` and `unit`. `NULL` if the table is not of that kind. `names` are
+# those of the columns that may hold values, and `open` says that nothing else
+# gives the phase.
+phase_pairs <- function(names, position, open = TRUE) {
+  pairs <- split_phase_names(names)
+  pairs$position <- position
+  pairs$unit <- name_unit(pairs$rest)
+  pairs$metric <- bare_name(pairs$rest)
+  # In "before_ms" and "pre-patch", the rest names no metric.
+  neutral <- c(
+    "",
+    "value",
+    synonyms$value,
+    "patch",
+    "update",
+    "upgrade",
+    "change"
+  )
+  no_metric <- name_key(pairs$metric) %in% neutral | is_unit(pairs$metric)
+  pairs$unit <- pairs$unit %|%
+    ifelse(is_unit(pairs$metric), pairs$metric, NA_character_)
+  pairs$metric[no_metric] <- NA
+  key <- name_key(pairs$metric)
+  count <- \(phase) {
+    vapply(key, \(one) sum(key == one & pairs$phase %in% phase), 0)
+  }
+  paired <- !is.na(pairs$phase) & count("before") == 1 & count("after") == 1
+  if (!any(paired)) {
+    return(NULL)
+  }
+  # "pre" and "post" may be stages of one run, beside "solve".
+  plain <- all(pairs$word[paired] %in% c("before", "after"))
+  others <- !paired & !is_difference(names)
+  if ((plain && !any(others & !is.na(pairs$phase))) || (open && !any(others))) {
+    pairs[paired, ]
+  }
+}

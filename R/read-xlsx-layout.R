@@ -1,0 +1,99 @@
+# What readxl does not tell of a sheet: how far its cells reach, and which are
+# merged. The names are those of ECMA-376, part 1.
+
+# One file in the workbook's archive, as text. `parts` lists them.
+xlsx_part <- function(path, parts, name) {
+  at <- match(lower_ascii(name), lower_ascii(parts$Name))
+  if (is.na(at)) {
+    return("")
+  }
+  connection <- unz(path, parts$Name[at], "rb")
+  on.exit(close(connection))
+  rawToChar(readBin(connection, "raw", parts$Length[at]))
+}
+
+xml_attribute <- function(tags, name) {
+  capture(
+    tags,
+    sprintf("\\s%s=[\"'](?<value>[^\"']*)", name),
+    useBytes = TRUE
+  )$value
+}
+
+sheet_xml <- function(path, parts, number) {
+  part <- \(name) xlsx_part(path, parts, name)
+  sheets <- all_matches(part("xl/workbook.xml"), "<(?:\\w+:)?sheet\\s[^>]*>")
+  id <- sub(
+    "^.*\\s\\w+:id=[\"']([^\"']*).*",
+    "\\1",
+    sheets[number],
+    useBytes = TRUE
+  )
+  links <- all_matches(
+    part("xl/_rels/workbook.xml.rels"),
+    "<(?:\\w+:)?Relationship\\s[^>]*>"
+  )
+  target <- xml_attribute(links, "Target")[match(
+    id,
+    xml_attribute(links, "Id")
+  )]
+  part(sub("^/?(xl/)?", "xl/", target))
+}
+
+# "AB12" as its `row` and `column`.
+cell_position <- function(reference) {
+  list(
+    row = as.double(sub("^[A-Z]+", "", reference)),
+    column = on_distinct(sub("\\d+$", "", reference), function(names) {
+      vapply(
+        names,
+        \(name) Reduce(\(a, b) 26 * a + b, utf8ToInt(name) - 64),
+        0,
+        USE.NAMES = FALSE
+      )
+    })
+  )
+}
+
+# readxl makes room for every cell up to the farthest. So many may be empty.
+max_empty_cells <- 1e6
+
+check_reach <- function(xml) {
+  filled <- all_matches(
+    xml,
+    "<(?:\\w+:)?c\\s[^>]*?\\br=[\"']\\K[A-Z]+\\d+(?=[\"'][^>]*+(?<!/)>)"
+  )
+  if (length(filled) == 0) {
+    return()
+  }
+  at <- cell_position(filled)
+  if (max(at$row) * max(at$column) > max_empty_cells + 10 * length(filled)) {
+    far <- at$row / stats::median(at$row) + at$column / stats::median(at$column)
+    filled <- filled[which.max(far)]
+    abort_file(
+      c(
+        "Cell {filled} lies far outside the table.",
+        i = "Delete it."
+      ),
+      "size"
+    )
+  }
+}
+
+# A label that is merged over several rows belongs to each. Returns the `cells`,
+# and which of them are `copied`.
+fill_merged <- function(cells, xml) {
+  copied <- array(FALSE, dim(cells))
+  ranges <- all_matches(
+    xml,
+    "<(?:\\w+:)?mergeCell\\s[^>]*?\\bref=[\"']\\K[A-Z]+\\d+:[A-Z]+\\d+"
+  )
+  from <- cell_position(sub(":.*", "", ranges))
+  to <- pmin(cell_position(sub(".*:", "", ranges))$row, nrow(cells))
+  for (i in which(to > from$row & from$column <= ncol(cells))) {
+    below <- seq(from$row[i] + 1, to[i])
+    cells[below, from$column[i]] <- cells[from$row[i], from$column[i]]
+    copied[below, from$column[i]] <- TRUE
+  }
+  list(cells = cells, copied = copied)
+}

@@ -1,0 +1,134 @@
+# From paths to text: links, pipes, archives and encodings.
+
+pack <- function(lines, open) {
+  path <- withr::local_tempfile()
+  connection <- open(path, "wb")
+  writeLines(lines, connection)
+  close(connection)
+  readBin(path, "raw", file.size(path))
+}
+packers <- list(gzip = gzfile, bzip2 = bzfile, xz = xzfile)
+
+test_that("every cut of an archive is refused, and members are joined", {
+  path <- withr::local_tempfile()
+  local_mocked_bindings(abort_file = \(...) stop("refused"))
+  for (name in names(packers)) {
+    first <- pack(c("value", 1:30), packers[[name]])
+    both <- c(first, pack(as.character(31:60), packers[[name]]))
+    expect_equal(read_text(both)$value, 1:60, label = name)
+    # Shorter cuts do not show the format, and one between members is whole.
+    cuts <- setdiff(6:(length(both) - 1), length(first))
+    refused <- vapply(
+      cuts,
+      function(size) {
+        writeBin(both[seq_len(size)], path)
+        identical(
+          tryCatch(read_bytes(path), error = conditionMessage),
+          "refused"
+        )
+      },
+      NA
+    )
+    expect_equal(cuts[!refused], integer(), label = name)
+  }
+})
+
+test_that("a large archive is measured before it is held", {
+  path <- local_file(pack(c("value", rep(1, 1e5)), gzfile))
+  whole <- read_bytes(path)
+  local_mocked_bindings(max_unmeasured_bytes = 1000)
+  expect_identical(read_bytes(path), whole)
+  expect_refused(read_bytes(path, limit = 1e5), "limit", "size")
+})
+
+test_that("a gzipped table with a title gives the runs of the clean one", {
+  withr::local_seed(1)
+  lines <- c(
+    "app,phase,value,time",
+    sprintf(
+      "%s,%s,%s,2026-03-01T00:00:%02dZ",
+      sample(letters, 900, TRUE),
+      c("before", "after"),
+      rlnorm(900),
+      0:59
+    )
+  )
+  clean <- read_text(lines)
+  local_mocked_bindings(large_bytes = 0, body_rows = function(...) stop("slow"))
+  for (title in c("Nightly runs", "\"Runs, nightly\"", "# 5\" disks")) {
+    expect_equal(read_text(pack(c(title, "", lines), gzfile)), clean)
+  }
+})
+
+test_that("one stray byte does not split a series", {
+  lines <- c("system,value,note", "J\u00fclich,1,", "J\u00fclich,2,")
+  bytes <- c(charToRaw(paste(lines, collapse = "\n")), as.raw(c(0xb0, 10)))
+  expect_message(runs <- read_runs(local_file(bytes)), "not UTF-8")
+  expect_equal(runs$system[1], runs$system[2])
+  expect_refused(read_text(bytes, encoding = "UTF-8"), "Line 3", "encoding")
+})
+
+test_that("an encoding can be given, and the default is announced", {
+  text <- "system,value\n\u0141\u00f3d\u017a,1\n"
+  path <- local_file(iconv(text, "UTF-8", "latin2", toRaw = TRUE)[[1]])
+  expect_silent(runs <- read_runs(path, encoding = "latin2"))
+  expect_equal(runs$system, "\u0141\u00f3d\u017a")
+  expect_message(read_runs(path), "Windows-1252")
+  expect_refused(read_runs(path, encoding = "runes"), "encoding", "argument")
+})
+
+test_that("links that lead nowhere or in circles are passed over by name", {
+  skip_on_os("windows")
+  top <- withr::local_tempdir()
+  local_file(c("value", 9), "other.csv", top)
+  folder <- dirname(local_file(c("value", 1), "new/a.csv", top))
+  outside <- local_file(c("value", 2), "b.csv")
+  links <- c(
+    gone = "none",
+    self = "self",
+    here = ".",
+    up = "..",
+    far = dirname(outside)
+  )
+  file.symlink(links, file.path(folder, names(links)))
+  said <- paste(capture_messages(runs <- read_runs(folder)), collapse = "")
+  expect_equal(runs$value, c(1, 2))
+  for (name in c("gone", "self", "here", "up")) {
+    expect_match(said, paste0("new/", name))
+  }
+  expect_refused(read_runs(file.path(folder, "gone")), "does not exist")
+})
+
+test_that("a pipe is read, also when it is compressed", {
+  skip_on_os("windows")
+  table <- local_file(pack(c("value", 1:3), gzfile))
+  pipe <- withr::local_tempfile()
+  system2("mkfifo", pipe)
+  system2("cat", shQuote(table), stdout = pipe, wait = FALSE)
+  runs <- read_runs(c(after = pipe))
+  expect_equal(runs$value, 1:3)
+  expect_equal(unique(runs$source), pipe)
+})
+
+test_that("from_path matches within a name, or shows the pattern that would", {
+  folder <- withr::local_tempdir()
+  path <- local_file(c("value", 1), "run2_4nodes.csv", folder)
+  expect_equal(read_runs(path, from_path = "_{nodes}nodes")$nodes, 4)
+  expect_equal(read_runs(path, from_path = "{nodes}nodes")$nodes, 4)
+  expect_refused(read_runs(path, from_path = "n{nodes}_"), '"\\*n\\{nodes\\}_"')
+
+  local_file(c("nodes,value", "8,2"), "solver.csv", folder)
+  runs <- quietly(read_runs(folder, from_path = "_{nodes}nodes"))
+  expect_equal(runs$nodes, c(4, 8))
+  local_file(c("value", 3), "unnamed.csv", folder)
+  expect_refused(read_runs(folder, from_path = "_{nodes}nodes"), "unnamed.csv")
+})
+
+test_that("of two named paths, the first is the baseline", {
+  paths <- c(v2 = local_file(c("value", 1)), v1 = local_file(c("value", 2)))
+  expect_equal(attr(as_runs(read_runs(paths)), "baseline"), "v2")
+  expect_null(attr(
+    read_runs(c(after = paths[[1]], before = paths[[2]])),
+    "baseline"
+  ))
+})
