@@ -1,7 +1,7 @@
 # `--events`: a table of times and labels, such as a maintenance log.
 
 events_flag <- function() {
-  flag("events", "FILE", "A table of time and label, such as a maintenance log")
+  flag("events", "FILE", "A table of time and label: a maintenance log")
 }
 
 # The headings that each column may have, the likeliest first.
