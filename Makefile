@@ -13,13 +13,14 @@ OFFLINE = _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
   _R_CHECK_FORCE_SUGGESTS_=false
 REPORT = out/report/index.html
 NOTEBOOK = inst/notebooks/study.ipynb
-BENCH = compare shifts read
+BENCH = compare verdicts shifts watch measure read report start
 
 .PHONY: report test test-current test-engines test-devtools notebook site coverage \
-  lint check bench bench-engines docs lock install package setup setup-test setup-all clean
+  lint check bench bench-engines docs lock install package setup-report setup \
+  setup-test setup-all clean
 .NOTPARALLEL:
 
-report: package
+report: setup-report $(INSTALLED)
 	@mkdir -p $(dir $(REPORT))
 	@Rscript tools/report.R $(REPORT)
 
@@ -94,8 +95,12 @@ package: setup $(INSTALLED)
 
 $(INSTALLED): $(SOURCES)
 	@mkdir -p out
-	@$(WITH_LIBRARY) R CMD INSTALL . $(LOGGED)
+	@$(WITH_LIBRARY) MAKEFLAGS=-j2 R CMD INSTALL . $(LOGGED)
 	@touch $@
+
+setup-report:
+	@bash tools/system.sh
+	@Rscript tools/restore.R report
 
 setup:
 	@bash tools/system.sh

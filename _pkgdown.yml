@@ -22,19 +22,21 @@ articles:
     contents: [test-cluster, production-cluster, audit, other-sites]
   - title: Your cluster
     navbar: Your cluster
-    contents: [your-own-cluster, monitoring, methods]
+    contents: [your-own-cluster, maintenance-window, monitoring, methods]
 
 reference:
   - title: Read
-    contents: [runs, read_runs, formats, read_akrr, as_runs, new_reader]
+    contents: [runs, read_runs, formats, read_akrr, as_runs, new_reader, databases]
+  - title: Measure
+    contents: [measure_runs, runs_needed]
   - title: Prepare and check
-    contents: [label_phases, collapse_runs, summarise_runs, check_runs, runs_needed]
+    contents: [label_phases, collapse_runs, summarise_runs, check_runs]
   - title: Compare
-    contents: [compare_runs, comparison-methods, percent_change]
+    contents: [compare_runs, summarise_changes, comparison-methods, percent_change]
   - title: Scale and project
     contents: [fit_scaling, scaling-methods, scaling-base, scaling_trend, project_impact]
   - title: Monitor
-    contents: [find_shifts, control_chart]
+    contents: [watch_runs, find_slow_nodes, find_shifts, control_chart]
   - title: Show
     contents:
       - render_report

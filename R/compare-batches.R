@@ -7,8 +7,7 @@ compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
     warn_unordered(plan)
   }
   if (length(plan$filters) == 1) {
-    runs <- fetch_rows(plan$runs)
-    check_runs_table(runs, call = call)
+    runs <- fetch_runs(plan$runs, call)
     return(compare_index(
       index_runs(runs, plan$key, call),
       baseline,

@@ -68,9 +68,7 @@ gather_evidence <- function(index, pairs, rules) {
       job_note(replicates, evidence, zeros_left_out = !is.null(usable))
     },
     note_if(
-      rules$dependence == "serial" &
-        !is.na(tests$p.value) &
-        tests$widening == 1,
+      rules$dependence == "serial" & tests$widening == 1,
       "The order of the runs was not allowed for: too few, or in blocks."
     ),
     warn_pooling(index, ignored)[pairs$series]
@@ -124,10 +122,10 @@ summary_evidence <- function(index, pairs, samples, rules) {
 # must have the ratio of the means there too. This is `FALSE` where it is not.
 means_agree <- function(replicates, tests, tolerance, rules) {
   agrees <- rep(TRUE, nrow(tests))
-  if (rules$test != "auto" || rules$in_rounds) {
+  at <- which(is_within(tests, tolerance))
+  if (rules$test != "auto" || rules$in_rounds || length(at) == 0) {
     return(agrees)
   }
-  at <- which(is_within(tests, tolerance))
   means <- lapply(replicates$means, vctrs::vec_slice, at)
   blocks <- vctrs::vec_slice(replicates$blocks, at)
   log_ratio <- log(means$after$mean / means$before$mean)

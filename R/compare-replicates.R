@@ -102,8 +102,9 @@ collapse_jobs <- function(rows, runs, n_pairs) {
 
 # A column `time` that holds anything but times gives no order.
 times_or_na <- function(runs) {
-  timed <- inherits(runs[["time"]], c("POSIXt", "Date"))
-  if (timed) as.double(run_times(runs)) else rep(NA_real_, nrow(runs))
+  time <- runs[["time"]]
+  timed <- inherits(time, c("POSIXt", "Date"))
+  if (timed) as.double(as.POSIXct(time)) else rep(NA_real_, nrow(runs))
 }
 
 # For each pair: `before` and `after`, which point into the sorted `value`;

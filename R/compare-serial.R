@@ -11,6 +11,15 @@ most_autocorrelation <- 0.9
 # For each pair, the `factor` by which its variance grows and the `df` to use.
 # Both are `NA` where too few replicates can be put in order.
 order_inflation <- function(replicates, runs, rules, n_pairs) {
+  if (is.character(runs[["time"]]) || is.factor(runs[["time"]])) {
+    inform(
+      c(
+        "Column {.field time} holds text, so it does not put the runs in order.",
+        i = "{.fn as_runs} converts it."
+      ),
+      "order"
+    )
+  }
   position <- times_or_na(runs)[replicates$row]
   run <- if (is.numeric(runs[["run"]])) as.double(runs$run[replicates$row])
   if (rules$dependence == "serial") {

@@ -20,7 +20,7 @@
 #'
 #' # Limits
 #'
-#' * The table must have the columns of [runs], with `time` as a timestamp. Its
+#' * The table must have the columns of [runs], with `time` in UTC. Its
 #'   rows have no order, so give it `time` or `run` where order matters.
 #' * A batch has about a million rows, or `options(perfshift.batch_rows = )`.
 #'   One series is never split, so the longest must fit in memory, as must the
@@ -134,6 +134,18 @@ fetch_rows <- function(table) {
   rows
 }
 
+# SQLite has no type for times, and sparklyr gives those without a zone as text.
+fetch_runs <- function(table, call) {
+  runs <- fetch_rows(table)
+  check_table(runs, numeric = "value", call = call)
+  time <- runs[["time"]]
+  is_count <- is.numeric(time) && all(is_epoch(time) | is.na(time))
+  if (is.character(time) || is_count) {
+    runs$time <- argument_times(time, "UTC", "time", call)
+  }
+  runs
+}
+
 # Calls `f` on the index of each batch in `which`, and returns a list of its
 # values. `among` is as for `new_index()`.
 for_batches <- function(
@@ -157,8 +169,7 @@ for_batches <- function(
   fetched <- 0
   cli::cli_progress_bar("Fetching runs", total = length(which))
   for (i in seq_along(which)) {
-    runs <- fetch_rows(batch_of(plan$runs, plan$filters[[which[i]]]))
-    check_table(runs, numeric = "value", call = call)
+    runs <- fetch_runs(batch_of(plan$runs, plan$filters[[which[i]]]), call)
     fetched <- fetched + nrow(runs)
     heard <- character()
     values[i] <- withCallingHandlers(

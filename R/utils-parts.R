@@ -4,7 +4,8 @@
 # Calls those functions. Returns their values by `name`, the highest `priority`
 # first.
 find_parts <- function(prefix) {
-  makers <- mget(ls(topenv(), pattern = paste0("^", prefix)), topenv())
+  defined <- names(topenv())
+  makers <- mget(defined[startsWith(defined, prefix)], topenv())
   # A helper may happen to share the prefix.
   makers <- Filter(\(make) is.function(make) && is.null(formals(make)), makers)
   parts <- lapply(makers, function(make) make())

@@ -13,7 +13,8 @@ repositories <- function() {
 # The fields of DESCRIPTION that name each set of packages. A set includes those
 # above it.
 sets <- list(
-  use = c("Imports", "LinkingTo", "Config/Needs/use"),
+  report = c("Imports", "LinkingTo", "Config/Needs/report"),
+  use = "Config/Needs/use",
   test = c("Suggests", "Config/Needs/test"),
   all = "Config/Needs/development"
 )

@@ -1,7 +1,8 @@
 # Restores part of renv.lock into the project's library, which .Rprofile has
 # loaded. Once that part is there, it needs no network.
 #
-#   Rscript tools/restore.R use     what the package and its report use
+#   Rscript tools/restore.R report  what the study's report needs
+#   Rscript tools/restore.R use     also what the vignettes and all readers need
 #   Rscript tools/restore.R test    also what the tests and checks use
 #   Rscript tools/restore.R all     everything, as renv::restore() does
 
@@ -59,6 +60,21 @@ obtainable <- function(record, current, repos) {
   record
 }
 
+# Debug symbols take a third of the compiler's time, and nobody here reads them.
+# The user's own settings still hold.
+compile_quickly <- function() {
+  makevars <- tempfile()
+  flags <- c("CFLAGS", paste0("CXX", c("", 11, 14, 17, 20), "FLAGS"))
+  writeLines(
+    c(sprintf("include %s", tools::makevars_user()), paste(flags, "+= -g0")),
+    makevars
+  )
+  Sys.setenv(R_MAKEVARS_USER = makevars)
+  # renv builds four packages at once. A login node's other cores are not ours.
+  jobs <- min(4, parallel::detectCores(), na.rm = TRUE)
+  Sys.setenv(MAKEFLAGS = paste0("-j", jobs))
+}
+
 if (is.null(renv::project())) {
   stop("The project was not loaded through renv: see .Rprofile.", call. = FALSE)
 }
@@ -79,5 +95,6 @@ if (length(pending) > 0) {
   current <- utils::available.packages(repos = repos, type = "source")
   lockfile$Packages[names(pending)] <-
     lapply(pending, obtainable, current[, "Version"], repos)
+  compile_quickly()
   renv::restore(lockfile = lockfile, packages = names(pending), prompt = FALSE)
 }

@@ -6,7 +6,7 @@
 #   tools/system.sh all      also what the rest of renv.lock builds against
 #   tools/system.sh notebook also Jupyter
 #   tools/system.sh ci       also what the optional tests and checks use
-#   tools/system.sh bench    a peer that does not build on an older R
+#   tools/system.sh bench    peers: hyperfine, and one that does not build on an older R
 set -euo pipefail
 
 # A test that succeeds if it is present | apt | dnf | brew
@@ -47,13 +47,15 @@ case ${1:-} in ci)
 kpsewhich booktabs.sty         | texlive-latex-recommended | texlive-collection-latexrecommended | texlive
 kpsewhich lmodern.sty          | lmodern        | texlive-lm    | texlive
 command -v pdftocairo          | poppler-utils  | poppler-utils | poppler
+command -v npm                 | npm            | npm           | node
 command -v qpdf                | qpdf           | qpdf          | qpdf
 command -v chromium            | chromium       | chromium      | chromium
 command -v mariadb-install-db  | mariadb-server-core | mariadb-server | mariadb
 command -v my_print_defaults   | mariadb-client-core | mariadb | mariadb'
 esac
 if [ "${1:-}" = bench ] && command -v apt-get >/dev/null; then
-  needs='Rscript -e "library(rstatix)" | r-cran-rstatix'
+  needs='Rscript -e "library(rstatix)" | r-cran-rstatix
+command -v hyperfine | hyperfine'
 fi
 # RStudio brings its own pandoc.
 PATH="$PATH${RSTUDIO_PANDOC:+:$RSTUDIO_PANDOC}"

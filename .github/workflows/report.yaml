@@ -25,6 +25,7 @@ jobs:
           key: renv-${{ steps.r.outputs.installed-r-version }}-${{ hashFiles('renv.lock') }}
       - run: make test
       - run: make lint
+      - run: bash tools/lint-js.sh
       - run: make check
       - run: make test-devtools
       - run: make site
@@ -38,6 +39,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: make test-current
+      - run: make test-engines
 
   publish:
     if: github.event_name == 'push'

@@ -32,3 +32,33 @@ expect_as_in_memory <- function(table, runs, batch_rows = 100) {
   same(find_shifts)
   same(watch_runs)
 }
+
+# A Spark of the test's own, which listens on the loopback address only.
+local_spark <- function(env = parent.frame()) {
+  withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1", TZ = "UTC", .local_envir = env)
+  config <- utils::modifyList(
+    sparklyr::spark_config(),
+    list(
+      spark.driver.bindAddress = "127.0.0.1",
+      spark.driver.host = "127.0.0.1",
+      spark.sql.shuffle.partitions = 1,
+      spark.ui.enabled = "false",
+      spark.sql.catalogImplementation = "in-memory",
+      spark.sql.session.timeZone = "UTC",
+      sparklyr.connect.enablehivesupport = FALSE,
+      sparklyr.gateway.address = "127.0.0.1",
+      sparklyr.gateway.wait = 3
+    )
+  )
+  # It warns that it cannot find the web interface, which is switched off.
+  connect <- function() {
+    config$sparklyr.gateway.port <- 20000L + sample.int(10000, 1)
+    home <- Sys.getenv("SPARK_HOME")
+    suppressWarnings(sparklyr::spark_connect("local", home, config = config))
+  }
+  # The gateway opens and closes its port once before it serves, and a client
+  # that calls just then is cut off. So call seldom, and try a second time.
+  spark <- tryCatch(connect(), error = function(error) connect())
+  withr::defer(sparklyr::spark_disconnect(spark), envir = env)
+  spark
+}

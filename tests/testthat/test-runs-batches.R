@@ -19,9 +19,7 @@ test_that("batches hold whole series, and no more rows than they must", {
 
 test_that("SQLite gives the answers of memory", {
   skip_if_not_installed("RSQLite")
-  con <- withr::local_db_connection(
-    DBI::dbConnect(RSQLite::SQLite(), extended_types = TRUE)
-  )
+  con <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
   table <- dplyr::copy_to(con, runs, "runs")
   expect_as_in_memory(table, runs)
   expect_as_in_memory(table, runs, batch_rows = 1e6)

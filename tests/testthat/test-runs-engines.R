@@ -31,20 +31,7 @@ test_that("a local Spark gives the answers of memory", {
   skip_if(Sys.getenv("SPARK_HOME") == "", "Spark is absent")
   folder <- withr::local_tempdir()
   withr::local_dir(folder)
-  withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1", TZ = "UTC")
-  config <- sparklyr::spark_config()
-  config[["spark.driver.bindAddress"]] <- "127.0.0.1"
-  config[["spark.driver.host"]] <- "127.0.0.1"
-  config[["spark.ui.enabled"]] <- "false"
-  config[["spark.sql.catalogImplementation"]] <- "in-memory"
-  config[["spark.sql.session.timeZone"]] <- "UTC"
-  config[["sparklyr.connect.enablehivesupport"]] <- FALSE
-  config[["sparklyr.gateway.address"]] <- "127.0.0.1"
-  # It warns that it cannot find the web interface, which is switched off.
-  spark <- suppressWarnings(
-    sparklyr::spark_connect("local", Sys.getenv("SPARK_HOME"), config = config)
-  )
-  withr::defer(sparklyr::spark_disconnect(spark))
+  spark <- local_spark()
 
   con <- withr::local_db_connection(DBI::dbConnect(duckdb::duckdb()))
   duckdb::duckdb_register(con, "runs", runs)
@@ -54,7 +41,7 @@ test_that("a local Spark gives the answers of memory", {
     "runs",
     file.path(folder, "runs.parquet")
   )
-  expect_as_in_memory(table, runs)
+  expect_as_in_memory(table, runs, batch_rows = 200)
   expect_equal(
     summarise_runs(dplyr::filter(table, exit_code == 0))[c("n", "mean", "sd")],
     quietly(summarise_runs(runs))[c("n", "mean", "sd")]
