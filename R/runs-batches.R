@@ -54,11 +54,23 @@ plan_batches <- function(
   key <- setdiff(series_key(empty, by, call), without)
   limit <- getOption("perfshift.batch_rows", usual_batch_rows)
   check_number(limit, 1, arg = "perfshift.batch_rows", call = call)
-  runs <- dplyr::ungroup(runs)
+  runs <- with_timestamps(dplyr::ungroup(runs))
   rows <- count_rows(runs)
   check_rows(vctrs::new_data_frame(n = as.integer(rows > 0)), "runs", call)
   filters <- if (rows > limit) split_rows(runs, key, limit) else list(list())
   list(runs = runs, key = key, rows = rows, filters = filters)
+}
+
+# sparklyr hands over a time that names no zone as a Java object.
+with_timestamps <- function(runs) {
+  first <- if ("time" %in% colnames(runs)) {
+    dplyr::pull(utils::head(dplyr::select(runs, "time"), 1))
+  }
+  if (is.list(first)) {
+    dplyr::mutate(runs, time = as.POSIXct(.data$time))
+  } else {
+    runs
+  }
 }
 
 batch_of <- function(runs, filter) {
@@ -134,7 +146,7 @@ fetch_rows <- function(table) {
   rows
 }
 
-# SQLite has no type for times, and sparklyr gives those without a zone as text.
+# SQLite has no type for times.
 fetch_runs <- function(table, call) {
   runs <- fetch_rows(table)
   check_table(runs, numeric = "value", call = call)

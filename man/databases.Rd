@@ -22,7 +22,7 @@ Spark, SQLite and MariaDB are tested.
 }
 \section{Limits}{
 \itemize{
-\item The table must have the columns of \link{runs}, with \code{time} as a timestamp. Its
+\item The table must have the columns of \link{runs}, with \code{time} in UTC. Its
 rows have no order, so give it \code{time} or \code{run} where order matters.
 \item A batch has about a million rows, or \code{options(perfshift.batch_rows = )}.
 One series is never split, so the longest must fit in memory, as must the
