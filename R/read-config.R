@@ -82,6 +82,7 @@ announce_unprinted <- function(app, what, options) {
       what,
       in_terms("from_path", "--from-path")
     )
-    rlang::inform(text, condition_class("message", "config"))
+    class <- c(condition_class("message", "config"), "message", "condition")
+    message(structure(list(message = text), class = class))
   }
 }

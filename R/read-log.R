@@ -159,12 +159,6 @@ check_widths <- function(log, fields, width, expected = "a whole row") {
   }
 }
 
-# Splitting at a fixed character is several times quicker than at a pattern.
-log_words <- function(log) {
-  words <- gsub("^\\h+|\\h+$|(\\h)\\h+", "\\1", log, perl = TRUE)
-  strsplit(gsub("\t", " ", words, fixed = TRUE), " ", fixed = TRUE)
-}
-
 announce_unmeasured <- function(lines, why = "no measurement") {
   if (length(lines) > 0) {
     lines <- as.integer(lines)

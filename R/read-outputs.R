@@ -3,7 +3,8 @@
 # A reader of files that hold one or more outputs of `app`.
 #
 # * `signature` is a pattern for a line that only this program prints.
-# * `clue` is plain text in every such line. It is much quicker to look for.
+# * `clue` is plain text, of which such a line holds at least one piece. It is
+#   much quicker to look for.
 # * `start` is a pattern for an output's first line, or a function that splits
 #   the file's log into outputs.
 # * `read` is given one output's log and the options.
@@ -13,7 +14,7 @@ log_reader <- function(
   signature,
   read,
   start = signature,
-  clue = NULL,
+  clue = "",
   ...
 ) {
   read_file_outputs <- function(file, options) {
@@ -35,12 +36,11 @@ log_reader <- function(
 }
 
 # A `detect` function that looks for a line in a file's start.
-has_line <- function(signature, clue = NULL) {
+has_line <- function(signature, clue = "") {
   pattern <- paste0("(?m)", signature)
   function(file) {
     text <- file$start_text
-    (is.null(clue) || grepl(clue, text, fixed = TRUE, useBytes = TRUE)) &&
-      grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+    holds_any(text, clue) && grepl(pattern, text, perl = TRUE, useBytes = TRUE)
   }
 }
 

@@ -1,7 +1,10 @@
 reader_akrr <- function() {
   new_reader(
     "akrr",
-    starts_like("\\A\\s*(<[?!][^<]*)*<(rep:report|performance|xdtas|!DOCTYPE)"),
+    has_line(
+      "\\A\\s*(<[?!][^<]*)*<(rep:report|performance|xdtas|!DOCTYPE)",
+      "<"
+    ),
     read = function(file, options) {
       runs <- akrr_runs(file$text)
       folder <- capture(as_utf8(normalizePath(file$path, "/")), akrr_layout)

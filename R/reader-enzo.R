@@ -21,7 +21,8 @@ reader_enzo <- function() {
         abort_file("It holds no finished ENZO run.", "truncated")
       }
       outputs
-    }
+    },
+    clue = c("MPI_Init: ", "contains timing", "performance log")
   )
 }
 

@@ -13,7 +13,8 @@ hpcc_start <- "^This is the DARPA/DOE HPC Challenge Benchmark"
 # HPCC runs HPL and STREAM, and its output holds theirs.
 outside_hpcc <- function(reader) {
   detect <- reader$detect
-  reader$detect <- \(file) detect(file) && !has_line(hpcc_start)(file)
+  is_hpcc <- has_line(hpcc_start)
+  reader$detect <- \(file) detect(file) && !is_hpcc(file)
   reader
 }
 

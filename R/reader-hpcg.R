@@ -9,7 +9,8 @@ reader_hpcg <- function() {
       "|\\d+x\\d+x\\d+ local domain)"
     ),
     read_hpcg,
-    first_start("^Machine Summary[=:]$", "^start of application")
+    first_start("^Machine Summary[=:]$", "^start of application"),
+    clue = c("HPCG-", "Machine Summary", "local domain")
   )
 }
 

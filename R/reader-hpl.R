@@ -7,7 +7,8 @@ reader_hpl <- function() {
     # Intel's build may print nothing but its progress until it is done.
     paste0(banner, "|^T/V +N +NB +P +Q |^\\S+ *: Column=\\d+ Fraction="),
     read_hpl,
-    first_start(banner)
+    first_start(banner),
+    clue = c("HPLinpack", "T/V ", "Column=")
   ))
 }
 

@@ -5,6 +5,7 @@ reader_io500 <- function() {
     io500_start,
     read_io500,
     io500_outputs,
+    clue = c("IO500 version", "[RESULT", "io500", "config-hash"),
     # IO500 runs IOR and mdtest, whose output may be among its own.
     priority = 1,
     companions = function(files) {

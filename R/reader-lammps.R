@@ -7,7 +7,8 @@ reader_lammps <- function() {
     "LAMMPS",
     paste0(banner, "|", lammps_setup, "|^Loop time of \\S+ on \\d+ procs"),
     read_lammps,
-    first_start(banner)
+    first_start(banner),
+    clue = c("LAMMPS", "Per MPI rank", "usage per processor", "Loop time")
   )
 }
 

@@ -6,7 +6,8 @@ reader_stream <- function() {
     "STREAM",
     paste0(banner, "|", stream_heading),
     read_stream,
-    first_start(banner)
+    first_start(banner),
+    clue = c("STREAM", "Function ")
   ))
 }
 

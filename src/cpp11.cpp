@@ -103,11 +103,27 @@ extern "C" SEXP _perfshift_replay_values(SEXP value, SEXP n, SEXP worse, SEXP sp
     return cpp11::as_sexp(replay_values(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(worse), cpp11::as_cpp<cpp11::decay_t<int>>(spike_history), cpp11::as_cpp<cpp11::decay_t<int>>(shift_history), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(tolerance)));
   END_CPP11
 }
+// words.cpp
+bool holds_any(SEXP text, SEXP clues);
+extern "C" SEXP _perfshift_holds_any(SEXP text, SEXP clues) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(holds_any(cpp11::as_cpp<cpp11::decay_t<SEXP>>(text), cpp11::as_cpp<cpp11::decay_t<SEXP>>(clues)));
+  END_CPP11
+}
+// words.cpp
+cpp11::list log_words(cpp11::strings lines);
+extern "C" SEXP _perfshift_log_words(SEXP lines) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(log_words(cpp11::as_cpp<cpp11::decay_t<cpp11::strings>>(lines)));
+  END_CPP11
+}
 
 extern "C" {
 static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_describe_cuts",         (DL_FUNC) &_perfshift_describe_cuts,         8},
+    {"_perfshift_holds_any",             (DL_FUNC) &_perfshift_holds_any,             2},
     {"_perfshift_is_stream",             (DL_FUNC) &_perfshift_is_stream,             1},
+    {"_perfshift_log_words",             (DL_FUNC) &_perfshift_log_words,             1},
     {"_perfshift_number_kinds",          (DL_FUNC) &_perfshift_number_kinds,          1},
     {"_perfshift_rank_autocorrelation",  (DL_FUNC) &_perfshift_rank_autocorrelation,  3},
     {"_perfshift_rank_samples",          (DL_FUNC) &_perfshift_rank_samples,          5},

@@ -269,3 +269,11 @@ test_that("the short cut for times agrees with the general parser", {
   }
   expect_refused(read_edited("hpl", "Jan 31", "Feb 31"), "not a date")
 })
+
+test_that("lines split into words as they do in base R", {
+  withr::local_seed(1)
+  pieces <- c(" ", "  ", "\t", "a", "1.5", "\u00b5s")
+  lines <- replicate(200, paste(sample(pieces, 6, TRUE), collapse = ""))
+  lines <- c(lines, "", " ", NA)
+  expect_identical(log_words(lines), strsplit(trimws(lines), "[ \t]+"))
+})
