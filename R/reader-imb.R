@@ -69,7 +69,7 @@ imb_flags <- paste0(
 imb_settings <- function(log) {
   top <- log[cumsum(startsWith(log, "# Benchmarking ")) == 0]
   call <- top[cumsum(startsWith(top, "# Calling sequence")) > 0]
-  flags <- command_flags(paste(sub("^#", "", call), collapse = " "))
+  flags <- split_flags(paste(sub("^#", "", call), collapse = " "))
   # These suites use the names of MPI-1's benchmarks.
   suite <- log_value(log[1], "\\b(GPU|P2P|MT|MPI-4)\\b")
   describe(

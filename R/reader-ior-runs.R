@@ -14,7 +14,7 @@ ior_runs <- function(rows, setting, about, test, options) {
   each <- setting("clients per node") %|%
     log_value(clients, "\\((\\S+) per node\\)")
   nodes <- log_numbers(setting("nodes")) %|% ceiling(tasks / log_numbers(each))
-  flags <- command_flags(about$command)
+  flags <- split_flags(about$command)
   name <- ior_name(setting, flags)
   access <- c(write = "Write", read = "Read")[rows$access]
   new_runs(

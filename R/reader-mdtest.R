@@ -31,7 +31,7 @@ read_mdtest <- function(log, options) {
   log_needs(log, "^-- (finished) at", "its last line")
   nodes <- log_needs(log, "task\\(s\\) on (\\S+) node", "its nodes")
   nodes <- log_numbers(nodes)
-  flags <- command_flags(
+  flags <- split_flags(
     log_needs(log, "^Command line used: (.*)", "its command")
   )
   layout <- paste0(
