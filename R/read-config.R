@@ -53,7 +53,7 @@ describe_threads <- function(threads) {
 }
 
 # A command's flags, each with the words that follow it.
-command_flags <- function(command) {
+split_flags <- function(command) {
   command <- gsub("['\"]", "", command %|% "", perl = TRUE)
   marked <- gsub("(^|\\h+)(?=--?[A-Za-z])", "\n", command, perl = TRUE)
   marked <- gsub("\\h+", " ", marked, perl = TRUE)
