@@ -53,9 +53,8 @@ measured_baseline <- function(runs) {
   if (length(baseline) == 1 && baseline %in% runs$phase) baseline
 }
 
-# Five looks at the data, each at a quarter of alpha, together err about as
-# often as one look at alpha, since each look reuses the rounds before it.
-# bench/measure.R checks this.
+# A quarter of alpha is enough for each of five looks, since each reuses the
+# rounds before it. bench/measure.R shows how often the last interval errs.
 looks_factor <- 4
 
 # The t interval, in percent, from the count, mean and standard deviation of the
