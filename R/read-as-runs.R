@@ -11,13 +11,18 @@
 #'
 #' `r synonym_list()`
 #'
-#' With no `value` column, the only column of numbers is taken, and its name
-#' gives the `metric` and perhaps the `unit`, as in `Wall time (s)` or
-#' `mib_per_s`. Several columns that all look like measurements are taken as one
-#' per metric, and columns `before` and `after` as one per phase. A column
-#' `time` that holds durations is a measurement. In any other case you are asked
-#' to choose. A column that has one of our names but not our meaning is kept,
-#' with `_original` after its name.
+#' With no `value` column, the only column of numbers is taken, apart from
+#' settings such as `threads`. Its name gives the `metric` and perhaps the
+#' `unit`, as in `Wall time (s)` or `gbit_s`. Several columns that all look like
+#' measurements are taken as one per metric. A pair such as `before` and `after`,
+#' `old (s)` and `new (s)`, or `time_pre` and `time_post` gives those two phases,
+#' and a column of their differences is left out. A column `time` that holds
+#' durations is a measurement. In any other case you are asked to choose, and a
+#' table of means and deviations is refused.
+#'
+#' A column that has one of our names but not our meaning is kept, with
+#' `_original` after its name. Rows of totals or averages are left out, with a
+#' message. A control character in a label is written out, as in `<U+001B>`.
 #'
 #' # Failed runs
 #'
@@ -39,7 +44,9 @@
 #' rest of the column. Durations become seconds: `1:02:03`, Slurm's `1-02:03:04`
 #' and `02:03` (minutes and seconds), and the shell's `1m2.5s`. An empty cell,
 #' `NA`, `N/A`, `NaN`, `null`, `None`, `Unknown` or `-` is a missing value.
-#' Anything else is an error that gives the line.
+#' Cells may have a unit, as in `950 ms`, if all of them do. Anything else is an
+#' error that gives the line, and so are forms that contradict each other in a
+#' series: `990` beside `1.501`, or `0:59:10` beside `1:32`.
 #'
 #' # Times
 #'

@@ -110,11 +110,7 @@ unpack <- function(path, size, n, limit, measured = NULL) {
       }
     )
   }
-  if (length(chunks) == 1) {
-    chunks[[1]]
-  } else {
-    vctrs::list_unchop(chunks, ptype = raw())
-  }
+  vctrs::list_unchop(chunks, ptype = raw())
 }
 
 # R reads a cut gzip or bzip2 file without complaint, as far as it goes.

@@ -3,6 +3,9 @@
 
 messages_of_a_kind <- 100
 
+# Moving the bar takes a tenth of the time of reading a small log.
+progress_step <- 20
+
 # `read` is given a position in `sources`, as is `describe`, which lists the
 # `phase`, `time` and labels of one that failed. Its error may list more, as
 # `facts`. Returns the list of what was read, with
@@ -46,7 +49,9 @@ read_each <- function(sources, noun, on_error, call, read, describe) {
       held$notices <- held$notices[seq_len(said)]
       held$advice <- held$advice %||% part$advice
     }
-    cli::cli_progress_update()
+    if (i %% progress_step == 0 || length(sources) < 10 * progress_step) {
+ cli::cli_progress_update(set = i)
+}
   }
   cli::cli_progress_done()
   repeat_notices(held$notices, sources)

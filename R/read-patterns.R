@@ -13,7 +13,7 @@ pattern_reader <- function(patterns) {
   }
   read <- function(file, options) {
     log <- file_log(file)
-    log_refuses(log, job_killed)
+    log_refuses(log, killed_pattern)
     runs <- match_patterns(log, patterns, options)
     if (is.null(runs)) {
       abort_unmatched(log, patterns)
@@ -23,18 +23,6 @@ pattern_reader <- function(patterns) {
   }
   new_reader("pattern", detect, read, priority = -0.5)
 }
-
-# What Slurm, PBS, MPI launchers and the shell print when a job dies.
-job_killed <- paste(
-  "\\*\\*\\* (JOB|STEP) \\S+ ON \\S+ CANCELLED",
-  "^srun: error: .*: (Exited with exit code|Killed|Aborted|Out Of Memory)",
-  "Detected \\d+ oom.kill event",
-  "PBS: job killed",
-  "MPI_ABORT was invoked",
-  "BAD TERMINATION OF ONE OF YOUR APPLICATION PROCESSES",
-  "Segmentation fault",
-  sep = "|"
-)
 
 any_match <- function(lines, patterns) {
   measures <- Filter(\(pattern) pattern$measures, patterns)

@@ -108,6 +108,7 @@ choose_readers <- function(format, patterns = NULL, call = caller_env()) {
   if (!is.null(patterns)) {
     ours$pattern <- pattern_reader(patterns)
   }
+  ours <- by_priority(ours)
   if (is.character(format)) {
     name <- check_choice(format, names(ours), "format", call)
     return(list(ours = ours, forced = ours[[name]]))
@@ -120,7 +121,12 @@ choose_readers <- function(format, patterns = NULL, call = caller_env()) {
     expected <- "a format's name, or readers from {.fn new_reader}"
     abort_argument(format, expected, "format", call)
   }
-  list(own = own, ours = ours)
+  list(own = if (length(own) > 0) by_priority(own), ours = ours)
+}
+
+by_priority <- function(readers) {
+  priority <- vapply(readers, `[[`, 0, "priority")
+  structure(readers[order(-priority)], priority = sort(priority, TRUE))
 }
 
 find_reader <- function(file, choice) {
@@ -131,11 +137,14 @@ find_reader <- function(file, choice) {
 
 # Readers of a lower priority than one that knows the file are not asked.
 best_reader <- function(file, readers) {
-  priority <- vapply(readers, `[[`, 0, "priority")
+  if (is.null(readers)) {
+    return(NULL)
+  }
+  priority <- attr(readers, "priority")
   found <- integer()
   as_reader_error(
     readers[[i]],
-    for (i in order(-priority)) {
+    for (i in seq_along(readers)) {
       if (length(found) > 0 && priority[i] < priority[found[1]]) {
         break
       }

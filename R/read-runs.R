@@ -7,10 +7,17 @@
 #'
 #' # Tables
 #'
-#' A table is an xlsx workbook, or text separated by commas, semicolons, tabs,
-#' pipes or what a `sep=` line says. It may have any line ends. Up to 99 lines
-#' above the header are skipped, as are empty rows, `#` comments, a repeated
-#' header and a last row of totals.
+#' A table is one of these:
+#'
+#' * text separated by commas, semicolons, tabs, pipes or what a `sep=` line
+#'   says, or aligned with blanks;
+#' * Markdown, or a table as MySQL and PostgreSQL print it;
+#' * JSON Lines, or a JSON array of objects;
+#' * an xlsx workbook, in which merged labels fill down (needs readxl);
+#' * Parquet (needs nanoparquet).
+#'
+#' Up to 99 lines above the header are skipped, as are empty rows, `#` comments
+#' and a repeated header.
 #'
 #' # Patterns
 #'
@@ -39,7 +46,8 @@
 #'
 #' # Limits
 #'
-#' A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB.
+#' A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB. A sheet
+#' with a cell far outside its table is refused.
 #'
 #' @inheritSection as_runs Columns
 #' @inheritSection as_runs Failed runs
@@ -218,14 +226,18 @@ file_runs <- function(file, phase, settings, choice, options) {
   warn_overrides(runs, names(settings))
   columns <- c(runs)
   columns[names(settings)] <- lapply(settings, rep, nrow(runs))
-  left <- split_failures(tibble::new_tibble(columns, nrow = nrow(runs)))
-  own <- with_facts(attr(runs, "skipped"), settings)
-  structure(
-    left$runs,
-    reader = reader$name,
-    verbatim = reader$verbatim,
-    skipped = bind_skipped(list(own, left$skipped))
-  )
+  part <- vctrs::new_data_frame(columns, class = c("tbl_df", "tbl"))
+  skipped <- with_facts(attr(runs, "skipped"), settings)
+  # The readers of named programs know their own failures.
+  if (reader$verbatim || reader$priority < 0 || !is.null(choice$own)) {
+    left <- split_failures(part)
+    part <- left$runs
+    skipped <- bind_skipped(list(skipped, left$skipped))
+  }
+  attr(part, "reader") <- reader$name
+  attr(part, "verbatim") <- reader$verbatim
+  attr(part, "skipped") <- skipped
+  part
 }
 
 check_own_phases <- function(runs, phase) {
@@ -243,7 +255,7 @@ check_own_phases <- function(runs, phase) {
 }
 
 warn_overrides <- function(runs, names) {
-  for (name in intersect(intersect(series_columns, names), names(runs))) {
+  for (name in names[names %in% series_columns & names %in% names(runs)]) {
     if (vctrs::vec_unique_count(runs[[name]]) > 1) {
       warn("Setting {.field {name}} pools series that differ in it.", "pooling")
     }

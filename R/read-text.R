@@ -15,19 +15,22 @@ open_file <- function(path, encoding = NULL, copy = path) {
     )
     abort_file("It is empty.", if (quiet) "format" else "empty")
   }
-  file <- rlang::env(
-    emptyenv(),
-    path = path,
-    name = basename(path),
-    start = start
-  )
-  rlang::env_bind_lazy(
-    file,
-    start_text = peek_text(start, encoding),
-    bytes = if (length(start) < start_bytes) start else read_bytes(copy),
-    text = file_text(file$bytes, encoding),
-    lines = split_lines(file$text)
-  )
+  file <- new.env(parent = emptyenv())
+  file$path <- path
+  file$name <- basename(path)
+  file$start <- start
+  lazily <- environment()
+  is_whole <- length(start) < start_bytes
+  # Most logs are short and plain, and are then made text only once.
+  if (is_whole && is.null(encoding) && all(survey_bytes(start) == 0)) {
+    file$start_text <- rawToChar(start)
+    delayedAssign("text", check_filled(file$start_text), lazily, file)
+  } else {
+    delayedAssign("start_text", peek_text(start, encoding), lazily, file)
+    delayedAssign("text", check_filled(decode_text(file$bytes, encoding)), lazily, file)
+  }
+  delayedAssign("bytes", if (is_whole) start else read_bytes(copy), lazily, file)
+  delayedAssign("lines", split_lines(file$text), lazily, file)
   file
 }
 
@@ -57,25 +60,17 @@ convert_text <- function(bytes, encoding, sub) {
   iconv(list(bytes), encoding, "UTF-8", sub, toRaw = TRUE)[[1]]
 }
 
-first_zero <- function(bytes) {
-  grepRaw(as.raw(0), bytes, fixed = TRUE)
-}
-
 peek_text <- function(bytes, encoding) {
   encoding <- encoding %||% utf16_encoding(bytes)
   if (!is.null(encoding)) {
     bytes <- convert_text(bytes, encoding, sub = "?")
   }
-  if (length(first_zero(bytes)) > 0) {
-    ""
-  } else {
-    plain_line_ends(rawToChar(bytes), bytes)
-  }
+  found <- survey_bytes(bytes)
+  if (found[["zero"]] > 0) "" else plain_line_ends(rawToChar(bytes), found)
 }
 
-file_text <- function(bytes, encoding) {
-  text <- decode_text(bytes, encoding)
-  if (regexpr("\\S", text, perl = TRUE, useBytes = TRUE) < 0) {
+check_filled <- function(text) {
+  if (!grepl("\\S", text, perl = TRUE, useBytes = TRUE)) {
     abort_file("It is empty.", "empty")
   }
   text
@@ -88,7 +83,8 @@ decode_text <- function(bytes, encoding = NULL) {
   encoding <- encoding %||% utf16_encoding(bytes)
   if (is.null(encoding)) {
     text <- as_text(bytes)
-    if (validUTF8(text)) {
+    # Only text beyond ASCII carries the mark.
+    if (Encoding(text) != "UTF-8" || validUTF8(text)) {
       return(text)
     }
     encoding <- "Windows-1252"
@@ -119,28 +115,30 @@ decode_text <- function(bytes, encoding = NULL) {
 }
 
 as_text <- function(bytes) {
-  zero <- first_zero(bytes)
-  if (length(zero) > 0) {
+  found <- survey_bytes(bytes)
+  if (found[["zero"]] > 0) {
     abort_file(
-      "It is not text: line {sum(bytes[seq_len(zero)] == 10) + 1} has a zero
-       byte.",
+      "It is not text: line {sum(bytes[seq_len(found[['zero']])] == 10) + 1} has
+       a zero byte.",
       "format"
     )
   }
-  text <- plain_line_ends(rawToChar(bytes), bytes)
-  Encoding(text) <- "UTF-8"
+  text <- plain_line_ends(rawToChar(bytes), found)
+  if (found[["beyond"]]) {
+    Encoding(text) <- "UTF-8"
+  }
   text
 }
 
-# Searching `bytes` first spares a large, clean file two copies.
-plain_line_ends <- function(text, bytes) {
-  has <- function(...) length(grepRaw(as.raw(c(...)), bytes, fixed = TRUE)) > 0
-  if (has(0x0d)) {
+# What survey_bytes() `found` spares a large, clean file two copies.
+plain_line_ends <- function(text, found) {
+  if (found[["return"]]) {
     text <- gsub("\\r\\n?", "\n", text, perl = TRUE, useBytes = TRUE)
   }
   # Joined files have a byte-order mark at each start.
-  if (has(0xef, 0xbb, 0xbf)) {
-    text <- gsub("(?m)^\\xef\\xbb\\xbf", "", text, perl = TRUE, useBytes = TRUE)
+  mark <- "(?m)^\\xef\\xbb\\xbf"
+  if (found[["beyond"]] && grepl(mark, text, perl = TRUE, useBytes = TRUE)) {
+    text <- gsub(mark, "", text, perl = TRUE, useBytes = TRUE)
   }
   text
 }
@@ -158,6 +156,13 @@ first_lines <- function(text, n) {
     perl = TRUE,
     useBytes = TRUE
   )
-  start <- regmatches(text, found)
-  if (nzchar(start)) split_lines(start) else character()
+  size <- attr(found, "match.length")
+  if (size == 0) {
+    return(character())
+  }
+  # substr() counts letters, so this is enough, and spares a copy of the rest.
+  if (nchar(text, "bytes") > start_bytes) {
+    text <- substr(text, 1, size)
+  }
+  utils::head(split_lines(text), n)
 }

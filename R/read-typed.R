@@ -1,9 +1,14 @@
 # Tables whose cells have types already: JSON Lines and Parquet. Each gives a
 # list of columns, as `data`, and their `place`.
 
+# The lines that are not blank, a comment, or the fence of a Markdown block.
+record_lines <- function(lines) {
+  grep("^\\s*(//|#|```|$)", lines, perl = TRUE, invert = TRUE)
+}
+
 is_json_lines <- function(lines) {
-  lines <- lines[nzchar(trim(lines))]
-  grepl("^\\s*\\{\\s*\".*\\}\\s*$", lines[1], perl = TRUE)
+  first <- lines[record_lines(lines)[1]]
+  grepl("^\\s*\\{\\s*\".*\\},?\\s*$", first, perl = TRUE)
 }
 
 is_json_array <- function(text) {
@@ -23,8 +28,11 @@ parse_records <- function(text) {
 }
 
 json_lines_table <- function(lines) {
-  line <- which(nzchar(trim(lines)))
-  lines <- lines[line]
+  line <- record_lines(lines)
+  lines <- sub(",\\s*$", "", lines[line], perl = TRUE)
+  # Python writes these, though JSON has no such numbers.
+  odd <- '"(?:[^"\\\\]++|\\\\.)*+"(*SKIP)(*F)|(-?(?:NaN|Infinity))'
+  lines <- gsub(odd, '"\\1"', lines, perl = TRUE)
   data <- parse_records(paste0("[", paste(lines, collapse = ","), "]"))
   if (!is.data.frame(data) || nrow(data) != length(lines)) {
     abort_file(

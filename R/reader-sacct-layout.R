@@ -100,7 +100,7 @@ sacct_body <- function(lines, header) {
   line <- seq_along(lines)
   which(
     line > header$line &
-      nzchar(lines) &
+      grepl("\\S", lines, perl = TRUE) &
       !lines %in% c(lines[header$line], header$rule)
   )
 }

@@ -11,7 +11,7 @@ bind_runs <- function(parts) {
   kinds <- vctrs::vec_unique(data.frame(name = names(types), type = types))
   mixed <- kinds$name[duplicated(kinds$name)]
   parts <- lapply(parts, function(part) {
-    for (name in intersect(mixed, names(part))) {
+    for (name in mixed[mixed %in% names(part)]) {
       part[[name]] <- clean_labels(part[[name]])
     }
     part

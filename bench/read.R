@@ -2,7 +2,7 @@
 
 source("bench/helpers.R")
 
-n <- 1e7
+n <- as.double(Sys.getenv("BENCH_ROWS", "1e7"))
 path <- tempfile(fileext = ".csv")
 readr::write_csv(
   tibble::tibble(
@@ -19,19 +19,32 @@ readr::write_csv(
 sums <- function(runs) {
   c(nrow(runs), sum(runs$value), sum(runs$nodes), mean(runs$time))
 }
+ours <- function(path) sums(suppressMessages(read_runs(path)))
+theirs <- function(path, ...) {
+  sums(readr::read_csv(path, ..., show_col_types = FALSE, progress = FALSE))
+}
+
+packed <- tempfile(fileext = ".csv.gz")
+connection <- gzfile(packed, "wb", compression = 1)
+writeLines("Nightly runs", connection)
+writeBin(readBin(path, "raw", file.size(path)), connection)
+close(connection)
+
 timed <- list(
-  `read_runs()` = measure(\() sums(read_runs(path)), 3),
-  `readr::read_csv()` = measure(
-    \() sums(readr::read_csv(path, show_col_types = FALSE, progress = FALSE)),
-    3
-  )
+  `read_runs()` = measure(\() ours(path), 3),
+  `readr::read_csv()` = measure(\() theirs(path), 3),
+  `read_runs(), gzipped` = measure(\() ours(packed), 3),
+  `readr::read_csv(), gzipped` = measure(\() theirs(packed, skip = 1), 3)
 )
-agree(timed[[1]]$value, timed[[2]]$value)
+for (other in timed[-1]) {
+  agree(timed[[1]]$value, other$value)
+}
 seconds <- vapply(timed, `[[`, 0, "seconds")
 show(
-  "A CSV file of ten million rows. The answers agree.",
+  "A CSV file, clean or gzipped with a title line. The answers agree.",
   tibble::tibble(
     method = names(timed),
+    rows = n,
     seconds,
     `peak MB` = vapply(timed, `[[`, 0, "megabytes")
   )
@@ -39,15 +52,22 @@ show(
 
 folder <- tempfile()
 dir.create(folder)
-logs <- dir("tests/testthat/fixtures/logs", "txt$", full.names = TRUE)
-stopifnot(file.copy(rep_len(logs, 5000), file.path(folder, 1:5000)))
-many <- measure(\() suppressMessages(read_runs(folder)), 1)
-stopifnot(length(unique(many$value$source)) == 5000)
+logs <- file.path(
+  "tests/testthat/fixtures/logs",
+  paste0(c("osu", "ior-4", "mdtest", "io500"), ".txt")
+)
+files <- file.path(folder, 1:1000)
+stopifnot(file.copy(rep_len(logs, 1000), files))
+many <- measure(\() suppressMessages(read_runs(folder)), 3)
+stopifnot(length(unique(many$value$source)) == 1000)
+# One pass is too quick to time well.
+lines <- measure(\() for (file in rep(files, 10)) readLines(file), 3)
 
 show(
   "Targets",
   rbind(
-    target("time over read_csv()", seconds[[1]] / seconds[[2]], 1.5),
-    target("5,000 logs of every format, seconds", many$seconds, 60)
+    target("clean table, over read_csv()", seconds[[1]] / seconds[[2]], 1.5),
+    target("gzipped with a title, over the same", seconds[[3]] / seconds[[4]], 2.5),
+    target("1,000 small logs, over readLines()", 10 * many$seconds / lines$seconds, 45)
   )
 )

@@ -1,5 +1,7 @@
-// A quick look at many strings, to spare most of them slower functions.
+// A quick look at text, to spare most of it slower functions.
 
+#include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include <cpp11.hpp>
@@ -20,4 +22,27 @@ std::vector<int> which_unusual(cpp11::strings text) {
     if (unusual) found.push_back(i + 1);
   }
   return found;
+}
+
+// Where the first `zero` byte is, or 0, whether there is a carriage `return`,
+// and whether any byte is `beyond` ASCII.
+[[cpp11::register]]
+cpp11::doubles survey_bytes(cpp11::raws bytes) {
+  using namespace cpp11::literals;
+  const size_t size = bytes.size();
+  if (size == 0) {
+    return cpp11::writable::doubles({"zero"_nm = 0.0, "return"_nm = 0.0, "beyond"_nm = 0.0});
+  }
+  const Rbyte* start = cpp11::safe[RAW_RO](bytes);
+  const Rbyte* zero = static_cast<const Rbyte*>(std::memchr(start, 0, size));
+  uint64_t bits = 0;
+  size_t i = 0;
+  for (uint64_t word; i + sizeof(word) <= size; i += sizeof(word)) {
+    std::memcpy(&word, start + i, sizeof(word));
+    bits |= word;
+  }
+  for (; i < size; ++i) bits |= start[i];
+  return cpp11::writable::doubles({"zero"_nm = zero ? double(zero - start + 1) : 0.0,
+                                   "return"_nm = double(std::memchr(start, '\r', size) != nullptr),
+                                   "beyond"_nm = double((bits & 0x8080808080808080) != 0)});
 }

@@ -84,6 +84,10 @@ test_that("row names are told from a decimal comma", {
 test_that("JSON Lines and arrays of objects are read", {
   lines <- rows('{"app": "%s", "phase": "%s", "value": %s, "unit": "%s"}')[-1]
   expect_equal(read_text(c(lines, "")), runs)
+  expect_equal(read_text(c("```json", paste0(lines, ","), "```")), runs)
+  python <- c('{"app": "Infinity", "value": NaN}', '{"value": 1.5}')
+  expect_equal(read_text(python)$value, c(NA, 1.5))
+  expect_equal(read_text(python)$app, c("Infinity", NA))
   expect_equal(read_text(jsonlite::toJSON(runs, pretty = TRUE)), runs)
   read <- read_text(c(
     '{"value": 0.1234567890123456, "env": {"host": "a"}, "tags": [1, 2]}',
