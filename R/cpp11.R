@@ -28,6 +28,10 @@ select_log_ratios <- function(value, after_start, after_n, before_start, before_
   .Call(`_perfshift_select_log_ratios`, value, after_start, after_n, before_start, before_n, position)
 }
 
+rows_are_regular <- function(bytes, skip, delimiter, types, quotes) {
+  .Call(`_perfshift_rows_are_regular`, bytes, skip, delimiter, types, quotes)
+}
+
 rank_autocorrelation <- function(value, start, n) {
   .Call(`_perfshift_rank_autocorrelation`, value, start, n)
 }
@@ -46,6 +50,10 @@ describe_cuts <- function(value, start, n, inflation, series, cut, alpha, min_ru
 
 which_unusual <- function(text) {
   .Call(`_perfshift_which_unusual`, text)
+}
+
+survey_bytes <- function(bytes) {
+  .Call(`_perfshift_survey_bytes`, bytes)
 }
 
 select_walsh <- function(value, start, n, position) {

@@ -14,11 +14,11 @@
 #' With no `value` column, the only column of numbers is taken, apart from
 #' settings such as `threads`. Its name gives the `metric` and perhaps the
 #' `unit`, as in `Wall time (s)` or `gbit_s`. Several columns that all look like
-#' measurements are taken as one per metric. A pair such as `before` and `after`,
-#' `old (s)` and `new (s)`, or `time_pre` and `time_post` gives those two phases,
-#' and a column of their differences is left out. A column `time` that holds
-#' durations is a measurement. In any other case you are asked to choose, and a
-#' table of means and deviations is refused.
+#' measurements are taken as one per metric. A pair such as `before` and
+#' `after`, `old (s)` and `new (s)`, or `time_pre` and `time_post` gives those
+#' two phases, and a column of their differences is left out. A column `time`
+#' that holds durations is a measurement. In any other case you are asked to
+#' choose, and a table of means and deviations is refused.
 #'
 #' A column that has one of our names but not our meaning is kept, with
 #' `_original` after its name. Rows of totals or averages are left out, with a

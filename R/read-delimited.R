@@ -66,17 +66,21 @@ find_header <- function(rows, columns) {
 # The one place where delimited text becomes columns. `types` has readr's letter
 # for each.
 read_cells <- function(
-  text,
+  bytes,
   delimiter,
   types,
   skip = 0,
   quote = "\"",
   na = if (any(types != "c")) c("", "NA") else character()
 ) {
-  bytes <- charToRaw(text)
   # readr would take a quote in a title for the start of a cell.
-  above <- seq_len(sum(nchar(first_lines(text, skip), "bytes") + 1))
-  bytes[above[bytes[above] == charToRaw("\"")]] <- charToRaw("'")
+  if (skip > 0) {
+    above <- seq_len(sum(nchar(top_lines(bytes, skip), "bytes") + 1))
+    quotes <- above[bytes[above] == charToRaw("\"")]
+    if (length(quotes) > 0) {
+      bytes[quotes] <- charToRaw("'")
+    }
+  }
   suppressWarnings(readr::read_delim(
     bytes,
     delimiter,
@@ -140,7 +144,7 @@ delimited_grid <- function(lines, layout) {
   # One more cell at the end keeps readr from passing over an empty row.
   padding <- strrep(delimiter, pmax(width[1] - width, 0) + 1)
   text <- paste0(text, padding, "end\n", collapse = "")
-  data <- read_cells(text, delimiter, rep("c", width[1] + 1))
+  data <- read_cells(charToRaw(text), delimiter, rep("c", width[1] + 1))
   stopifnot(nrow(data) == length(width), data[[width[1] + 1]] == "end")
   cells <- vapply(data[seq_len(width[1])], trim, character(length(width)))
   list(

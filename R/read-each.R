@@ -1,7 +1,7 @@
 # Reads many sources with a progress bar. Errors name their source, and what
 # several sources have to say is said once.
 
-messages_of_a_kind <- 100
+messages_of_a_kind <- 20
 
 # Moving the bar takes a tenth of the time of reading a small log.
 progress_step <- 20
@@ -50,8 +50,8 @@ read_each <- function(sources, noun, on_error, call, read, describe) {
       held$advice <- held$advice %||% part$advice
     }
     if (i %% progress_step == 0 || length(sources) < 10 * progress_step) {
- cli::cli_progress_update(set = i)
-}
+      cli::cli_progress_update(set = i)
+    }
   }
   cli::cli_progress_done()
   repeat_notices(held$notices, sources)

@@ -6,20 +6,13 @@ large_bytes <- 1e6
 # The rows from which each column's type is judged.
 leading_rows <- 500
 
-# What a cell must look like for readr to be trusted with it. Left to itself,
-# readr takes "12s" for 12 and "1d2" for 100.
-trusted_cells <- c(
-  d = "[-+]?(?:\\d+\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?",
-  T = paste0(
-    "\\d{4}-\\d\\d-\\d\\d",
-    "(?:[T ]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d++)?(?:Z|[-+]\\d\\d:?\\d\\d)?)?"
-  )
-)
+# The types that readr converts. See rows_are_regular() in src/rows.cpp.
+converted_types <- c("d", "T")
 
 # The columns, or `NULL` if any row needs a closer look. `top` is the text's
 # first lines.
-read_regular_rows <- function(text, top, layout, options) {
-  if (nchar(text, "bytes") < large_bytes) {
+read_regular_rows <- function(bytes, top, layout, options) {
+  if (length(bytes) < large_bytes) {
     return(NULL)
   }
   types <- tryCatch(column_types(top, layout, options), perfshift_error = \(e) {
@@ -28,26 +21,16 @@ read_regular_rows <- function(text, top, layout, options) {
   if (is.null(types)) {
     return(NULL)
   }
-  if (
-    !all_rows_match(text, layout$line, row_pattern(types, layout$delimiter))
-  ) {
+  letters <- paste(types, collapse = "")
+  if (!rows_are_regular(bytes, layout$line, layout$delimiter, letters, TRUE)) {
     return(NULL)
   }
-  data <- read_cells(text, layout$delimiter, types, layout$line)
-  if (nrow(readr::problems(data)) == 0) {
+  data <- read_cells(bytes, layout$delimiter, types, layout$line)
+  # body_rows() has a rule of its own for a last row of totals.
+  last <- as.character(data[[1]][nrow(data)])
+  if (nrow(readr::problems(data)) == 0 && !is_total(last)) {
     stats::setNames(c(data), names(types))
   }
-}
-
-# Passes over the lines down to the header, and then looks for one that does not
-# match `row`.
-all_rows_match <- function(text, header_line, row) {
-  irregular <- sprintf(
-    "(?m)\\A(?:.*+\\n){%d}(*SKIP)(*F)|^(?:%s)$(*SKIP)(*F)|^(?!\\n*+\\z)",
-    header_line,
-    row
-  )
-  regexpr(irregular, text, perl = TRUE, useBytes = TRUE) == -1
 }
 
 # readr gives labels as factors, which is quick. Runs have them as text.
@@ -88,29 +71,12 @@ column_types <- function(top, layout, options) {
   } else {
     "c"
   }
-  for (i in which(wanted %in% names(trusted_cells))) {
-    pattern <- sprintf("^(%s|NA|)$", trusted_cells[[wanted[i]]])
-    if (!all(grepl(pattern, columns[[i]], perl = TRUE))) {
+  for (i in which(wanted %in% converted_types)) {
+    cells <- charToRaw(paste0("x\t", columns[[i]], collapse = "\n"))
+    if (!rows_are_regular(cells, 0, "\t", paste0("c", wanted[i]), TRUE)) {
       wanted[i] <- "c"
     }
   }
   # Only a converted column is sure to show up a repeated header.
-  if (any(wanted %in% names(trusted_cells))) stats::setNames(wanted, header)
-}
-
-row_pattern <- function(types, delimiter) {
-  edge <- sprintf("\\Q%s\\E", delimiter)
-  cells <- ifelse(
-    types %in% names(trusted_cells),
-    sprintf(' *+(?:%1$s|"(?:%1$s)"|NA|) *+', trusted_cells[types]),
-    sprintf('(?:"(?:[^"\\n]++|"")*+"|[^"\\n%s]*+)', edge)
-  )
-  # What `body_rows()` might leave out: an empty row, a comment, a rule or a
-  # total.
-  special <- sprintf(
-    '(?:[ \\t"%1$s]|NA)*+$|[ "]*+(?:#|:?---|```|(?i:%2$s):?[ "]*+%1$s)',
-    edge,
-    total_words
-  )
-  paste0("(?!", special, ")", paste(cells, collapse = edge))
+  if (any(wanted %in% converted_types)) stats::setNames(wanted, header)
 }

@@ -88,8 +88,11 @@ split_units <- function(text) {
     "^(?<number>[^\\pL%]*?\\d(?:[eE][-+]?\\d+)?)\\h*(?<unit>[\\pL%].*)$"
   )
   own <- !is_blank(text) & !is_duration(text)
-  fits <- is_unit(parts$unit) & looks_numeric(parts$number)
-  if (any(own) && all(fits[own])) {
+  if (
+    any(own) &&
+      all(looks_numeric(parts$number[own])) &&
+      all(is_unit(parts$unit[own]))
+  ) {
     list(
       number = ifelse(own, parts$number, text),
       unit = replace(parts$unit, !own, NA)

@@ -16,7 +16,8 @@
 #' | `file$start_text` | string | Those as text, or `""` if they are not text |
 #' | `file$bytes` | raw | All of it |
 #' | `file$text` | string | All of it, as UTF-8 with `\n` for line ends |
-#' | `file$lines` | character | The same, line by line |
+#' | `file$utf8` | raw | The bytes of that text |
+#' | `file$lines` | character | That text, line by line |
 #'
 #' Every reader's `detect` sees every file, so it should keep to the first four.
 #'
@@ -94,11 +95,6 @@ new_reader <- function(
 # own, and is found by that name.
 readers <- function() {
   find_parts("reader_")
-}
-
-# A `detect` function that looks for a pattern in a file's start.
-starts_like <- function(pattern) {
-  function(file) grepl(pattern, file$start_text, perl = TRUE, useBytes = TRUE)
 }
 
 # What `format` asks for: `own`, the user's readers, and `ours`, with perhaps

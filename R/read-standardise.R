@@ -8,7 +8,7 @@ standardise_runs <- function(data, place, options) {
   if (length(twice) > 0) {
     abort_file("There are two columns {.field {twice}}. Rename one.", "column")
   }
-  totals <- total_rows(data)
+  totals <- if (is.null(options$no_totals)) total_rows(data)
   if (length(totals) > 0) {
     inform(
       "Left out totals or averages on
@@ -21,7 +21,8 @@ standardise_runs <- function(data, place, options) {
   }
   # What a failed run left in its cells need not make sense.
   place$failed <- find_faults(data)$row
-  roles <- assign_roles(without_rows(data, place$failed), options)
+  guessed <- !all(run_columns %in% names(options$columns))
+  roles <- assign_roles(without_rows(data, if (guessed) place$failed), options)
   data[roles$nodes] <- lapply(
     data[roles$nodes],
     blank_cells,

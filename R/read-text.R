@@ -27,11 +27,30 @@ open_file <- function(path, encoding = NULL, copy = path) {
     delayedAssign("text", check_filled(file$start_text), lazily, file)
   } else {
     delayedAssign("start_text", peek_text(start, encoding), lazily, file)
-    delayedAssign("text", check_filled(decode_text(file$bytes, encoding)), lazily, file)
+    delayedAssign(
+      "text",
+      check_filled(decode_text(file$bytes, encoding)),
+      lazily,
+      file
+    )
   }
-  delayedAssign("bytes", if (is_whole) start else read_bytes(copy), lazily, file)
+  delayedAssign(
+    "bytes",
+    if (is_whole) start else read_bytes(copy),
+    lazily,
+    file
+  )
+  delayedAssign("utf8", utf8_bytes(file, encoding), lazily, file)
   delayedAssign("lines", split_lines(file$text), lazily, file)
   file
+}
+
+# The bytes of `file$text`. For a large plain file, that text is never made.
+utf8_bytes <- function(file, encoding) {
+  plain <- is.null(encoding) &&
+    length(file$start) == start_bytes &&
+    all(survey_bytes(file$bytes) == 0)
+  if (plain) file$bytes else charToRaw(file$text)
 }
 
 check_encoding <- function(encoding, call = caller_env()) {
@@ -160,9 +179,16 @@ first_lines <- function(text, n) {
   if (size == 0) {
     return(character())
   }
-  # substr() counts letters, so this is enough, and spares a copy of the rest.
-  if (nchar(text, "bytes") > start_bytes) {
-    text <- substr(text, 1, size)
+  split_lines(rawToChar(charToRaw(text)[seq_len(size)]))
+}
+
+# As first_lines(), from UTF-8 bytes. Very long lines make them fewer.
+top_lines <- function(bytes, n) {
+  reach <- 4 * start_bytes
+  if (length(bytes) > reach) {
+    bytes <- bytes[seq_len(reach)]
+    ends <- grepRaw("\n", bytes, fixed = TRUE, all = TRUE)
+    bytes <- bytes[seq_len(c(utils::tail(utils::head(ends, n), 1), reach)[1])]
   }
-  utils::head(split_lines(text), n)
+  valid_utf8(first_lines(rawToChar(bytes), n))
 }

@@ -52,7 +52,8 @@
 #' after an unconverged SCF. With `on_error = "skip"` they are recorded, and the
 #' file's other outputs are kept. A last line that ends in a digit and has no
 #' line end counts as cut. OSU's output, IOR's CSV, ReFrame's logs and ENZO's
-#' timers have no end mark, so a cut between their rows or cycles cannot be seen.
+#' timers have no end mark, so a cut between their rows or cycles cannot be
+#' seen.
 #'
 #' # Notes
 #'
@@ -65,20 +66,21 @@
 #'   that are all midnight mean daily averages, and get a warning. XDMoD's other
 #'   exports are refused.
 #' * **IOR.** Each iteration is a run. The API and access pattern are in
-#'   `metric`; the CSV has neither, nor the flags. The tests of a script are kept
-#'   apart, by its name and their order. IOR 2 without `-v` prints only a mean,
-#'   which is one run. AKRR's and the study's "MByte" is IOR's MiB.
+#'   `metric`; the CSV has neither, nor the flags. The tests of a script are
+#'   kept apart, by its name and their order. IOR 2 without `-v` prints only a
+#'   mean, which is one run. AKRR's and the study's "MByte" is IOR's MiB.
 #' * **mdtest.** A summary's mean is one run, and a figure of 0.000 is none.
 #'   Times are seconds for a whole phase, whatever their heading says. Where a
 #'   verbose run's iterations contradict its summary, their mean is used.
-#' * **IO500.** Rows that are invalid, unscored or zero are left out. The rest of
-#'   an invalid run, such as one with a short stonewall, is kept apart. The early
-#'   "GB/s" is GiB/s. `result_summary.txt` is passed over beside a `result.txt`,
-#'   which alone has the ranks, since 2021.
+#' * **IO500.** Rows that are invalid, unscored or zero are left out. The rest
+#'   of an invalid run, such as one with a short stonewall, is kept apart. The
+#'   early "GB/s" is GiB/s. `result_summary.txt` is passed over beside a
+#'   `result.txt`, which alone has the ranks, since 2021.
 #' * **fio.** The copies of a job are added up. The 99th percentile is that of
 #'   the slowest copy.
 #' * **HPCC.** A GB is 1,000 MByte here. AKRR takes 1,024, so its bandwidths,
-#'   and the study's, read 2.4% higher. HPL's figures are those of its best test.
+#'   and the study's, read 2.4% higher. HPL's figures are those of its best
+#'   test.
 #' * **IMB.** Latency is the average over ranks. Sizes are kept apart, so the
 #'   study's minima and maxima over sizes are not formed. Time-outs and other
 #'   text in a table are left out, with a message, as in OSU's.
@@ -107,9 +109,9 @@
 #'   -o JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State > jobs.txt
 #' ```
 #'
-#' Any fields, order and `--delimiter` will do, with a header and with `Elapsed`,
-#' `ElapsedRaw`, or `Start` and `End`. Fixed-width output is read too, with a
-#' warning where it cuts names short. Times are local, so give `tz`.
+#' Any fields, order and `--delimiter` will do, with a header and with
+#' `Elapsed`, `ElapsedRaw`, or `Start` and `End`. Fixed-width output is read
+#' too, with a warning where it cuts names short. Times are local, so give `tz`.
 #'
 #' * Each completed job is a run, and its name is the `app`. Steps are no runs.
 #' * Any other job that has ended is a failure, and so is a completed one in

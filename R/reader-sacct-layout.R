@@ -131,42 +131,32 @@ abort_sacct_row <- function(line) {
 # The quick way, or `NULL` if any row needs a closer look.
 sacct_regular_rows <- function(file, header) {
   names <- header$names
-  if (nchar(header$delimiter) > 1 || nchar(file$text, "bytes") < large_bytes) {
+  bytes <- file$utf8
+  if (length(bytes) < large_bytes) {
     return(NULL)
   }
-  cells <- rep(
-    sprintf("[^\\n%s]*+", literal_regex(header$delimiter)),
-    length(names)
-  )
-  types <- ifelse(
-    names %in% c("JobID", "JobIDRaw", "End", "Submit", "Eligible"),
-    "c",
-    "f"
-  )
-  start <- match("Start", names, 0)
+  distinct <- c("JobID", "JobIDRaw", "End", "Submit", "Eligible")
+  types <- ifelse(names %in% distinct, "c", "f")
+  # SLURM_TIME_FORMAT may have asked for another form.
   iso <- "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d"
   if (grepl(iso, file$start_text, perl = TRUE, useBytes = TRUE)) {
-    cells[start] <- paste0("(?:", iso, "|None|Unknown)")
-    types[start] <- "T"
+    types[match("Start", names, 0)] <- "S"
   }
-  row <- paste0(
-    "(?!",
-    literal_regex(names[1]),
-    ")",
-    paste(cells, collapse = literal_regex(header$delimiter))
-  )
-  if (!all_rows_match(file$text, header$line, row)) {
+  letters <- paste(types, collapse = "")
+  if (!rows_are_regular(bytes, header$line, header$delimiter, letters, FALSE)) {
     return(NULL)
   }
   data <- read_cells(
-    file$text,
+    bytes,
     header$delimiter,
-    types,
+    sub("S", "T", types),
     header$line,
     quote = "",
     na = c("", "None", "Unknown")
   )
-  if (nrow(readr::problems(data)) == 0) {
+  first <- levels(data[[1]]) %||% data[[1]]
+  joined <- is.character(first) && any(first == names[1], na.rm = TRUE)
+  if (nrow(readr::problems(data)) == 0 && !joined) {
     list(data = c(data), line = header$line + seq_len(nrow(data)))
   }
 }

@@ -15,7 +15,13 @@ sacct_bare_row <- paste0(
   ".*\\|(?:COMPLETED|FAILED|TIMEOUT|CANCELLED|RUNNING|PENDING)\\b"
 )
 
+# Whatever its other fields, a dump that can be of use has one of these.
+sacct_clues <- c("JobID", "JobName", "Elapsed", "State", "ExitCode", "|")
+
 is_sacct <- function(file) {
+  if (!holds_any(file$start_text, sacct_clues)) {
+    return(FALSE)
+  }
   has <- \(pattern) {
     grepl(pattern, file$start_text, perl = TRUE, useBytes = TRUE)
   }
@@ -75,6 +81,7 @@ read_sacct <- function(file, options) {
   ]
   unused <- setdiff(run_columns, names(c(roles, options$columns)))
   options$columns <- c(options$columns, roles, rlang::rep_named(unused, NA))
+  options$no_totals <- TRUE
   text_labels(standardise_runs(data, place, options))
 }
 

@@ -21,7 +21,7 @@ read_table <- function(file, options) {
   if (is_parquet(file$start)) {
     return(column_runs(parquet_table(file$bytes), options))
   }
-  top <- first_lines(file$text, header_reach + leading_rows)
+  top <- top_lines(file$utf8, header_reach + leading_rows)
   # A log has commas too, but what a table lacks is not what is wrong with it.
   withCallingHandlers(
     read_text_table(file, top, options),
@@ -59,7 +59,7 @@ read_text_table <- function(file, top, options) {
     ))
   }
   options$delimiter <- layout$delimiter
-  data <- read_regular_rows(file$text, top, layout, options)
+  data <- read_regular_rows(file$utf8, top, layout, options)
   if (is.null(data)) {
     return(grid_runs(delimited_grid(file$lines, layout), options))
   }

@@ -61,13 +61,28 @@ stopifnot(file.copy(rep_len(logs, 1000), files))
 many <- measure(\() suppressMessages(read_runs(folder)), 3)
 stopifnot(length(unique(many$value$source)) == 1000)
 # One pass is too quick to time well.
-lines <- measure(\() for (file in rep(files, 10)) readLines(file), 3)
+lines <- measure(
+  \() {
+    for (file in rep(files, 10)) {
+      readLines(file)
+    }
+  },
+  3
+)
 
 show(
   "Targets",
   rbind(
     target("clean table, over read_csv()", seconds[[1]] / seconds[[2]], 1.5),
-    target("gzipped with a title, over the same", seconds[[3]] / seconds[[4]], 2.5),
-    target("1,000 small logs, over readLines()", 10 * many$seconds / lines$seconds, 45)
+    target(
+      "gzipped with a title, over the same",
+      seconds[[3]] / seconds[[4]],
+      2.5
+    ),
+    target(
+      "1,000 small logs, over readLines()",
+      10 * many$seconds / lines$seconds,
+      45
+    )
   )
 )

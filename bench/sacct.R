@@ -21,7 +21,12 @@ jobs <- tibble::tibble(
   Elapsed = format(.POSIXct(seconds, "UTC"), "%H:%M:%S"),
   State = sample(c("COMPLETED", "FAILED", "TIMEOUT"), n, TRUE, c(18, 1, 1))
 )
-steps <- transform(jobs, JobID = paste0(JobID, ".batch"), JobName = "batch", User = "")
+steps <- transform(
+  jobs,
+  JobID = paste0(JobID, ".batch"),
+  JobName = "batch",
+  User = ""
+)
 path <- tempfile()
 readr::write_delim(
   vctrs::vec_interleave(jobs, tibble::as_tibble(steps)),
@@ -34,7 +39,12 @@ rm(jobs, steps)
 ours <- measure(\() sum(suppressMessages(read_runs(path))$value), 3)
 theirs <- measure(
   function() {
-    rows <- readr::read_delim(path, "|", show_col_types = FALSE, progress = FALSE)
+    rows <- readr::read_delim(
+      path,
+      "|",
+      show_col_types = FALSE,
+      progress = FALSE
+    )
     sum(as.double(rows$Elapsed[!is.na(rows$User) & rows$State == "COMPLETED"]))
   },
   3
@@ -49,4 +59,7 @@ show(
     `peak MB` = c(ours$megabytes, theirs$megabytes)
   )
 )
-show("Target", target("time over read_delim()", ours$seconds / theirs$seconds, 1.5))
+show(
+  "Target",
+  target("time over read_delim()", ours$seconds / theirs$seconds, 1.5)
+)

@@ -4,37 +4,59 @@
 \alias{formats}
 \title{Formats of benchmark output}
 \description{
-\code{\link[=read_runs]{read_runs()}} recognises these by their content. A file may hold several
-outputs of one program, among other text. \code{\link[=new_reader]{new_reader()}} adds a format.\tabular{lllll}{
+\code{\link[=read_runs]{read_runs()}} recognises these by their content, and reads tables too. A file
+may hold several outputs of one program, among other text. For any other
+program, give \code{\link[=read_runs]{read_runs()}} \code{patterns}, or write a reader with
+\code{\link[=new_reader]{new_reader()}}.\tabular{lllll}{
    \code{format} \tab Versions \tab Metrics \tab \code{config} \tab Has \cr
-   \code{akrr} \tab \code{result.xml} \tab Its statistics \tab  \tab nodes, time \cr
+   \code{akrr} \tab \code{result.xml} \tab Its statistics \tab Problem size \tab nodes, time \cr
    \code{xdmod} \tab App Kernel CSV \tab One per block \tab  \tab nodes, time \cr
    \code{ior} \tab 2.10 to 4 \tab Throughput, open time \tab Sizes, flags \tab nodes, time \cr
+   \code{ior-json} \tab 3.3 on \tab As \code{ior} \tab As \code{ior} \tab nodes, time \cr
+   \code{ior-csv} \tab 4 \tab As \code{ior} \tab Sizes \tab  \cr
    \code{mdtest} \tab 1.9 to 4 \tab Rates, times \tab Flags \tab nodes, time \cr
-   \code{io500} \tab 2017 on; INI \tab Phases, scores \tab  \tab time (INI) \cr
-   \code{hpcc} \tab 1.4, 1.5 \tab The study's ten \tab N, NB, grid \tab time \cr
-   \code{imb} \tab 3 on \tab Latency, bandwidth, message rate \tab Size \tab time \cr
-   \code{osu} \tab 5 on \tab Latency, bandwidth \tab Size \tab  \cr
+   \code{io500} \tab 2017 on; INI \tab Phases, scores \tab Validity \tab time (INI) \cr
+   \code{fio} \tab JSON, 2 and 3 \tab Bandwidth, IOPS, latency \tab Job, options \tab time \cr
+   \code{stream} \tab 5; CUDA \tab Each kernel's best rate \tab Array size \tab  \cr
+   \code{hpl} \tab 2 \tab GFLOP/s, run time \tab N, NB, grid, variant \tab time \cr
+   \code{hpcg} \tab 3; NVIDIA's \tab Rating, kernels \tab Local grid \tab  \cr
+   \code{hpcc} \tab 1.4, 1.5 \tab The study's ten, ring, ping-pong \tab N, NB, grid \tab time \cr
+   \code{imb} \tab 3 on \tab Latency, bandwidth, message rate \tab Size, options \tab time \cr
+   \code{osu} \tab 5 on \tab Latency, bandwidth \tab Size, options \tab  \cr
+   \code{nccl} \tab nccl-tests 2 \tab Latency, bus bandwidth \tab Size, type \tab nodes \cr
    \code{namd} \tab 2 on \tab Wall time, simulated time per day \tab Atoms, steps \tab nodes \cr
+   \code{gromacs} \tab 5 on \tab Wall time, ns/day \tab Atoms, steps \tab nodes, time \cr
+   \code{lammps} \tab Log or screen \tab Loop time, speed \tab Atoms, steps \tab  \cr
    \code{nwchem} \tab 6, 7 \tab Wall and CPU time \tab Input file \tab time \cr
-   \code{gamess} \tab 2017 \tab Wall, RHF and MP2 time \tab Run type, basis \tab nodes, time \cr
+   \code{gamess} \tab 2017 on \tab Wall, RHF and MP2 time \tab Method, basis \tab nodes, time \cr
    \code{enzo} \tab 2 \tab Wall time, timers \tab Cycles \tab  \cr
    \code{reframe} \tab 3, 4 \tab Its variables \tab Parameters \tab time, often nodes \cr
+   \code{hyperfine} \tab JSON \tab Wall time of each run \tab Parameters \tab  \cr
+   \code{sacct} \tab \code{-P}, fixed width \tab Elapsed \tab User, CPUs \tab nodes, time \cr
+   \code{measured} \tab From \code{\link[=measure_runs]{measure_runs()}} \tab Its own \tab  \tab time \cr
 }
 
 
-\code{config} also holds the count of ranks, per node where the nodes are known. A
-rank count is never taken for a node count: supply \code{nodes} with \code{set} or
+\code{config} holds the printed settings that change the work, and not names,
+seeds or what only changes the printing. It includes the count of ranks, per
+node where the nodes are known, and of threads if there are several. A rank
+count is never taken for a node count: supply \code{nodes} with \code{set} or
 \code{from_path}. Times that name no zone are in \code{tz}.
 
 Names of apps and metrics are those of \code{\link[=study_summaries]{study_summaries()}} where they apply.
 Some readers add the program's \code{version}, the \code{directory} under test, or the
-name of its \code{input}. You are warned if a series mixes inputs.
+name of its \code{input}. You are warned if a series mixes inputs. A run on one
+node keeps its \code{host}, if the output names it. IMB, OSU and NCCL give each
+message \code{size} in bytes. Each output of theirs or HPL's is one \code{job}, as is
+each of IOR's files.
 
-A failed run is an error, as is a file that is cut short. A last line that
-ends in a digit and has no line end counts as cut. OSU's output, ReFrame's
-logs and ENZO's timers have no end mark, so a cut between their rows or
-cycles cannot be seen.
+A failed run is an error, as is a file that is cut short. That includes runs
+that go on to print figures, such as IOR's after wrong data and GAMESS's
+after an unconverged SCF. With \code{on_error = "skip"} they are recorded, and the
+file's other outputs are kept. A last line that ends in a digit and has no
+line end counts as cut. OSU's output, IOR's CSV, ReFrame's logs and ENZO's
+timers have no end mark, so a cut between their rows or cycles cannot be
+seen.
 }
 \section{Notes}{
 \itemize{
@@ -43,24 +65,69 @@ come from the parameters, or else from the folders
 \verb{resource/app/2018.01.31.14.30.00.000000/}. Of such a folder only
 \code{result.xml} is read. XML with a DOCTYPE is refused. \code{\link[=read_akrr]{read_akrr()}} reads
 the database.
-\item \strong{XDMoD.} There are no units. Times that are all midnight mean daily
-averages, and get a warning. XDMoD's other exports are refused.
-\item \strong{IOR.} Each iteration is a run, and \code{job} is its file, for
-\code{\link[=collapse_runs]{collapse_runs()}}. The API and access pattern are in \code{metric}. IOR 2
-without \code{-v} prints only a mean, which is one run. The study's "MByte" is
-IOR's MiB.
-\item \strong{mdtest.} A summary's mean is one run. A figure of 0.000 is none.
-\item \strong{IO500.} Rows that are invalid, unscored or zero are left out. The early
-"GB/s" is GiB/s. \code{result_summary.txt} is passed over beside a \code{result.txt}.
+\item \strong{XDMoD.} There are no units, and times are UTC whatever \code{tz} is. Times
+that are all midnight mean daily averages, and get a warning. XDMoD's other
+exports are refused.
+\item \strong{IOR.} Each iteration is a run. The API and access pattern are in
+\code{metric}; the CSV has neither, nor the flags. The tests of a script are
+kept apart, by its name and their order. IOR 2 without \code{-v} prints only a
+mean, which is one run. AKRR's and the study's "MByte" is IOR's MiB.
+\item \strong{mdtest.} A summary's mean is one run, and a figure of 0.000 is none.
+Times are seconds for a whole phase, whatever their heading says. Where a
+verbose run's iterations contradict its summary, their mean is used.
+\item \strong{IO500.} Rows that are invalid, unscored or zero are left out. The rest
+of an invalid run, such as one with a short stonewall, is kept apart. The
+early "GB/s" is GiB/s. \code{result_summary.txt} is passed over beside a
+\code{result.txt}, which alone has the ranks, since 2021.
+\item \strong{fio.} The copies of a job are added up. The 99th percentile is that of
+the slowest copy.
 \item \strong{HPCC.} A GB is 1,000 MByte here. AKRR takes 1,024, so its bandwidths,
-and the study's, read 2.4\% higher.
+and the study's, read 2.4\% higher. HPL's figures are those of its best
+test.
 \item \strong{IMB.} Latency is the average over ranks. Sizes are kept apart, so the
 study's minima and maxima over sizes are not formed. Time-outs and other
 text in a table are left out, with a message, as in OSU's.
-\item \strong{OSU} does not print the ranks of a collective, nor IO500 its own.
-\item \strong{ENZO.} A timer is its mean over ranks, summed over cycles.
-\item \strong{ReFrame.} A failed test is left out, unless it failed only by missing
-its reference. \code{system} includes the partition.
+\item \strong{OSU} does not print the ranks of a collective.
+\item \strong{NCCL.} Older versions do not print the collective's name: take it from
+the path, as in \code{from_path = "{app}.log"}. A bandwidth under 0.1 GB/s is
+mostly rounding, and is left out.
+\item \strong{NAMD.} A time step other than 1 fs is in \code{config}.
+\item \strong{GROMACS.} A run that started from a checkpoint or was ended by \code{-maxh}
+has a speed and no wall time.
+\item \strong{LAMMPS.} Each \code{run} or \code{minimize} of a script is a series of its own.
+\item \strong{GAMESS.} The study's method, RHF with MP2, is not named in \code{config}.
+\item \strong{ENZO.} A timer is its mean over ranks, summed over cycles. A restart is
+kept apart.
+\item \strong{ReFrame.} A failed test is recorded as a failure, unless it failed only
+by missing its reference. \code{system} includes the partition. In the default
+format of 4.2 on, \code{config} also has the test's own variables.
+\item \strong{hyperfine.} \code{app} is the command, or its name. A run with a failing exit
+code is a failure. The others count as independent, though they ran back to
+back; \code{\link[=measure_runs]{measure_runs()}} interleaves them.
 }
+}
+
+\section{Slurm's accounting}{
+\if{html}{\out{<div class="sourceCode sh">}}\preformatted{sacct -aP -S 2026-01-01 \\
+  -o JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State > jobs.txt
+}\if{html}{\out{</div>}}
+
+Any fields, order and \code{--delimiter} will do, with a header and with
+\code{Elapsed}, \code{ElapsedRaw}, or \code{Start} and \code{End}. Fixed-width output is read
+too, with a warning where it cuts names short. Times are local, so give \code{tz}.
+\itemize{
+\item Each completed job is a run, and its name is the \code{app}. Steps are no runs.
+\item Any other job that has ended is a failure, and so is a completed one in
+which a step failed or ran out of memory. One that is pending, running or
+requeued is neither.
+\item The tasks of an array share one \code{job}, as do the parts of a heterogeneous
+job.
+\item \code{node_hours} is the nodes times the hours, by which \code{\link[=summarise_changes]{summarise_changes()}}
+can weight. A job on part of a node counts for all of it. A job on one node
+keeps its \code{host}.
+}
+
+Jobs of one name and one user may still do different work. Take a change in
+them as a lead, and confirm it with a benchmark.
 }
 

@@ -55,7 +55,8 @@ it is compressed, and each part is only read when you use it.\tabular{lll}{
    \code{file$start_text} \tab string \tab Those as text, or \code{""} if they are not text \cr
    \code{file$bytes} \tab raw \tab All of it \cr
    \code{file$text} \tab string \tab All of it, as UTF-8 with \verb{\\n} for line ends \cr
-   \code{file$lines} \tab character \tab The same, line by line \cr
+   \code{file$utf8} \tab raw \tab The bytes of that text \cr
+   \code{file$lines} \tab character \tab That text, line by line \cr
 }
 
 

@@ -89,10 +89,18 @@ is unclear is refused, with the argument that settles it, and what is
 converted or skipped gets a message.
 }
 \section{Tables}{
-A table is an xlsx workbook, or text separated by commas, semicolons, tabs,
-pipes or what a \verb{sep=} line says. It may have any line ends. Up to 99 lines
-above the header are skipped, as are empty rows, \verb{#} comments, a repeated
-header and a last row of totals.
+A table is one of these:
+\itemize{
+\item text separated by commas, semicolons, tabs, pipes or what a \verb{sep=} line
+says, or aligned with blanks;
+\item Markdown, or a table as MySQL and PostgreSQL print it;
+\item JSON Lines, or a JSON array of objects;
+\item an xlsx workbook, in which merged labels fill down (needs readxl);
+\item Parquet (needs nanoparquet).
+}
+
+Up to 99 lines above the header are skipped, as are empty rows, \verb{#} comments
+and a repeated header.
 }
 
 \section{Patterns}{
@@ -121,7 +129,8 @@ brace is part of the pattern, as in \code{time={value}}.
 }
 
 \section{Limits}{
-A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB.
+A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB. A sheet
+with a cell far outside its table is refused.
 }
 
 \section{Columns}{
@@ -142,13 +151,18 @@ proper name is absent:
 \item \code{job}: jobid, slurmjobid
 }
 
-With no \code{value} column, the only column of numbers is taken, and its name
-gives the \code{metric} and perhaps the \code{unit}, as in \verb{Wall time (s)} or
-\code{mib_per_s}. Several columns that all look like measurements are taken as one
-per metric, and columns \code{before} and \code{after} as one per phase. A column
-\code{time} that holds durations is a measurement. In any other case you are asked
-to choose. A column that has one of our names but not our meaning is kept,
-with \verb{_original} after its name.
+With no \code{value} column, the only column of numbers is taken, apart from
+settings such as \code{threads}. Its name gives the \code{metric} and perhaps the
+\code{unit}, as in \verb{Wall time (s)} or \code{gbit_s}. Several columns that all look like
+measurements are taken as one per metric. A pair such as \code{before} and
+\code{after}, \code{old (s)} and \code{new (s)}, or \code{time_pre} and \code{time_post} gives those
+two phases, and a column of their differences is left out. A column \code{time}
+that holds durations is a measurement. In any other case you are asked to
+choose, and a table of means and deviations is refused.
+
+A column that has one of our names but not our meaning is kept, with
+\verb{_original} after its name. Rows of totals or averages are left out, with a
+message. A control character in a label is written out, as in \verb{<U+001B>}.
 }
 
 \section{Failed runs}{
@@ -171,7 +185,9 @@ Decimal points and commas are told apart from thousands separators by the
 rest of the column. Durations become seconds: \code{1:02:03}, Slurm's \code{1-02:03:04}
 and \code{02:03} (minutes and seconds), and the shell's \verb{1m2.5s}. An empty cell,
 \code{NA}, \code{N/A}, \code{NaN}, \code{null}, \code{None}, \code{Unknown} or \code{-} is a missing value.
-Anything else is an error that gives the line.
+Cells may have a unit, as in \verb{950 ms}, if all of them do. Anything else is an
+error that gives the line, and so are forms that contradict each other in a
+series: \code{990} beside \code{1.501}, or \code{0:59:10} beside \code{1:32}.
 }
 
 \section{Times}{

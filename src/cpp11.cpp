@@ -54,6 +54,13 @@ extern "C" SEXP _perfshift_select_log_ratios(SEXP value, SEXP after_start, SEXP 
     return cpp11::as_sexp(select_log_ratios(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles_matrix<>>>(position)));
   END_CPP11
 }
+// rows.cpp
+bool rows_are_regular(cpp11::raws bytes, int skip, std::string delimiter, std::string types, bool quotes);
+extern "C" SEXP _perfshift_rows_are_regular(SEXP bytes, SEXP skip, SEXP delimiter, SEXP types, SEXP quotes) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(rows_are_regular(cpp11::as_cpp<cpp11::decay_t<cpp11::raws>>(bytes), cpp11::as_cpp<cpp11::decay_t<int>>(skip), cpp11::as_cpp<cpp11::decay_t<std::string>>(delimiter), cpp11::as_cpp<cpp11::decay_t<std::string>>(types), cpp11::as_cpp<cpp11::decay_t<bool>>(quotes)));
+  END_CPP11
+}
 // scan.cpp
 cpp11::doubles rank_autocorrelation(cpp11::doubles value, cpp11::integers start, cpp11::integers n);
 extern "C" SEXP _perfshift_rank_autocorrelation(SEXP value, SEXP start, SEXP n) {
@@ -87,6 +94,13 @@ std::vector<int> which_unusual(cpp11::strings text);
 extern "C" SEXP _perfshift_which_unusual(SEXP text) {
   BEGIN_CPP11
     return cpp11::as_sexp(which_unusual(cpp11::as_cpp<cpp11::decay_t<cpp11::strings>>(text)));
+  END_CPP11
+}
+// text.cpp
+cpp11::doubles survey_bytes(cpp11::raws bytes);
+extern "C" SEXP _perfshift_survey_bytes(SEXP bytes) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(survey_bytes(cpp11::as_cpp<cpp11::decay_t<cpp11::raws>>(bytes)));
   END_CPP11
 }
 // walsh.cpp
@@ -128,12 +142,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_rank_autocorrelation",  (DL_FUNC) &_perfshift_rank_autocorrelation,  3},
     {"_perfshift_rank_samples",          (DL_FUNC) &_perfshift_rank_samples,          5},
     {"_perfshift_replay_values",         (DL_FUNC) &_perfshift_replay_values,         6},
+    {"_perfshift_rows_are_regular",      (DL_FUNC) &_perfshift_rows_are_regular,      5},
     {"_perfshift_scan_stretches",        (DL_FUNC) &_perfshift_scan_stretches,        5},
     {"_perfshift_select_log_ratios",     (DL_FUNC) &_perfshift_select_log_ratios,     6},
     {"_perfshift_select_walsh",          (DL_FUNC) &_perfshift_select_walsh,          4},
     {"_perfshift_serial_moments",        (DL_FUNC) &_perfshift_serial_moments,        4},
     {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
     {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
+    {"_perfshift_survey_bytes",          (DL_FUNC) &_perfshift_survey_bytes,          1},
     {"_perfshift_which_unusual",         (DL_FUNC) &_perfshift_which_unusual,         1},
     {"_perfshift_write_standard_output", (DL_FUNC) &_perfshift_write_standard_output, 1},
     {NULL, NULL, 0}
