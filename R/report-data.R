@@ -1,7 +1,7 @@
 # The data that a report embeds, from which its script draws any series. Rows
 # refer to each other by position, counted from 0 as in JavaScript.
 
-# A run takes about 20 bytes, so these add at most some 5 MB to the file. A
+# A run takes about 17 bytes, so these add at most some 4 MB to the file. A
 # chart cannot show more dots than that of one series.
 most_runs_embedded <- 250000
 most_runs_drawn <- 2000
@@ -30,6 +30,8 @@ html_data <- function(catalogue, parts, drawn = list()) {
   )
   json <- jsonlite::toJSON(
     Filter(Negate(is.null), c(data, parts, drawn[c("phases", "boxes")])),
+    dataframe = "columns",
+    na = "null",
     auto_unbox = TRUE,
     digits = I(12)
   )
@@ -52,7 +54,6 @@ changes_data <- function(comparison, catalogue, swept = FALSE) {
   columns <- change_columns(comparison)
   tibble(
     series = find_series(catalogue, comparison) - 1L,
-    label = series_row_labels(catalogue, comparison),
     phase = comparison$phase,
     estimate = signif(columns$Change$sort_by, embedded_digits),
     low = signif(finite_or_na(comparison$conf.low), embedded_digits),
@@ -105,10 +106,15 @@ runs_data <- function(index, zone) {
     boxes = boxes_data(index),
     runs = list(
       value = signif(index$value[rows], embedded_digits),
-      x = x[rows],
+      step = differences(x[rows]),
       phase = phase_of(index)[rows] - 1L
     )
   )
+}
+
+# A time takes twice the digits of its distance from the one before.
+differences <- function(x) {
+  replace(x, !is.na(x), diff(c(0, x[!is.na(x)])))
 }
 
 # Seconds since 1970 on the clocks of `zone`, so that the script needs no zones.

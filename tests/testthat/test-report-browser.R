@@ -196,6 +196,17 @@ test_that("a wild interval is cut and marked, and leaves the others room", {
   expect_equal(noted$values, noted$table)
 })
 
+test_that("a lone run with no names at all still opens", {
+  noted <- browse(
+    r"---(
+    const page = await visit(`${report}#series=all+runs`);
+    noted.texts = page.texts("dialog .name, dialog dd");
+    )---",
+    report = render(data.frame(value = 7))
+  )
+  expect_contains(noted$texts, c("7.000", "all runs: 1 run, median 7.000"))
+})
+
 test_that("the page fits a phone, fills in long tables, and needs no script", {
   long <- render(withr::with_seed(1, simulate_runs(400, 2)))
   noted <- browse(

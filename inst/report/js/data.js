@@ -2,12 +2,27 @@
 /* exported report, runsOf */
 
 const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
-const report = {
-  boxes: [], changes: [], curves: [], points: [], marks: [],
-  ...embedded("report-data"),
-  runs: embedded("report-runs"),
-};
+const report = embedded("report-data");
 
+// Tables come by column, which is smaller. A row lacks what is missing.
+function rowsOf(columns = {}) {
+  const rows = [];
+  for (const [name, column] of Object.entries(columns)) {
+    (Array.isArray(column) ? column : rowsOf(column)).forEach((value, i) => {
+      rows[i] ??= {};
+      if (value !== null) rows[i][name] = value;
+    });
+  }
+  return rows;
+}
+
+for (const part of ["series", "phases", "boxes", "changes", "curves", "points", "marks"]) {
+  report[part] = rowsOf(report[part]);
+}
+const severalPhases = report.changes.some(({ phase }) => phase !== report.changes[0].phase);
+for (const change of report.changes) {
+  change.label = report.series[change.series].label + (severalPhases ? `: ${change.phase}` : "");
+}
 report.series.forEach((series, id) => {
   Object.assign(series, { id, boxes: [], changes: [], marks: [], curves: [] });
 });
@@ -21,11 +36,15 @@ for (const point of report.points) {
   report.series[change.series].curves.push(curve);
 }
 
+const allRuns = embedded("report-runs");
+let reached = 0;
+allRuns.x = allRuns.step?.map((step) => (step === null ? null : reached += step));
+
 // `x` is a time in seconds, or a position. It is null for a run with no place.
 function runsOf(series) {
   return Array.from({ length: series.kept ?? 0 }, (_, i) => ({
-    value: report.runs.value[series.start + i],
-    x: report.runs.x[series.start + i],
-    phase: report.runs.phase[series.start + i],
+    value: allRuns.value[series.start + i],
+    x: allRuns.x[series.start + i],
+    phase: allRuns.phase[series.start + i],
   }));
 }
