@@ -20,22 +20,11 @@ plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
   draw_runs(drawn, ncol, max_series)
 }
 
-draw_runs <- function(
-  drawn,
-  ncol,
-  max_series,
-  series = seq_len(nrow(drawn$index$key)),
-  call = caller_env()
-) {
+draw_runs <- function(drawn, ncol, max_series, call = caller_env()) {
   index <- drawn$index
-  panels <- name_panels(
-    index$key[series, ],
-    index$unit[series],
-    max_series,
-    call
-  )
+  panels <- name_panels(index$key, index$unit, max_series, call)
   place <- function(rows) {
-    rows$panel <- panels$panel[match(rows$series, series)]
+    rows$panel <- panels$panel[rows$series]
     rows$phase <- factor(rows$phase, rev(index$phases), exclude = NULL)
     rows <- rows[!is.na(rows$panel), ]
     carry_key(rows, index$key[rows$series, ])
@@ -79,7 +68,8 @@ draw_runs <- function(
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
 }
 
-# An `index`, with the `boxes` and single `runs` to draw, each with its `series`.
+# An `index`, with the `boxes` and single `runs` to draw, each with its
+# `series`.
 boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
   if (is.data.frame(x) && "q1" %in% names(x) && !"value" %in% names(x)) {
     check_table(x, numeric = box_columns[2:4], arg = arg, call = call)

@@ -55,7 +55,7 @@ html_coverage <- function(found) {
       if_any("with nothing to compare" = sum(untested & !is_paired(comparison)))
     )
   } else if (!is.null(found$shifts)) {
-    long <- found$drawn$series$n >= least_searched()
+    long <- is_searched(found)
     c("searched for shifts" = sum(long), "too short to search" = sum(!long))
   } else {
     c("only observed" = nrow(found$index$key))

@@ -76,7 +76,11 @@ tested_sentences <- function(found, worst) {
       c("is shown to be", "is", "are")[1 + min(worse, 2)],
       quoted(found$baseline)
     ),
-    if (worse > 0) paste0("The worst is ", row_phrase(found, worst), "."),
+    if (worse > 0) {
+      paste0("The worst is ", row_phrase(found, worst), ".")
+    } else {
+      unsettled_sentences(found)
+    },
     if (count("changed") > 0) {
       paste(
         format_count(count("changed")),
@@ -94,6 +98,25 @@ tested_sentences <- function(found, worst) {
       )
     } else if (worse == 0) {
       reservation_sentence(found)
+    }
+  )
+}
+
+# Without these, "none is worse" would be read as "nothing happened".
+unsettled_sentences <- function(found) {
+  open <- sum(filter_verdicts(found$comparison) == "inconclusive")
+  shifts <- found$shifts
+  shifted <- if (!is.null(shifts)) {
+    unique(find_series(found$catalogue, shifts[shifts$verdict == "worse", ]))
+  }
+  c(
+    if (open > 0) paste(count_of(open, "is", "are"), "inconclusive."),
+    if (length(shifted) > 0) {
+      paste(
+        "Over time,",
+        format_count(length(shifted)),
+        "series shifted for the worse."
+      )
     }
   )
 }

@@ -1,8 +1,12 @@
 # What the first screen says of shifts.
 
+is_searched <- function(found) {
+  found$drawn$series$n >= least_searched()
+}
+
 shifts_sentences <- function(found) {
   shifts <- found$shifts
-  searched <- sum(found$drawn$series$n >= least_searched())
+  searched <- sum(is_searched(found))
   if (searched == 0) {
     return(sprintf(
       "Nothing could be tested: there is one phase, and no series has the %d
@@ -154,20 +158,12 @@ html_app_shifts <- function(found) {
         typical = percent_from_log(mean(loss)),
         low = percent_from_log(min(loss, Inf)),
         high = percent_from_log(max(loss, -Inf)),
-        evidence = paste0(
-          format_count(length(unique(series[rows]))),
-          " of ",
-          format_count(total),
-          " series shifted",
-          if (length(rows) > 0) {
-            paste0(": ", verdict_counts(shifts$verdict[rows]))
-          }
-        ),
+        evidence = shifted_text(shifts$verdict[rows], series[rows], total),
         when = if (date$n > length(worse) / 2) date$text else ""
       )
     },
     rows,
-    lengths(apps$loc)
+    vapply(apps$loc, \(series) sum(is_searched(found)[series]), 0L)
   )))
   rank <- order(-rows$typical)
   rows <- rows[rank, ]
@@ -181,7 +177,7 @@ html_app_shifts <- function(found) {
         ),
         Range = range_column(rows$low, rows$high),
         Shifts = result_column(rows$evidence),
-        `Most losses from` = result_column(rows$when),
+        `Most losses from` = result_column(rows$when, class = "unbroken"),
         `Reason for doubt` = prose_column(rows$doubt)
       )
     ),
@@ -191,5 +187,19 @@ html_app_shifts <- function(found) {
       "The typical loss is the geometric mean of the shifts for the worse alone,
      whether or not they were undone later. A halved rate is a loss of +100%."
     )
+  )
+}
+
+# "2 of 5 series shifted: 3 worse", of the `total` series that were searched.
+shifted_text <- function(verdict, series, total) {
+  if (total == 0) {
+    return("too few runs to search")
+  }
+  paste0(
+    format_count(length(unique(series))),
+    " of ",
+    format_count(total),
+    " series shifted",
+    if (length(verdict) > 0) paste0(": ", verdict_counts(verdict))
   )
 }

@@ -196,6 +196,24 @@ test_that("a wild interval is cut and marked, and leaves the others room", {
   expect_equal(noted$values, noted$table)
 })
 
+test_that("a caution follows the verdict of its own series, not its curve", {
+  runs <- rbind(
+    two_phases(c(99, 100, 101), c(199, 200, 201), nodes = 1),
+    two_phases(c(99, 100, 101), c(99, 100, 101), nodes = 2)
+  )
+  noted <- browse(
+    r"---(
+    const page = await visit(`${report}#verdict=worse`);
+    noted.cautions = page.names("Cautions");
+    page.row("Changes", "1 node").click();
+    noted.facts = page.facts();
+    )---",
+    report = render(runs)
+  )
+  expect_equal(noted$cautions, c("1 node: before", "1 node: after"))
+  expect_contains(noted$facts, "Caution: Under five runs.")
+})
+
 test_that("a lone run with no names at all still opens", {
   noted <- browse(
     r"---(

@@ -83,6 +83,22 @@ test_that("where nothing was tested, that comes first, then what was seen", {
   expect_match(lead_of(render(runs, noise = 2)), "^1 of 1 comparison is worse")
 })
 
+test_that("no finding is not passed off as no change", {
+  runs <- two_phases(rep(steady, 5), rep(steady, 5) * rep(c(1, 1.1), each = 15))
+  runs$time <- as.Date("2024-01-01") + 1:60
+  runs$app <- "a"
+  expect_match(
+    lead_of(render(runs)),
+    "^None of 1 .* 1 is inconclusive. Over time, 1 series shifted for the worse"
+  )
+  runs$phase <- NULL
+  runs$app[1:3] <- "b"
+  expect_equal(
+    costs_of(render(runs))$Shifts,
+    c("1 of 1 series shifted: 1 worse", "too few runs to search")
+  )
+})
+
 test_that("failures and unusable values are counted, and doubted", {
   runs <- two_phases(steady, c(steady, 1, 1, 1, Inf), app = "a")
   runs$exit_code <- as.integer(runs$value == 1)
@@ -194,7 +210,10 @@ test_that("alarms and events are on the first screen and in the history", {
     fixed = TRUE
   )
   expect_match(lead_of(report), "1 series stopped running")
-  expect_equal(shown_table(report, "When")$After, "<new> kernel, 2024-02-04")
+  expect_equal(
+    shown_table(report, "When")$`Last event`,
+    "<new> kernel, 2024-02-04"
+  )
   expect_setequal(shown_table(report, "Raised")$Kind, alarms$kind)
 
   output <- withr::local_tempfile(fileext = ".html")
@@ -215,8 +234,8 @@ test_that("alarms and events are on the first screen and in the history", {
     report = list(path = output)
   )
   shift <- format_percent(quietly(find_shifts(runs))$estimate)
-  expect_equal(noted$marks, c("<new> kernel", paste(shift, "step")))
-  own <- alarms[alarms$app == "a", ]
+  expect_equal(noted$marks, c(paste(shift, "step"), "<new> kernel"))
+  own <- alarms[rev(which(alarms$app == "a")), ]
   expect_equal(
     noted$alarms,
     paste("Alarm:", own$kind, format_percent(own$estimate))

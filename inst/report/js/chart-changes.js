@@ -45,13 +45,14 @@ function changeMark(change, [min, max], at, arrows) {
 function changesChart(changes, width) {
   const longest = Math.max(...changes.map((change) => change.label.length));
   const beside = 6.6 * longest < 0.5 * width;
-  const perLine = beside ? Infinity : Math.floor(width / 6.6);
+  const perLine = Math.max(1, Math.floor(width / 6.6));
   const [left, right] = [beside ? 6.6 * longest + 16 : 16, width - 76];
   const limits = changeLimits(changes);
   const x = scale(limits, [left, right]);
   let y = 0;
   const rows = changes.map((change) => {
-    const parts = beside ? [change.label] : change.label.match(new RegExp(`.{1,${perLine}}`, "gu"));
+    const lines = new RegExp(`.{1,${perLine}}(?: |$)|.{1,${perLine}}`, "gu");
+    const parts = beside ? [change.label] : change.label.match(lines);
     const names = (parts ?? []).map((part) => {
       y += beside ? 20 : 15;
       const place = beside ? { x: left - 8, class: "end name" } : { x: 0, class: "name" };

@@ -35,9 +35,9 @@ function runsChart(series, width) {
 }
 
 // Shifts are labelled above the panel and events at its foot. A label that
-// would cover the one before is left to the tooltip.
+// would cover an earlier one is left to the tooltip; the largest loss is first.
 function historyMarks(marks, x, y, box) {
-  const taken = { shift: -Infinity, event: -Infinity };
+  const taken = { shift: [], event: [] };
   return marks.map((mark) => {
     const at = x(mark.x);
     const group = (...parts) =>
@@ -46,10 +46,10 @@ function historyMarks(marks, x, y, box) {
       return group(svg("path", { d: `M${at},${box.top}m-5 0h10l-5 9z` }), mark.value !== undefined &&
         svg("circle", { cx: at, cy: y(mark.value), r: 6, class: "ring" }));
     }
-    const size = 6.4 * mark.text.length;
+    const size = 7.2 * mark.text.length;
     const start = Math.max(0, Math.min(at + 3, box.width - size));
-    const fits = start >= taken[mark.kind];
-    if (fits) taken[mark.kind] = start + size + 4;
+    const fits = taken[mark.kind].every(([from, to]) => start > to || start + size < from);
+    if (fits) taken[mark.kind].push([start, start + size]);
     const level = mark.kind === "shift" ? box.top - 4 : box.bottom - 4;
     return group(
       mark.to > mark.from && svg("rect", {
@@ -79,6 +79,6 @@ function historyChart(series, width) {
   return frame(
     box, axes,
     runs.map((run) => runDot(series, run, x(run.x), y(run.value))),
-    historyMarks(marks.sort((a, b) => a.x - b.x), x, y, box),
+    historyMarks(marks, x, y, box),
   );
 }

@@ -29,7 +29,8 @@ function rowFilter(rows) {
   const chosen = report.series.map((series) => named(series.name) &&
     facets.every((name) => series.facets[name] === state.get(name)));
   const judged = new Set(
-    rows.filter((row) => row.verdicts?.includes(verdict)).flatMap((row) => row.series),
+    rows.filter((row) => row.curve === undefined && row.verdicts?.includes(verdict))
+      .flatMap((row) => row.series),
   );
   return (row) => row.series.some((id) => chosen[id] &&
     (!verdict || (row.verdicts?.includes(verdict) ?? judged.has(id))));

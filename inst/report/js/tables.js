@@ -14,10 +14,10 @@ function addSorting(table) {
   const headings = [...table.node.tHead.rows[0].cells];
   headings.forEach((heading, column) => {
     const click = () => {
-      const sign = heading.ariaSort === "ascending" ? -1 : 1;
+      const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
       const collator = new Intl.Collator("en", { numeric: true });
-      for (const other of headings) other.ariaSort = null;
-      heading.ariaSort = sign > 0 ? "ascending" : "descending";
+      for (const other of headings) other.removeAttribute("aria-sort");
+      heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
       table.rows.sort((a, b) =>
         compareCells(a.node.cells[column], b.node.cells[column], sign, collator));
       for (const row of table.rows) table.node.tBodies[0].append(row.node);
@@ -48,7 +48,7 @@ function enhanceTable(node) {
   const status = html("span", { class: "count" });
   const table = {
     node,
-    title: node.ariaLabel,
+    title: node.getAttribute("aria-label"),
     rows: [...node.tBodies[0].rows].map((row, position) => ({
       node: row,
       position,
