@@ -1,7 +1,7 @@
 # 36 series of 40 days. From day 21, "io" takes a fifth longer on 1 node.
 history <- withr::with_seed(1, {
   runs <- vctrs::vec_expand_grid(
-    app = c("io", "ratio", "namd"),
+    app = c("io", "ior-ratio", "namd"),
     nodes = c(1, 2, 21),
     metric = paste("step", 1:4),
     day = 1:40
@@ -81,7 +81,7 @@ test_that("one filter serves the page, and what it shows can be taken away", {
     noted.words = page.names("Changes");
     page.filter("name", "");
     page.filter("nodes", "21");
-    page.filter("app", "ratio");
+    page.filter("app", "ior-ratio");
     page.filter("metric", "step 2");
     noted.menus = page.names("Changes");
     noted.curves = page.names("Scaling");
@@ -111,8 +111,8 @@ test_that("one filter serves the page, and what it shows can be taken away", {
     noted$words,
     paste0("namd, ", c("1 node", "2 nodes", "21 nodes"), ", step 2")
   )
-  expect_equal(noted$menus, "ratio, 21 nodes, step 2")
-  expect_equal(noted$curves, "ratio, step 2")
+  expect_equal(noted$menus, "ior-ratio, 21 nodes, step 2")
+  expect_equal(noted$curves, "ior-ratio, step 2")
   expect_equal(noted$cleared, 36)
   expect_equal(noted$kept, "worse")
   expect_setequal(noted$shifts, slower)

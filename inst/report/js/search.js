@@ -3,20 +3,21 @@
 /* exported nameMatcher */
 
 // A number matches only as a whole: "1 node" is not in "21 nodes".
-function termPattern(term, start) {
+function termPattern(term, start, end = "") {
   const text = term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "[\\s,]+");
   const before = /^\d/.test(term) ? "(?<![\\d.])" : start;
-  return new RegExp(before + text + (/\d$/.test(term) ? "(?!\\d)" : ""), "iu");
+  return new RegExp(before + text + (/\d$/.test(term) ? "(?!\\d)" : end), "iu");
 }
 
 // A number stays with its noun, as in "2 nodes" and "step 2".
 const searchWords = /\d+\s+(nodes?|bytes)|\S+\s+\d+\b(?!\s+(node|byte))|\S+/gi;
 
-// The strictest reading that finds a name: at the start of a word, so that "io"
-// is not in "creation"; anywhere; or as separate words.
+// The strictest reading that finds a name: as whole words, so that "io" is not
+// in "ior"; at the start of a word; anywhere; or as separate words.
 function phrasePatterns(phrase) {
   const wordStart = "(?<!\\p{L})";
   const readings = [
+    [termPattern(phrase, wordStart, "(?![\\p{L}\\d])")],
     [termPattern(phrase, wordStart)],
     [termPattern(phrase, "")],
     phrase.match(searchWords).map((word) => termPattern(word, wordStart)),
