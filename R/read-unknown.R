@@ -36,7 +36,12 @@ is_table <- function(file, columns = NULL, surely = FALSE) {
     } else {
       0
     }
-    return(layout$known >= needed)
+    names <- name_key(all_matches(lines[layout$line], "[A-Za-z_]+"))
+    ours <- unique(names[is_known_name(names, columns)])
+    mostly <- needed == 0 ||
+      "value" %in% ours ||
+      length(ours) >= 0.4 * layout$filled
+    return(length(ours) >= needed && mostly)
   }
   header <- split_cells(lines[layout$line], layout$delimiter)[[1]]
   above <- sum(nzchar(trim(lines[seq_len(layout$line - 1)])))

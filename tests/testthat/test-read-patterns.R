@@ -147,6 +147,8 @@ test_that("an unknown file is called so, with a pattern that reads it", {
     pattern <- suggest_pattern(logs[[value]])
     expect_equal(read_runs(path, patterns = pattern)$value, as.double(value))
   }
+  timers <- c("# size count time algbw time algbw", "8 2 1.5 3 1.5 3", "8 x")
+  expect_refused(read_text(c(timers, timers[2])), "not a known", "format")
   path <- local_file(logs[[1]], "run.log")
   hint <- "--pattern 'Total time = {value} {unit}'"
   expect_match(shell("read", path)$errors, hint, fixed = TRUE)
