@@ -73,11 +73,10 @@ comparison_advice <- function(x) {
         },
         " should settle ",
         if (length(more) == 1) {
-          "the"
+          "the inconclusive series."
         } else {
-          "half of {format_count(length(more))}"
-        },
-        " inconclusive series."
+          "a typical one of the {format_count(length(more))} inconclusive series."
+        }
       )
     }
   )

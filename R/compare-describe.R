@@ -198,9 +198,9 @@ comparison_title <- function(x, tests) {
 
 # How bad each row's change is, as a log ratio. Unknown directions count as bad.
 change_cost <- function(comparison) {
-  change <- dplyr::coalesce(comparison$estimate, comparison$change_pct)
+  change <- first_known(comparison$estimate, comparison$change_pct)
   size <- log_from_percent(change)
-  dplyr::coalesce(size * cost_sign(comparison$better), abs(size))
+  first_known(size * cost_sign(comparison$better), abs(size))
 }
 
 # Findings first, and the costliest first among those of one verdict.

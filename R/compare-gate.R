@@ -1,12 +1,14 @@
 # What keeps a comparison from passing the gate, when nothing is shown to be
 # worse.
 
+usual_margin <- 25
+
 # For each row, the first reason, or `NA`. `margin` is the loss, in percent,
 # that an inconclusive series must rule out.
 gate_reasons <- function(comparison, margin) {
   x <- as_comparison(comparison)
   sign <- cost_sign(x$better)
-  loss <- function(change) dplyr::coalesce(sign * change, abs(change))
+  loss <- function(change) first_known(sign * change, abs(change))
   limit <- margin + slack
   open <- x$verdict == "inconclusive"
   # Two constant and equal phases have lost nothing, even if they are zero.
@@ -16,7 +18,7 @@ gate_reasons <- function(comparison, margin) {
   most <- pmax(loss(x$conf.low), loss(x$conf.high))
   of_mean <- loss(percent_change(x$mean_before, x$mean_after))
 
-  dplyr::coalesce(
+  first_known(
     note_if(
       too_many_lost(x$lost_pct),
       "more runs failed or have no usable value: %d before, %d after",

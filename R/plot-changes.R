@@ -54,13 +54,13 @@ draw_changes <- function(
 }
 
 #' @rdname plot_changes
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_comparison <- function(object, ...) {
   plot_changes(object, ...)
 }
 
 #' @rdname plot_changes
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_trend <- function(object, ..., max_series = 40) {
   check_dots()
   rows <- as_result(object, "trend")

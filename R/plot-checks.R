@@ -1,5 +1,5 @@
 #' @rdname check_runs
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
   check_dots()
   object <- as_result(object, "checks")
@@ -39,7 +39,7 @@ autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
 }
 
 #' @rdname runs_needed
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_needs <- function(object, ..., max_series = 40) {
   check_dots()
   object <- as_result(object, "needs")

@@ -124,7 +124,7 @@ plot_history <- function(
 }
 
 #' @rdname plot_history
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_chart <- function(object, ...) {
   plot_history(object, ...)
 }

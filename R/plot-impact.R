@@ -1,5 +1,5 @@
 #' @rdname project_impact
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_impact <- function(object, ...) {
   check_dots()
   object <- as_result(object, "impact")

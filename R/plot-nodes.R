@@ -73,7 +73,7 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
 }
 
 #' @rdname plot_nodes
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_nodes <- function(object, ...) {
   plot_nodes(object, ...)
 }

@@ -62,7 +62,7 @@ plot_scaling <- function(
 }
 
 #' @rdname plot_scaling
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_scaling <- function(object, ...) {
   plot_scaling(object, ...)
 }

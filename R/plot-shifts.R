@@ -1,5 +1,5 @@
 #' @rdname plot_history
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
   check_dots()
   rows <- as_result(object, "shifts")

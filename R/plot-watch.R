@@ -47,7 +47,7 @@ plot_alarms <- function(
 }
 
 #' @rdname plot_alarms
-#' @export
+#' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_alarms <- function(object, ...) {
   plot_alarms(object, ...)
 }

@@ -130,7 +130,7 @@ add_context <- function(runs, rows, pattern) {
   above <- pmax(findInterval(runs$.line, rows$.line), 1)
   for (name in pattern$fields) {
     found <- rows[[name]][above]
-    runs[[name]] <- dplyr::coalesce(runs[[name]] %||% found, found)
+    runs[[name]] <- first_known(runs[[name]] %||% found, found)
   }
   runs
 }

@@ -46,6 +46,9 @@
 #'
 #' # Limits
 #'
+#' From 200 files on, two cores read them, or `options(mc.cores = )`, except on
+#' Windows and in RStudio. The result and the messages are the same.
+#'
 #' A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB. A sheet
 #' with a cell far outside its table is refused.
 #'
@@ -138,7 +141,9 @@ read_runs <- function(
     on_error,
     call,
     read = \(i) read_file(lapply(files, `[`, i), choice, options),
-    describe = \(i) unread_facts(files$path[i], files$phase[i], options)
+    describe = \(i) unread_facts(files$path[i], files$phase[i], options),
+    # A user's reader may count on running here, and a pipe can be read once.
+    forks = !any(files$stream) && (is.null(format) || is.character(format))
   )
   if (!is.null(patterns)) {
     attr(parts, "lacking") <- missing_metrics(parts)
@@ -228,12 +233,9 @@ file_runs <- function(file, phase, settings, choice, options) {
   columns[names(settings)] <- lapply(settings, rep, nrow(runs))
   part <- vctrs::new_data_frame(columns, class = c("tbl_df", "tbl"))
   skipped <- with_facts(attr(runs, "skipped"), settings)
-  # The readers of named programs know their own failures.
-  if (reader$verbatim || reader$priority < 0 || !is.null(choice$own)) {
-    left <- split_failures(part)
-    part <- left$runs
-    skipped <- bind_skipped(list(skipped, left$skipped))
-  }
+  left <- split_failures(part)
+  part <- left$runs
+  skipped <- bind_skipped(list(skipped, left$skipped))
   attr(part, "reader") <- reader$name
   attr(part, "verbatim") <- reader$verbatim
   attr(part, "skipped") <- skipped

@@ -15,13 +15,14 @@ read_stored_table <- function(file, options) {
   whole <- whole_length(file$bytes)
   if (whole < length(file$bytes)) {
     warn("Left out the last line, which was cut short.", "truncated")
+    copy <- tempfile()
+    on.exit(unlink(copy))
+    writeBin(file$bytes[seq_len(whole)], copy)
+    file <- open_file(file$path, options$encoding, copy)
   }
-  text <- file_text(file$bytes[seq_len(whole)], options$encoding)
-  mended <- rlang::env(file, text = text, lines = split_lines(text))
-  mended$start <- file$start
   # A failed run has no value, which is no news.
   runs <- withCallingHandlers(
-    read_table(mended, options),
+    read_table(file, options),
     perfshift_message_missing = rlang::cnd_muffle
   )
   version <- setdiff(runs$perfshift_format, measured_format)

@@ -2,7 +2,7 @@
 
 # A loss of this many percent is named even if it is not established. It is the
 # default of the gate's --margin.
-notable_loss <- 25
+notable_loss <- usual_margin
 
 html_comparison_lead <- function(found) {
   comparison <- found$comparison

@@ -56,7 +56,7 @@ infer_better <- function(unit, metric) {
   metric <- as.character(metric[kinds$first])
 
   by_unit <- better_by_unit(unit, metric)
-  better <- dplyr::coalesce(by_unit, better_by_name(metric))
+  better <- first_known(by_unit, better_by_name(metric))
   says <- function(words) has_word(metric, words)
   is_cost <- by_unit %in% "lower"
   is_plain_time <- parse_units(unit)$dimension == "time"

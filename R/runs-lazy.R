@@ -27,11 +27,12 @@ summarise_lazy <- function(runs, by, call = caller_env()) {
 # Only what every engine has: COUNT, SUM, AVG, STDDEV_SAMP, ABS and CASE.
 lazy_moments <- function(runs, labels) {
   # 1e0 is a double in SQL, so that whole numbers get means with every digit.
+  # Written out in full, 1e308 would be too long a decimal for Spark.
   # NaN and infinity, where the engine has them, sort above the limit.
   dplyr::ungroup(runs) |>
     dplyr::mutate(
       value = ifelse(
-        abs(.data$value) < 1e308,
+        abs(.data$value) < dplyr::sql("1e308"),
         .data$value * dplyr::sql("1e0"),
         NA
       )

@@ -4,14 +4,16 @@
 # `flags` is a table of `flag()`s. `run` is given the flags' values, by their
 # names in R, and returns the exit status. What follows the flags is "paths",
 # "words" that are passed on untouched, or "none" if paths may be left out.
-# `usage` shows them in the help.
+# `usage` shows them in the help, and `examples` follow the command's name
+# there.
 new_command <- function(
   name,
   help,
   flags,
   run,
   operands = "paths",
-  usage = "[PHASE=]PATH..."
+  usage = "[PHASE=]PATH...",
+  examples = character()
 ) {
   list(
     name = name,
@@ -19,7 +21,8 @@ new_command <- function(
     flags = flags,
     run = run,
     operands = operands,
-    usage = usage
+    usage = usage,
+    examples = examples
   )
 }
 
@@ -32,8 +35,7 @@ with_flags <- function(f, given, ...) {
   do.call(f, c(list(...), given[names(given) %in% names(formals(f))]))
 }
 
-# The runs that the flags for reading and for phases describe.
-shell_runs <- function(given) {
+check_not_input <- function(given) {
   output <- given[["output"]]
   if (!is.null(output) && !output %in% standard_output && !is_stream(output)) {
     check_output(output)
@@ -47,6 +49,11 @@ shell_runs <- function(given) {
       )
     }
   }
+}
+
+# The runs that the flags for reading and for phases describe.
+shell_runs <- function(given) {
+  check_not_input(given)
   reading <- given
   reading$format <- given[["input_format"]]
   if (!is.null(given[["columns"]])) {

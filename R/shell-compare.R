@@ -17,7 +17,12 @@ command_compare <- function() {
       flag("weight", "COLUMN", "Weigh --summary by this: node_hours"),
       gate_flags()
     ),
-    shell_compare
+    shell_compare,
+    examples = c(
+      "before=old/ after=new/ --fail-on-worse",
+      "timings.csv --block host --tolerance 2,IOR=5",
+      "jobs.txt --at 2026-03-09 --summary app"
+    )
   )
 }
 
@@ -70,8 +75,8 @@ gate_margin <- function(given) {
   if (!is.null(margin) && !isTRUE(given[["fail_on_worse"]])) {
     abort_usage("{.code --margin} needs {.code --fail-on-worse}.")
   }
-  check_number(margin %||% 25, arg = "margin", call = NULL)
-  margin %||% 25
+  check_number(margin %||% usual_margin, arg = "margin", call = NULL)
+  margin %||% usual_margin
 }
 
 gate_status <- function(comparison, margin) {

@@ -25,10 +25,11 @@ shell_help <- function(command = NULL) {
       )
     },
     "",
-    "A PATH is a table, a benchmark's output, a folder or a glob:",
-    "  perfshift compare timings.csv",
-    "  perfshift compare before=old/ after=new/ --fail-on-worse",
-    "  perfshift report daily.csv --at 2018-01-04 --output report.html",
+    "Examples:",
+    examples_help(command),
+    "",
+    if (!identical(command$operands, "words")) c(paths_help(), ""),
+    patterns_help,
     "",
     "Exit status:",
     columns(
@@ -43,3 +44,33 @@ shell_help <- function(command = NULL) {
     )
   )
 }
+
+# All of one command's examples, or the first of each.
+examples_help <- function(command) {
+  lines <- function(command) {
+    paste("  perfshift", command$name, command$examples)
+  }
+  if (is.null(command)) {
+    unname(vapply(shell_commands(), \(command) lines(command)[1], ""))
+  } else {
+    lines(command)
+  }
+}
+
+paths_help <- function() {
+  strwrap(
+    c(
+      "A PATH is a file, a folder, a glob, or - for standard input. A table (CSV,
+       TSV, xlsx, Parquet, JSON Lines, Markdown or aligned text) needs a column
+       of values, such as `value` beside `unit`, or `seconds`.",
+      paste0("Formats: ", toString(sort(names(readers()))), ".")
+    ),
+    79
+  )
+}
+
+patterns_help <- c(
+  "A --pattern reads any other output. Copy part of a line, and put {value},",
+  "{unit}, {nodes} or any column's name in place of what varies, and * for",
+  "text that does not matter. 'wall=Took {value} s' names the metric."
+)

@@ -21,7 +21,11 @@ command_run <- function() {
     ),
     shell_measure,
     operands = "words",
-    usage = "PHASE=COMMAND..."
+    usage = "PHASE=COMMAND...",
+    examples = c(
+      "before='srun ./old' after='srun ./new' --output runs.csv",
+      "before='srun ./app' --runs 10 --output runs.csv"
+    )
   )
 }
 

@@ -13,7 +13,8 @@ command_nodes <- function() {
       output_flag(),
       flag("fail-on-worse", "", "Make the exit status a gate")
     ),
-    shell_nodes
+    shell_nodes,
+    examples = c("sweep.csv", "before=old.csv after=new.csv --tolerance 2")
   )
 }
 

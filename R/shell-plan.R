@@ -19,7 +19,8 @@ command_plan <- function() {
     ),
     shell_plan,
     operands = "words",
-    usage = "[PATH...]"
+    usage = "[PATH...]",
+    examples = c("--noise 3 --change 2", "pilot.csv")
   )
 }
 

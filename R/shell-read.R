@@ -8,7 +8,8 @@ command_read <- function() {
       layout_flag(),
       output_flag()
     ),
-    shell_read
+    shell_read,
+    examples = "logs/ --pattern 'Total time = {value} {unit}'"
   )
 }
 

@@ -12,11 +12,13 @@ command_report <- function() {
     ),
     function(given) {
       given$output <- given[["output"]] %||% "perfshift-report.html"
+      check_not_input(given)
       check_html_output(given$output, pdf_hint)
       given$events <- shell_events(given)
       with_flags(render_report, given, shell_runs(given), given$output)
       inform("Wrote {.file {given$output}}.", "file")
       0L
-    }
+    },
+    examples = "daily.csv --at 2026-03-09 --output report.html"
   )
 }

@@ -50,6 +50,9 @@
 #'
 #' The message names the series and the reason.
 #'
+#' `run` also exits with 2 if a command never succeeds, and with 3 while there
+#' is only one phase.
+#'
 #' `watch` exits with 1 if a new alarm is worse, and 3 if a series fell silent,
 #' changed in an unknown direction or had new runs fail, or if nothing could be
 #' watched. `nodes` exits with 1 if a host is flagged, and 3 if one could not be

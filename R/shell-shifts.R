@@ -15,6 +15,7 @@ command_shifts <- function() {
       write <- shell_writer(given)
       given$events <- shell_events(given)
       write(with_flags(find_shifts, given, shell_runs(given)))
-    }
+    },
+    examples = "daily.csv --events maintenance.csv"
   )
 }

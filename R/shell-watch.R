@@ -16,7 +16,8 @@ command_watch <- function() {
       flag("verbose", "", "Print even if nothing is new"),
       flag("fail-on-worse", "", "Make the exit status a gate")
     ),
-    shell_watch
+    shell_watch,
+    examples = "logs/ --since '1 day' --fail-on-worse"
   )
 }
 

@@ -2,7 +2,7 @@
 #'
 #' Writes one self-contained HTML file with the findings of the Meltdown and
 #' Spectre study, all its [tables][study_table] and [figures][study_figure], and
-#' how much of it [reproduces][audit_study]. It needs rmarkdown and pandoc, and
+#' how much of it [reproduces][audit_study]. It needs knitr and pandoc, and
 #' no network. If it fails, an existing file is left as it was.
 #'
 #' @param output_file String. The HTML file to write, in a folder that exists.
@@ -23,8 +23,9 @@ render_study <- function(output_file, ..., commit = NULL) {
   if (!is.null(commit)) {
     check_string(commit)
   }
-  check_installed("rmarkdown", "to render the study's report")
-  if (!rmarkdown::pandoc_available()) {
+  check_installed("knitr", "to render the study's report")
+  pandoc <- find_pandoc()
+  if (is.na(pandoc)) {
     abort(
       c(
         "The study's report needs pandoc, which was not found.",
@@ -33,23 +34,10 @@ render_study <- function(output_file, ..., commit = NULL) {
       "pandoc"
     )
   }
-  # The library may be read-only, and knitting writes beside its input.
-  folder <- tempfile()
-  dir.create(folder)
-  on.exit(unlink(folder, recursive = TRUE))
-  file.copy(system.file("report", "study.Rmd", package = "perfshift"), folder)
-  # html_fragment() would spend minutes decoding the embedded images.
-  format <- rmarkdown::output_format(
-    rmarkdown::knitr_options(),
-    rmarkdown::pandoc_options("html", ext = ".html", args = "--wrap=none")
+  lines <- knit_fragment(
+    system.file("report", "study.Rmd", package = "perfshift"),
+    pandoc
   )
-  fragment <- rmarkdown::render(
-    file.path(folder, "study.Rmd"),
-    format,
-    envir = new.env(parent = topenv()),
-    quiet = TRUE
-  )
-  lines <- readLines(fragment, encoding = "UTF-8")
   headings <- capture(
     lines[startsWith(lines, "<h2")],
     "^<h2 id=\"(?<id>[^\"]+)\">(?<title>.*)</h2>$"
@@ -62,4 +50,39 @@ render_study <- function(output_file, ..., commit = NULL) {
   )
   write_page(page, output_file)
   invisible(output_file)
+}
+
+# RStudio brings its own.
+find_pandoc <- function() {
+  own <- Sys.getenv("RSTUDIO_PANDOC")
+  found <- Sys.which(c(if (nzchar(own)) file.path(own, "pandoc"), "pandoc"))
+  unname(found[nzchar(found)][1])
+}
+
+# The lines of HTML for an R Markdown file. rmarkdown would do the same, but the
+# packages that it imports take longer to build than all the rest.
+knit_fragment <- function(input, pandoc) {
+  # The library may be read-only, and knitting writes beside its input.
+  folder <- tempfile()
+  dir.create(folder)
+  on.exit(unlink(folder, recursive = TRUE))
+  files <- file.path(folder, c("page.Rmd", "page.md", "page.html"))
+  file.copy(input, files[1])
+
+  # knitr learns of the output's format from this option.
+  before <- list(knit = knitr::opts_knit$get(), chunk = knitr::opts_chunk$get())
+  on.exit(knitr::opts_knit$restore(before$knit), add = TRUE)
+  on.exit(knitr::opts_chunk$restore(before$chunk), add = TRUE)
+  knitr::opts_knit$set(rmarkdown.pandoc.to = "html", base.dir = folder)
+  knitr::opts_chunk$set(error = FALSE)
+  knitr::knit(
+    files[1],
+    files[2],
+    quiet = TRUE,
+    envir = new.env(parent = topenv())
+  )
+
+  from <- "--from=markdown+autolink_bare_uris+tex_math_single_backslash"
+  processx::run(pandoc, c(from, "--wrap=none", "--output", files[3], files[2]))
+  readLines(files[3], encoding = "UTF-8")
 }

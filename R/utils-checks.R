@@ -78,8 +78,8 @@ check_table <- function(
       c(
         "{.arg {arg}} is a table in a database, and this needs its rows.",
         i = "Fetch single runs with {.fn dplyr::collect}.",
-        i = "If they are too many, see {.code ?databases} for what takes a lazy
-             table."
+        i = "If they are too many, {.fn summarise_runs} works in the database.
+             See {.code ?databases} for what else does."
       ),
       "lazy",
       call = call

@@ -103,3 +103,11 @@ for_distinct <- function(f, ...) {
   group <- vctrs::vec_group_id(arguments)
   do.call(f, group_rows(arguments, group))[group]
 }
+
+# As `dplyr::coalesce()`, which would make every command wait for dplyr to load.
+first_known <- function(...) {
+  Reduce(
+    \(x, y) replace(x, is.na(x), y[is.na(x)]),
+    vctrs::vec_recycle_common(...)
+  )
+}

@@ -1,4 +1,11 @@
-#' @keywords internal
+#' @section Where to start:
+#' * **The study:** [study_table()], [study_figure()] and
+#'   `vignette("test-cluster")`.
+#' * **Your own runs:** [read_runs()], then [compare_runs()] or
+#'   [render_report()]. See `vignette("your-own-cluster")`.
+#' * **No runs yet:** [measure_runs()] and `vignette("maintenance-window")`.
+#' * **Every night:** [watch_runs()] and `vignette("monitoring")`.
+#' * **Without R:** the [command line][command-line].
 #' @importFrom rlang .data %||% %|% caller_arg caller_env
 #' @importFrom stats sd
 #' @importFrom tibble tibble
@@ -17,6 +24,16 @@ generics::glance
 #' @export
 generics::augment
 
-#' @importFrom ggplot2 autoplot
-#' @export
-ggplot2::autoplot
+#' Draw a result
+#'
+#' This is [ggplot2::autoplot()]. Each result's help page says what it draws.
+#'
+#' @name autoplot
+#' @keywords internal
+#' @rawNamespace export(autoplot)
+NULL
+
+# Importing it would load ggplot2, which takes longer than most commands' work.
+.onLoad <- function(libname, pkgname) {
+  delayedAssign("autoplot", ggplot2::autoplot, assign.env = topenv())
+}

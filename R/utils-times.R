@@ -122,7 +122,7 @@ parse_days <- function(date, text, place, options) {
   }
   number <- function(part) {
     digits <- replace(part, !grepl("^\\d{1,4}$", part), NA)
-    dplyr::coalesce(as.double(digits), month(part))
+    first_known(as.double(digits), month(part))
   }
   a <- number(three$a)
   b <- number(three$b)
@@ -231,7 +231,7 @@ local_seconds <- function(wall, tz, abbreviation = "") {
     }
     replace(seconds, !fits, NA)
   }
-  dplyr::coalesce(attempt(wall - 86400), attempt(wall + 86400))
+  first_known(attempt(wall - 86400), attempt(wall + 86400))
 }
 
 argument_times <- function(x, tz, arg = caller_arg(x), call = caller_env()) {

@@ -54,6 +54,9 @@ baseline's;
 
 The message names the series and the reason.
 
+\code{run} also exits with 2 if a command never succeeds, and with 3 while there is
+only one phase.
+
 \code{watch} exits with 1 if a new alarm is worse, and 3 if a series fell silent,
 changed in an unknown direction or had new runs fail, or if nothing could be
 watched. \code{nodes} exits with 1 if a host is flagged, and 3 if one could not be

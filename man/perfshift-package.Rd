@@ -8,6 +8,19 @@
 \description{
 Reads benchmark output from a high-performance computing cluster, and tells what got slower after a change, by how much, how surely, whether the cost grows with node count, and since when. Bundles the measurements of Simakov and others (2018) \doi{10.5281/zenodo.3552963} on the Meltdown and Spectre patches, and reproduces that study with the same functions.
 }
+\section{Where to start}{
+
+\itemize{
+\item \strong{The study:} \code{\link[=study_table]{study_table()}}, \code{\link[=study_figure]{study_figure()}} and
+\code{vignette("test-cluster")}.
+\item \strong{Your own runs:} \code{\link[=read_runs]{read_runs()}}, then \code{\link[=compare_runs]{compare_runs()}} or
+\code{\link[=render_report]{render_report()}}. See \code{vignette("your-own-cluster")}.
+\item \strong{No runs yet:} \code{\link[=measure_runs]{measure_runs()}} and \code{vignette("maintenance-window")}.
+\item \strong{Every night:} \code{\link[=watch_runs]{watch_runs()}} and \code{vignette("monitoring")}.
+\item \strong{Without R:} the \link[=command-line]{command line}.
+}
+}
+
 \author{
 \strong{Maintainer}: The perfshift developers \email{perfshift@example.org}
 
@@ -17,4 +30,3 @@ Authors:
 }
 
 }
-\keyword{internal}

@@ -112,13 +112,7 @@ test_that("a table is summarised in the database as it is in memory", {
   DBI::dbWriteTable(server$con, "whole", data.frame(value = c(1L, 1L, 2L)))
   whole <- summarise_runs(dplyr::tbl(server$con, "whole"))
   expect_close(c(whole$mean, whole$sd), c(4 / 3, sqrt(1 / 3)), 1e-12)
-  for (f in list(
-    compare_runs,
-    find_shifts,
-    check_runs,
-    plot_runs,
-    fit_scaling
-  )) {
+  for (f in list(check_runs, plot_runs, fit_scaling)) {
     expect_refused(f(lazy), "collect\\(\\).*summarise_runs", "lazy")
   }
 })

@@ -87,3 +87,22 @@ test_that("a path may be in any script", {
   path <- local_file(c("value", 1), "caf\u00e9-\u8001/run.csv")
   expect_equal(read_runs(dirname(dirname(path)))$source, path)
 })
+
+test_that("two cores give the runs, messages and errors of one", {
+  folder <- withr::local_tempdir()
+  for (i in 1:210) {
+    heading <- if (i %% 3 == 0) "value" else paste0("seconds_", i %% 2)
+    cell <- if (i %in% c(60, 170)) "oops" else i
+    local_file(
+      c(paste0("app,", heading), paste0("a,", cell)),
+      paste0(1000 + i, ".csv"),
+      folder
+    )
+  }
+  read <- function(cores, ...) {
+    withr::local_options(mc.cores = cores, cli.progress_show_after = Inf)
+    evaluate_promise(read_runs(folder, ...))
+  }
+  expect_identical(read(2, on_error = "skip"), read(1, on_error = "skip"))
+  expect_refused(read(2), "1060.csv")
+})
