@@ -13,7 +13,7 @@ OFFLINE = _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
   _R_CHECK_FORCE_SUGGESTS_=false
 REPORT = out/report/index.html
 NOTEBOOK = inst/notebooks/study.ipynb
-BENCH = compare verdicts shifts watch measure read report start
+BENCH = compare verdicts shifts watch measure read sacct report start
 
 .PHONY: report test test-current test-engines test-devtools notebook site coverage \
   lint check bench bench-engines docs lock install package setup-report setup \

@@ -13,6 +13,8 @@ shuffled_runs <- function(series) {
   runs[sample(nrow(runs)), ]
 }
 runs <- shuffled_runs(1e4)
+timed_runs <- runs
+timed_runs$time <- .POSIXct(86400 * sample(nrow(runs)), "UTC")
 few <- runs[runs$app <= "app000500", ]
 
 # The quickest reshaping, which needs the same counts in every series.
@@ -52,6 +54,7 @@ table <- data.table::as.data.table(runs)
 timed <- list(
   perfshift = measure(\() compare_runs(runs), 15),
   `perfshift, Welch` = measure(\() compare_runs(runs, test = "welch"), 15),
+  `perfshift, with times` = measure(\() compare_runs(timed_runs), 15),
   `one radix sort` = measure(
     \() with(runs, order(app, phase, value, method = "radix")),
     15
@@ -134,6 +137,11 @@ show(
       0.1
     ),
     target("time over matrixTests, Wilcoxon", over("matrixTests, Wilcoxon"), 1),
+    target(
+      "with times, over without",
+      over("perfshift", "perfshift, with times"),
+      2
+    ),
     target(
       "time over matrixTests, Welch",
       over("matrixTests, Welch", "perfshift, Welch"),
