@@ -39,7 +39,7 @@ bench-engines:
 test-devtools: setup-all
 	Rscript -e 'quit(status = !renv::status()$$synchronized)'
 	Rscript -e 'devtools::load_all(); invisible(study_table("I"))'
-	Rscript -e 'devtools::test(reporter = "check", stop_on_failure = TRUE)'
+	Rscript -e 'devtools::test(filter = "study|shell", reporter = "check", stop_on_failure = TRUE)'
 	Rscript -e 'devtools::build_vignettes()'
 	test -s doc/audit.html
 

@@ -54,8 +54,8 @@ baseline's;
 
 The message names the series and the reason.
 
-\code{run} also exits with 2 if a command never succeeds, and with 3 while there is
-only one phase.
+\code{run} also exits with 2 if a command never succeeds, and with 3 while there
+is only one phase.
 
 \code{watch} exits with 1 if a new alarm is worse, and 3 if a series fell silent,
 changed in an unknown direction or had new runs fail, or if nothing could be

@@ -129,6 +129,9 @@ brace is part of the pattern, as in \code{time={value}}.
 }
 
 \section{Limits}{
+From 200 files on, two cores read them, or \code{options(mc.cores = )}, except on
+Windows and in RStudio. The result and the messages are the same.
+
 A file may hold 2,000 MB once unpacked, and a workbook 1,000 MB. A sheet
 with a cell far outside its table is refused.
 }

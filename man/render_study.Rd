@@ -19,7 +19,7 @@ render_study(output_file, ..., commit = NULL)
 \description{
 Writes one self-contained HTML file with the findings of the Meltdown and
 Spectre study, all its \link[=study_table]{tables} and \link[=study_figure]{figures}, and
-how much of it \link[=audit_study]{reproduces}. It needs rmarkdown and pandoc, and
+how much of it \link[=audit_study]{reproduces}. It needs knitr and pandoc, and
 no network. If it fails, an existing file is left as it was.
 }
 \examples{

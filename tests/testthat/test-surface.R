@@ -32,6 +32,12 @@ production <- study_summaries(cluster = "production")
 fit <- fit_scaling(production)
 trend <- scaling_trend(compare_summaries(production))
 shifts <- find_shifts(runs)
+alarms <- quietly(watch_runs(runs))
+hosts <- quietly(find_slow_nodes(data.frame(
+  host = 1:9,
+  value = 1:9,
+  unit = "s"
+)))
 impact <- project_impact(study_sites()[1:8, 2:7])
 
 test_that("the results' columns stay", {
@@ -66,7 +72,12 @@ test_that("the results' columns stay", {
     shifts,
     glance(shifts),
     impact,
-    glance(impact)
+    glance(impact),
+    summarise_changes(comparison),
+    alarms,
+    glance(alarms),
+    hosts,
+    glance(hosts)
   )
   columns <- vapply(
     results,
