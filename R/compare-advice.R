@@ -75,7 +75,8 @@ comparison_advice <- function(x) {
         if (length(more) == 1) {
           "the inconclusive series."
         } else {
-          "a typical one of the {format_count(length(more))} inconclusive series."
+          "a typical one of the {format_count(length(more))} inconclusive
+           series."
         }
       )
     }

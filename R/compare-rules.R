@@ -46,8 +46,8 @@ without_allowances <- function(rules) {
   if (length(asked) > 0) {
     warn(
       c(
-        "{.arg {asked}} {?has/have} no effect with {setting('test', rules$test)},
-         which takes the runs as given.",
+        "{.arg {asked}} {?has/have} no effect with
+         {setting('test', rules$test)}, which takes the runs as given.",
         i = "Leave out {.arg test}."
       ),
       "argument"

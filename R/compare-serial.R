@@ -14,7 +14,7 @@ order_inflation <- function(replicates, runs, rules, n_pairs) {
   if (is.character(runs[["time"]]) || is.factor(runs[["time"]])) {
     inform(
       c(
-        "Column {.field time} holds text, so it does not put the runs in order.",
+        "Column {.field time} holds text, so it gives the runs no order.",
         i = "{.fn as_runs} converts it."
       ),
       "order"

@@ -60,9 +60,9 @@ examples_help <- function(command) {
 paths_help <- function() {
   strwrap(
     c(
-      "A PATH is a file, a folder, a glob, or - for standard input. A table (CSV,
-       TSV, xlsx, Parquet, JSON Lines, Markdown or aligned text) needs a column
-       of values, such as `value` beside `unit`, or `seconds`.",
+      "A PATH is a file, a folder, a glob, or - for standard input. A table
+       (CSV, TSV, xlsx, Parquet, JSON Lines, Markdown or aligned text) needs a
+       column of values, such as `value` beside `unit`, or `seconds`.",
       paste0("Formats: ", toString(sort(names(readers()))), ".")
     ),
     79

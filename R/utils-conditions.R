@@ -52,8 +52,8 @@ where_text <- function(word, at) {
   cli::format_inline("{word}{cli::qty(length(at))}{?s} {first_few(at)}")
 }
 
-# The command line sets this option to a function that writes an argument and its
-# value as a flag. Advice is then given in its terms from the start.
+# The command line sets this option to a function that writes an argument and
+# its value as a flag. Advice is then given in its terms from the start.
 shell_terms <- function() {
   getOption("perfshift.shell_terms")
 }
@@ -61,12 +61,17 @@ shell_terms <- function() {
 # An argument as the user would type it.
 setting <- function(name, value) {
   as_flag <- shell_terms()
-  code <- if (is.null(as_flag)) {
-    paste(name, "=", deparse1(value))
-  } else {
-    as_flag(name, value)
-  }
-  cli::format_inline("{.code {code}}")
+  as_code(
+    if (is.null(as_flag)) {
+      paste(name, "=", deparse1(value))
+    } else {
+      as_flag(name, value)
+    }
+  )
+}
+
+as_code <- function(text) {
+  cli::format_inline("{.code {text}}")
 }
 
 # One piece of advice for R, and one for the command line.

@@ -25,7 +25,8 @@ writer <- processx::run(
         "COPY (SELECT printf('app%%06d', s) AS app,
            CASE WHEN d < %1$d / 2 THEN 'before' ELSE 'after' END AS phase,
            (97 + 2 * (random() + random() + random())) *
-             CASE WHEN d >= %1$d / 2 AND s %% 100 = 0 THEN 1.05 ELSE 1 END AS value,
+             CASE WHEN d >= %1$d / 2 AND s %% 100 = 0 THEN 1.05
+               ELSE 1 END AS value,
            's' AS unit
          FROM range(%2$d) series(s), range(%3$d, %4$d) days(d) ORDER BY s)
          TO '%5$s/%3$d.parquet'",

@@ -35,7 +35,11 @@ expect_as_in_memory <- function(table, runs, batch_rows = 100) {
 
 # A Spark of the test's own, which listens on the loopback address only.
 local_spark <- function(env = parent.frame()) {
-  withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1", TZ = "UTC", .local_envir = env)
+  withr::local_envvar(
+    SPARK_LOCAL_IP = "127.0.0.1",
+    TZ = "UTC",
+    .local_envir = env
+  )
   config <- utils::modifyList(
     sparklyr::spark_config(),
     list(
