@@ -67,7 +67,11 @@ merge_sweeps <- function(x, description, sweeps) {
   }
   own <- list(
     Verdict = each(\(at) {
-      if (all(told[at] == told[at[1]])) told[at[1]] else "mixed"
+      urgent <- intersect(
+        c("worse", "changed", "better", "untested", verdicts),
+        told[at]
+      )
+      if (length(urgent) == 1) urgent else paste("partly", urgent[1])
     }),
     Change = each(function(at) {
       logs <- finite_or_na(log_from_percent(change[at]))

@@ -83,6 +83,13 @@ test_that("a sweep is one line, or its sizes in order", {
   expect_match(listed[1], "1.000 +11.00 +\\(\\+1000.0%\\)")
 })
 
+test_that("a sweep that is worse at some sizes says so", {
+  comparison <- compare_runs(sweep(rep(1:2, c(8, 3))), noise = 2)
+  lines <- capture.output(comparison)
+  expect_match(lines, "partly worse", all = FALSE)
+  expect_match(lines, "(3 worse, 8 inconclusive)", fixed = TRUE, all = FALSE)
+})
+
 test_that("a sweep's line keeps a peak in its middle", {
   expect_equal(
     sweep_text(2^(0:8), c(0, 0, 0, 0, 80, 0, 0, 0, 0)),
