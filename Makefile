@@ -9,8 +9,6 @@ INSTALLED = $(LIBRARY)/perfshift/.installed
 WITH_VIGNETTES = $(LIBRARY)/perfshift/.with-vignettes
 LOGGED = >out/install.log 2>&1 || { cat out/install.log; exit 1; }
 CURRENT_R = bash tools/current-r.sh
-OFFLINE = _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
-  _R_CHECK_FORCE_SUGGESTS_=false
 REPORT = out/report/index.html
 NOTEBOOK = inst/notebooks/study.ipynb
 BENCH = compare verdicts shifts watch measure read sacct report start
@@ -61,7 +59,8 @@ lint: setup-test package
 check: setup-test
 	@rm -rf out/check && mkdir -p out/check
 	cd out/check && $(WITH_LIBRARY) R CMD build ../..
-	cd out/check && $(WITH_LIBRARY) $(OFFLINE) R CMD check --as-cran --no-manual perfshift_*.tar.gz
+	cd out/check && $(WITH_LIBRARY) R_CHECK_ENVIRON="$(CURDIR)/tools/check.Renviron" \
+	  R CMD check --no-manual perfshift_*.tar.gz
 	@Rscript tools/check-log.R out/check/perfshift.Rcheck/00check.log
 
 # The peers are not in renv.lock, so renv must not hide the other libraries.

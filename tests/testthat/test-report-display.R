@@ -56,7 +56,6 @@ test_that("a missing package is named, with the way to install it", {
 })
 
 test_that("missing pandoc is named", {
-  skip_if_not_installed("rmarkdown")
-  local_mocked_bindings(pandoc_available = \(...) FALSE, .package = "rmarkdown")
+  withr::local_envvar(PATH = withr::local_tempdir(), RSTUDIO_PANDOC = "")
   expect_refused(render_study(tempfile()), "Install.*pandoc", "pandoc")
 })
