@@ -75,6 +75,8 @@ knit_fragment <- function(input, pandoc) {
   on.exit(knitr::opts_chunk$restore(before$chunk), add = TRUE)
   knitr::opts_knit$set(rmarkdown.pandoc.to = "html", base.dir = folder)
   knitr::opts_chunk$set(error = FALSE)
+  # Otherwise pandoc would read the tables' HTML as Markdown.
+  rlang::local_options(htmltools.preserve.raw = TRUE)
   knitr::knit(
     files[1],
     files[2],

@@ -119,7 +119,7 @@ test_that("the footnotes' formula fails the workshop's Table I", {
 })
 
 test_that("the study's report is one self-contained page", {
-  skip_if_not(rmarkdown::pandoc_available(), "pandoc is absent")
+  skip_if_not(!is.na(find_pandoc()), "pandoc is absent")
   file <- withr::local_tempfile(fileext = ".html")
   render_study(file, commit = "abc123")
   page <- xml2::read_html(file, options = "HUGE")
