@@ -26,7 +26,7 @@ articles:
 
 reference:
   - title: Read
-    contents: [runs, read_runs, formats, read_akrr, as_runs, new_reader, databases]
+    contents: [perfshift-package, runs, read_runs, formats, read_akrr, as_runs, new_reader, databases]
   - title: Measure
     contents: [measure_runs, runs_needed]
   - title: Prepare and check
