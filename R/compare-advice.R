@@ -72,12 +72,8 @@ comparison_advice <- function(x) {
           "job{?s} in each phase"
         },
         " should settle ",
-        if (length(more) == 1) {
-          "the inconclusive series."
-        } else {
-          "a typical one of the {format_count(length(more))} inconclusive
-           series."
-        }
+        if (sum(x$verdict == "inconclusive") == 1) "the" else "a typical",
+        " inconclusive series."
       )
     }
   )

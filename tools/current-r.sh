@@ -15,7 +15,7 @@ if [ "$1" = --engines ]; then
   )
   export SPARK_HOME=$prefix/lib/python3.12/site-packages/pyspark
 else
-  packages+=(r-rmariadb r-rsqlite r-writexl r-covr r-repr r-nanoparquet)
+  packages+=(r-rmariadb r-rsqlite r-writexl r-covr r-repr r-nanoparquet r-codetools)
 fi
 if ! command -v micromamba >/dev/null; then
   echo "This needs micromamba, which is not on the PATH." >&2

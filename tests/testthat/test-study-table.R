@@ -141,6 +141,8 @@ test_that("tables go into Word", {
   )
   lines <- readLines(text, encoding = "UTF-8")
   expect_whole_numbers(lines)
+  # Later versions of pandoc draw lines between the cells.
+  lines <- chartr("|", " ", lines)
   expect_match(lines, "NAMD +1 +3.3 +Y +306.6 +1.44 +24 +316.8", all = FALSE)
 })
 
