@@ -2,6 +2,27 @@
 
 source("bench/helpers.R")
 
+# The logs come first: forking is slow once the process has held a large table.
+folder <- tempfile()
+dir.create(folder)
+logs <- file.path(
+  "tests/testthat/fixtures/logs",
+  paste0(c("osu", "ior-4", "mdtest", "io500"), ".txt")
+)
+files <- file.path(folder, 1:1000)
+stopifnot(file.copy(rep_len(logs, 1000), files))
+many <- measure(\() suppressMessages(read_runs(folder)), 3)
+stopifnot(length(unique(many$value$source)) == 1000)
+# One pass is too quick to time well.
+lines <- measure(
+  \() {
+    for (file in rep(files, 10)) {
+      readLines(file)
+    }
+  },
+  3
+)
+
 n <- as.double(Sys.getenv("BENCH_ROWS", "1e7"))
 path <- tempfile(fileext = ".csv")
 readr::write_csv(
@@ -48,26 +69,6 @@ show(
     seconds,
     `peak MB` = vapply(timed, `[[`, 0, "megabytes")
   )
-)
-
-folder <- tempfile()
-dir.create(folder)
-logs <- file.path(
-  "tests/testthat/fixtures/logs",
-  paste0(c("osu", "ior-4", "mdtest", "io500"), ".txt")
-)
-files <- file.path(folder, 1:1000)
-stopifnot(file.copy(rep_len(logs, 1000), files))
-many <- measure(\() suppressMessages(read_runs(folder)), 3)
-stopifnot(length(unique(many$value$source)) == 1000)
-# One pass is too quick to time well.
-lines <- measure(
-  \() {
-    for (file in rep(files, 10)) {
-      readLines(file)
-    }
-  },
-  3
 )
 
 show(

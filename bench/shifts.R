@@ -2,6 +2,7 @@
 # PELT.
 
 source("bench/helpers.R")
+globalCallingHandlers(perfshift_message = rlang::cnd_muffle)
 need("changepoint")
 
 series <- 2000
