@@ -33,7 +33,9 @@ knit_print.perfshift_study_table <- function(x, ...) {
   } else if (knitr::pandoc_to("docx")) {
     knitr::raw_block(layout_word(layout), "openxml")
   } else if (knitr::is_html_output()) {
-    knitr::raw_html(layout_html(layout))
+    # As `knitr::raw_html()`, which needs rmarkdown. The report does without.
+    block <- c("\n```{=html}", layout_html(layout), "```\n")
+    knitr::asis_output(paste(block, collapse = "\n"))
   } else {
     table <- knitr::kable(plain_tibble(x), "pipe", caption = layout$caption)
     knitr::asis_output(paste(c("", table, "", layout$notes), collapse = "\n"))
