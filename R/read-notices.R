@@ -6,20 +6,21 @@ messages_of_a_kind <- 20
 # the templates of the messages that were `asked` for, and the `notices` that
 # were made. A message's `nth` is its place in `asked`.
 new_attempt <- function(read, frame = caller_env()) {
-  counts <- integer()
-  asked <- character()
+  held <- rlang::env()
+  held$counts <- integer()
   is_wanted <- function(template) {
-    asked <<- c(asked, template)
-    counts[template] <<- (counts[template] %|% 0L) + 1L
-    counts[template] <= messages_of_a_kind
+    held$asked <- c(held$asked, template)
+    held$counts[template] <- (held$counts[template] %|% 0L) + 1L
+    held$counts[template] <= messages_of_a_kind
   }
   rlang::local_options(perfshift.message_filter = is_wanted, .frame = frame)
   function(i) {
-    asked <<- character()
-    notices <- list()
+    held$asked <- character()
+    held$notices <- list()
     hold <- function(notice) {
-      nth <- if (inherits(notice, "message")) length(asked) else NA
-      notices <<- c(notices, list(list(notice = notice, source = i, nth = nth)))
+      nth <- if (inherits(notice, "message")) length(held$asked) else NA
+      own <- list(notice = notice, source = i, nth = nth)
+      held$notices <- c(held$notices, list(own))
       rlang::cnd_muffle(notice)
     }
     part <- tryCatch(
@@ -33,7 +34,7 @@ new_attempt <- function(read, frame = caller_env()) {
         error
       }
     )
-    list(part = part, asked = asked, notices = notices)
+    list(part = part, asked = held$asked, notices = held$notices)
   }
 }
 

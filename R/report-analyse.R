@@ -12,10 +12,10 @@ analyse_runs <- function(
   tz,
   call = caller_env()
 ) {
-  said <- character()
+  heard <- rlang::env(said = character())
   record <- function(condition) {
     text <- paste(c(condition$message, condition$body), collapse = " ")
-    said <<- c(said, gsub("\\s+", " ", cli::ansi_strip(text)))
+    heard$said <- c(heard$said, gsub("\\s+", " ", cli::ansi_strip(text)))
   }
   withCallingHandlers(perfshift_message = record, perfshift_warning = record, {
     block <- if (!is.null(runs[["phase"]])) rules$block
@@ -54,7 +54,7 @@ analyse_runs <- function(
     }
     found$checks <- inspect_index(index, call)
   })
-  c(found, list(said = said))
+  c(found, list(said = heard$said))
 }
 
 # The comparison is worst first, but the points of a sweep stay together, in

@@ -167,15 +167,14 @@ for_batches <- function(
   which = seq_along(plan$filters),
   call = caller_env()
 ) {
-  said <- character()
-  unsaid <- 0
+  kinds <- rlang::env(said = NULL, heard = NULL, unsaid = 0)
   say_once <- function(condition) {
     kind <- class(condition)[1]
-    if (kind %in% said) {
-      unsaid <<- unsaid + 1
+    if (kind %in% kinds$said) {
+      kinds$unsaid <- kinds$unsaid + 1
       rlang::cnd_muffle(condition)
     }
-    heard <<- c(heard, kind)
+    kinds$heard <- union(kinds$heard, kind)
   }
   values <- vector("list", length(which))
   fetched <- 0
@@ -183,7 +182,6 @@ for_batches <- function(
   for (i in seq_along(which)) {
     runs <- fetch_runs(batch_of(plan$runs, plan$filters[[which[i]]]), call)
     fetched <- fetched + nrow(runs)
-    heard <- character()
     values[i] <- withCallingHandlers(
       {
         runs <- leave_out_failures(runs)
@@ -192,15 +190,15 @@ for_batches <- function(
       perfshift_message = say_once,
       perfshift_warning = say_once
     )
-    said <- union(said, heard)
+    kinds$said <- kinds$heard
     cli::cli_progress_update()
   }
   if (length(which) == length(plan$filters)) {
     check_fetched(fetched, plan$rows, values, call)
   }
-  if (unsaid > 0) {
+  if (kinds$unsaid > 0) {
     inform(
-      "Those counts are of one batch. Other batches had {unsaid} more such
+      "Those counts are of one batch. Other batches had {kinds$unsaid} more such
        message{?s}.",
       "batches"
     )
