@@ -46,28 +46,28 @@ inspect_index <- function(index, call = caller_env(), caution = NULL) {
   samples <- sort_samples(index)
   grid <- sample_grid(index)
   spread <- sample_spread(samples)
-  rows <- order_runs(index, call)
-  rows <- rows[is.finite(index$value[rows])]
+  rows <- finite_rows(index, order_runs(index, call))
   rows <- rows[order(index$sample[rows], method = "radix")]
-  sample <- index$sample[rows]
-  value <- index$value[rows]
-  logged <- sample_value(samples, 1) > 0
-  value[logged[sample]] <- log(value[logged[sample]])
-  order <- sample_sequence(value, sample, nrow(grid))
+  n <- tabulate(index$sample[rows], nrow(grid))
+  trends <- order_moments(index$value[rows], n)
+  # Nothing is left of ranks that lie on a straight line.
+  has_lag <- n >= 10 & is_true(abs(trends$trend) < 1 - slack)
+  lag <- replace(trends$detrended_lag, !has_lag, NA)
+  lag_p <- stats::pnorm((lag + 2 / n) * sqrt(n), lower.tail = FALSE)
 
   flags <- tibble(
     too_few = samples$n < 5,
     outliers = spread$n_outliers > 0,
-    drift = is_true(order$drift_p < 0.01),
-    autocorrelated = is_true(order$autocorrelation_p < 0.005),
+    drift = trends$drifts,
+    autocorrelated = is_true(lag_p < 0.005),
     coarse = is_coarse(spread$step_pct) | is_true(samples$sd == 0)
   )
   own <- tibble(
     phase = index$phases[grid$phase],
     n = samples$n,
     n_outliers = spread$n_outliers,
-    drift_pct = percent_from_ln(ifelse(logged, order$rise, NA_real_)),
-    autocorrelation = order$autocorrelation,
+    drift_pct = trends$drift_pct,
+    autocorrelation = finite_or_na(lag),
     step_pct = finite_or_na(spread$step_pct),
     flags,
     flagged = Reduce(`|`, flags)
@@ -130,38 +130,6 @@ flag_notes <- function(x) {
       x$coarse & !is.na(x$step_pct),
       "Values move in steps of %.1f%%.",
       x$step_pct
-    )
-  )
-}
-
-# Drift and autocorrelation of `value`, which is in order within sorted samples.
-sample_sequence <- function(value, sample, size) {
-  n <- tabulate(sample, size)
-  total <- function(x) group_sum(x, sample, size)
-  middle <- (cumsum(n) - (n - 1) / 2)[sample]
-  position <- seq_along(sample) - middle
-  rank <- mid_ranks(value, sample) - (n[sample] + 1) / 2
-
-  squares <- total(position^2)
-  rho <- total(position * rank) / sqrt(squares * total(rank^2))
-  t <- rho * sqrt(pmax(n - 2, 0) / pmax(1 - rho^2, 0))
-  # No order is rarer than one of the two that are sorted.
-  drift_p <- pmax(
-    2 * stats::pt(-abs(t), pmax(n - 2, 1)),
-    2 / factorial(pmin(n, 20))
-  )
-
-  rest <- rank - (total(position * rank) / squares)[sample] * position
-  previous <- c(0, rest)[seq_along(rest)] * duplicated(sample)
-  lag <- total(rest * previous) / total(rest^2)
-  lag[n < 10 | !is_true(abs(rho) < 1 - slack)] <- NA
-  list(
-    rise = total(position * value) / squares * (n - 1),
-    drift_p = drift_p,
-    autocorrelation = finite_or_na(lag),
-    autocorrelation_p = stats::pnorm(
-      (lag + 2 / n) * sqrt(n),
-      lower.tail = FALSE
     )
   )
 }

@@ -9,23 +9,29 @@
 find_replicates <- function(index, pairs, rules) {
   n <- nrow(pairs)
   by_job <- rules$dependence != "none"
-  ordered <- if (by_job) ordered_rows(index, rules$dependence)
+  ordered <- order_phases(index, rules$dependence)
   may_merge <- by_job &&
     !(is.null(index$runs[["job"]]) && is.null(iterated_run(index$runs)))
-  replicates <- if (may_merge || !is.null(ordered)) {
-    side_rows(index, pairs, phase_replicates)
-  }
+  replicates <- if (may_merge) side_rows(index, pairs, phase_replicates)
   if (all(replicates$runs == 1L)) {
-    # The runs are the replicates, and have been sorted already.
+    # The runs are the replicates, and the index has them sorted and in order.
+    sample <- c(rbind(pairs$before, pairs$after))
     sorted <- sort_samples(index)
-    samples <- vctrs::new_data_frame(sorted[side_columns])
-    sides <- lapply(pairs[c("before", "after")], vctrs::vec_slice, x = samples)
-    means <- sides
+    sides <- means <- lapply(sorted[side_columns], `[`, sample)
+    trends <- phase_trends(index, rules$dependence)
+    start <- cumsum(trends$n) - trends$n
+    trends <- vctrs::vec_slice(trends, sample)
+    in_order <- index$value[ordered[sequence(trends$n, start[sample] + 1L)]]
   } else {
     sorted <- sort_groups(replicates$value, replicates$side, 2L * n)
-    sides <- by_side(sorted)
-    means <- by_side(sort_groups(replicates$mean, replicates$side, 2L * n))
+    sides <- sorted[side_columns]
+    means <- sort_groups(replicates$mean, replicates$side, 2L * n)[side_columns]
+    place <- match(replicates$row, ordered)
+    placed <- replicates[order(replicates$side, place, na.last = NA), ]
+    trends <- order_moments(placed$value, tabulate(placed$side, 2L * n))
+    in_order <- placed$mean
   }
+  sides <- by_side(sides)
 
   value <- sorted$value
   blocks <- no_blocks(n)
@@ -37,15 +43,13 @@ find_replicates <- function(index, pairs, rules) {
     value <- c(value, blocks$value)
   }
 
-  in_order <- put_in_order(replicates, ordered, nrow(index$runs))
-  counts <- tabulate(in_order$side, 2L * n)
   list(
     value = value,
     before = sides$before,
     after = sides$after,
-    means = means,
-    order = order_inflation(in_order$value, counts),
-    swings = slow_swings(in_order$mean, counts),
+    means = by_side(means),
+    order = order_inflation(trends),
+    swings = slow_swings(in_order, trends$n),
     blocks = blocks$table
   )
 }
@@ -81,59 +85,12 @@ is_later <- function(side) {
 
 side_columns <- c("start", "n", "mean", "sd")
 
-# `sides` is from `sort_groups()`. Returns a table for `before` and for `after`.
+# `sides` has a row for each side. Returns a table for `before` and for `after`.
 by_side <- function(sides) {
-  sides <- vctrs::new_data_frame(sides[side_columns])
+  sides <- vctrs::new_data_frame(sides)
   later <- is_later(seq_len(nrow(sides)))
   list(
     before = vctrs::vec_slice(sides, !later),
     after = vctrs::vec_slice(sides, later)
   )
-}
-
-# The replicates whose order counts, side by side, and each side in order.
-put_in_order <- function(replicates, rows, n_runs) {
-  if (is.null(rows)) {
-    return(list(side = integer(), value = double(), mean = double()))
-  }
-  place <- rep(NA_integer_, n_runs)
-  place[rows] <- seq_along(rows)
-  at <- order(
-    replicates$side,
-    place[replicates$row],
-    na.last = NA,
-    method = "radix"
-  )
-  vctrs::vec_slice(replicates[c("side", "value", "mean")], at)
-}
-
-# The rows of the runs whose order counts, in that order. Unlike a history, a
-# comparison can do without one, so a column that gives none is passed over.
-ordered_rows <- function(index, dependence) {
-  runs <- index$runs
-  if (is.character(runs[["time"]]) || is.factor(runs[["time"]])) {
-    inform(
-      c(
-        "Column {.field time} holds text, so it gives the runs no order.",
-        i = "{.fn as_runs} converts it."
-      ),
-      "order"
-    )
-  }
-  if (dependence == "auto" && is.null(runs[["time"]])) {
-    return(NULL)
-  }
-  time <- times_or_na(runs)
-  counts <- dependence == "serial" | !is.na(time)
-  if (!any(counts)) {
-    return(NULL)
-  }
-  index$runs$time <- utc(time)
-  # Each phase may number its runs from 1.
-  index$runs$run <- if (is.numeric(runs[["run"]])) {
-    run <- rank_rows(tibble(phase_of(index), runs$run))
-    replace(run, is.na(runs$run) | !counts, NA)
-  }
-  rows <- order_rows(index, call = NULL)
-  rows[counts[rows]]
 }

@@ -8,20 +8,56 @@ fewest_in_order <- 5
 # Beyond this, the estimate of the autocorrelation is mostly its own error.
 most_autocorrelation <- 0.9
 
+# What the order of the runs shows in each sample of the index, as from
+# `order_moments()`. Only the runs that `order_phases()` gives have an order.
+# With the default `dependence`, a sample without times has an `n` of 0, and
+# never drifts.
+phase_trends <- function(index, dependence = "auto") {
+  once(index, paste("trends", dependence), {
+    rows <- order_phases(index, dependence)
+    n <- tabulate(index$sample[rows], sample_count(index))
+    order_moments(index$value[rows], n)
+  })
+}
+
+# `value` has one sample after another, each in order, and `n` has their counts.
+# For each sample, this gives its `n`, its `lag`, `detrended_lag`, `swing` and
+# `trend` from `serial_moments()`, and:
+# * `drifts`: whether its ranks rise or fall with their order;
+# * `drift_pct`: the change from its first value to its last, on a line through
+#   their logarithms.
+order_moments <- function(value, n) {
+  moments <- serial_moments(value, n, count_waves(n))
+  vctrs::data_frame(
+    n = n,
+    !!!moments[c("lag", "detrended_lag", "swing", "trend")],
+    drifts = is_true(abs(moments$trend) > critical_trend(n)),
+    drift_pct = percent_from_ln(finite_or_na(moments$rise))
+  )
+}
+
+# The significance level at which runs are said to drift.
+drift_alpha <- 0.01
+
+# Spearman's correlation that `n` runs must exceed to drift. No order is rarer
+# than one of the two that are sorted, so five runs or fewer never do.
+critical_trend <- function(n) {
+  df <- pmax(n - 2, 1)
+  t <- critical_t(drift_alpha, df)
+  replace(t / sqrt(df + t^2), 2 / factorial(pmin(n, 20)) >= drift_alpha, Inf)
+}
+
 # For each pair, the `factor` by which its variance grows, and the most `df`
 # that it can claim. Both are `NA` where too few replicates have an order.
-#
-# `value` has each pair's baseline and then its later phase, each in order, and
-# `n` has their counts.
-order_inflation <- function(value, n) {
-  waves <- count_waves(n)
-  moments <- serial_moments(value, n, waves)
+# `sides` is from `order_moments()`, for each pair's baseline and then its later
+# phase.
+order_inflation <- function(sides) {
   # These matrices have a row for the baseline, and one for the later phase.
-  n <- matrix(n, 2)
-  waves <- matrix(waves, 2)
-  rho <- unbiased_rho(moments$lag, n)
+  n <- matrix(sides$n, 2)
+  waves <- matrix(count_waves(n), 2)
+  rho <- unbiased_rho(sides$lag, n)
 
-  order <- inflation_of_both(n, rho, moments$swing, waves)
+  order <- inflation_of_both(n, rho, sides$swing, waves)
   few_later <- n[2, ] < fewest_in_order
   order[few_later, ] <- inflation_of_baseline(n, rho[1, ])[few_later, ]
   order[n[1, ] < fewest_in_order | n[2, ] < 2, ] <- NA
@@ -69,6 +105,9 @@ believable_rho <- function(rho) {
 
 # The two slowest swings of each phase, in percent of its mean. Summed over many
 # series, they show how far those moved together: see `overall_cost()`.
+#
+# `value` has each pair's baseline and then its later phase, each in order, and
+# `n` has their counts.
 slow_swings <- function(value, n) {
   drift <- matrix(finite_or_na(100 * relative_wave(value, n, 1L)), 2)
   bend <- matrix(finite_or_na(100 * relative_wave(value, n, 2L)), 2)

@@ -36,29 +36,78 @@ is_in_future <- function(seconds, now = Sys.time()) {
 # number, else as they stand. In a series that has times, rows without one
 # cannot be placed: they are left out.
 order_runs <- function(index, call = caller_env()) {
-  once(index, "order", order_rows(index, call))
+  once(index, "order", {
+    runs <- index$runs
+    time <- if (!is.null(runs[["time"]])) as.double(run_times(runs, call))
+    if (!is.null(runs[["run"]])) {
+      check_table(runs, numeric = "run", call = call)
+    }
+    order_rows(index, series_of(index), time, runs[["run"]])
+  })
 }
 
-order_rows <- function(index, call) {
+# The rows with a finite value whose order counts in a comparison, sample by
+# sample, and each sample in order. These are the runs that have times, or all
+# runs if `dependence` is "serial".
+order_phases <- function(index, dependence) {
+  once(index, paste("order of phases", dependence), {
+    finite_rows(index, rows_in_phases(index, dependence))
+  })
+}
+
+finite_rows <- function(index, rows) {
+  if (is.finite(sum(index$value))) rows else rows[is.finite(index$value[rows])]
+}
+
+# Unlike a history, a comparison can do without an order, so a column that gives
+# none is passed over.
+rows_in_phases <- function(index, dependence) {
   runs <- index$runs
-  series <- series_of(index)
-  if (!any(c("time", "run") %in% names(runs))) {
-    return(order(series, method = "radix"))
+  if (dependence == "none") {
+    return(integer())
   }
-  time <- as.double(run_times(runs, call))
-  timed <- tabulate(series[!is.na(time)], nrow(index$key)) > 0
-  keys <- list(
-    series = series,
+  if (is.character(runs[["time"]]) || is.factor(runs[["time"]])) {
+    inform(
+      c(
+        "Column {.field time} holds text, so it gives the runs no order.",
+        i = "{.fn as_runs} converts it."
+      ),
+      "order"
+    )
+  }
+  time <- if (!is.null(runs[["time"]])) times_or_na(runs)
+  ignored <- if (dependence == "auto") which(is.na(time))
+  if (dependence == "auto" && length(ignored) == length(time)) {
+    return(integer())
+  }
+  # Each phase may number its runs from 1.
+  run <- if (is.numeric(runs[["run"]])) {
+    run <- rank_rows(tibble(phase_of(index), runs$run))
+    replace(run, c(which(is.na(runs$run)), ignored), NA)
+  }
+  rows <- order_rows(index, index$sample, time, run)
+  if (length(ignored) > 0) rows[!is.na(time[rows])] else rows
+}
+
+# Sorts the rows by `group`, `time` and `run`. The last two may be `NULL`.
+order_rows <- function(index, group, time, run) {
+  # Whether each row's series has any time.
+  timed <- !is.null(time)
+  if (anyNA(time)) {
+    series <- series_of(index)
+    timed <- (tabulate(series[!is.na(time)], nrow(index$key)) > 0)[series]
+  }
+  keys <- vctrs::data_frame(
+    group = group,
     time = if (any(timed)) time,
-    run = if (!is.null(runs[["run"]])) run_numbers(runs, series, timed, call)
+    run = if (!is.null(run)) run_numbers(index, run, timed)
   )
-  keys <- vctrs::new_data_frame(keys[lengths(keys) > 0])
   sort_rows <- \(keys) do.call(order, c(unname(keys), method = "radix"))
   rows <- sort_rows(keys)
   if (any(timed) && has_ties(vctrs::vec_slice(keys, rows))) {
-    rows <- sort_rows(c(keys, list(break_ties(keys, index))))
+    rows <- sort_rows(c(keys, list(break_ties(index, time))))
   }
-  unplaced <- if (anyNA(time)) timed[series] & is.na(time)
+  unplaced <- if (anyNA(time)) timed & is.na(time)
   if (any(unplaced)) {
     inform(
       "{sum(unplaced)} run{?s} with no time cannot be put in order.",
@@ -69,15 +118,15 @@ order_rows <- function(index, call) {
   rows
 }
 
-# The column `run` where it tells a series' runs apart, and otherwise 0.
-run_numbers <- function(runs, series, timed, call) {
-  check_table(runs, numeric = "run", call = call)
-  n <- length(timed)
-  run <- runs$run
-  iteration <- runs[heading_keys(names(runs)) %in% iteration_names]
+iteration_names <- c("iteration", "iter")
+
+# `run` where it tells a series' runs apart, and otherwise 0.
+run_numbers <- function(index, run, timed) {
+  series <- series_of(index)
+  iteration <- index$runs[heading_keys(names(index$runs)) %in% iteration_names]
   repeated <- vctrs::vec_duplicate_detect(tibble(series, run, iteration))
-  numbered <- tabulate(series[is.na(run) | repeated], n) == 0
-  repeats <- sum(!numbered & !timed & tabulate(series[!is.na(run)], n) > 0)
+  numbered <- tabulate(series[is.na(run) | repeated], nrow(index$key)) == 0
+  repeats <- length(unique(series[!numbered[series] & !timed & !is.na(run)]))
   if (repeats > 0) {
     inform(
       "Run numbers repeat or are missing in {repeats} series, so the order of
@@ -85,7 +134,7 @@ run_numbers <- function(runs, series, timed, call) {
       "order"
     )
   }
-  ifelse(numbered[series], run, 0)
+  replace(run, !numbered[series], 0)
 }
 
 has_ties <- function(sorted) {
@@ -96,16 +145,19 @@ has_ties <- function(sorted) {
 # that of the rows, which a database does not keep, and sorting them by value
 # would make a trend. So they go by job, and then in a fixed shuffle of their
 # values' ranks. A series with only one time keeps the order of its rows.
-break_ties <- function(keys, index) {
-  has_history <- group_distinct(keys$time, keys$series, nrow(index$key)) > 1
+break_ties <- function(index, time) {
+  series <- series_of(index)
+  has_history <- group_distinct(time, series, nrow(index$key)) > 1
   rank <- rank_rows(tibble(index$sample, index$value))
-  rank <- rank -
-    rank[group_first(index$sample, sample_count(index), rank)][
-      index$sample
-    ]
-  # The fractions of sqrt(2) * k^2 are spread evenly, and follow no sequence.
-  shuffle <- (sqrt(2) * rank^2) %% 1
+  lowest <- rank[group_first(index$sample, sample_count(index), rank)]
+  shuffle <- repeatable_shuffle(rank - lowest[index$sample])
   job <- column_or(index$runs, "job", NA)
   tie <- rank_rows(tibble(phase_of(index), job, shuffle))
-  replace(tie, !has_history[keys$series] | is.na(keys$time), 0L)
+  replace(tie, !has_history[series] | is.na(time), 0L)
+}
+
+# Numbers to sort whole `rank`s by, which mix them in the same way every time.
+# The fractions of sqrt(2) * k^2 are spread evenly, and follow no sequence.
+repeatable_shuffle <- function(rank) {
+  (sqrt(2) * rank^2) %% 1
 }

@@ -53,8 +53,6 @@ number_units <- function(index, rows, job, owner) {
   group_ids(owner, job, run, alone)
 }
 
-iteration_names <- c("iteration", "iter")
-
 # A benchmark may print each iteration of a run. Rows that have one `run` and
 # the same labels then get one number. `NULL` without a column of iterations.
 iterated_run <- function(runs) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 template <typename T>
@@ -43,4 +44,28 @@ class BucketSorter {
  private:
   std::vector<int> next_;
   std::vector<T> dealt_;
+};
+
+// Ranks one sample after another, and keeps its memory between them.
+class Ranker {
+ public:
+  // The mid-ranks of the values, less their mean. The next call overwrites them.
+  std::vector<double>& centred_ranks(const double* value, int n) {
+    sorted_.resize(n);
+    ranks_.resize(n);
+    for (int i = 0; i < n; ++i) sorted_[i] = {value[i], i};
+    sorter_.sort(sorted_.data(), n, [](const Placed& x) { return x.first; });
+    for (int first = 0, end = 1; first < n; first = end++) {
+      while (end < n && sorted_[end].first == sorted_[first].first) ++end;
+      const double rank = (double(first) + end - n) / 2;
+      for (int i = first; i < end; ++i) ranks_[sorted_[i].second] = rank;
+    }
+    return ranks_;
+  }
+
+ private:
+  using Placed = std::pair<double, int>;
+  BucketSorter<Placed> sorter_;
+  std::vector<Placed> sorted_;
+  std::vector<double> ranks_;
 };

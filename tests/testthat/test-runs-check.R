@@ -82,3 +82,25 @@ test_that("without noise there is no answer, and a note", {
   expect_match(needs$note, "noise is unknown")
   expect_refused(runs_needed(study_runs(), 0), "change", "argument")
 })
+
+test_that("a comparison's trends are those of the checks and of plain R", {
+  withr::local_seed(3)
+  runs <- simulate_serial(200, 12, 0.7, m = 7)
+  runs$value <- round(runs$value)
+  runs <- runs[sample(nrow(runs)), ]
+  trends <- phase_trends(index_runs(runs, NULL))
+  checks <- check_runs(runs)
+  checks <- checks[order(checks$app, checks$phase != "before"), ]
+  expect_equal(trends$drifts, checks$drift)
+  expect_equal(trends$drift_pct, checks$drift_pct)
+
+  samples <- split(runs, list(runs$phase != "before", runs$app))
+  spearman <- lapply(unname(samples), function(x) {
+    cor.test(x$value, as.double(x$time), method = "spearman", exact = FALSE)
+  })
+  expect_equal(trends$trend, vapply(spearman, `[[`, 0, "estimate"))
+  expect_equal(trends$drifts, vapply(spearman, `[[`, 0, "p.value") < 0.01)
+
+  untimed <- index_runs(runs[names(runs) != "time"], NULL)
+  expect_false(any(phase_trends(untimed)$drifts))
+})
