@@ -25,41 +25,19 @@
 #' plot_changes(compare_runs(study_runs()))
 plot_changes <- function(comparison, ..., max_series = 40) {
   check_dots()
-  comparison <- as_result(comparison, "comparison")
+  rows <- worst_first(as_result(comparison, "comparison"))
   check_rows(comparison)
-  draw_changes(comparison, max_series)
-}
-
-draw_changes <- function(
-  comparison,
-  max_series,
-  label_width = 48,
-  call = caller_env()
-) {
-  rows <- worst_first(as_comparison(comparison))
-  counts <- shown_counts(rows)
   is_bare <- is.na(rows$estimate) & !is.na(shown_change(rows))
   band <- list(
     low = in_formula(rows, -rows$tolerance_pct),
     high = in_formula(rows, rows$tolerance_pct)
   )
-  rows[c("conf.low", "conf.high")] <- shown_interval(rows)
-  rows$estimate <- shown_change(rows)
-  rows$verdict <- shown_verdict(rows)
-
-  plot_intervals(
-    rows,
-    max_series,
-    ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
-    caption = c(
-      tolerance_caption(rows$tolerance_pct),
-      if (any(is_bare)) "A point with no line may be a bare change of means."
-    ),
-    label_width = label_width,
-    call = call,
-    band = band
-  ) +
-    scale_shown_verdict() +
+  caption <- c(
+    tolerance_caption(rows$tolerance_pct),
+    if (any(is_bare)) "A point with no line may be a bare change of means."
+  )
+  plot_intervals(shown_rows(rows), max_series, caption = caption, band = band) +
+    scale_verdict() +
     ggplot2::labs(
       x = paste0(
         "Change in the measured value",
@@ -67,10 +45,18 @@ draw_changes <- function(
       ),
       alt = paste0(
         "Percent change of each series, with its confidence interval: ",
-        counts,
+        shown_counts(rows),
         "."
       )
     )
+}
+
+# A comparison with the changes, intervals and verdicts that people are shown.
+shown_rows <- function(x) {
+  x[c("conf.low", "conf.high")] <- shown_interval(x)
+  x$estimate <- shown_change(x)
+  x$verdict <- shown_verdict(x)
+  x
 }
 
 tolerance_caption <- function(tolerance) {
@@ -82,20 +68,6 @@ tolerance_caption <- function(tolerance) {
       ": a change inside it is not called worse or better."
     )
   }
-}
-
-# As `scale_verdict()`, with a cross for the series that were not tested.
-scale_shown_verdict <- function() {
-  colours <- c(verdict_colours, untested = verdict_colours[["inconclusive"]])
-  shapes <- stats::setNames(c(17, 15, 18, 16, 1, 4), shown_verdicts)
-  list(
-    ggplot2::scale_colour_manual(
-      NULL,
-      values = colours,
-      breaks = shown_verdicts
-    ),
-    ggplot2::scale_shape_manual(NULL, values = shapes, breaks = shown_verdicts)
-  )
 }
 
 #' @rdname plot_changes
@@ -111,53 +83,55 @@ autoplot.perfshift_trend <- function(object, ..., max_series = 40) {
   rows <- as_result(object, "trend")
   check_rows(object)
   axis <- describe_result(rows)$title
-  plot_intervals(
-    rows[order(-abs(rows$estimate)), ],
-    max_series,
-    ggplot2::aes()
-  ) +
+  plot_intervals(rows[order(-abs(rows$estimate)), ], max_series, NULL) +
     ggplot2::labs(x = axis, alt = paste0(axis, ", with confidence intervals."))
 }
 
 # One line per row of a result, from the top, with its estimate on the right.
-# `band` has each row's `low` and `high` end of a stretch to shade.
+# The column `mark`, if any, sets the colours and shapes. `band` has each row's
+# `low` and `high` end of a stretch to shade.
 plot_intervals <- function(
   rows,
   max_series,
-  mapping,
+  mark = "verdict",
   caption = NULL,
-  label_width = 48,
   labels = row_labels(key_of(rows), rows$phase),
-  call = caller_env(),
-  band = NULL
+  band = NULL,
+  call = caller_env()
 ) {
-  check_number(max_series, 1, whole = TRUE, infinite = TRUE, call = call)
+  top <- limit_series(seq_len(nrow(rows)), max_series, "top", call)
   subtitle <- shared_label(key_of(rows))
-  labels <- fit_labels(utils::head(labels, max_series), label_width)
-  total <- nrow(rows)
-  rows <- utils::head(plain_tibble(rows), max_series)
+  labels <- fit_labels(labels[top$shown], 48)
+  rows <- plain_tibble(rows)[top$shown, ]
+  mark <- if (!is.null(mark)) rlang::sym(mark)
   rows$.line <- -seq_len(nrow(rows))
   limits <- interval_limits(rows)
   clip <- function(x) pmin(pmax(x, limits[1]), limits[2])
   rows$.x <- replace(rows$estimate, clip(rows$estimate) != rows$estimate, NA)
   arrows <- clipped_ends(rows, limits)
 
-  ggplot2::ggplot(rows, ggplot2::aes(x = .data$.x, y = .data$.line)) +
+  ggplot2::ggplot(rows, ggplot2::aes(.data$.x, .data$.line, colour = !!mark)) +
     band_layer(band, rows$.line, limits) +
     zero_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_linerange(
-      ggplot2::aes(
-        xmin = clip(.data$conf.low),
-        xmax = clip(.data$conf.high),
-        !!!mapping[names(mapping) == "colour"]
-      ),
+      ggplot2::aes(xmin = clip(.data$conf.low), xmax = clip(.data$conf.high)),
       orientation = "y",
       linewidth = 0.7,
       na.rm = TRUE,
       show.legend = FALSE
     ) +
-    ggplot2::geom_point(mapping, size = 2.2, na.rm = TRUE) +
-    arrow_layer(arrows, mapping) +
+    ggplot2::geom_point(
+      ggplot2::aes(shape = !!mark),
+      size = 2.2,
+      na.rm = TRUE
+    ) +
+    ggplot2::geom_segment(
+      ggplot2::aes(xend = .data$.end),
+      data = arrows,
+      arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm")),
+      linewidth = 0.7,
+      show.legend = FALSE
+    ) +
     ggplot2::scale_x_continuous(labels = percent_labels, n.breaks = 6) +
     ggplot2::scale_y_continuous(
       breaks = rows$.line,
@@ -176,7 +150,7 @@ plot_intervals <- function(
         "Lines are confidence intervals.",
         if (nrow(arrows) > 0) "An arrow marks what runs off the scale.",
         caption,
-        left_out_caption(nrow(rows), total, "top")
+        top$caption
       )
     ) +
     theme_perfshift() +
@@ -273,16 +247,4 @@ clipped_ends <- function(rows, limits) {
   rows$.end <- limits[side]
   rows$.x <- rows$.end + c(1, -1)[side] * diff(limits) / 50
   rows
-}
-
-arrow_layer <- function(arrows, mapping) {
-  if (nrow(arrows) > 0) {
-    ggplot2::geom_segment(
-      ggplot2::aes(xend = .data$.end, !!!mapping[names(mapping) == "colour"]),
-      data = arrows,
-      arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm")),
-      linewidth = 0.7,
-      show.legend = FALSE
-    )
-  }
 }

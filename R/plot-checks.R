@@ -4,9 +4,9 @@ autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
   check_dots()
   object <- as_result(object, "checks")
   check_rows(object)
-  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
   labels <- wrap_text(row_labels(key_of(object), object$phase), 48)
-  shown <- utils::head(order(!object$flagged), max_series)
+  top <- limit_series(order(!object$flagged), max_series, "top")
+  shown <- top$shown
   tiles <- vctrs::vec_expand_grid(flag = run_flags, row = shown)
   tiles$raised <- unlist(object[shown, run_flags], use.names = FALSE)
   tiles <- carry_key(tiles, key_of(object)[tiles$row, ])
@@ -27,7 +27,7 @@ autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
     ggplot2::labs(
       x = NULL,
       y = NULL,
-      caption = left_out_caption(length(shown), nrow(object), "top"),
+      caption = top$caption,
       alt = sprintf(
         "Checks: %d of %d are flagged.",
         sum(object$flagged),
@@ -44,12 +44,10 @@ autoplot.perfshift_needs <- function(object, ..., max_series = 40) {
   check_dots()
   object <- as_result(object, "needs")
   check_rows(object)
-  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
   rows <- plain_tibble(object)
   labels <- wrap_text(series_labels(key_of(object)), 48)
-  all <- unique(labels[order(-rows$noise_pct)])
-  shown <- utils::head(all, max_series)
-  rows$.label <- factor(labels, rev(shown))
+  limit <- limit_series(labels[order(-rows$noise_pct)], max_series, "noisiest")
+  rows$.label <- factor(labels, rev(limit$shown))
 
   ggplot2::ggplot(rows[!is.na(rows$.label), ], ggplot2::aes(y = .data$.label)) +
     ggplot2::geom_point(
@@ -69,7 +67,7 @@ autoplot.perfshift_needs <- function(object, ..., max_series = 40) {
       y = NULL,
       caption = caption_text(
         "Dots are the runs needed, and bars the runs at hand.",
-        left_out_caption(length(shown), length(all), "noisiest")
+        limit$caption
       ),
       alt = "The runs that each series needs, beside those it has."
     ) +

@@ -56,9 +56,7 @@ plot_history <- function(
   }
   regions <- changes("region")
   versions <- changes("version")
-  strays <- chart[
-    chart$status == "training" & is_true(column_or(chart, "outside", NA)),
-  ]
+  strays <- chart[chart$status == "training" & is_true(chart$outside), ]
   if (!is.null(shifts)) {
     shifts <- as_result(shifts, "shifts")
   }
@@ -94,7 +92,12 @@ plot_history <- function(
       data = chart[vctrs::vec_duplicate_detect(chart$panel), ],
       linewidth = 0.35
     ) +
-    stray_layer(strays) +
+    ggplot2::geom_point(
+      ggplot2::aes(y = .data$value),
+      data = strays,
+      shape = 4,
+      size = 2.4
+    ) +
     version_layers(versions) +
     event_layers(events, chart$.x, series[key], series$panel) +
     facet_panels("free_y", ncol) +
@@ -106,12 +109,7 @@ plot_history <- function(
         0.2
       ))
     ) +
-    scale_status("colour") +
-    ggplot2::scale_shape_manual(
-      NULL,
-      values = stats::setNames(c(17, 18, 15, 16, 1), names(status_colours)),
-      breaks = names(status_colours)
-    ) +
+    scale_marks(status_colours, c(17, 18, 15, 16, 1)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
       x = time_axis(if (inherits(chart$.x, "POSIXct")) chart$.x else NA),
@@ -154,17 +152,6 @@ chart_to_draw <- function(x, by, call = caller_env()) {
   time <- run_times(chart, call)
   chart$.x <- if (anyNA(time)) chart$index else time
   chart
-}
-
-stray_layer <- function(strays) {
-  if (nrow(strays) > 0) {
-    ggplot2::geom_point(
-      ggplot2::aes(y = .data$value),
-      data = strays,
-      shape = 4,
-      size = 2.4
-    )
-  }
 }
 
 version_layers <- function(versions) {

@@ -21,7 +21,6 @@
 #' plot_nodes(find_slow_nodes(runs))
 plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
   check_dots()
-  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
   nodes <- as_result(nodes, "nodes")
   nodes <- nodes[!is.na(nodes$estimate), ]
   if (nrow(nodes) == 0) {
@@ -30,8 +29,8 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
   rows <- plain_tibble(nodes)
   labels <- series_labels(key_of(nodes))
   flags <- rowsum(as.double(is_true(rows$flagged)), labels, reorder = FALSE)
-  shown <- utils::head(rownames(flags)[order(-flags)], max_series)
-  rows$panel <- factor(labels, shown)
+  top <- limit_series(rownames(flags)[order(-flags)], max_series, "top")
+  rows$panel <- factor(labels, top$shown)
   rows <- rows[!is.na(rows$panel), ]
   hosts <- unique(as.character(rows$host))
   hosts <- hosts[order(natural_key(hosts), method = "radix")]
@@ -49,7 +48,19 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
       colour = "grey30"
     ) +
     ggplot2::geom_point(colour = "grey55", size = 1.2) +
-    flagged_layers(flagged) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
+      data = flagged,
+      size = 2.6
+    ) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = .data$host),
+      data = flagged,
+      vjust = -0.9,
+      size = 3,
+      check_overlap = TRUE
+    ) +
+    scale_verdict() +
     facet_panels("free_y", ncol) +
     ggplot2::scale_x_continuous(breaks = breaks, labels = hosts[breaks]) +
     ggplot2::scale_y_continuous(
@@ -71,7 +82,7 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
         if (any(rows$basis == "change")) {
           "Hosts measured in both phases are compared by their change."
         },
-        left_out_caption(length(shown), nrow(flags), "top")
+        top$caption
       ),
       alt = paste0("Each host against the median. ", nodes_title(nodes), ".")
     ) +
@@ -82,25 +93,4 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_nodes <- function(object, ...) {
   plot_nodes(object, ...)
-}
-
-flagged_layers <- function(flagged) {
-  if (nrow(flagged) == 0) {
-    return(NULL)
-  }
-  list(
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
-      data = flagged,
-      size = 2.6
-    ),
-    ggplot2::geom_text(
-      ggplot2::aes(label = .data$host),
-      data = flagged,
-      vjust = -0.9,
-      size = 3,
-      check_overlap = TRUE
-    ),
-    scale_verdict()
-  )
 }

@@ -17,12 +17,8 @@
 plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
   check_dots()
   drawn <- boxes_and_runs(runs, by)
-  draw_runs(drawn, ncol, max_series)
-}
-
-draw_runs <- function(drawn, ncol, max_series, call = caller_env()) {
   index <- drawn$index
-  panels <- name_panels(index$key, index$unit, max_series, call)
+  panels <- name_panels(index$key, index$unit, max_series)
   place <- function(rows) {
     rows$panel <- panels$panel[rows$series]
     rows$phase <- factor(rows$phase, rev(index$phases), exclude = NULL)
@@ -54,7 +50,7 @@ draw_runs <- function(drawn, ncol, max_series, call = caller_env()) {
       alpha = 0.7,
       stroke = 0.2
     ) +
-    facet_panels("free_x", ncol, call) +
+    facet_panels("free_x", ncol) +
     scale_phase(index$phases, guide = "none") +
     ggplot2::scale_y_discrete(labels = function(x) blank_missing(x, x)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
@@ -74,43 +70,28 @@ boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
   if (is.data.frame(x) && "q1" %in% names(x) && !"value" %in% names(x)) {
     check_table(x, numeric = box_columns[2:4], arg = arg, call = call)
     check_rows(x, arg, call)
-    drawn <- boxes_as_given(index_runs(x, by, call), call)
+    index <- index_runs(x, by, call)
+    check_one_row_each(index, call = call)
+    given <- index$runs
+    given$whisker_low <- given[["whisker_low"]] %||% given$q1
+    given$whisker_high <- given[["whisker_high"]] %||% given$q3
+    boxes <- lapply(given[box_columns], convert_values, index$factor)
+    boxed <- index$sample
   } else {
     check_runs_table(x, arg = arg, call = call)
-    drawn <- boxes_of_runs(index_runs(x, by, call))
+    index <- index_runs(x, by, call)
+    announce_dropped(index, sort_samples(index))
+    boxes <- sample_boxes(sort_samples(index))
+    boxed <- seq_len(sample_count(index))
   }
-  if (nrow(drawn$boxes) == 0) {
-    abort("{.arg {arg}} has no finite value to draw.", "empty", call = call)
-  }
-  drawn
-}
-
-boxes_as_given <- function(index, call) {
-  check_one_row_each(index, call = call)
-  x <- index$runs
-  x$whisker_low <- x[["whisker_low"]] %||% x$q1
-  x$whisker_high <- x[["whisker_high"]] %||% x$q3
-  boxes <- lapply(x[box_columns], convert_values, index$factor)
-  place_boxes(index, index$sample, boxes, NA_real_)
-}
-
-boxes_of_runs <- function(index) {
-  samples <- sort_samples(index)
-  announce_dropped(index, samples)
-  place_boxes(index, seq_along(samples$n), sample_boxes(samples), index$value)
-}
-
-# `sample` says whose each box is.
-place_boxes <- function(index, sample, boxes, value) {
   locate <- function(sample, ...) {
     where <- sample_grid(index)[sample, ]
     tibble(series = where$series, phase = index$phases[where$phase], ...)
   }
-  boxes <- locate(sample, !!!boxes)
-  runs <- locate(index$sample, value = value)
-  list(
-    index = index,
-    boxes = boxes[!is.na(boxes$median), ],
-    runs = runs[is.finite(runs$value), ]
-  )
+  boxes <- locate(boxed, !!!boxes)[!is.na(boxes$median), ]
+  if (nrow(boxes) == 0) {
+    abort("{.arg {arg}} has no finite value to draw.", "empty", call = call)
+  }
+  runs <- locate(index$sample, value = index$value %||% NA_real_)
+  list(index = index, boxes = boxes, runs = runs[is.finite(runs$value), ])
 }

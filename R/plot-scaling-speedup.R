@@ -26,6 +26,11 @@ autoplot.perfshift_speedup <- function(
     panel_key$.from <- paste("from", size_text(x$smallest, x$along))
   }
   panels <- name_panels(panel_key, max_series = max_series)
+  rival <- if (length(rivals) > 0) {
+    row_labels(key[rivals], x$phase)
+  } else {
+    x$phase %|% "all runs"
+  }
 
   rows <- carry_key(
     tibble(
@@ -40,7 +45,7 @@ autoplot.perfshift_speedup <- function(
       panel = panels$panel,
       .size = x[[size_column(x)]],
       .curve = curve_of(x),
-      .rival = rival_labels(key[rivals], x$phase)
+      .rival = rival
     ),
     key_of(x)
   )
@@ -49,6 +54,11 @@ autoplot.perfshift_speedup <- function(
     abort(c("There is no speedup to draw.", i = "The notes say why."), "empty")
   }
   ideal <- vctrs::vec_unique(rows[c("panel", ".size", "ideal", "threshold")])
+  # Shapes tell apart the curves whose colours repeat.
+  colours <- phase_colours(unique(rows$.rival))
+  shapes <- rep_len(c(16, 17, 15, 18), length(colours))
+  legend <- ggplot2::guide_legend(ncol = min(3, length(colours)), byrow = TRUE)
+  facets <- facet_panels("free", ncol)
 
   ggplot2::ggplot(rows, ggplot2::aes(x = .data$.size, y = .data$speedup)) +
     ggplot2::geom_line(
@@ -84,8 +94,12 @@ autoplot.perfshift_speedup <- function(
     ggplot2::scale_y_continuous(transform = "log2", labels = \(x) {
       sprintf("%.3g", x)
     }) +
-    scale_rivals(unique(rows$.rival)) +
-    speedup_facets(rows$panel, ncol) +
+    scale_marks(
+      colours,
+      shapes,
+      guide = if (length(colours) > 1) legend else "none"
+    ) +
+    (if (!identical(levels(rows$panel), "all runs")) facets) +
     ggplot2::labs(
       x = if (x$along[1] == "nodes") "Nodes" else size_column(x),
       y = if (x$scaling[1] == "weak") "Scaled speedup" else "Speedup",
@@ -104,32 +118,4 @@ autoplot.perfshift_speedup <- function(
       )
     ) +
     theme_sizes()
-}
-
-rival_labels <- function(key, phase) {
-  if (ncol(key) > 0) row_labels(key, phase) else phase %|% "all runs"
-}
-
-# Shapes tell apart the curves whose colours repeat.
-scale_rivals <- function(rivals) {
-  guide <- if (length(rivals) > 1) {
-    ggplot2::guide_legend(ncol = min(3, length(rivals)), byrow = TRUE)
-  } else {
-    "none"
-  }
-  shapes <- stats::setNames(rep_len(c(16, 17, 15, 18), length(rivals)), rivals)
-  list(
-    scale_phase(rivals, "colour", guide = guide),
-    ggplot2::scale_shape_manual(
-      NULL,
-      values = shapes,
-      breaks = rivals,
-      guide = guide
-    )
-  )
-}
-
-speedup_facets <- function(panel, ncol, call = caller_env()) {
-  facets <- facet_panels("free", ncol, call)
-  if (!identical(levels(panel), "all runs")) facets
 }

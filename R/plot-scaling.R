@@ -155,39 +155,11 @@ plot_growth <- function(x, max_series, call = caller_env()) {
     max_series = max_series,
     call = call
   )
-  rows <- on_panels(plain_tibble(x), panels$panel, call)
-  rows$estimate <- dplyr::coalesce(rows$estimate, rows$change_pct)
-  joined <- rows[!is.na(rows$estimate), ]
-  joined <- joined[vctrs::vec_duplicate_detect(joined$panel), ]
+  rows <- on_panels(plain_tibble(shown_rows(x)), panels$panel, call)
 
-  ggplot2::ggplot(
-    rows,
-    ggplot2::aes(
-      x = .data$nodes,
-      y = .data$estimate,
-      colour = .data$verdict
-    )
-  ) +
-    zero_line(ggplot2::geom_hline, yintercept = 0) +
-    ggplot2::geom_path(
-      data = joined[order(joined$nodes), ],
-      colour = "grey75"
-    ) +
-    ggplot2::geom_linerange(
-      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
-      na.rm = TRUE,
-      show.legend = FALSE
-    ) +
-    ggplot2::geom_point(
-      ggplot2::aes(shape = .data$verdict),
-      size = 2.2,
-      na.rm = TRUE
-    ) +
+  plot_along(rows, "nodes") +
     scale_nodes(rows$nodes) +
-    ggplot2::scale_y_continuous(labels = percent_labels) +
-    scale_verdict() +
     ggplot2::labs(
-      y = "Change in the measured value",
       caption = caption_text("Bars are confidence intervals.", panels$caption),
       alt = paste0("Percent change by node count for ", panels$alt, ".")
     )

@@ -5,18 +5,8 @@ autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
   rows <- as_result(object, "shifts")
   check_rows(object)
   shown <- describe_result(rows)
-  plot_intervals(
-    rows,
-    max_series,
-    ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
-    labels = paste0(
-      shown$labels,
-      ", ",
-      rows$shape,
-      " ",
-      shown$columns$When$text
-    )
-  ) +
+  labels <- paste0(shown$labels, ", ", rows$shape, " ", shown$columns$When$text)
+  plot_intervals(rows, max_series, labels = labels) +
     scale_verdict() +
     ggplot2::labs(
       x = paste0("Change in the measured value", zone_remark(rows$time)),

@@ -5,11 +5,7 @@ autoplot.perfshift_spread <- function(object, ..., max_series = 40) {
   check_dots()
   rows <- as_result(object, "spread")
   check_rows(object)
-  plot_intervals(
-    widest_first(rows),
-    max_series,
-    ggplot2::aes(colour = .data$verdict, shape = .data$verdict)
-  ) +
+  plot_intervals(widest_first(rows), max_series) +
     scale_verdict() +
     ggplot2::labs(
       x = "Change in the spread between runs",

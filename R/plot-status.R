@@ -3,14 +3,13 @@
 plot_status <- function(x, ..., by = NULL, max_series = 60) {
   check_dots()
   by <- select_columns({{ by }}, x)
-  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
   chart <- chart_to_draw(x, by)
   key <- key_of(chart)
   labels <- series_labels(key)
-  shown <- utils::head(unique(labels), max_series)
+  limit <- limit_series(labels, max_series, "first")
   timed <- inherits(chart$.x, "POSIXct")
   tiles <- tibble(
-    series = factor(labels, rev(shown)),
+    series = factor(labels, rev(limit$shown)),
     day = if (timed) as.Date(chart$.x) else chart$.x,
     status = chart$status
   )
@@ -23,18 +22,18 @@ plot_status <- function(x, ..., by = NULL, max_series = 60) {
     ggplot2::aes(x = .data$day, y = .data$series, fill = .data$status)
   ) +
     ggplot2::geom_tile(width = 1, height = 0.85) +
-    scale_status("fill") +
+    ggplot2::scale_fill_manual(
+      NULL,
+      values = status_colours,
+      breaks = names(status_colours)
+    ) +
     ggplot2::scale_y_discrete(labels = function(x) wrap_text(x, 40)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
       x = if (!timed) "Run",
       y = NULL,
       subtitle = shared_label(key),
-      caption = left_out_caption(
-        length(shown),
-        length(unique(labels)),
-        "first"
-      ),
+      caption = limit$caption,
       alt = sprintf(
         "The status of each series over time: %d of %d runs are worse.",
         sum(chart$status == "worse"),
@@ -55,26 +54,6 @@ autoplot.perfshift_status <- function(object, ..., max_series = 40) {
   rows <- rank_status(as_result(object, "status"))
   check_rows(object)
   since <- status_since(rows)
-  plot_intervals(
-    rows,
-    max_series,
-    ggplot2::aes(colour = .data$status, shape = .data$status),
-    labels = paste0(
-      series_labels(key_of(rows)),
-      ": ",
-      rows$status,
-      blank_missing(paste(" since", since), since)
-    )
-  ) +
-    scale_current_status() +
-    ggplot2::labs(
-      x = "Change in the measured value",
-      alt = paste0("The change of each series. ", status_headline(rows), ".")
-    )
-}
-
-# Shapes repeat what the colours say, for prints in grey.
-scale_current_status <- function() {
   marks <- tibble::tribble(
     ~status, ~colour, ~shape,
     "worse", "#D55E00", 17,
@@ -86,17 +65,21 @@ scale_current_status <- function() {
     "steady", "#000000", 20,
     "too young", "#56B4E9", 3
   )
-  by_status <- function(x) stats::setNames(x, marks$status)
-  list(
-    ggplot2::scale_colour_manual(
-      NULL,
-      values = by_status(marks$colour),
-      breaks = statuses
-    ),
-    ggplot2::scale_shape_manual(
-      NULL,
-      values = by_status(marks$shape),
-      breaks = statuses
+  colours <- stats::setNames(marks$colour, marks$status)
+  plot_intervals(
+    rows,
+    max_series,
+    mark = "status",
+    labels = paste0(
+      series_labels(key_of(rows)),
+      ": ",
+      rows$status,
+      blank_missing(paste(" since", since), since)
     )
-  )
+  ) +
+    scale_marks(colours, marks$shape, breaks = statuses) +
+    ggplot2::labs(
+      x = "Change in the measured value",
+      alt = paste0("The change of each series. ", status_headline(rows), ".")
+    )
 }

@@ -52,17 +52,20 @@ verdict_colours <- c(
   inconclusive = "#808080"
 )
 
+# `colours` and `shapes` are named by what they mark, in the legend's order.
 # Shapes repeat what the colours say, for prints in grey.
-scale_verdict <- function() {
-  shapes <- stats::setNames(c(17, 15, 18, 16, 1), verdicts)
+scale_marks <- function(colours, shapes, breaks = names(colours), ...) {
+  shapes <- stats::setNames(shapes, names(colours))
   list(
-    ggplot2::scale_colour_manual(
-      NULL,
-      values = verdict_colours,
-      breaks = verdicts
-    ),
-    ggplot2::scale_shape_manual(NULL, values = shapes, breaks = verdicts)
+    ggplot2::scale_colour_manual(NULL, values = colours, breaks = breaks, ...),
+    ggplot2::scale_shape_manual(NULL, values = shapes, breaks = breaks, ...)
   )
+}
+
+# A series that was not tested gets a cross.
+scale_verdict <- function() {
+  colours <- c(verdict_colours, untested = verdict_colours[["inconclusive"]])
+  scale_marks(colours, c(17, 15, 18, 16, 1, 4))
 }
 
 percent_labels <- function(x) {
@@ -73,10 +76,19 @@ zero_line <- function(geom, ...) {
   geom(..., colour = "grey30", linewidth = 0.4)
 }
 
+# The first `max_series` distinct values of `series` are `shown`. If others are
+# left out, the `caption` says so, and calls those shown the `which` ones.
+limit_series <- function(series, max_series, which, call = caller_env()) {
+  check_number(max_series, 1, whole = TRUE, infinite = TRUE, call = call)
+  all <- unique(series)
+  shown <- utils::head(all, max_series)
+  caption <- left_out_caption(length(shown), length(all), which)
+  list(shown = shown, caption = caption)
+}
+
 # Names the panels, one per distinct row of `key`, and their value axis. Units
 # go on the axis if all panels share one, and into the panels' names otherwise.
 name_panels <- function(key, unit = NA, max_series = Inf, call = caller_env()) {
-  check_number(max_series, 1, whole = TRUE, infinite = TRUE, call = call)
   with_unit <- function(text, unit) {
     ifelse(is.na(unit), text, paste0(text, " (", unit, ")"))
   }
@@ -88,13 +100,17 @@ name_panels <- function(key, unit = NA, max_series = Inf, call = caller_env()) {
   } else {
     labels <- with_unit(labels, unit)
   }
-  all <- unique(labels[order(rank_rows(key))])
-  shown <- utils::head(all, max_series)
+  limit <- limit_series(
+    labels[order(rank_rows(key))],
+    max_series,
+    "first",
+    call
+  )
   list(
-    panel = factor(labels, shown),
+    panel = factor(labels, limit$shown),
     axis = axis,
-    caption = left_out_caption(length(shown), length(all), "first"),
-    alt = cli::format_inline("{first_few(shown)}")
+    caption = limit$caption,
+    alt = cli::format_inline("{first_few(limit$shown)}")
   )
 }
 
@@ -122,15 +138,6 @@ status_colours <- c(
   `in control` = "#A6A6A6",
   training = "#56B4E9"
 )
-
-scale_status <- function(aesthetic) {
-  ggplot2::scale_colour_manual(
-    NULL,
-    values = status_colours,
-    breaks = names(status_colours),
-    aesthetics = aesthetic
-  )
-}
 
 # Adds the key's columns to the rows that a layer draws, so that users can facet
 # by them.

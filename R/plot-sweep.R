@@ -19,7 +19,7 @@
 #' plot_sweep(compare_runs(runs, by = "size"))
 plot_sweep <- function(comparison, ..., ncol = NULL, max_series = 30) {
   check_dots()
-  x <- as_comparison(comparison)
+  x <- as_result(comparison, "comparison")
   sweeps <- find_sweeps(x)
   if (nrow(sweeps$key) == 0) {
     abort(
@@ -36,34 +36,11 @@ plot_sweep <- function(comparison, ..., ncol = NULL, max_series = 30) {
     key$phase <- sweeps$phase
   }
   panels <- name_panels(key, max_series = max_series)
-  rows <- tibble(
-    panel = panels$panel[sweeps$sweep],
-    size = x$size,
-    change = shown_change(x),
-    conf.low = shown_interval(x)$low,
-    conf.high = shown_interval(x)$high,
-    verdict = shown_verdict(x)
-  )
-  rows <- carry_key(rows, key_of(x))
-  rows <- rows[!is.na(rows$panel) & !is.na(rows$change), ]
-  bounded <- rows[!is.na(rows$conf.low + rows$conf.high), ]
+  rows <- plain_tibble(shown_rows(x))
+  rows$panel <- panels$panel[sweeps$sweep]
+  rows <- rows[!is.na(rows$panel) & !is.na(rows$estimate), ]
 
-  ggplot2::ggplot(rows, ggplot2::aes(.data$size, .data$change)) +
-    zero_line(ggplot2::geom_hline, yintercept = 0) +
-    ggplot2::geom_line(colour = "grey60") +
-    ggplot2::geom_linerange(
-      ggplot2::aes(
-        ymin = .data$conf.low,
-        ymax = .data$conf.high,
-        colour = .data$verdict
-      ),
-      data = bounded,
-      show.legend = FALSE
-    ) +
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$verdict, shape = .data$verdict)
-    ) +
-    scale_shown_verdict() +
+  plot_along(rows, "size") +
     # Unlike a log scale, this has room for messages of no bytes.
     ggplot2::scale_x_continuous(
       transform = "log1p",
@@ -71,11 +48,9 @@ plot_sweep <- function(comparison, ..., ncol = NULL, max_series = 30) {
       labels = format_bytes,
       guide = ggplot2::guide_axis(check.overlap = TRUE)
     ) +
-    ggplot2::scale_y_continuous(labels = percent_labels) +
     facet_panels("free_y", ncol) +
     ggplot2::labs(
       x = "Message size",
-      y = "Change in the measured value",
       subtitle = shared_label(key),
       caption = caption_text(
         if (any(rows$verdict == "untested")) {
@@ -86,4 +61,29 @@ plot_sweep <- function(comparison, ..., ncol = NULL, max_series = 30) {
       alt = paste0("Percent change by message size, for ", panels$alt, ".")
     ) +
     theme_perfshift()
+}
+
+# Draws `shown_rows()` against their column `along`, joined within each `panel`.
+plot_along <- function(rows, along) {
+  joined <- rows[!is.na(rows$estimate), ]
+  joined <- joined[vctrs::vec_duplicate_detect(joined$panel), ]
+  ggplot2::ggplot(
+    rows,
+    ggplot2::aes(.data[[along]], .data$estimate, colour = .data$verdict)
+  ) +
+    zero_line(ggplot2::geom_hline, yintercept = 0) +
+    ggplot2::geom_line(data = joined, colour = "grey60") +
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
+      data = rows[!is.na(rows$conf.low + rows$conf.high), ],
+      show.legend = FALSE
+    ) +
+    ggplot2::geom_point(
+      ggplot2::aes(shape = .data$verdict),
+      size = 2,
+      na.rm = TRUE
+    ) +
+    ggplot2::scale_y_continuous(labels = percent_labels) +
+    scale_verdict() +
+    ggplot2::labs(y = "Change in the measured value")
 }

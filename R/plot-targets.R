@@ -8,22 +8,15 @@ autoplot.perfshift_targets <- function(object, ..., max_series = 40) {
   rows <- missed_first(rows)
   like <- c("worse", "inconclusive", "inconclusive", "better")
   colours <- stats::setNames(verdict_colours[like], target_verdicts)
-  shapes <- stats::setNames(c(17, 1, 4, 15), target_verdicts)
   drawn <- setdiff(target_verdicts, "no runs")
   labels <- row_labels(key_of(rows), target_phases(rows))
   labels <- paste0(labels, ifelse(rows$verdict == "no runs", " (no runs)", ""))
+  caption <- if ("single run" %in% rows$method) {
+    "A point with no line is a single run."
+  }
 
-  plot_intervals(
-    rows,
-    max_series,
-    ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
-    caption = if ("single run" %in% rows$method) {
-      "A point with no line is a single run."
-    },
-    labels = labels
-  ) +
-    ggplot2::scale_colour_manual(NULL, values = colours, breaks = drawn) +
-    ggplot2::scale_shape_manual(NULL, values = shapes, breaks = drawn) +
+  plot_intervals(rows, max_series, caption = caption, labels = labels) +
+    scale_marks(colours, c(17, 1, 4, 15), breaks = drawn) +
     ggplot2::labs(
       x = "Difference of the measured value from its target",
       alt = paste0(

@@ -36,7 +36,6 @@ plot_alarms <- function(
     abort("There is no alarm to draw.", "empty")
   }
   max_series <- max_series %||% if (is.null(runs)) 40 else 8
-  check_number(max_series, 1, whole = TRUE, infinite = TRUE)
   events <- events_to_draw(events, alarms)
   alarms <- alarms[order(alarms$time, alarms$index, decreasing = TRUE), ]
   if (is.null(runs)) {
@@ -44,38 +43,18 @@ plot_alarms <- function(
   }
   check_runs_table(runs, result_key(alarms))
   index <- index_runs(dplyr::ungroup(runs), result_key(alarms))
-  draw_alarms(alarms, index, events, ncol, max_series)
-}
-
-#' @rdname plot_alarms
-#' @exportS3Method ggplot2::autoplot
-autoplot.perfshift_alarms <- function(object, ...) {
-  plot_alarms(object, ...)
-}
-
-draw_alarms <- function(
-  alarms,
-  index,
-  events,
-  ncol,
-  max_series,
-  call = caller_env()
-) {
   series <- vctrs::vec_match(key_of(alarms), index$key)
   if (anyNA(series)) {
-    abort(
-      "{.arg runs} lacks a series that has an alarm.",
-      "argument",
-      call = call
-    )
+    abort("{.arg runs} lacks a series that has an alarm.", "argument")
   }
-  shown <- utils::head(unique(series), max_series)
+  limit <- limit_series(series, max_series, "latest")
+  shown <- limit$shown
   key <- vctrs::vec_slice(index$key, shown)
   panels <- name_panels(key, index$unit[shown])
   panel <- factor(panels$panel, as.character(panels$panel))
   marks <- alarm_marks(alarms, panel[match(series, shown)])
 
-  runs <- history_so_far(index, call)$runs
+  runs <- history_so_far(index, rlang::current_env())$runs
   runs <- runs[runs$series %in% shown, ]
   runs$panel <- panel[match(runs$series, shown)]
   runs$.x <- if (anyNA(alarms$time)) {
@@ -95,37 +74,31 @@ draw_alarms <- function(
       colour = "grey75",
       size = 0.8
     ) +
-    alarm_layers() +
-    facet_panels("free_y", ncol, call) +
+    alarm_layers(alarms, panels$axis, limit$caption) +
+    facet_panels("free_y", ncol) +
     ggplot2::scale_y_continuous(
       labels = function(x) sprintf("%.7g", x),
       expand = ggplot2::expansion(c(if (is.null(events)) 0.1 else 0.25, 0.25))
-    ) +
-    alarm_labels(
-      alarms,
-      panels$axis,
-      left_out_caption(length(shown), length(unique(series)), "latest")
-    ) +
-    theme_alarms()
+    )
 }
 
-draw_timeline <- function(alarms, events, max_series) {
+#' @rdname plot_alarms
+#' @exportS3Method ggplot2::autoplot
+autoplot.perfshift_alarms <- function(object, ...) {
+  plot_alarms(object, ...)
+}
+
+draw_timeline <- function(alarms, events, max_series, call = caller_env()) {
   labels <- series_labels(key_of(alarms))
-  shown <- utils::head(unique(labels), max_series)
-  marks <- alarm_marks(alarms, factor(labels, rev(shown)))
+  limit <- limit_series(labels, max_series, "latest", call)
+  marks <- alarm_marks(alarms, factor(labels, rev(limit$shown)))
   ggplot2::ggplot(marks, ggplot2::aes(x = .data$.x, y = .data$panel)) +
-    alarm_layers() +
+    alarm_layers(alarms, NULL, limit$caption) +
     event_layers(events, c(marks$.x, marks$.start), key_of(alarms)) +
     ggplot2::scale_y_discrete(
       labels = function(x) wrap_text(x, 40),
       expand = ggplot2::expansion(add = c(0.8, 0.8))
-    ) +
-    alarm_labels(
-      alarms,
-      NULL,
-      left_out_caption(length(shown), length(unique(labels)), "latest")
-    ) +
-    theme_alarms()
+    )
 }
 
 # The alarms that have a `panel`, with their places on the axis.
@@ -139,7 +112,8 @@ alarm_marks <- function(alarms, panel) {
   marks[order(match(marks$verdict, verdicts)), ]
 }
 
-alarm_layers <- function() {
+# What both plots of alarms have. `y` is the name of the upright axis.
+alarm_layers <- function(alarms, y, caption) {
   list(
     ggplot2::geom_linerange(
       ggplot2::aes(
@@ -172,30 +146,25 @@ alarm_layers <- function() {
       values = c(shift = 16, spike = 17, silent = 4)
     ),
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)),
-    ggplot2::coord_cartesian(clip = "off")
-  )
-}
-
-# The last alarm's label needs room on the right.
-theme_alarms <- function() {
-  theme_perfshift() + ggplot2::theme(plot.margin = ggplot2::margin(6, 30, 6, 6))
-}
-
-alarm_labels <- function(alarms, y, caption) {
-  ggplot2::labs(
-    x = time_axis(alarms$time),
-    y = y,
-    subtitle = shared_label(key_of(alarms)),
-    caption = caption_text(
-      "A mark is the run that raised an alarm, and its line goes back to where
-       that began.",
-      caption
+    ggplot2::coord_cartesian(clip = "off"),
+    ggplot2::labs(
+      x = time_axis(alarms$time),
+      y = y,
+      subtitle = shared_label(key_of(alarms)),
+      caption = caption_text(
+        "A mark is the run that raised an alarm, and its line goes back to where
+         that began.",
+        caption
+      ),
+      alt = paste0(
+        "When each series raised an alarm. ",
+        alarm_counts(alarms),
+        "."
+      )
     ),
-    alt = paste0(
-      "When each series raised an alarm. ",
-      alarm_counts(alarms),
-      "."
-    )
+    theme_perfshift(),
+    # The last alarm's label needs room on the right.
+    ggplot2::theme(plot.margin = ggplot2::margin(6, 30, 6, 6))
   )
 }
 
