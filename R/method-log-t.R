@@ -14,34 +14,42 @@ method_log_t <- function() {
   )
 }
 
+# Two close runs do not show that the noise has gone, so the shorter phase is
+# given the longer one's variance if its own is smaller, or is unknown because
+# it has one run.
 ln_t_test <- function(pairs, value, alpha) {
   before <- ln_moments(value, pairs$before)
   after <- ln_moments(value, pairs$after)
-  error <- difference_error(
-    before$sd^2,
-    pairs$before$n,
-    after$sd^2,
-    pairs$after$n
-  )
+  n <- pairs$before$n
+  m <- pairs$after$n
+  longer <- ifelse(n > m, before$sd, after$sd)
+  shorter <- ifelse(n > m, after$sd, before$sd)
+  borrows <- n != m & !is_true(shorter >= longer)
+  welch <- welch_error(before$sd^2 / n, n, after$sd^2 / m, m)
+  std_error <- ifelse(borrows, longer * sqrt(1 / n + 1 / m), welch$sd)
+  df <- ifelse(borrows, pmax(n, m) - 1, welch$df)
+  df[n == 3 & m == 3 & lie_far_apart(pairs, value)] <- student_df
   vctrs::data_frame(
-    ratio_t_test(after$mean - before$mean, error$sd, error$df, alpha),
+    ratio_t_test(after$mean - before$mean, std_error, df, alpha),
     centre = exp(before$mean),
     step = pairs$step,
     note = NA_character_
   )
 }
 
-# The `sd` and `df` of the difference between the means of `n` and of `m` values
-# with these variances. Two close runs do not show that the noise has gone, so
-# the shorter phase is given the longer one's variance if its own is smaller, or
-# is unknown because it has one run.
-difference_error <- function(variance_n, n, variance_m, m) {
-  longer <- ifelse(n > m, variance_n, variance_m)
-  shorter <- ifelse(n > m, variance_m, variance_n)
-  borrows <- n != m & !is_true(shorter >= longer)
-  welch <- welch_error(variance_n / n, n, variance_m / m, m)
-  list(
-    sd = ifelse(borrows, sqrt(longer * (1 / n + 1 / m)), welch$sd),
-    df = ifelse(borrows, pmax(n, m) - 1, welch$df)
-  )
+# Three runs often look much steadier than three others by chance. Welch's test
+# then has only 2 degrees of freedom, and among many series it misses a plain
+# loss, such as from 100, 101, 102 to 111, 111.1, 111.2. So 3 + 3 runs that lie
+# far apart get Student's degrees of freedom. Closer ones keep Welch's, since
+# Student's would give those too many false verdicts on real noise.
+student_df <- 4
+
+# Whether the gap between the phases is over twice the range of each, on logs.
+lie_far_apart <- function(pairs, value) {
+  least <- \(side) log(value[side$start + 1])
+  most <- \(side) log(value[side$start + side$n])
+  before <- pairs$before
+  after <- pairs$after
+  gap <- pmax(least(after) - most(before), least(before) - most(after))
+  gap > 2 * pmax(most(before) - least(before), most(after) - least(after))
 }

@@ -55,6 +55,8 @@ test_power <- function(n, plan, test, alpha) {
   df <- (n - 1) * (1 + spread^2)^2 / (1 + spread^4)
   # Welch's estimated degrees of freedom fall short of that in a few runs.
   df <- ifelse(method == "log-t", df * (n + 1) / (n + 2), df)
+  # At so strict a level, only 3 + 3 runs that lie far apart can be significant.
+  df[method == "log-t" & n == 3 & alpha <= 0.002] <- student_df
 
   reached <- ifelse(ranked, rank_alpha(n, alpha), alpha)
   critical <- stats::qt(reached / 2, df, lower.tail = FALSE)

@@ -1,6 +1,7 @@
 # How often verdicts and the gate are wrong, at the counts of runs that people
-# have. The real runs are NERSC's and ALCF's daily I/O tests, from ../shared.
-# All others are simulated. Rates are for one series at a time.
+# have. The real runs are NERSC's and ALCF's daily I/O tests and Azure's nightly
+# benchmarks, from ../shared. All others are simulated. Rates are for one series
+# at a time, unless they are said to be for suites.
 
 source("bench/helpers.R")
 source("tests/testthat/helper-dependence.R")
@@ -76,6 +77,83 @@ show(
   )
 )
 show("Required", data.frame(from = required[, 1], to = required[, 2]))
+
+# Three nights before and three after every tenth day, for each of Azure's six
+# machines. A `suite` is one machine on one such day.
+nightly_runs <- function() {
+  runs <- read.csv(file.path(folder, "azure-nightly.csv.gz"))
+  runs$time <- as.POSIXct(runs$time, "UTC", "%Y-%m-%dT%H:%M:%S")
+  runs$test <- runs$app
+  runs <- runs[order(runs$time), ]
+  days <- seq(min(runs$time), max(runs$time), 10 * 86400)
+  windows <- lapply(split(runs, runs[c("system", "test")]), function(own) {
+    earlier <- findInterval(days, own$time)
+    fits <- which(earlier >= 3 & earlier + 3 <= nrow(own))
+    own <- own[c(outer(-2:3, earlier[fits], "+")), ]
+    own$suite <- paste(own$system, rep(fits, each = 6))
+    own$phase <- rep(c("before", "after"), each = 3, times = length(fits))
+    own
+  })
+  dplyr::bind_rows(windows)
+}
+
+# Compares a suite as it is, and again with a 10% loss in one series. That series
+# is drawn from those in which the loss leaves a gap between the phases of over
+# twice the range of each.
+judge_suite <- function(runs) {
+  verdicts <- function(runs) compare_runs(runs, by = "test")
+  factor <- ifelse(runs$better == "lower", 1.1, 1 / 1.1)
+  slowed <- runs$value * ifelse(runs$phase == "after", factor, 1)
+  cost <- split(ifelse(runs$better == "lower", slowed, -slowed), runs$test)
+  is_plain <- vapply(cost, FUN.VALUE = NA, function(x) {
+    min(x[4:6]) - max(x[1:3]) >
+      2 * max(diff(range(x[1:3])), diff(range(x[4:6])))
+  })
+  unchanged <- is_verdict(verdicts(runs))
+  missed <- NA
+  if (any(is_plain)) {
+    hit <- sample(names(cost)[is_plain], 1)
+    runs$value[runs$test == hit] <- slowed[runs$test == hit]
+    x <- verdicts(runs)
+    missed <- x$verdict[x$test == hit] != "worse"
+  }
+  data.frame(series = length(unchanged), false = sum(unchanged), missed)
+}
+
+suite_rates <- function(runs, timed) {
+  runs <- runs[c(
+    "suite",
+    "test",
+    "phase",
+    "value",
+    "better",
+    if (timed) "time"
+  )]
+  set.seed(1)
+  suites <- lapply(split(runs[-1], runs$suite), judge_suite)
+  suites <- dplyr::bind_rows(suites)
+  data.frame(
+    times = timed,
+    suites = nrow(suites),
+    planted = sum(!is.na(suites$missed)),
+    missed = percent(stats::na.omit(suites$missed)),
+    false = 100 * sum(suites$false) / sum(suites$series),
+    `suites with a false verdict` = percent(suites$false > 0),
+    `false, alone` = percent(is_verdict(alone(runs, by = c("suite", "test")))),
+    check.names = FALSE
+  )
+}
+
+if (has_real) {
+  real <- list(
+    Azure = nightly_runs(),
+    `I/O` = transform(daily_runs(folder, 3, 3), better = "higher")
+  )
+  rates <- lapply(real, \(x) rbind(suite_rates(x, TRUE), suite_rates(x, FALSE)))
+  rates <- dplyr::bind_rows(rates, .id = "runs")
+  rates$met <- rates$missed < 5 & rates$false < 5
+  show("Real suites of 3 + 3 runs: missed and false must be under 5%", rates)
+}
 
 # Ten of the sixteen real series, around each day on which ten can be had.
 real_suites_passed <- function(slowdown) {

@@ -44,6 +44,55 @@ test_that("few runs get t.test() on logs", {
   }
 })
 
+test_that("3 + 3 runs get Student's test only where they lie far apart", {
+  before <- c(100, 101, 102)
+  p_values <- function(after, ...) {
+    c(
+      compare_runs(two_phases(before, after))$p.value,
+      t.test(log(after), log(before), ...)$p.value
+    )
+  }
+  far <- p_values(c(111, 111.1, 111.2), var.equal = TRUE)
+  expect_equal(far[1], far[2])
+  lower <- p_values(c(91, 91.1, 91.2), var.equal = TRUE)
+  expect_equal(lower[1], lower[2])
+  near <- p_values(c(105, 105.1, 105.2))
+  expect_equal(near[1], near[2])
+
+  named <- compare_runs(two_phases(before, 111:113 / 3 + 74), test = "welch")
+  expect_equal(named$p.value, t.test(111:113 / 3 + 74, before)$p.value)
+})
+
+test_that("a plain loss in 3 + 3 runs is found in a suite", {
+  withr::local_seed(10)
+  # One simulated series in 35 loses 10%.
+  slowed <- seq_len(35 * 400) %% 35 == 0
+  runs <- simulate_runs(length(slowed), 3, ifelse(slowed, 1.1, 1), cv = 0.01)
+  value <- matrix(runs$value, 6)
+  width <- \(rows) apply(value[rows, ], 2, \(x) diff(range(x)))
+  gap <- apply(value[4:6, ], 2, min) - apply(value[1:3, ], 2, max)
+  plain <- slowed & gap > 2 * pmax(width(1:3), width(4:6))
+
+  # Bonferroni's limit for 35 tests is the strictest that a suite can set.
+  p_value <- compare_runs(runs)$p.value
+  expect_lt(mean(p_value[plain] > 0.05 / 35), 0.05)
+  expect_lt(mean(p_value[!slowed] <= 0.05), 0.05)
+})
+
+test_that("three runs are planned where three have the power", {
+  withr::local_seed(11)
+  for (alpha in c(0.05, 0.005, 0.001)) {
+    plan <- runs_needed(change = 1:40, noise = 2, alpha = alpha)
+    least <- min(plan$change[plan$n_needed == 3])
+    power <- function(change) {
+      runs <- simulate_runs(2000, 3, 1 + change / 100)
+      mean(compare_runs(runs, adjust = "none", alpha = alpha)$significant)
+    }
+    expect_gt(power(least), 0.77)
+    expect_lt(power(0.8 * least), 0.8)
+  }
+})
+
 test_that("two close runs do not show that the noise has gone", {
   long <- c(100, 110, 90, 105, 95, 98)
   short <- c(108, 108.1)
