@@ -103,8 +103,8 @@ fit_scaling <- function(
   )
 }
 
-# A fit was released as a list, not a tibble. Its table `fits`, which says what
-# each curve is of, is a result like any other.
+# A fit is a list, not a tibble. Its table `fits`, which says what each curve is
+# of, is a result like any other.
 fits_shape <- list(
   columns = c("phase", "unit", "better"),
   row = "phase",
@@ -113,7 +113,7 @@ fits_shape <- list(
 )
 
 fit_key <- function(fit) {
-  result_key(as_result(fit$fits, "fits"))
+  result_key(fit$fits)
 }
 
 #' @export

@@ -55,10 +55,7 @@ points_to_predict <- function(fit, newdata, call = caller_env()) {
     return(fit$points)
   }
   check_positive_column(newdata, "nodes", call = call)
-  match_fits(plain_tibble(newdata), fit, call)
-}
-
-match_fits <- function(newdata, fit, call = caller_env()) {
+  newdata <- plain_tibble(newdata)
   fits <- fit$fits
   shared <- intersect(c(fit_key(fit), "phase"), names(newdata))
   matches <- as_argument_error(vctrs::vec_locate_matches(
@@ -97,8 +94,10 @@ predict_points <- function(fit, at, interval, confidence) {
     quality$df,
     confidence
   )
-  range <- measured_range(fit)[at$fit, ]
-  beyond <- log2(pmax(1, at$nodes / range$most, range$least / at$nodes))
+  largest <- \(x) group_max(x, fit$points$fit, nrow(fit$fits))[at$fit]
+  least <- -largest(-fit$points$nodes)
+  most <- largest(fit$points$nodes)
+  beyond <- log2(pmax(1, at$nodes / most, least / at$nodes))
   if (interval == "prediction") {
     curve <- (time$std.error / time$estimate)^2
     margin <- prediction_margin(quality, curve, beyond, confidence)
@@ -122,8 +121,8 @@ predict_points <- function(fit, at, interval, confidence) {
       note_if(
         beyond > 1 + slack,
         "Far outside the measured range of %.15g to %.15g nodes.",
-        range$least,
-        range$most
+        least,
+        most
       ),
       note_if(time$estimate <= 0, "The model gives no positive time here."),
       note_if(
@@ -137,11 +136,4 @@ predict_points <- function(fit, at, interval, confidence) {
     own[c(".lower", ".upper")] <- NULL
   }
   with_key(fits[fit_key(fit)], own)
-}
-
-# Each fit's `least` and `most` nodes.
-measured_range <- function(fit) {
-  nodes <- fit$points$nodes
-  first <- function(by) nodes[group_first(fit$points$fit, nrow(fit$fits), by)]
-  tibble(least = first(nodes), most = first(-nodes))
 }

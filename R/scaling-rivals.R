@@ -48,14 +48,10 @@ rank_columns <- function(points, key, among, doubted, alpha, call) {
   behind <- ranked[-1]
   variances <- cbind(ln_error(points)[ahead], ln_error(points)[behind])^2
   df <- welch_df(variances, cbind(points$df[ahead], points$df[behind]))
-  gap <- t_inference(
-    cost[behind] - cost[ahead],
-    sqrt(rowSums(variances)),
-    df,
-    1 - alpha
-  )
+  margin <- critical_t(alpha, df) * sqrt(rowSums(variances))
+  apart <- is_true(cost[behind] - cost[ahead] > margin)
   close <- race[ahead] == race[behind] &
-    (!is_true(gap$conf.low > 0) | doubted[ahead] | doubted[behind])
+    (!apart | doubted[ahead] | doubted[behind])
 
   rank <- replace(rep(NA_integer_, nrow(points)), ranked, place)
   unclear <- seq_along(rank) %in% c(ahead[close], behind[close])

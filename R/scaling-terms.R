@@ -152,12 +152,7 @@ describe_result.perfshift_terms <- function(x) {
         short = "interval"
       ),
       Unit = result_column(x$unit %|% "", short = "units"),
-      p = result_column(
-        format_p(x$p.value),
-        x$p.value,
-        from = "p.value",
-        short = "p"
-      )
+      p = p_column(x)
     ),
     x$note,
     x$phase

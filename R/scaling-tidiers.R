@@ -138,7 +138,15 @@ augment.perfshift_scaling <- function(
   } else {
     rows <- plain_tibble(newdata)[at$row, ]
     rows <- tibble(labels[setdiff(names(labels), names(rows))], rows)
-    check_same_unit(rows$unit, curve$unit)
+    # A time in ms less a fitted time in s would be no residual.
+    other <- which(rows$unit != curve$unit)
+    if (length(other) > 0) {
+      abort(
+        "{.arg newdata} is in {.val {rows$unit[other[1]]}}, but its fit is in
+         {.val {curve$unit[other[1]]}}.",
+        "units"
+      )
+    }
     measured <- rows[["value"]] %||% rows[["mean"]]
   }
   rows$.fitted <- curve$.fitted
@@ -152,17 +160,4 @@ augment.perfshift_scaling <- function(
     rows$.note <- curve$note
   }
   rows
-}
-
-# A time in ms less a fitted time in s would be no residual.
-check_same_unit <- function(given, fitted, call = caller_env()) {
-  other <- which(given != fitted)
-  if (length(other) > 0) {
-    abort(
-      "{.arg newdata} is in {.val {given[other[1]]}}, but its fit is in
-       {.val {fitted[other[1]]}}.",
-      "units",
-      call = call
-    )
-  }
 }

@@ -97,7 +97,7 @@ trend_along <- function(comparison, key, along, alpha, call) {
   )
   trend <- fit_trend(rows[usable, ], along, group[usable], n, alpha)
   unused <- tabulate(group[!usable], n)
-  survivors <- usable & too_many_lost(column_or(rows, "lost_pct", NA))
+  survivors <- usable & too_many_lost(rows$lost_pct)
   trend$note <- join_notes(
     trend$note,
     note_if(
@@ -109,7 +109,7 @@ trend_along <- function(comparison, key, along, alpha, call) {
       tabulate(group[survivors], n) > 0,
       "More runs failed than before, so those left may be the lucky ones."
     ),
-    gather_notes(as.character(column_or(rows, "doubt", NA)), group, n)
+    gather_notes(rows$doubt, group, n)
   )
   own <- tibble(phase = groups$phase, better = better, along = along, trend)
   new_result("trend", groups[key], own, 1 - alpha, call)
@@ -120,13 +120,7 @@ fit_trend <- function(rows, along, group, n, alpha) {
   solvable <- group_distinct(position, group, n) >= 2
   worth <- c(effective_runs(rows, "before"), effective_runs(rows, "after"))
   # Repetitions within one job say nothing of how jobs differ.
-  replicates <- pmax(
-    1,
-    c(
-      rows[["replicates_before"]] %||% rows$n_before,
-      rows[["replicates_after"]] %||% rows$n_after
-    )
-  )
+  replicates <- pmax(1, c(rows$replicates_before, rows$replicates_after))
   variances <- relative_variances(
     replicates,
     c(rows$mean_before, rows$mean_after),
@@ -147,18 +141,11 @@ fit_trend <- function(rows, along, group, n, alpha) {
   # The limit is lenient, since few points make this test weak.
   scattered <- is_true(quality$p.value < 0.15)
   quality$df[scattered] <- quality$df.residual[scattered]
-  slope <- t_inference(
-    fit$coef[, 2],
-    sqrt(fit$cov[, 2, 2] * quality$dispersion),
-    quality$df,
-    1 - alpha
-  )
+  std_error <- sqrt(fit$cov[, 2, 2] * quality$dispersion)
+  slope <- ratio_t_test(fit$coef[, 2], std_error, quality$df, alpha)
   tibble(
     n_points = quality$n_points,
-    !!!lapply(slope[c("estimate", "conf.low", "conf.high")], percent_from_ln),
-    statistic = slope$statistic,
-    df = quality$df,
-    p.value = slope$p.value,
+    slope[intersect(trend_shape$columns, names(slope))],
     note = join_notes(
       note_if(!solvable, paste0("A trend needs two values of ", along, ".")),
       replace(variances$note, !solvable, NA),
@@ -194,12 +181,7 @@ describe_result.perfshift_trend <- function(x) {
     list(
       `Growth per doubling` = estimate_column(x, "growth"),
       Interval = interval_column(x),
-      p = result_column(
-        format_p(x$p.value),
-        x$p.value,
-        from = "p.value",
-        short = "p"
-      ),
+      p = p_column(x),
       `Node counts` = result_column(x$n_points, x$n_points, report_only = TRUE)
     ),
     x$note,
@@ -222,4 +204,8 @@ count_directions <- function(x) {
     n_rising = sum(x$conf.low > 0, na.rm = TRUE),
     n_falling = sum(x$conf.high < 0, na.rm = TRUE)
   )
+}
+
+p_column <- function(x) {
+  result_column(format_p(x$p.value), x$p.value, from = "p.value", short = "p")
 }

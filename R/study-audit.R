@@ -70,48 +70,34 @@ audit_tables <- function(rows, difference = NULL) {
   rows$system <- rows$cluster
   rows$test <- ifelse(rows$source == "preprint", "welch", "wilcoxon")
   ours <- recomputed_from_runs(rows)
-  quantities <- vctrs::vec_expand_grid(
-    phase = c("before", "after"),
-    statistic = c("n", "mean", "sd")
+  quantities <- paste0(
+    c("n", "mean", "sd"),
+    rep(c("_before", "_after"), each = 3)
   )
   checks <- c(
-    Map(
-      audit_statistic,
-      quantities$statistic,
-      quantities$phase,
-      list(rows),
-      list(ours)
-    ),
+    lapply(quantities, audit_statistic, rows, ours),
     list(audit_difference(rows, ours, difference), audit_verdict(rows, ours))
   )
   where <- rows[c("source", "table", "system", "app", "nodes", "metric")]
   audit <- tibble(
     vctrs::vec_rep_each(where, length(checks)),
-    vctrs::vec_interleave(!!!unname(checks))
+    vctrs::vec_interleave(!!!checks)
   )
-  tibble(audit, evidence = evidence_behind(audit), find_repeats(audit))
-}
-
-evidence_behind <- function(audit) {
-  dplyr::case_when(
+  audit$evidence <- dplyr::case_when(
     audit$status == "not checkable" ~ "none",
     audit$basis == "summaries" ~ "its own printed row",
     startsWith(audit$quantity, "n_") ~ "used to cut the runs",
     .default = "recomputed from runs"
   )
-}
-
-find_repeats <- function(audit) {
-  number <- vctrs::vec_group_id(tibble(
+  number <- group_ids(
     audit[c("system", "app", "nodes", "quantity")],
     metric = in_one_spelling(audit$metric),
     preprint_only = audit$source == "preprint" &
       !endsWith(audit$quantity, "_before")
-  ))
-  tibble(
-    times_printed = tabulate(number)[number],
-    repeated = duplicated(number)
   )
+  audit$times_printed <- tabulate(number)[number]
+  audit$repeated <- duplicated(number)
+  audit
 }
 
 # For each printed row, its comparison by its source's method, or `NA`s.
@@ -159,9 +145,9 @@ rounds_to <- function(range, printed, half) {
 
 unpublished <- "The single runs are unpublished."
 
-audit_statistic <- function(statistic, phase, rows, ours) {
-  quantity <- paste0(statistic, "_", phase)
-  printed <- rows[[paste0(phase, "_", statistic)]]
+audit_statistic <- function(quantity, rows, ours) {
+  # The printed tables call "mean_before" "before_mean".
+  printed <- rows[[sub("(.*)_(.*)", "\\2_\\1", quantity)]]
   range <- exact_range(ours[[quantity]])
   from_runs <- !is.na(range$recomputed)
   audit_rows(

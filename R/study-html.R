@@ -1,21 +1,20 @@
 # The figures and small tables of the study's report. Each has a caption in the
 # page's text, where it can be searched, read aloud and read on a phone.
 
-# Sizes are in inches.
-png_uri <- function(plot, width, height) {
+# A plot that is 5.5 inches wide can still be read on a phone. On a wide screen
+# it is shown a little larger than life. `height` and `width` are in inches.
+html_figure <- function(plot, caption, height, width = 5.5) {
   file <- tempfile(fileext = ".png")
   on.exit(unlink(file))
-  ggplot2::ggsave(file, plot, width = width, height = height, dpi = 168)
+  bare <- plot + ggplot2::labs(caption = NULL)
+  ggplot2::ggsave(file, bare, width = width, height = height, dpi = 168)
   text <- jsonlite::base64_enc(readBin(file, "raw", file.size(file)))
-  paste0("data:image/png;base64,", gsub("\n", "", text, fixed = TRUE))
-}
-
-# A plot that is 5.5 inches wide can still be read on a phone. On a wide screen
-# it is shown a little larger than life.
-html_figure <- function(plot, caption, height, width = 5.5) {
   tags$figure(
     tags$img(
-      src = png_uri(plot + ggplot2::labs(caption = NULL), width, height),
+      src = paste0(
+        "data:image/png;base64,",
+        gsub("\n", "", text, fixed = TRUE)
+      ),
       alt = ggplot2::get_alt_text(plot),
       width = round(width * 120)
     ),

@@ -15,6 +15,9 @@ autoplot.perfshift_study_table <- function(object, ...) {
   name <- table_name(attr(object, "source"), attr(object, "table"))
   # Several points share a metric's line, so each is moved a little up or down.
   dodge <- ggplot2::position_dodge(0.75, reverse = TRUE, orientation = "y")
+  # A faint band behind every other line shows which points belong together.
+  lines <- factor(levels(rows$name), levels(rows$name))
+  stripes <- rep_len(c("#0000000D", NA), length(lines))
 
   ggplot2::ggplot(
     rows,
@@ -27,7 +30,7 @@ autoplot.perfshift_study_table <- function(object, ...) {
   ) +
     ggplot2::geom_tile(
       ggplot2::aes(x = 0, y = .data$name, width = Inf, fill = .data$stripe),
-      data = stripes(rows$name),
+      data = tibble(name = lines, stripe = stripes),
       inherit.aes = FALSE
     ) +
     zero_line(ggplot2::geom_vline, xintercept = 0) +
@@ -130,12 +133,6 @@ line_names <- function(rows) {
   } else {
     short_metrics(rows$metric)
   }
-}
-
-# A faint band behind every other line shows which points belong together.
-stripes <- function(name) {
-  lines <- factor(levels(name), levels(name))
-  tibble(name = lines, stripe = rep_len(c("#0000000D", NA), length(lines)))
 }
 
 points_alt_text <- function(rows, table) {

@@ -102,6 +102,8 @@ study_table <- function(
   rows <- rows[rows$source == source & rows$table == table, ]
   audit <- audit_tables(rows)
   checks <- split(audit, audit$quantity)
+  low <- round_as_papers(checks$change_pct$low, "%.1f")
+  high <- round_as_papers(checks$change_pct$high, "%.1f")
 
   columns <- tibble(
     system = rows$cluster,
@@ -110,7 +112,7 @@ study_table <- function(
     different = rows$different,
     !!!lapply(checks[sample_columns], in_printed_digits),
     unit = rows$unit,
-    change_recomputed = allowed_range(checks$change_pct),
+    change_recomputed = ifelse(low == high, low, paste(low, "to", high)),
     recomputed_verdict(checks$different, rows)
   )
   tibble::new_tibble(
@@ -204,12 +206,6 @@ in_printed_digits <- function(check) {
   format <- paste0("%.", printed_decimals(check$printed), notation)
   ours <- round_as_papers(check$recomputed, format)
   ifelse(is.na(check$recomputed), check$printed, ours)
-}
-
-allowed_range <- function(check) {
-  low <- round_as_papers(check$low, "%.1f")
-  high <- round_as_papers(check$high, "%.1f")
-  ifelse(low == high, low, paste(low, "to", high))
 }
 
 recomputed_verdict <- function(check, rows) {
