@@ -7,12 +7,18 @@ adjust_tests <- function(evidence, rules) {
   n_tests <- sum(!is.na(tests$method))
   paired <- tests$method %in% "paired"
   if (rules$in_rounds) {
-    tests[paired, ] <- as_rounds(
-      tests[paired, ],
-      evidence$blocks[paired, ],
-      rules$alpha,
-      n_tests
+    # These are the intervals on which `measure_runs()` stopped. They allow for
+    # its looks, and for all the comparisons that it made.
+    rounds <- evidence$blocks[paired, ]
+    made <- tibble(
+      rounds_interval(rounds$n, rounds$mean, rounds$sd, rules$alpha, n_tests),
+      direction = sign(rounds$mean),
+      smallest_p = 0,
+      step = NA_real_,
+      note = "Paired by round; the interval allows for stopping early."
     )
+    columns <- intersect(names(made), names(tests))
+    tests[paired, columns] <- made[columns]
   }
   tests$too_few <- tests$smallest_p > lone_alpha(rules, n_tests)
 
@@ -31,21 +37,6 @@ adjust_tests <- function(evidence, rules) {
   adjust <- if (rules$in_rounds) "bonferroni" else rules$adjust
   tests$p.adjusted <- stats::p.adjust(tests$p.value, adjust)
   tests$significant <- tests$p.adjusted <= rules$alpha
-  tests
-}
-
-# The intervals on which `measure_runs()` stopped. They allow for its looks, and
-# for all the comparisons that it made.
-as_rounds <- function(tests, blocks, alpha, n_tests) {
-  interval <- rounds_interval(blocks$n, blocks$mean, blocks$sd, alpha, n_tests)
-  made <- tibble(
-    interval[intersect(names(interval), names(tests))],
-    direction = sign(blocks$mean),
-    smallest_p = 0,
-    step = NA_real_,
-    note = "Paired by round; the interval allows for stopping early."
-  )
-  tests[names(made)] <- made
   tests
 }
 

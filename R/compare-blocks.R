@@ -44,7 +44,7 @@ no_blocks <- function(n) {
 pair_blocks <- function(rows, labels, job, n_pairs) {
   labels <- vctrs::vec_slice(labels, rows$row)
   pair <- pair_of(rows$side)
-  block <- vctrs::vec_group_id(vctrs::data_frame(pair = pair, labels = labels))
+  block <- group_ids(pair, labels)
   n <- attr(block, "n")
   owner <- group_rows(pair, block, n)
   sides <- sort_groups(rows$value, 2L * block - !is_later(rows$side), 2L * n)
@@ -84,16 +84,11 @@ pair_blocks <- function(rows, labels, job, n_pairs) {
 # of a sweep do. Gives each block the lowest number among those it is linked to.
 link_blocks <- function(rows, block, job, n) {
   job <- vctrs::vec_slice(job, rows$row)
-  group <- vctrs::vec_group_id(vctrs::data_frame(
-    pair = pair_of(rows$side),
-    job = job
-  ))
+  group <- group_ids(pair_of(rows$side), job)
   n_jobs <- attr(group, "n")
   confounds <- group_distinct(rows$side, group, n_jobs)[group] == 1 &
     !is.na(job)
-  links <- vctrs::vec_unique(vctrs::data_frame(group = group, block = block)[
-    confounds,
-  ])
+  links <- vctrs::vec_unique(tibble(group, block)[confounds, ])
   unit <- seq_len(n)
   repeat {
     own <- unit[links$block]

@@ -55,30 +55,14 @@ gather_evidence <- function(index, pairs, rules) {
 
 test_replicates <- function(replicates, rules) {
   pairs <- vctrs::data_frame(
-    before = replicates$before,
-    after = replicates$after,
-    blocks = replicates$blocks,
+    !!!replicates[c("before", "after", "blocks", "order")],
     blocked = replicates$blocks$blocked,
-    noise = rules$noise %||% NA_real_,
-    order = replicates$order
+    noise = rules$noise %||% NA_real_
   )
   present <- pairs$before$n > 0 & pairs$after$n > 0
-  pairs <- keep_rows(pairs, present)
+  pairs <- vctrs::vec_slice(pairs, present)
   tests <- test_samples(pairs, replicates$value, rules$test, rules$alpha)
   restore_rows(tests, present)
-}
-
-keep_rows <- function(data, kept) {
-  if (all(kept)) data else vctrs::vec_slice(data, kept)
-}
-
-# The reverse, with `NA` in the rows that were not kept.
-restore_rows <- function(data, kept) {
-  if (all(kept)) {
-    data
-  } else {
-    vctrs::vec_slice(data, replace(cumsum(kept), !kept, NA))
-  }
 }
 
 # Ranks do not see a slow tail, so a change that they put within the tolerance
@@ -94,19 +78,14 @@ means_agree <- function(replicates, tests, tolerance, rules) {
   ln_ratio <- log(means$after$mean / means$before$mean)
   ln_ratio[blocks$blocked] <- blocks$of_means$mean[blocks$blocked]
 
-  ends <- c("conf.low", "conf.high")
   point <- percent_from_ln(ln_ratio)
-  interval <- tibble(conf.low = point, conf.high = point)
+  interval <- vctrs::data_frame(conf.low = point, conf.high = point)
   plain <- !blocks$blocked & can_test(means$before) & can_test(means$after)
-  interval[plain, ] <- welch_test(
-    means$before[plain, ],
-    means$after[plain, ],
-    rules$alpha
-  )[ends]
+  welch <- welch_test(means$before[plain, ], means$after[plain, ], rules$alpha)
+  interval[plain, ] <- welch[names(interval)]
   paired <- blocks$blocked & blocks$of_means$n > 1
-  interval[paired, ] <- mean_ratio_test(blocks$of_means[paired, ], rules$alpha)[
-    ends
-  ]
+  by_block <- mean_ratio_test(blocks$of_means[paired, ], rules$alpha)
+  interval[paired, ] <- by_block[names(interval)]
   widen <- function(end) {
     reach <- ln_from_percent(end) - ln_ratio
     percent_from_ln(ln_ratio + tests$widening[at] * reach)
@@ -124,8 +103,6 @@ sample_node_hours <- function(index) {
   if (!is.numeric(hours)) {
     return(rep(NA_real_, sample_count(index)))
   }
-  known <- is.finite(hours)
-  n <- sample_count(index)
-  total <- group_sum(hours[known], index$sample[known], n)
-  replace(total, tabulate(index$sample[known], n) == 0, NA)
+  known <- sort_groups(as.double(hours), index$sample, sample_count(index))
+  known$n * known$mean
 }

@@ -21,10 +21,8 @@ pilot_noise <- function(index, change, noise, rules) {
   )
   pilot <- series_noise(index, samples)
   measured <- is_true(pilot$cv > 0)
-  pilot$cv[!measured] <- if (is.null(noise)) {
-    pilot$cv[!measured]
-  } else {
-    noise / 100
+  if (!is.null(noise)) {
+    pilot$cv[!measured] <- noise / 100
   }
   pilot$note <- join_notes(
     note_if(
@@ -80,11 +78,7 @@ rank_noise <- function(index, samples, change) {
   pairs <- total(own$n * (own$n - 1))
   share <- total(wins - own$n) / pairs
   known <- is_true(share > 0.5 & share < 1 & total(own$n - 1) >= 9)
-  replace(
-    shift / sqrt(2) / stats::qnorm(replace(share, !known, NA)),
-    !known,
-    NA
-  )
+  shift / sqrt(2) / stats::qnorm(replace(share, !known, NA))
 }
 
 series_noise <- function(index, samples) {
@@ -92,21 +86,13 @@ series_noise <- function(index, samples) {
   total <- function(x) group_sum(x, series, nrow(index$key))
   df <- ifelse(is_true(samples$n > 1 & samples$mean > 0), samples$n - 1, 0)
   variance <- ifelse(df > 0, (samples$sd / samples$mean)^2, 0)
+  timed <- series_of(index)[!is.na(times_or_na(index$runs))]
+  smallest <- group_first(series, nrow(index$key), samples$n == 0, samples$n)
   tibble(
     cv = finite_or_na(sqrt(total(df * variance) / total(df))),
     df = total(df),
-    timed = group_sum(
-      !is.na(times_or_na(index$runs)),
-      series_of(index),
-      nrow(index$key)
-    ) >
-      0,
-    n_now = samples$n[group_first(
-      series,
-      nrow(index$key),
-      samples$n == 0,
-      samples$n
-    )],
+    timed = tabulate(timed, nrow(index$key)) > 0,
+    n_now = samples$n[smallest],
     in_jobs = total(samples$n) < total(sort_samples(index)$n),
     coarse = total(is_coarse(sample_spread(samples)$step_pct)) > 0
   )

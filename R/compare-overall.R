@@ -8,7 +8,7 @@ overall_cost <- function(x, confidence) {
 
   matched <- which(x$mean_before > 0 & x$mean_after > 0 & !is.na(x$better))
   n_matched <- count(matched)
-  x <- as_comparison(x[matched, ])
+  x <- x[matched, ]
   costs <- cost_sign(x$better) * log(x$mean_after / x$mean_before)
   cost <- group_sum(costs, phase[matched], length(phases))
 
@@ -60,35 +60,31 @@ errors_from_swings <- function(x, phase) {
   # gone, so each phase also stands in for the other.
   before <- side("before", (share_before + share_after) / 2)
   after <- side("after", (share_before + share_after) / 2)
+  variances <- cbind(before$variance, after$variance)
   tibble(
     phase = group_rows(phase, set),
-    variance = pmax(apart, before$variance + after$variance),
-    df = welch_error(
-      before$variance,
-      before$df + 1,
-      after$variance,
-      after$df + 1
-    )$df %|%
-      Inf
+    variance = pmax(apart, rowSums(variances)),
+    df = welch_df(variances, cbind(before$df, after$df))
   )
 }
 
 # Without times, the metrics of one app may come from the same runs.
 errors_from_spread <- function(x, phase) {
-  variances <- mean_variances(x)
+  variance <- function(side) {
+    column <- \(name) x[[paste0(name, "_", side)]]
+    n <- replace(effective_runs(x, side), column("replicates") < 2, NA)
+    variance_of_ln_mean(n, column("mean"), column("sd"))
+  }
   error <- welch_error(
-    variances$before,
+    variance("before"),
     x$replicates_before,
-    variances$after,
+    variance("after"),
     x$replicates_after
   )
   df <- replace(error$df, is_true(error$sd == 0), Inf)
 
   same_runs <- intersect(c("system", "app", "nodes"), result_key(x))
-  set <- vctrs::vec_group_id(tibble(
-    phase,
-    runs = rank_rows(key_of(x)[same_runs])
-  ))
+  set <- group_ids(phase, rank_rows(key_of(x)[same_runs]))
   n <- attr(set, "n")
   tibble(
     phase = group_rows(phase, set, n),

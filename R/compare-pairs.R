@@ -54,6 +54,16 @@ pair_samples <- function(index, baseline, call = caller_env()) {
   pairs
 }
 
+# A side is one phase of one pair: pair i has the sides 2i - 1 (the baseline)
+# and 2i.
+pair_of <- function(side) {
+  (side + 1L) %/% 2L
+}
+
+is_later <- function(side) {
+  side %% 2L == 0L
+}
+
 # Two partitions, say, are two systems, and so never one series.
 warn_unpaired <- function(index, pairs) {
   sorted <- sort_samples(index)

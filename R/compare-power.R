@@ -70,7 +70,11 @@ runs_needed <- function(
   }
   by <- select_columns({{ by }}, runs)
   as_argument_error(rlang::check_required(change))
-  check_change(change)
+  valid <- is.numeric(change) && length(change) > 0 && all(is.finite(change))
+  if (!valid || any(change == 0 | change <= -100)) {
+    expected <- "percentages above -100, other than 0"
+    abort_argument(change, expected, "change", rlang::current_env())
+  }
   check_probability(power)
   rules <- comparison_rules(
     test,
@@ -111,14 +115,6 @@ runs_needed <- function(
     )
   )
   new_result("needs", vctrs::vec_slice(index$key, plan$series), own)
-}
-
-check_change <- function(change, call = caller_env()) {
-  valid <- is.numeric(change) && length(change) > 0 && all(is.finite(change))
-  if (!valid || any(change == 0 | change <= -100)) {
-    expected <- "percentages above -100, other than 0"
-    abort_argument(change, expected, "change", call)
-  }
 }
 
 needs_shape <- list(

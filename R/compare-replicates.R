@@ -1,5 +1,4 @@
-# Arranges the index's replicates into pairs. A side is one phase of one pair:
-# pair i has the sides 2i - 1 (the baseline) and 2i.
+# Arranges the index's replicates into pairs, side by side.
 
 # For each pair:
 # * `before` and `after`, which point into the sorted `value`, and `means`,
@@ -36,7 +35,10 @@ find_replicates <- function(index, pairs, rules) {
   value <- sorted$value
   blocks <- no_blocks(n)
   if (!is.null(rules$block)) {
-    rows <- side_rows(index, pairs, single_runs)
+    rows <- side_rows(index, pairs, function(index, phases) {
+      rows <- finite_rows(index, which(phase_of(index) %in% phases))
+      merge_runs(index, rows, unit = NULL)
+    })
     job <- if (by_job) index$runs[["job"]]
     blocks <- pair_blocks(rows, index$runs[rules$block], job, n)
     blocks$table$start <- blocks$table$start + length(value)
@@ -67,20 +69,6 @@ side_rows <- function(index, pairs, replicates_of) {
     rows
   })
   Reduce(vctrs::vec_rbind, parts)
-}
-
-# As `phase_replicates()`, for a test that takes each run as given.
-single_runs <- function(index, phases) {
-  rows <- which(is.finite(index$value) & phase_of(index) %in% phases)
-  merge_runs(index, rows, unit = NULL)
-}
-
-pair_of <- function(side) {
-  (side + 1L) %/% 2L
-}
-
-is_later <- function(side) {
-  side %% 2L == 0L
 }
 
 side_columns <- c("start", "n", "mean", "sd")

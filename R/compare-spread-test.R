@@ -86,17 +86,10 @@ test_spreads <- function(index, pairs, alpha) {
   neighbours <- rowSums(by_side(level_moves)) > 0 &
     !is.na(rowSums(by_side(rho)))
   enough <- rowSums(by_side(n >= fewest_for_spread)) == 2
-  measured <- vapply(
-    seq_len(nrow(pairs)),
-    function(i) {
-      if (enough[i]) {
-        both_spreads(values[sides[i, ]], neighbours[i])
-      } else {
-        matrix(NA_real_, 3, 2)
-      }
-    },
-    matrix(0, 3, 2)
-  )
+  measured <- array(NA_real_, c(3, 2, nrow(pairs)))
+  for (i in which(enough)) {
+    measured[,, i] <- both_spreads(values[sides[i, ]], neighbours[i])
+  }
   part <- \(i) matrix(measured[i, , ], ncol = 2, byrow = TRUE)
   spread <- part(1)
   variance <- part(2) * by_side(bunching_factor(replicates, size))
@@ -108,7 +101,7 @@ test_spreads <- function(index, pairs, alpha) {
     (is.na(ln_ratio) | ifelse(ln_ratio > 0, coarse[, 2], coarse[, 1]))
   ln_ratio[too_coarse] <- NA
   df <- welch_df(variance, by_side(n - 1))
-  test <- t_inference(ln_ratio, sqrt(rowSums(variance)), df, 1 - alpha)
+  test <- ratio_t_test(ln_ratio, sqrt(rowSums(variance)), df, alpha)
   tested <- !is.na(ln_ratio)
   left_out <- rowSums(by_side(not_positive))
   tibble(
@@ -116,7 +109,7 @@ test_spreads <- function(index, pairs, alpha) {
     replicates_after = n[pairs$after],
     spread_before = 100 * spread[, 1],
     spread_after = 100 * spread[, 2],
-    !!!lapply(test[c("estimate", "conf.low", "conf.high")], percent_from_ln),
+    test[c("estimate", "conf.low", "conf.high")],
     method = replace(c("all pairs", "neighbours")[1 + neighbours], !tested, NA),
     statistic = test$statistic,
     df = replace(df, !tested, NA),
@@ -124,10 +117,9 @@ test_spreads <- function(index, pairs, alpha) {
     note = join_notes(
       note_if(
         !enough,
-        paste(
-          "A spread needs",
-          fewest_for_spread,
-          "runs or jobs in each phase."
+        sprintf(
+          "A spread needs %d runs or jobs in each phase.",
+          fewest_for_spread
         )
       ),
       note_if(

@@ -28,28 +28,20 @@ can_test <- function(samples) {
   is_true(samples$n >= 2 & is.finite(samples$mean) & is.finite(samples$sd))
 }
 
-# Each pair's method, or `NA`.
-choose_methods <- function(pairs, test) {
-  chosen <- rep(NA_character_, nrow(pairs))
-  if (test != "auto") {
-    return(replace(chosen, pairs$replicated, test))
-  }
-  for (method in test_methods()) {
-    chosen[is.na(chosen) & is_true(method$applies(pairs))] <- method$name
-  }
-  chosen
-}
-
 # One row for each pair, all `NA` where no test can be made.
 test_samples <- function(pairs, value, test, alpha) {
   pairs <- pair_facts(pairs, value)
-  chosen <- choose_methods(pairs, test)
   tests <- vctrs::vec_init(no_tests(), nrow(pairs))
-  for (method in test_methods()[unique(chosen[!is.na(chosen)])]) {
-    rows <- which(chosen == method$name)
-    made <- method$run(vctrs::vec_slice(pairs, rows), value, alpha)
-    made$method <- method$name
-    tests <- vctrs::vec_assign(tests, rows, made[names(tests)])
+  open <- rep(TRUE, nrow(pairs))
+  for (method in if (test == "auto") test_methods() else test_methods()[test]) {
+    applies <- if (test == "auto") method$applies(pairs) else pairs$replicated
+    rows <- which(open & applies)
+    if (length(rows) > 0) {
+      made <- method$run(vctrs::vec_slice(pairs, rows), value, alpha)
+      made$method <- method$name
+      tests <- vctrs::vec_assign(tests, rows, made[names(tests)])
+      open[rows] <- FALSE
+    }
   }
   tests <- allow_for_order(tests, pairs, alpha)
   if (test == "auto") use_separation(tests, pairs, value, alpha) else tests

@@ -54,17 +54,18 @@ critical_trend <- function(n) {
 order_inflation <- function(sides) {
   # These matrices have a row for the baseline, and one for the later phase.
   n <- matrix(sides$n, 2)
-  waves <- matrix(count_waves(n), 2)
-  rho <- unbiased_rho(sides$lag, n)
+  known <- n[1, ] >= fewest_in_order & n[2, ] >= 2
+  both <- \(x) matrix(x, 2)[, known, drop = FALSE]
+  n <- both(n)
+  rho <- unbiased_rho(both(sides$lag), n)
 
-  order <- inflation_of_both(n, rho, sides$swing, waves)
+  order <- inflation_of_both(n, rho, both(sides$swing))
   few_later <- n[2, ] < fewest_in_order
   order[few_later, ] <- inflation_of_baseline(n, rho[1, ])[few_later, ]
-  order[n[1, ] < fewest_in_order | n[2, ] < 2, ] <- NA
-  order
+  restore_rows(order, known)
 }
 
-inflation_of_both <- function(n, rho, swing, waves) {
+inflation_of_both <- function(n, rho, swing) {
   # From one run to the next.
   rho <- believable_rho(colSums(n * rho) / colSums(n))
   near <- (1 + rho) / (1 - rho)
@@ -73,7 +74,7 @@ inflation_of_both <- function(n, rho, swing, waves) {
   # In slow swings, which one lag does not see. The shorter phase weighs more.
   weight <- 1 / n / rep(colSums(1 / n), each = 2)
   slow <- colSums(weight * swing)
-  slow_df <- 1 / colSums(weight^2 / waves)
+  slow_df <- 1 / colSums(weight^2 / count_waves(n))
 
   vctrs::data_frame(factor = pmax(near, slow), df = pmin(near_df, 4 * slow_df))
 }

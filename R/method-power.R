@@ -87,7 +87,7 @@ power_in_order <- function(n, shift, df, critical, alpha) {
     chance <- (c(point, (5 * point) %% 13) + 0.5) / 13
     rho <- unbiased_rho(stats::qnorm(chance[1], -1 / n, lag_sd), n)
     swing <- stats::qchisq(chance[2], 2 * waves) / (2 * waves)
-    order <- inflation_of_both(both(n), both(rho), both(swing), both(waves))
+    order <- inflation_of_both(both(n), both(rho), both(swing))
     widened <- critical_t(alpha, pmin(df, order$df)) * sqrt(order$factor)
     needed <- pmax(critical, widened)
     power <- power + stats::pt(needed, df, shift, lower.tail = FALSE) / 13

@@ -9,7 +9,7 @@ use_separation <- function(tests, pairs, value, alpha) {
   at <- which(
     pairs$replicated & pairs$positive & spread_is_real(pairs$before, pairs)
   )
-  test <- vctrs::vec_slice(tests, at)
+  test <- vctrs::vec_slice(tests[c("estimate", "conf.low", "conf.high")], at)
   before <- vctrs::vec_slice(pairs$before, at)
   after <- vctrs::vec_slice(pairs$after, at)
 
@@ -23,11 +23,10 @@ use_separation <- function(tests, pairs, value, alpha) {
 
   low <- pmax(test$conf.low, percent_from_ln(lowest - reach), na.rm = TRUE)
   high <- pmin(test$conf.high, percent_from_ln(highest + reach), na.rm = TRUE)
-  test$conf.low <- pmin(low, test$estimate)
-  test$conf.high <- pmax(high, test$estimate)
-  test$p.value <- pmin(test$p.value, p_value, na.rm = TRUE)
-  test$smallest_p <- rep(0, length(at))
-  tests <- vctrs::vec_assign(tests, at, test)
+  tests$conf.low[at] <- pmin(low, test$estimate)
+  tests$conf.high[at] <- pmax(high, test$estimate)
+  tests$p.value[at] <- pmin(tests$p.value[at], p_value, na.rm = TRUE)
+  tests$smallest_p[at] <- 0
 
   # Fieller's interval can reach below a ratio of zero.
   tests$conf.low <- pmax(tests$conf.low, -100)

@@ -7,7 +7,7 @@
 #   what its estimate is.
 # * `applies(pairs)` says for which pairs `test = "auto"` should choose it. Of
 #   several that apply, the highest `priority` wins.
-# * `run(pairs, value, alpha)` returns a tibble with the columns of
+# * `run(pairs, value, alpha)` returns a data frame with the columns of
 #   `no_tests()`, apart from `method`.
 # * A `textbook` test can be asked for by name, and then takes the runs as
 #   given.
@@ -21,16 +21,7 @@ new_method <- function(
   priority,
   textbook = FALSE
 ) {
-  list(
-    name = name,
-    label = label,
-    title = title,
-    estimate = estimate,
-    applies = applies,
-    run = run,
-    priority = priority,
-    textbook = textbook
-  )
+  as.list(environment())
 }
 
 # What is known of a test once it has run. Besides broom's columns:
@@ -73,29 +64,32 @@ test_field <- function(names, field) {
 # The test of a ratio whose logarithm has an error that follows a t
 # distribution.
 ratio_t_test <- function(ln_ratio, std_error, df, alpha) {
-  statistic <- finite_or_na(ln_ratio / std_error)
-  margin <- critical_t(alpha, df) * std_error
-  tibble(
-    estimate = percent_from_ln(ln_ratio),
-    conf.low = percent_from_ln(ln_ratio - margin),
-    conf.high = percent_from_ln(ln_ratio + margin),
-    statistic = statistic,
-    p.value = 2 * stats::pt(-abs(statistic), df),
+  test <- t_inference(ln_ratio, std_error, df, 1 - alpha)
+  ends <- c("estimate", "conf.low", "conf.high")
+  vctrs::data_frame(
+    !!!lapply(test[ends], percent_from_ln),
+    test[c("statistic", "p.value")],
     df = as.double(df),
     direction = sign(ln_ratio),
     smallest_p = 0
   )
 }
 
-critical_t <- function(alpha, df) {
-  on_distinct(df, \(df) stats::qt(1 - alpha / 2, df))
+t_inference <- function(estimate, std_error, df, confidence) {
+  margin <- critical_t(1 - confidence, df) * std_error
+  statistic <- finite_or_na(estimate / std_error)
+  vctrs::data_frame(
+    estimate = estimate,
+    std.error = std_error,
+    conf.low = estimate - margin,
+    conf.high = estimate + margin,
+    statistic = statistic,
+    p.value = 2 * stats::pt(-abs(statistic), df)
+  )
 }
 
-# The `mean` and `sd` of the logarithms of each of `samples`.
-ln_moments <- function(value, samples) {
-  members <- sample_members(value, samples)
-  logs <- sort_groups(log(members$value), members$sample, nrow(samples))
-  logs[c("mean", "sd")]
+critical_t <- function(alpha, df) {
+  on_distinct(df, \(df) stats::qt(1 - alpha / 2, df))
 }
 
 sample_members <- function(value, samples) {
@@ -106,10 +100,7 @@ sample_members <- function(value, samples) {
 }
 
 sample_median <- function(value, samples) {
-  sample_quantile(
-    list(value = value, start = samples$start, n = samples$n),
-    0.5
-  )
+  sample_quantile(c(list(value = value), samples), 0.5)
 }
 
 # Each value's rank within its group. Tied values share their mean rank.

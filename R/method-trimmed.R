@@ -80,8 +80,8 @@ replicates_in_order <- function(index) {
 lag_one <- function(replicates, n_samples) {
   placed <- replicates[!is.na(replicates$position), ]
   n <- tabulate(placed$sample, n_samples)
-  moments <- serial_moments(placed$value, n, count_waves(n))
-  replace(unbiased_rho(moments$lag, n), n < fewest_in_order, NA)
+  lag <- order_moments(placed$value, n)$lag
+  replace(unbiased_rho(lag, n), n < fewest_in_order, NA)
 }
 
 # How many times the variance of a sample's mean grows because neighbouring
@@ -127,21 +127,8 @@ trimmed_means <- function(replicates, n_samples) {
 
 # The interval of `estimate`, from the standard error of its logarithm.
 ln_interval <- function(estimate, ln_error, df, alpha) {
-  margin <- stats::qt(1 - alpha / 2, df) * ln_error
+  margin <- critical_t(alpha, df) * ln_error
   list(low = estimate * exp(-margin), high = estimate * exp(margin))
-}
-
-t_inference <- function(estimate, std_error, df, confidence) {
-  margin <- stats::qt((1 + confidence) / 2, df) * std_error
-  statistic <- finite_or_na(estimate / std_error)
-  tibble(
-    estimate = estimate,
-    std.error = std_error,
-    conf.low = estimate - margin,
-    conf.high = estimate + margin,
-    statistic = statistic,
-    p.value = 2 * stats::pt(-abs(statistic), df)
-  )
 }
 
 # Satterthwaite's degrees of freedom for the sum of each row of `variances`.

@@ -45,7 +45,7 @@ welch_test <- function(before, after, alpha) {
     sqrt(var_after * (1 - g) + ratio^2 * var_before)
 
   untested <- is.na(p_value)
-  tibble(
+  vctrs::data_frame(
     estimate = ratio_percent(replace(ratio, untested, NA)),
     conf.low = ratio_percent((ratio - margin) / (1 - g)),
     conf.high = ratio_percent((ratio + margin) / (1 - g)),
@@ -77,25 +77,11 @@ welch_error <- function(variance_n, n, variance_m, m) {
 
 no_ratio_note <- "Zero or negative values allow no ratio."
 
-# The variance of the log of each mean of a comparison, `before` and `after`.
-mean_variances <- function(x) {
-  side <- function(name) {
-    column <- function(prefix) x[[paste0(prefix, "_", name)]]
-    n <- effective_runs(x, name)
-    variance_of_ln_mean(
-      replace(n, column("replicates") < 2, NA),
-      column("mean"),
-      column("sd")
-    )
-  }
-  list(before = side("before"), after = side("after"))
-}
-
 # How many independent runs a side of a comparison is worth. Runs within a job
 # count for nothing, and the spread of few jobs looks smaller than it is.
 effective_runs <- function(x, side) {
   n <- x[[paste0("n_", side)]]
-  replicates <- x[[paste0("replicates_", side)]] %||% n
+  replicates <- x[[paste0("replicates_", side)]]
   n <- ifelse(replicates < n, pmax(1, replicates - 1), n)
-  n / (as.double(column_or(x, "widening", 1)) %|% 1)^2
+  n / (x$widening %|% 1)^2
 }

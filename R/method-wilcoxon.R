@@ -32,7 +32,7 @@ enough_for_ranks <- function(n, m) {
 
 rank_statistics <- function(value, before, after) {
   ranks <- rank_samples(value, after$start, after$n, before$start, before$n)
-  ranks <- tibble::new_tibble(ranks)
+  ranks <- vctrs::new_data_frame(ranks)
   ranks$m <- as.double(after$n)
   ranks$n <- as.double(before$n)
   ranks$exact <- ranks$m < 50 & ranks$n < 50 & ranks$ties == 0
@@ -99,7 +99,7 @@ wilcoxon_test <- function(
     position[positive, , drop = FALSE]
   )
   all_equal <- is.na(ranks$step)
-  tibble(
+  vctrs::data_frame(
     estimate = percent_from_ln((ln_ratio[, 1] + ln_ratio[, 2]) / 2),
     conf.low = percent_from_ln(ln_ratio[, 3]),
     conf.high = percent_from_ln(ln_ratio[, 4]),

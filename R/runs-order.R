@@ -56,7 +56,8 @@ order_phases <- function(index, dependence) {
 }
 
 finite_rows <- function(index, rows) {
-  if (is.finite(sum(index$value))) rows else rows[is.finite(index$value[rows])]
+  all_finite <- length(rows) == 0 || is.finite(sum(index$value))
+  if (all_finite) rows else rows[is.finite(index$value[rows])]
 }
 
 # Unlike a history, a comparison can do without an order, so a column that gives

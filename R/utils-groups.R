@@ -50,6 +50,11 @@ group_rows <- function(data, group, n = max(group, 0L)) {
   vctrs::vec_slice(data, row)
 }
 
+# Puts the rows of `data` where `kept` is `TRUE`, and `NA` in the other rows.
+restore_rows <- function(data, kept) {
+  vctrs::vec_slice(data, replace(cumsum(kept), !kept, NA))
+}
+
 # Numbers the distinct combinations of the vectors, in order of appearance. The
 # attribute `n` is their count.
 group_ids <- function(...) {

@@ -150,8 +150,8 @@ show(
       1
     ),
     target(
-      "with times, over without",
-      over("perfshift", "perfshift, with times"),
+      "the same where runs have times",
+      over("matrixTests, Wilcoxon", "perfshift, with times"),
       2
     ),
     target(

@@ -1,4 +1,4 @@
-// Sorts values within groups and takes their moments.
+// Sorts values within groups, and takes their moments or those of their logarithms.
 
 #include <algorithm>
 #include <cmath>
@@ -72,4 +72,21 @@ cpp11::list sort_groups(cpp11::doubles value, cpp11::integers group, int n_group
   return cpp11::writable::list({"value"_nm = result, "start"_nm = start, "n"_nm = n,
                                 "dropped"_nm = dropped, "mean"_nm = mean,
                                 "sd"_nm = sd});
+}
+
+// The `mean` and `sd` of the logarithms of each sample, which must be positive.
+// `samples` has each one's `start` in `value`, counted from 0, and its `n`.
+[[cpp11::register]]
+cpp11::list ln_moments(cpp11::doubles value, cpp11::list samples) {
+  const cpp11::integers start(samples["start"]), n(samples["n"]);
+  std::vector<double> mean(n.size()), sd(n.size()), logs;
+  for (R_xlen_t s = 0; s < n.size(); ++s) {
+    const double* sample = sample_at(value, start[s], n[s]).value;
+    logs.assign(sample, sample + n[s]);
+    for (double& x : logs) x = std::log(x);
+    const Moments own = moments(logs.data(), n[s]);
+    mean[s] = own.mean;
+    sd[s] = own.sd;
+  }
+  return cpp11::writable::list({"mean"_nm = mean, "sd"_nm = sd});
 }

@@ -4,23 +4,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include <cpp11.hpp>
 
+#include "sorting.h"
+
 using namespace cpp11::literals;
 
 namespace {
-
-struct Sample {
-  const double* value;
-  int n;
-};
-
-Sample sample_at(const cpp11::doubles& value, int start, int n) {
-  if (start < 0 || n < 1 || start > value.size() - n) cpp11::stop("Unknown sample.");
-  return {REAL_RO(value) + start, n};
-}
 
 double count(Sample sample, double value) {
   const auto equal = std::equal_range(sample.value, sample.value + sample.n, value);
@@ -31,8 +24,8 @@ double tie_term(double count) { return count * count * count - count; }
 
 // The k-th smallest of the log ratios after[i] / before[j]. They form a matrix
 // that rises along rows and columns, so those below a pivot are easy to count.
-// Each round keeps, per row, the span of columns that may hold the answer
-// (Monahan 1984, ACM TOMS 10(3), 265-270).
+// A grid finds, per row, the span of columns that may hold the answer, and
+// random pivots narrow it (Monahan 1984, ACM TOMS 10(3), 265-270).
 class LogRatios {
  public:
   void assign(Sample after, Sample before) {
@@ -45,69 +38,78 @@ class LogRatios {
     for (int j = 0; j < before.n; ++j) {
       down[before.n - 1 - j] = -std::log(before.value[j]);
     }
-    centre_ = spread_ = 0;
-    for (const std::vector<double>* side : {&rows_, &columns_}) {
-      const size_t n = side->size();
-      centre_ += (*side)[n / 2];
-      spread_ = std::hypot(spread_, ((*side)[n - 1 - n / 6] - (*side)[n / 6]) / 3.3);
-    }
-    before_span_ = through_span_ = 0;
+    make_grid();
   }
 
   double select(int64_t k) {
-    // The two middle positions usually share a span.
-    if (k <= before_span_ || k > through_span_) {
-      const double tied = narrow(k);
-      if (!std::isnan(tied)) return tied;
+    int64_t low = 0, high = 0;
+    const int cell = cell_of(k);
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      low += from_[i] = columns_before(i, cell - grid_error);
+      high += to_[i] = columns_before(i, cell + grid_error + 1);
     }
-    const auto answer = rest_.begin() + (k - before_span_ - 1);
-    std::nth_element(rest_.begin(), answer, rest_.end());
-    return *answer;
+    // Ties, or an outlier that stretches the grid, can leave many candidates.
+    while (high - low > few) {
+      if (columns_.size() > 10000) cpp11::check_user_interrupt();
+      const double pivot = candidate(next_random() % (high - low));
+      int64_t below = count_below(pivot);
+      if (k <= below) {
+        to_.swap(edge_), high = below;
+        continue;
+      }
+      below = count_below(std::nextafter(pivot, INFINITY));
+      if (k <= below) return pivot;
+      from_.swap(edge_), low = below;
+    }
+    double rest[few], answer = -INFINITY;
+    int n = 0;
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      for (int j = from_[i]; j < to_[i]; ++j) rest[n++] = at(i, j);
+    }
+    // Counting needs no branches, so for a few values it is quicker than sorting.
+    for (int i = 0; i < n; ++i) {
+      int64_t below = low;
+      for (int j = 0; j < n; ++j) below += rest[j] < rest[i];
+      answer = std::max(answer, below < k ? rest[i] : answer);
+    }
+    return answer;
   }
 
  private:
+  static constexpr int few = 32;
+
   double at(size_t i, int j) const { return rows_[i] + columns_[j]; }
 
-  // Leaves few candidates in `rest_`, or returns the answer if it meets it.
-  // The first pivots are Newton's steps on a logistic curve through the counts,
-  // aimed just past k. Random ones then guarantee progress.
-  double narrow(int64_t k) {
-    const int64_t pairs = int64_t(rows_.size()) * columns_.size();
-    const int64_t few = std::max<int64_t>(rows_.size(), 32);
-    const auto logit = [pairs](double count) {
-      count = std::min(std::max(count, 0.5), pairs - 0.5);
-      return std::log(count / (pairs - count));
-    };
-    from_.assign(rows_.size(), 0);
-    to_.assign(rows_.size(), columns_.size());
-    edge_.resize(rows_.size());
-    int64_t low = 0, high = pairs, below = pairs / 2;
-    double pivot = centre_;
-    before_span_ = through_span_ = 0;
-    for (int round = 0; high - low > few; ++round) {
-      if (columns_.size() > 10000) cpp11::check_user_interrupt();
-      const bool aimed = round < 7 && spread_ > 0;
-      const double target = k + (high - k > k - low ? few : -few) / 4;
-      pivot = aimed ? pivot + spread_ * (logit(target) - logit(below))
-                    : candidate(next_random() % (high - low));
-      below = count_below(pivot);
-      if (k <= below) {
-        if (below < high) to_.swap(edge_), high = below;
-        continue;
-      }
-      if (!aimed) {
-        below = count_below(std::nextafter(pivot, INFINITY));
-        if (k <= below) return pivot;
-      }
-      if (below > low) from_.swap(edge_), low = below;
+  // Rounds the rows and the columns down to the cells of an even grid, on which
+  // counting needs no search. A sum's cell is that of its row plus that of its
+  // column. Sums that lie over `grid_error` cells apart are in their true order.
+  static constexpr int grid_error = 1;
+
+  void make_grid() {
+    cells_ = std::min<size_t>(16 * (rows_.size() + columns_.size()), 1 << 22);
+    const double range = (rows_.back() - rows_[0]) + (columns_.back() - columns_[0]);
+    const double scale = range > 0 ? (cells_ - 1) / range : 0;
+    for (std::vector<int>* each : {&row_cell_, &from_, &to_, &edge_}) each->resize(rows_.size());
+    for (size_t i = 0; i < rows_.size(); ++i) row_cell_[i] = (rows_[i] - rows_[0]) * scale;
+    before_cell_.assign(int((columns_.back() - columns_[0]) * scale) + 2, 0);
+    for (double column : columns_) ++before_cell_[int((column - columns_[0]) * scale) + 1];
+    std::partial_sum(before_cell_.begin(), before_cell_.end(), before_cell_.begin());
+  }
+
+  // How many sums of row `i` lie in the cells before `cell`.
+  int columns_before(size_t i, int cell) const {
+    return before_cell_[std::min<int>(std::max(cell - row_cell_[i], 0), before_cell_.size() - 1)];
+  }
+
+  // The cell that holds the k-th sum.
+  int cell_of(int64_t k) const {
+    int cell = 0;
+    for (int length = cells_; length > 1; length -= length / 2) {
+      int64_t count = 0;
+      for (size_t i = 0; i < rows_.size(); ++i) count += columns_before(i, cell + length / 2);
+      cell += (count < k) * (length / 2);
     }
-    rest_.clear();
-    for (size_t i = 0; i < rows_.size(); ++i) {
-      for (int j = from_[i]; j < to_[i]; ++j) rest_.push_back(at(i, j));
-    }
-    before_span_ = low;
-    through_span_ = high;
-    return NAN;
+    return cell;
   }
 
   // Pivots only affect speed. R's own generator is left untouched.
@@ -122,30 +124,20 @@ class LogRatios {
     return at(i, from_[i] + position);
   }
 
-  // Leaves each row's own count in `edge_`, held within its span. The rows are
-  // bisected in step and without branches, which a processor overlaps well.
+  // Leaves each row's own count in `edge_`, held within its span.
   int64_t count_below(double limit) {
-    const int rows = rows_.size(), columns = columns_.size();
-    int* edge = edge_.data();
-    int length = 1;
-    for (int i = 0; i < rows; ++i) length = std::max(length, to_[i] - from_[i]);
-    for (int i = 0; i < rows; ++i) edge[i] = std::min(from_[i], columns - length);
-    for (; length > 1; length -= length / 2) {
-      const int half = length / 2;
-      for (int i = 0; i < rows; ++i) edge[i] += half * (at(i, edge[i] + half - 1) < limit);
-    }
     int64_t count = 0;
-    for (int i = 0; i < rows; ++i) {
-      edge[i] = std::min(std::max(edge[i] + (at(i, edge[i]) < limit), from_[i]), to_[i]);
-      count += edge[i];
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      const auto is_below = [&](double column) { return rows_[i] + column < limit; };
+      const auto first = columns_.begin();
+      count += edge_[i] = std::partition_point(first + from_[i], first + to_[i], is_below) - first;
     }
     return count;
   }
 
-  double centre_ = 0, spread_ = 0;
-  int64_t before_span_ = 0, through_span_ = 0;
-  std::vector<double> rows_, columns_, rest_;
-  std::vector<int> from_, to_, edge_;
+  int cells_ = 0;
+  std::vector<double> rows_, columns_;
+  std::vector<int> row_cell_, before_cell_, from_, to_, edge_;
   uint64_t state_ = 1;
 };
 

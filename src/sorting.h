@@ -8,6 +8,19 @@
 #include <utility>
 #include <vector>
 
+#include <cpp11.hpp>
+
+// The `n` values that follow the first `start` of a sorted vector.
+struct Sample {
+  const double* value;
+  int n;
+};
+
+inline Sample sample_at(const cpp11::doubles& value, int start, int n) {
+  if (start < 0 || n < 1 || start > value.size() - n) cpp11::stop("Unknown sample.");
+  return {REAL_RO(value) + start, n};
+}
+
 template <typename T>
 class BucketSorter {
  public:

@@ -6,6 +6,8 @@
 
 #include <cpp11.hpp>
 
+#include "sorting.h"
+
 namespace {
 
 // Bisects on the value. Both ends move to averages that exist, so they meet.
@@ -41,14 +43,11 @@ cpp11::doubles_matrix<> select_walsh(cpp11::doubles value, cpp11::integers start
   cpp11::writable::doubles_matrix<> result(position.nrow(), position.ncol());
   for (int s = 0; s < position.nrow(); ++s) {
     if (s % 256 == 0) cpp11::check_user_interrupt();
-    if (start[s] < 0 || n[s] < 1 || start[s] > value.size() - n[s]) {
-      cpp11::stop("Unknown sample.");
-    }
+    const Sample own = sample_at(value, start[s], n[s]);
     for (int column = 0; column < position.ncol(); ++column) {
       const double k = position(s, column);
       const bool exists = k >= 1 && k <= n[s] * (n[s] + 1.0) / 2;
-      result(s, column) =
-          exists ? select_average(REAL_RO(value) + start[s], n[s], k) : NA_REAL;
+      result(s, column) = exists ? select_average(own.value, own.n, k) : NA_REAL;
     }
   }
   return result;
