@@ -106,7 +106,7 @@ announce_earlier <- function(task, earlier) {
 # rounds of the phases that it measures against each other would drown a fresh
 # loss. One phase alone adds to its old runs, as in a series of batch jobs.
 deciding_runs <- function(task) {
-  runs <- read_runs(task$path, keep_failed = TRUE)
+  runs <- read_runs(task$path)
   if (length(task$commands) == 1) {
     return(runs)
   }

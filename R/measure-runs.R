@@ -161,7 +161,7 @@
 #'   included, such as `"rm -rf out"`. It is not timed, and must succeed.
 #' @returns A tibble of [runs], as [read_runs()] gives for the stored table. It
 #'   has the earlier runs in `output` too, except the rounds that this call
-#'   replaces. [skipped_files()] lists the failed runs.
+#'   replaces. A failed run is a row with no `value`.
 #' @export
 #' @examplesIf .Platform$OS.type == "unix"
 #' commands <- c(before = "sleep 0.02", after = "sleep 0.04")
@@ -259,7 +259,7 @@ measure_runs <- function(
   if (is.null(output)) {
     measured$source <- NULL
   }
-  move_to_record(measured)
+  measured
 }
 
 # With nothing to compare, there is no answer to stop at. Ten runs are the

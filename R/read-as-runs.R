@@ -9,10 +9,10 @@
 #' as_runs(data.frame(Application = "solver", Elapsed = "1:02:03"))
 #' #> Read Application as app and Elapsed as value.
 #' #> Read the durations in Elapsed as seconds.
-#' #> # A tibble: 1 x 4
-#' #>   app    metric  value unit
-#' #>   <chr>  <chr>   <dbl> <chr>
-#' #> 1 solver Elapsed  3723 s
+#' #> # A tibble: 1 x 6
+#' #>   app    metric  value unit  failure failure_reason
+#' #>   <chr>  <chr>   <dbl> <chr> <chr>   <chr>
+#' #> 1 solver Elapsed  3723 s     <NA>    <NA>
 #' ```
 #'
 #' [read_runs()] applies the same rules to tables in files. Where a table could
@@ -57,14 +57,18 @@
 #'
 #' * `exit_code`, `returncode` or the like is not 0, or Slurm's `0:0`;
 #' * a column such as `state` or `status` holds words such as `COMPLETED` and
-#'   `ok`, and in this row says `FAILED`, `TIMEOUT`, `CANCELLED` or the like;
+#'   `ok`, and in this row says `FAILED`, `TIMEOUT`, `OUT_OF_MEMORY` or the like;
 #' * `success` is `FALSE`, or `failed` is `TRUE`;
 #' * `failure` is filled, as in a table that `perfshift read` wrote.
 #'
-#' Such rows are left out, counted in a message, and listed by
-#' [skipped_files()]. With `keep_failed = TRUE` they stay in the table, without
-#' a value. A job that is `RUNNING` or `PENDING` is treated likewise, but is no
-#' failure.
+#' Such a row stays in the table, with no `value`, and every analysis counts it.
+#' A job that is `RUNNING` or `PENDING` loses its value too, but is no failure.
+#' Nor is one that someone `CANCELLED`, unless it had already run 25% longer
+#' than its series' longest completed run.
+#'
+#' Under any other heading, words such as `failed` or `skipped` remove nothing,
+#' and raise a [doubt][runs]. If that column does say how the runs ended, name
+#' it: `columns = c(state = "validation")`.
 #'
 #' A `status` of only 0 and 1 is not used, as programs differ in which of them
 #' means success.
@@ -99,14 +103,15 @@
 #' @param columns Named character, or `NULL`. Maps our columns to yours, as in
 #'   `c(value = "mib_per_s", nodes = "writers")`. Name `value` several times for
 #'   one column per metric. `NA` keeps a column from being found. Besides the
-#'   columns of [runs], you can name `host` and `size`.
+#'   columns of [runs], you can name `host`, `size` and `state`.
 #' @param tz String. The time zone of times that name none.
 #' @param date_order `"dmy"`, `"mdy"`, `"ymd"`, or `NULL` to tell from the data.
 #' @param decimal_mark `"."`, `","`, or `NULL` to tell from the data.
 #' @param keep_failed Logical. `TRUE` keeps the failed runs as rows, with no
-#'   `value` and their cause in the column `failure`. So does a table that has
-#'   that column already.
-#' @returns A tibble of [runs]: our columns first, then your others.
+#'   `value` and their cause in the column `failure`. `FALSE` drops them for
+#'   good, and says how many.
+#' @returns A tibble of [runs]: our columns first, then your others, and last
+#'   `failure` and `failure_reason`.
 #' @export
 #' @examples
 #' timings <- data.frame(
@@ -122,7 +127,7 @@ as_runs <- function(
   tz = "UTC",
   date_order = NULL,
   decimal_mark = NULL,
-  keep_failed = FALSE
+  keep_failed = TRUE
 ) {
   check_dots()
   check_flag(keep_failed)
@@ -134,15 +139,8 @@ as_runs <- function(
   runs <- mark_failures(runs)
   check_survivors(runs, rlang::current_env())
   warn_lookalikes(runs)
-  keep_failed <- keep_failed || has_failure_column(data)
-  if (!keep_failed) {
-    announce_left_out(runs)
-  }
-  earlier <- with_left_out(data)[-seq_len(nrow(data)), ]
-  if (nrow(earlier) > 0) {
-    runs <- bind_with_failures(list(runs, like_columns(earlier, runs)))
-  }
-  carry_over(runs, data, keep_failed)
+  attr(runs, "skipped") <- attr(data, "skipped")
+  carry_over(returned_runs(with_saved_failures(runs), keep_failed), data)
 }
 
 synonym_list <- function() {

@@ -50,17 +50,6 @@ check_survivors <- function(runs, call = NULL) {
   }
 }
 
-# For a reader that is about to move its failed runs into the record.
-announce_left_out <- function(runs) {
-  if (has_failure_column(runs)) {
-    announce_failures(
-      runs,
-      "To keep them as rows, which survive any later step, give
-       {.code keep_failed = TRUE}."
-    )
-  }
-}
-
 # An input's name may change from run to run, or its size with the node count,
 # so it is no part of the key.
 warn_inputs <- function(runs) {

@@ -30,14 +30,11 @@
 #' # Failed runs
 #'
 #' A crash is quick, and would pass for a gain, so the analyses count failed
-#' runs beside the good ones. By default the table that you get has only the
-#' good runs, and remembers the others for [skipped_files()] and the analyses.
-#' If you then rename or filter its rows, or join it to another table, perfshift
-#' can no longer be sure which series a failed run belongs to, and warns.
-#'
-#' So give `keep_failed = TRUE` if you will change the table, or save it. Each
-#' failed run is then a row with no `value`. Its cause is in the column
-#' `failure`, and a sentence about it in `failure_reason`.
+#' runs beside the good ones. Each failed run is a row with no `value`. Its
+#' cause is in the column `failure`, and a sentence about it in
+#' `failure_reason`. Both are `NA` for a good run. So failed runs stay with the
+#' table when you filter, join or save it. For arithmetic of your own, take
+#' `subset(runs, is.na(failure))`.
 #'
 #' | Cause | Meaning | Counts as a failed run |
 #' |---|---|---|
@@ -45,6 +42,7 @@
 #' | `"truncated"`, `"empty"` | Its output stops early, or never starts | Yes |
 #' | `"reader"`, `"cell"` | Its output is recognised, but damaged | Yes |
 #' | `"unfinished"` | It is still running. `value_so_far` has its time | No |
+#' | `"cancelled"` | Someone cancelled it. `value_so_far` has its time | Only if that is 25% over its series' longest |
 #' | `"partial"` | Only a part is known, as of a requeued job | No |
 #' | `"copy"`, `"format"` and others | The file holds no runs to use | No |
 #'
@@ -92,7 +90,6 @@
 #' @param encoding String, or `NULL`. The encoding of all the text files, as in
 #'   [iconvlist()]. By default a file is UTF-8; one that is not is read as
 #'   UTF-16 if it shows that, and otherwise as Windows-1252, with a message.
-#' @param keep_failed Logical. `TRUE` keeps the failed runs as rows.
 #' @param exclude Character, or `NULL`. Globs for files to pass over, such as
 #'   `"*.err"`. Each may fit a file's name, a folder's name, or several names in
 #'   a row, as in `"old/warmup*"`.
@@ -117,8 +114,8 @@
 #' # A made-up table in which one run crashed
 #' path <- tempfile(fileext = ".csv")
 #' writeLines(c("seconds,exit_code", "101,0", "99,0", "2,139"), path)
+#' read_runs(path)
 #' skipped_files(read_runs(path))
-#' read_runs(path, keep_failed = TRUE)
 read_runs <- function(
   path,
   ...,
@@ -133,7 +130,7 @@ read_runs <- function(
   on_error = c("stop", "skip"),
   patterns = NULL,
   encoding = NULL,
-  keep_failed = FALSE,
+  keep_failed = TRUE,
   exclude = NULL,
   take = c("each", "first", "last", "sum"),
   cache = NULL
@@ -174,13 +171,7 @@ read_runs <- function(
     exclude = exclude
   )
   runs <- read_files(files, plan, cache, call)
-  if (!keep_failed) {
-    announce_left_out(runs)
-  }
-  runs <- move_to_record(runs, keep_failed)
-  if (!keep_failed) {
-    remember_record(runs)
-  }
+  runs <- returned_runs(runs, keep_failed)
   structure(runs, baseline = first_of_two(files$phase))
 }
 

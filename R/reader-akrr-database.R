@@ -2,8 +2,8 @@
 #'
 #' Reads the application kernel results that AKRR keeps in MariaDB, in the table
 #' `akrr_xdmod_instanceinfo` of `mod_akrr`. It only sends `SELECT` statements,
-#' with bound parameters, and fetches 500 results at a time. Failed runs are
-#' left out and counted; [skipped_files()] lists them.
+#' with bound parameters, and fetches 500 results at a time. A failed run is a
+#' row with no value, as in [read_runs()].
 #'
 #' @inheritParams read_runs
 #' @param con A DBI connection, such as one from the RMariaDB package.
@@ -43,7 +43,7 @@ read_akrr <- function(
   to = NULL,
   tz = "UTC",
   on_error = c("stop", "skip"),
-  keep_failed = FALSE
+  keep_failed = TRUE
 ) {
   check_dots()
   check_flag(keep_failed)
@@ -80,8 +80,5 @@ read_akrr <- function(
     failed_runs("failed", "AKRR marked the run as failed.", !!!failed[labels])
   }
   runs <- combine_runs(c(tables, list(marked)), from_logs = TRUE)
-  if (!keep_failed) {
-    announce_left_out(runs)
-  }
-  move_to_record(runs, keep_failed)
+  returned_runs(runs, keep_failed)
 }

@@ -154,13 +154,13 @@ for_batches <- function(
   call = caller_env(),
   tolerance = usual_tolerance
 ) {
-  roaming <- if (length(plan$filters) > 1) roaming_failures(plan, call)
+  unlabelled <- if (length(plan$filters) > 1) unlabelled_failures(plan, call)
   batches <- vector("list", length(which))
   bar <- start_progress("Fetching runs", length(which))
   for (i in seq_along(which)) {
     runs <- fetch_runs(batch_of(plan$runs, plan$filters[[which[i]]]), call)
     batches[[i]] <- hold_notices({
-      own <- with_roaming(runs, roaming, plan$key)
+      own <- with_unlabelled(runs, unlabelled, plan$key)
       index <- if (nrow(own) > 0) {
         new_index(own, plan$key, call, among, tolerance)
       }
@@ -180,7 +180,7 @@ for_batches <- function(
 # A run that crashed before it printed its labels may belong to series in any
 # batch, and not only in the one that holds its row. Returns such rows, or
 # `NULL`.
-roaming_failures <- function(plan, call) {
+unlabelled_failures <- function(plan, call) {
   outcomes <- lazy_outcomes(plan$runs)
   if (length(outcomes) == 0) {
     return(NULL)
@@ -203,13 +203,13 @@ roaming_failures <- function(plan, call) {
   rows[vctrs::vec_in(rows[plan$key], loose), ]
 }
 
-with_roaming <- function(runs, roaming, key) {
-  if (is.null(roaming)) {
+with_unlabelled <- function(runs, unlabelled, key) {
+  if (is.null(unlabelled)) {
     return(runs)
   }
-  runs <- runs[!vctrs::vec_in(runs[key], roaming[key]), ]
-  here <- belongs_somewhere(roaming[key], vctrs::vec_unique(runs[key]))
-  vctrs::vec_rbind(runs, roaming[here, ])
+  runs <- runs[!vctrs::vec_in(runs[key], unlabelled[key]), ]
+  here <- belongs_somewhere(unlabelled[key], vctrs::vec_unique(runs[key]))
+  vctrs::vec_rbind(runs, unlabelled[here, ])
 }
 
 check_fetched <- function(batches, counted, call) {

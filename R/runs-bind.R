@@ -32,3 +32,24 @@ column_type <- function(x) {
     class(x)[1]
   }
 }
+
+# Gives `rows` only columns that `runs` has, and their types, so that joining
+# them changes nothing in `runs`. A label that does not fit becomes unknown.
+like_columns <- function(rows, runs) {
+  kept <- union(names(runs), c(failure_columns, "source"))
+  rows <- rows[intersect(names(rows), kept)]
+  for (name in setdiff(intersect(names(rows), names(runs)), failure_columns)) {
+    own <- runs[[name]]
+    rows[[name]] <- if (is.factor(own)) {
+      factor(rows[[name]], union(levels(own), label_text(rows[[name]])))
+    } else {
+      tryCatch(
+        vctrs::vec_cast(rows[[name]], own),
+        vctrs_error = function(error) {
+          own[match(label_text(rows[[name]]), label_text(own))]
+        }
+      )
+    }
+  }
+  rows
+}

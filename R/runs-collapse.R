@@ -77,7 +77,7 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
 # The failed repetitions of one job are one failed run, as its good ones are one
 # good run.
 collapse_failures <- function(index, within) {
-  failed <- index$left_out
+  failed <- index$left_out[!is.na(index$left_out$.position), ]
   job <- failed[c(names(index$key), intersect("phase", names(failed)), within)]
   failed[!duplicated(job) | !vctrs::vec_detect_complete(failed[within]), ]
 }

@@ -9,8 +9,9 @@
 failure_causes <- c("failed", "truncated", "empty", "zero", "reader", "cell")
 
 # These are runs too, but say nothing of the machine: a job that has not ended,
-# and one of which only a part is known, since it was requeued or resized.
-pending_causes <- c("unfinished", "partial")
+# one that someone cancelled, and one of which only a part is known, since it
+# was requeued or resized.
+pending_causes <- c("unfinished", "cancelled", "partial")
 
 # A row with any other cause stands for a whole file that held no runs to use.
 # With these causes, nothing is wrong with that file.
@@ -38,7 +39,8 @@ has_failure_column <- function(runs) {
   if (is.null(cause)) {
     return(FALSE)
   }
-  other <- which(!cause %in% c(failure_causes, pending_causes, "", NA))
+  given <- which(!is.na(cause))
+  other <- given[!cause[given] %in% c(failure_causes, pending_causes, "")]
   length(other) == 0 ||
     (!is.null(runs[["failure_reason"]]) && all(is.na(runs[["value"]][other])))
 }
@@ -48,7 +50,7 @@ has_failure_column <- function(runs) {
 # succeeded comes back as it is. `weight` is as for `find_faults()`.
 mark_failures <- function(runs, weight = NULL) {
   faults <- find_faults(runs, weight)
-  if (is.null(faults) && !has_failure_column(runs)) {
+  if (is.null(faults) && all(is.na(failure_of(runs)))) {
     return(runs)
   }
   runs <- with_failure_columns(runs)
@@ -59,10 +61,10 @@ mark_failures <- function(runs, weight = NULL) {
   if (is.null(runs[["value"]])) {
     return(runs)
   }
-  running <- runs$failure %in% "unfinished" & !is.na(runs$value)
-  if (any(running)) {
+  cut_off <- runs$failure %in% c("unfinished", "cancelled") & !is.na(runs$value)
+  if (any(cut_off)) {
     so_far <- as.double(column_or(runs, "value_so_far", NA))
-    runs$value_so_far <- ifelse(running, runs$value, so_far)
+    runs$value_so_far <- ifelse(cut_off, runs$value, so_far)
   }
   runs$value[!is.na(runs$failure)] <- NA
   runs
@@ -101,6 +103,7 @@ announce_failures <- function(left_out, hint = NULL, weight = NULL) {
   failed <- count(failure_causes)
   reasons <- left_out$failure_reason[cause %in% failure_causes]
   unfinished <- count("unfinished")
+  cancelled <- count("cancelled")
   partial <- count("partial")
   counts <- c(
     if (failed > 0) "{failed} measurement{?s} whose run failed",
@@ -108,15 +111,14 @@ announce_failures <- function(left_out, hint = NULL, weight = NULL) {
     if (unfinished > 0 && failed == 0) {
       "{unfinished} run{?s} that had not finished"
     },
+    if (cancelled > 0) "{cancelled} job{?s} that someone cancelled",
     if (partial > 0) "{partial} job{?s} that ran in several parts"
   )
   if (length(counts) > 0) {
     inform(
       c(
         paste0("Left out ", paste(counts, collapse = ", and "), "."),
-        i = if (length(reasons) > 0) {
-          "In the first: {reasons[1]}"
-        },
+        i = if (failed > 0) "In the first: {reasons[1]}",
         i = if (failed > 0) hint
       ),
       "failed"

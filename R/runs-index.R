@@ -12,7 +12,8 @@
 #   converts it to the series' unit, or `NULL`) and `value` (in that unit). A
 #   value may still be missing or infinite: see `lost_runs()`.
 # * `left_out` has the rows that failed or were set aside (see runs-failed.R),
-#   with their `.position`. `resources` has those that only explain a result.
+#   with their `.position`, and the files that held no runs.
+# * `resources` has those that only explain a result.
 
 # The columns in `without` stay out of the key. `tolerance` is the user's.
 index_runs <- function(
@@ -42,8 +43,8 @@ new_index <- function(
   weight = NULL
 ) {
   baseline <- attr(runs, "baseline", exact = TRUE)
-  n_given <- nrow(runs)
-  runs <- mark_failures(with_left_out(runs), weight)
+  unread <- attr(runs, "unread", exact = TRUE)
+  runs <- mark_failures(with_saved_failures(runs), weight)
   cause <- if (has_failure_column(runs)) runs$failure
   left <- which(!is.na(cause))
   explains <- setdiff(explanatory_rows(runs), left)
@@ -74,15 +75,24 @@ new_index <- function(
 
   index$left_out <- with_failure_columns(vctrs::vec_slice(runs, left))
   index$left_out$.position <- left
-  # The function that made the record has already announced its rows.
-  fresh <- left <= n_given
-  announce_failures(index$left_out[fresh, ], weight = weight[left[fresh]])
+  overran <- overruns(index, "cancelled")
+  overran <- overran$row[overran$times > cancelled_late]
+  index$left_out$failure[overran] <- "failed"
+  announce_failures(index$left_out, weight = weight[left])
+  if (!is.null(unread)) {
+    unread <- like_columns(unread, index$left_out)
+    index$left_out <- vctrs::vec_rbind(index$left_out, unread)
+  }
   index$resources <- vctrs::vec_slice(runs, explains)
   index$tolerance <- tolerance_of(index$key, tolerance)
   index$n_series <- among$n_series %||% nrow(index$key)
   index$known <- new.env(parent = emptyenv())
   index
 }
+
+# A job that was cancelled after this many times its series' longest completed
+# run was probably stopped because it was slow, and so counts as failed.
+cancelled_late <- 1.25
 
 # Sorts the `good` runs into series and phases. A run that `failed` adds a
 # series only if it cannot belong to any other.
@@ -152,23 +162,6 @@ abort_all_failed <- function(call) {
     "empty",
     call = call
   )
-}
-
-# Evaluates `value` the first time that `name` is asked of this index.
-once <- function(index, name, value) {
-  if (!exists(name, index$known, inherits = FALSE)) {
-    assign(name, value, index$known)
-  }
-  index$known[[name]]
-}
-
-# "before" leads and a missing label trails. Others keep their order.
-phase_levels <- function(phase) {
-  labels <- as.character(unique(phase))
-  if (is.factor(phase)) {
-    labels <- labels[order(match(labels, levels(phase)))]
-  }
-  labels[order(!labels %in% "before", is.na(labels))]
 }
 
 announce_units <- function(units, unit, series, keys) {

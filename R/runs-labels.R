@@ -63,3 +63,12 @@ row_labels <- function(key, phase) {
   labels <- series_labels(key)
   if (length(unique(phase)) > 1) paste0(labels, ": ", phase) else labels
 }
+
+# "before" leads and a missing label trails. Others keep their order.
+phase_levels <- function(phase) {
+  labels <- as.character(unique(phase))
+  if (is.factor(phase)) {
+    labels <- labels[order(match(labels, levels(phase)))]
+  }
+  labels[order(!labels %in% "before", is.na(labels))]
+}

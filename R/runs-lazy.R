@@ -38,53 +38,39 @@ lazy_key <- function(runs, by, call) {
 # The names of the columns that may say how the runs ended. `mark_failures()`
 # decides whether they do, as it does in memory.
 lazy_outcomes <- function(runs) {
-  runs <- dplyr::ungroup(runs)
-  first <- fetch_rows(utils::head(runs, 1))
-  names <- setdiff(names(first), our_columns)
-  may_tell <- function(name) {
-    if (!may_hold_outcomes(first[[name]], outcome_key(name))) {
-      return(FALSE)
-    }
-    values <- dplyr::distinct(dplyr::select(runs, dplyr::all_of(name)))
-    values <- fetch_rows(utils::head(values, most_outcomes + 1))
-    is_named <- outcome_key(name) %in% outcome_names
-    nrow(values) <= most_outcomes &&
-      (is_named || length(outcome_columns(values)) > 0)
+  names <- colnames(runs)
+  has_few_values <- function(name) {
+    values <- dplyr::select(dplyr::ungroup(runs), dplyr::all_of(name))
+    count_rows(dplyr::distinct(values)) <= most_outcomes
   }
-  ours <- intersect(c("failure", "failure_reason"), names(first))
-  c(Filter(may_tell, names), ours)
+  c(
+    Filter(has_few_values, names[outcome_key(names) %in% outcome_names]),
+    intersect(failure_columns, names)
+  )
 }
 
-summarise_lazy <- function(runs, by, call = caller_env()) {
-  check_table(lazy_columns(runs), "value", arg = "runs", call = call)
-  key <- lazy_key(runs, by, call)
-  labels <- c(key, "phase", "metric", "unit", "better", lazy_outcomes(runs))
-  parts <- fetch_rows(lazy_moments(runs, intersect(labels, colnames(runs))))
+# The moments of the runs that agree in the columns `labels`, fetched.
+lazy_parts <- function(runs, labels) {
+  parts <- fetch_rows(lazy_moments(runs, labels))
   parts <- parts[as.double(parts$.rows) > 0, ]
-  check_rows(parts, "runs", call)
-
-  # A sample has several parts where its units, metrics or signs differ. Each
-  # part goes into the index as one run, whose value is the part's smallest.
-  index <- new_index(parts, key, call, weight = as.double(parts$.rows))
-  parts <- index$runs
-  if (nrow(parts) == 0) {
-    abort_all_failed(call)
+  # Whether a cancelled job failed depends on its own time, so those are split.
+  faults <- find_faults(parts, as.double(parts$.rows))
+  cancelled <- faults$row[faults$cause == "cancelled"]
+  if (length(cancelled) == 0) {
+    return(parts)
   }
-  sample <- index$sample
-  total <- function(x) group_sum(x %|% 0, sample, sample_count(index))
-  mean <- convert_values(parts$.mean, index$factor)
-  sd <- convert_values(parts$.sd, index$factor)
-  n <- as.double(parts$.n) * !is.na(mean)
-  samples <- list(n = total(n), dropped = total(parts$.rows - n))
-  samples$mean <- finite_or_na(total(n * mean) / samples$n)
-  squares <- total((n - 1) * sd^2) + total(n * (mean - samples$mean[sample])^2)
-  samples$sd <- finite_or_na(sqrt(squares / pmax(samples$n - 1, 0)))
-  samples$n <- as.integer(samples$n)
-  boxes <- tibble(!!!rlang::rep_named(box_columns, list(NA_real_)))
-  summary_table(index, samples, boxes, call)
+  tests <- lapply(names(outcome_columns(parts)), function(name) {
+    cells <- unique(as.character(parts[[name]][cancelled]))
+    cells <- cells[job_states(trim(cells)) %in% "cancelled"]
+    if (length(cells) > 0) rlang::expr(!!rlang::sym(name) %in% !!cells)
+  })
+  test <- Reduce(\(x, y) rlang::expr(!!x | !!y), tests[lengths(tests) > 0])
+  runs <- dplyr::mutate(runs, .own = ifelse(!!test, .data$value, NA))
+  fetch_rows(lazy_moments(runs, c(labels, ".own")))
 }
 
-# Only what every engine has: COUNT, SUM, MIN, AVG, STDDEV_SAMP, ABS and CASE.
+# Only what every engine has: COUNT, SUM, MIN, MAX, AVG, STDDEV_SAMP, ABS and
+# CASE.
 lazy_moments <- function(runs, labels) {
   # 1e0 is a double in SQL, so that whole numbers get means with every digit.
   # Written out in full, 1e308 would be too long a decimal for Spark.
@@ -106,6 +92,7 @@ lazy_moments <- function(runs, labels) {
       .mean = mean(.data$value, na.rm = TRUE),
       .sd = sd(.data$value, na.rm = TRUE),
       .min = min(.data$value, na.rm = TRUE),
+      .max = max(.data$value, na.rm = TRUE),
       .by = dplyr::all_of(c(labels, ".sign"))
     ) |>
     dplyr::rename(value = ".min")

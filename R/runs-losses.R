@@ -53,7 +53,7 @@ place_left_out <- function(index, rows) {
     row <- rep(set$rows, lengths(members))
     series <- as.integer(unlist(members, use.names = FALSE))
     weigh <- \(column) {
-      runs_stood_for(index, column, left_out, row, series, set$group)
+      crash_weight(index, column, left_out, row, series, set$group)
     }
     tibble(row = rows[row], series, weight = weigh("job") %|% weigh("source"))
   })
@@ -62,11 +62,11 @@ place_left_out <- function(index, rows) {
   placed
 }
 
-# A job or a file that crashed is one row, where one that succeeded may be a
-# hundred. So a failed row stands for its share of the runs that the average
+# One crashed log is one row, but stands for the 100 rows that a whole log
+# gives. So a failed row stands for its share of the runs that the average
 # good job or file (the `column`) gave its series. `group` joins the series that
 # the row cannot tell apart. `NA` where its job or file also gave good runs.
-runs_stood_for <- function(index, column, left_out, row, series, group) {
+crash_weight <- function(index, column, left_out, row, series, group) {
   good <- index$runs[[column]]
   if (is.null(good) || anyNA(good)) {
     return(rep(NA_real_, length(row)))
@@ -173,4 +173,27 @@ account_for_runs <- function(index) {
       nrow(index$resources),
     files = sum(!cause %in% c(failure_causes, pending_causes))
   )
+}
+
+# For the jobs that were left out for this `cause`, such as "unfinished", and
+# each `series` of times that they could belong to: their `row` of
+# `index$left_out`, and how many `times` as long as the series' longest
+# completed run they had run.
+overruns <- function(index, cause) {
+  so_far <- column_or(index$left_out, "value_so_far", NA)
+  rows <- which(index$left_out$failure == cause & !is.na(so_far))
+  if (length(rows) == 0 || is.null(index$value)) {
+    return(tibble(row = integer(), series = integer(), times = double()))
+  }
+  jobs <- place_left_out(index, rows)
+  unit <- as.character(column_or(index$left_out, "unit", NA))[jobs$row]
+  seconds <- \(value, unit) value * (parse_units(unit)$top %|% 1)
+  # From a database, a row may stand for several runs, up to its `.max`.
+  value <- index$runs[[".max"]] %||% index$runs$value
+  value <- finite_or_na(convert_values(value, index$factor))
+  longest <- group_max(value, series_of(index), nrow(index$key))
+  jobs$times <- seconds(as.double(so_far[jobs$row]), unit) /
+    seconds(longest, index$unit)[jobs$series]
+  is_time <- measures_time(index$unit, index$better)[jobs$series]
+  jobs[is_time & !is.na(jobs$times), ]
 }

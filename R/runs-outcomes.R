@@ -37,11 +37,12 @@ outcome_names <- c(
 state_regexes <- c(
   succeeded = "completed?|cd|ok|succe(ss|ssful|eded)|pass(ed)?|done|finished",
   failed = paste0(
-    "fail(ed|ure)?|f|cancell?ed( by.*|[ by]*\\+)?|ca|time[ _-]?out|to|",
+    "fail(ed|ure)?|f|time[ _-]?out|to|",
     "timed[ _-]?out|node_fail|nf|boot_fail|bf|deadline|dl|preempted|pr|",
     "out[ _]of[ _]me(mory|\\w*\\+)|oom|special_e\\w*\\+?|killed|crash(ed)?|",
     "abort(ed)?|err(or)?|segfault|step_failed|launch_fa\\w*\\+?"
   ),
+  cancelled = "cancell?ed( by.*|[ by]*\\+)?|ca",
   unfinished = paste0(
     "running|r|pending|pd|queued|suspended|s|requeued?\\w*\\+?|rq|resizing|rs|",
     "revoked|rv|completing|cg|configur\\w+\\+?|cf|skip(ped)?|",
@@ -71,15 +72,23 @@ find_faults <- function(data, weight = NULL) {
       })
     }
   }
+  # When the system kills a job, Slurm writes "CANCELLED" with no "by" and the
+  # signal 9. That is a crash. Any other cancelled job was stopped by someone.
+  any_cell <- function(regex) {
+    cells <- lapply(data[names(outcomes)], \(x) lower_ascii(trim(x[row])))
+    Reduce(`|`, lapply(cells, grepl, pattern = paste0("^(", regex, ")$")))
+  }
+  cause[any_cell(state_regexes[["cancelled"]])] <- "cancelled"
+  cause[any_cell("cancell?ed") & any_cell("\\d+:9")] <- "failed"
   list(row = row, cause = cause, reason = reason)
 }
 
 # For each column that tells how the runs ended, "failed", "unfinished" or `NA`
-# in each row. States come first, as they say more than codes do.
+# in each row. A cancelled job is unfinished here. States come first, as they
+# say more than codes do.
 outcome_columns <- function(data, weight = NULL) {
   keys <- outcome_key(names(data))
-  at <- order(match(keys, outcome_names))
-  at <- at[!names(data)[at] %in% our_columns]
+  at <- order(match(keys, outcome_names), na.last = NA)
   outcomes <- lapply(at, \(i) column_outcomes(data[[i]], keys[i], weight))
   names(outcomes) <- names(data)[at]
   outcomes[lengths(outcomes) > 0]
@@ -105,14 +114,9 @@ outcome_key <- function(names) {
   )
 }
 
-may_hold_outcomes <- function(x, key) {
-  is_text <- is.character(x) || is.factor(x)
-  is.atomic(x) && is.null(dim(x)) && (is_text || key %in% outcome_names)
-}
-
 # `NULL` unless the column says how the runs ended. `key` is its heading.
 column_outcomes <- function(x, key, weight) {
-  if (!may_hold_outcomes(x, key)) {
+  if (!is.atomic(x) || !is.null(dim(x))) {
     return(NULL)
   }
   distinct <- distinct_rows(list(x))
@@ -126,12 +130,10 @@ column_outcomes <- function(x, key, weight) {
   }
   outcome <- if (key %in% c(success_names, failure_names)) {
     flag_outcomes(text[given], key %in% success_names)
-  } else if (key %in% outcome_names) {
+  } else {
     rows <- group_sum(weight %||% rep(1, length(x)), distinct$id, length(text))
     code_outcomes(text[given], key) %||%
       state_outcomes(text[given], rows[given])
-  } else {
-    unnamed_outcomes(text[given])
   }
   if (!is.null(outcome)) {
     replace(rep(NA_character_, length(text)), given, outcome)[distinct$id]
@@ -144,17 +146,6 @@ flag_outcomes <- function(text, means_success) {
   yes <- text %in% c("true", "yes", "1")
   if (all(yes | text %in% c("false", "no", "0"))) {
     note_if(yes != means_success, "failed")
-  }
-}
-
-# Under a heading that we do not know, such as "verdict", every cell must be a
-# state that is spelt out, as SUCCESS and FAILED are. A word of one or two
-# letters, such as "F" or "TO", could mean anything there.
-unnamed_outcomes <- function(text) {
-  state <- job_states(text)
-  has_ended <- any(state %in% "succeeded" | startsWith(text, "fail"))
-  if (!anyNA(state) && has_ended && all(nchar(text) > 2 | text == "ok")) {
-    replace(state, state == "succeeded", NA)
   }
 }
 
@@ -178,13 +169,14 @@ state_outcomes <- function(text, rows) {
   state <- job_states(text)
   # Alone, "CA" and "PR" are places.
   is_word <- nchar(text) > 2 | text %in% c("ok", "cd")
-  ended <- any(is_word & state %in% c("succeeded", "failed"))
+  ended <- any(is_word & state %in% c("succeeded", "failed", "cancelled"))
   if (ended && sum(rows[!is.na(state)]) >= sum(rows) / 2) {
+    state[state %in% "cancelled"] <- "unfinished"
     replace(state, state %in% "succeeded", NA)
   }
 }
 
-# "succeeded", "failed", "unfinished" or `NA`.
+# "succeeded", "failed", "cancelled", "unfinished" or `NA`.
 job_states <- function(text) {
   text <- lower_ascii(text)
   state <- rep(NA_character_, length(text))

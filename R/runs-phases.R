@@ -31,7 +31,7 @@ label_phases <- function(runs, at, ..., settle = 0, tz = "UTC") {
   check_runs_table(runs)
   as_argument_error(rlang::check_required(at))
   given <- runs
-  runs <- with_left_out(runs)
+  runs <- with_saved_failures(runs)
   by_run <- is.numeric(at) && !all(is_true(is_epoch(at)))
   if (by_run) {
     check_table(runs, numeric = "run", hint = "Or give {.arg at} as a date.")
@@ -61,13 +61,12 @@ label_phases <- function(runs, at, ..., settle = 0, tz = "UTC") {
   if (any(settling)) {
     inform("Left out {sum(settling)} run{?s} made while settling.", "dropped")
   }
-  recorded <- seq_len(nrow(runs)) > nrow(given)
   runs <- runs[!settling, ]
   empty <- setdiff(labels, runs$phase)
   if (length(empty) > 0) {
     warn("No run falls in phase {.val {empty}}. Check {.arg at}.", "phase")
   }
-  carry_over(runs, given, moved = recorded[!settling])
+  carry_over(runs, given)
 }
 
 # A bare number could be seconds or days, so only 0 is taken.

@@ -44,6 +44,34 @@ summarise_index <- function(index, call = caller_env()) {
   summary_table(index, samples, sample_boxes(samples), call)
 }
 
+summarise_lazy <- function(runs, by, call = caller_env()) {
+  check_table(lazy_columns(runs), "value", arg = "runs", call = call)
+  key <- lazy_key(runs, by, call)
+  labels <- c(key, "phase", "metric", "unit", "better", lazy_outcomes(runs))
+  parts <- lazy_parts(runs, intersect(labels, colnames(runs)))
+  check_rows(parts, "runs", call)
+
+  # A sample has several parts where its units, metrics or signs differ. Each
+  # part goes into the index as one run, whose value is the part's smallest.
+  index <- new_index(parts, key, call, weight = as.double(parts$.rows))
+  parts <- index$runs
+  if (nrow(parts) == 0) {
+    abort_all_failed(call)
+  }
+  sample <- index$sample
+  total <- function(x) group_sum(x %|% 0, sample, sample_count(index))
+  mean <- convert_values(parts$.mean, index$factor)
+  sd <- convert_values(parts$.sd, index$factor)
+  n <- as.double(parts$.n) * !is.na(mean)
+  samples <- list(n = total(n), dropped = total(parts$.rows - n))
+  samples$mean <- finite_or_na(total(n * mean) / samples$n)
+  squares <- total((n - 1) * sd^2) + total(n * (mean - samples$mean[sample])^2)
+  samples$sd <- finite_or_na(sqrt(squares / pmax(samples$n - 1, 0)))
+  samples$n <- as.integer(samples$n)
+  boxes <- tibble(!!!rlang::rep_named(box_columns, list(NA_real_)))
+  summary_table(index, samples, boxes, call)
+}
+
 box_columns <- c("whisker_low", "q1", "median", "q3", "whisker_high")
 
 summary_table <- function(index, samples, boxes, call = caller_env()) {

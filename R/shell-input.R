@@ -6,7 +6,6 @@ shell_runs <- function(given) {
   check_not_input(given)
   conditions <- lapply(given[["where"]], parse_condition)
   reading <- given
-  reading$keep_failed <- TRUE
   reading$format <- given[["input_format"]]
   if (!is.null(given[["columns"]])) {
     reading$columns[given$columns == ""] <- NA

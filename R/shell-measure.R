@@ -40,7 +40,7 @@ shell_measure <- function(given) {
   gate_margin(given)
   check_rounds(given[["runs"]] %||% 1, "--runs", call = NULL)
   runs <- with_flags(measure_runs, given, commands = commands)
-  if (length(unique(runs$phase)) > 1) {
+  if (length(unique(runs$phase[is.na(runs$failure)])) > 1) {
     return(shell_verdict(runs, showing))
   }
   write(summarise_alone(runs))

@@ -13,3 +13,12 @@ find_parts <- function(prefix) {
   priority <- vapply(parts, function(part) part$priority %||% 0, 0)
   parts[order(-priority, names(parts), method = "radix")]
 }
+
+# Evaluates `value` the first time that `name` is asked of this index.
+# The answer lives as long as the index, which is one call.
+once <- function(index, name, value) {
+  if (!exists(name, index$known, inherits = FALSE)) {
+    assign(name, value, index$known)
+  }
+  index$known[[name]]
+}
