@@ -35,9 +35,8 @@ replicates_to_settle <- function(x, open, rules) {
 
 # Sentences, for any rows of a comparison.
 comparison_advice <- function(x) {
-  x <- as_comparison(x)
   fewest <- pmin(x$replicates_before, x$replicates_after)
-  once <- sum(is_untested(x) & fewest == 1 & !too_many_lost(x$lost_pct))
+  once <- sum(is_untested(x) & fewest == 1 & !x$more_failed)
   pooled <- unique(x$pooled[!is.na(x$pooled)])
   advice <- c(
     if (once > 0) {

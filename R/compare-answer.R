@@ -3,7 +3,8 @@
 comparison_answer <- function(x) {
   labels <- row_labels(key_of(x), x$phase)
   change <- format_percent(shown_change(x))
-  top <- which.min(urgency_rank(x))
+  rank <- urgency_rank(x)
+  top <- which.min(rank)
   worse <- sum(x$verdict == "worse")
   answer <- if (worse > 0 && nrow(x) == 1) {
     paste0("It got worse", if (nzchar(change)) paste(":", change), ".")
@@ -24,9 +25,9 @@ comparison_answer <- function(x) {
   }
 
   # Without these, "nothing is worse" would be read as "all is well".
-  failing <- sum(too_many_lost(x$lost_pct))
+  failing <- sum(x$more_failed)
   held <- which(x$gate_status %in% 3L & !is_untested(x))
-  held <- held[which.min(urgency_rank(x)[held])]
+  held <- held[which.min(rank[held])]
   caution <- if (failing > 0) {
     paste(
       "In",

@@ -44,7 +44,7 @@ compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
 examine_batch <- function(index, baseline, rules, call) {
   rules <- rules_for_runs(rules, index$runs)
   list(
-    evidence = gather_evidence(
+    evidence = evidence_with_doubts(
       index,
       pair_samples(index, baseline, call),
       rules

@@ -32,82 +32,9 @@ format_comparison <- function(comparison) {
   )
 }
 
-# What stands in for the columns that an earlier release did not write.
-added_columns <- function(x) {
-  list(
-    testable = !is.na(x$p.value),
-    replicates_before = x$n_before,
-    replicates_after = x$n_after,
-    failed_before = 0L,
-    failed_after = 0L,
-    lost_pct = 0,
-    widening = 1,
-    pooled = NA_character_,
-    n_needed = NA_integer_,
-    size = NA_real_,
-    node_hours = NA_real_,
-    baseline_phase = "before",
-    tolerance_pct = NA_real_,
-    change_formula = "baseline",
-    value_before = x$mean_before,
-    value_after = x$mean_after,
-    gate_status = NA_integer_,
-    gate_reason = NA_character_,
-    drift_before = NA_real_,
-    bend_before = NA_real_,
-    drift_after = NA_real_,
-    bend_after = NA_real_,
-    doubt = NA_character_
-  )
-}
-
-# `as_result()`, with every column.
-as_comparison <- function(x, arg = caller_arg(x), call = caller_env()) {
-  result <- as_result(x, "comparison", arg, call)
-  added <- added_columns(result)
-  absent <- setdiff(names(added), names(result))
-  result[absent] <- lapply(added[absent], vctrs::vec_recycle, nrow(result))
-  result
-}
-
-comparison_shape <- list(
-  columns = c(
-    "phase",
-    "unit",
-    "better",
-    "n_before",
-    "mean_before",
-    "sd_before",
-    "median_before",
-    "n_after",
-    "mean_after",
-    "sd_after",
-    "median_after",
-    "change_pct",
-    "estimate",
-    "conf.low",
-    "conf.high",
-    "method",
-    "statistic",
-    "p.value",
-    "p.adjusted",
-    "significant",
-    "verdict",
-    "note",
-    names(added_columns(NULL))
-  ),
-  row = "phase",
-  added = names(added_columns(NULL)),
-  noun = "a comparison",
-  made_by = c("compare_runs", "compare_summaries")
-)
-
 #' @export
 describe_result.perfshift_comparison <- function(x) {
-  x <- as_comparison(x)
-  description <- describe_rows(x)
-  description$digest <- function(all) digest_comparison(x, all)
-  description
+  describe_rows(x)
 }
 
 describe_rows <- function(x, key = key_of(x)) {
@@ -141,7 +68,7 @@ comparison_table <- function(x, is_bare) {
       x$unit,
       short = if (length(unique(x$unit)) > 1) "unit",
       report_only = TRUE,
-      spare = 2
+      drop_order = 2
     ),
     Change = result_column(
       ifelse(is_bare, paste0("(", change, ")"), change),
@@ -158,7 +85,7 @@ comparison_table <- function(x, is_bare) {
       x$p.adjusted,
       from = "p.adjusted",
       short = "p.adj",
-      spare = 1
+      drop_order = 1
     ),
     `Change of means` = result_column(
       format_percent(x$change_pct),
@@ -188,7 +115,7 @@ value_column <- function(x, side, phase) {
     from = from,
     short = if (length(phase) == 1) phase else side,
     report_only = TRUE,
-    spare = 3
+    drop_order = 3
   )
 }
 

@@ -1,12 +1,13 @@
 # A comparison as the console shows it: the answer, the worst series first, one
 # row for each sweep, and advice last.
 
-digest_comparison <- function(x, all) {
-  if (is_as_made(x)) {
+#' @export
+describe_on_console.perfshift_comparison <- function(x, all) {
+  if (is_in_default_order(x)) {
     x <- worst_first(x)
   }
-  sweeps <- sweep_changes(x)
-  description <- if (all || nrow(sweeps) == 0) {
+  sweeps <- if (!all && !all(is.na(x$size))) sweep_changes(x)
+  description <- if (NROW(sweeps) == 0) {
     describe_rows(x)
   } else {
     describe_with_sweeps(x, sweeps)
@@ -22,7 +23,7 @@ digest_comparison <- function(x, all) {
 }
 
 # Rows that the user has put in an order of their own are left in it.
-is_as_made <- function(x) {
+is_in_default_order <- function(x) {
   key <- key_of(x)
   if (!"size" %in% names(key)) {
     key <- sweep_key(key, x$size)

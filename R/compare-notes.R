@@ -11,7 +11,7 @@ comparison_notes <- function(evidence, tests, x, tail) {
       dropped_note(evidence$before$dropped + evidence$after$dropped),
       loss_notes(evidence$losses),
       evidence$replicate_note,
-      evidence$doubts$note
+      x$doubt
     )
 }
 
@@ -124,4 +124,9 @@ replicate_notes <- function(index, pairs, replicates, tests, rules) {
       "The order of the runs was not allowed for: too few, or in blocks."
     )
   )
+}
+
+# Values rounded to steps larger than the tolerance can hide a change.
+is_too_coarse <- function(tests, tolerance) {
+  is_true(tests$step > tolerance + slack)
 }

@@ -36,10 +36,10 @@
 #' The verdict follows `estimate`, never `change_pct`. Outliers can give the two
 #' opposite signs.
 #'
-#' Two things overrule a test. If the share of failed runs rose by over ten
-#' points, the runs that are left may be the lucky ones, so the series is never
-#' better or equivalent. And if the phases hold different mixes of work, such as
-#' other users' jobs, the series is inconclusive, and `doubt` says why.
+#' A [doubt][runs] may overrule the test, and the column `doubt` then says why.
+#' For example, if the share of failed runs rose by over ten points, the runs
+#' that are left may be the lucky ones, so the series is never better or
+#' equivalent.
 #'
 #' # The automatic test
 #'
@@ -90,9 +90,8 @@
 #' for one that cannot be passed, because:
 #'
 #' * it is untested, or it changed in an unknown direction;
-#' * its share of failed runs rose by over ten points;
-#' * it pools runs that some column tells apart, or has a doubt that overrules
-#'   its test;
+#' * it has a [doubt][runs] that holds the gate, such as a share of failed runs
+#'   that rose beyond chance, or a gain that is too good to be true;
 #' * it is worse in only one new run, and no `noise` was given;
 #' * it is better or equivalent, but its mean lost over 25%;
 #' * its runs show a large loss, though the test does not confirm it. Either
@@ -171,7 +170,9 @@
 #'   * `drift_before`, `bend_before`, `drift_after` and `bend_after` (double):
 #'     each phase's two slowest swings over time, in percent of its mean.
 #'     [glance()][comparison-methods] uses them;
-#'   * `doubt` (character): the reasons to doubt the series itself, or `NA`.
+#'   * `doubt` (character): the reasons to doubt the verdict, or `NA`;
+#'   * `more_failed` (logical): whether the share of failed runs rose by over ten
+#'     points, and beyond chance.
 #' @seealso [summarise_changes()], [plot_changes()], [plot_sweep()],
 #'   [format_comparison()], [scaling_trend()], and
 #'   [glance()][comparison-methods] for the overall cost.
@@ -223,17 +224,6 @@ compare_runs <- function(
   }
   index <- index_runs(runs, by, without = rules$block, tolerance = tolerance)
   compare_index(index, baseline, rules)
-}
-
-# `index` must have been made with `rules$tolerance`, and without the columns of
-# `rules$block`.
-compare_index <- function(index, baseline, rules, call = caller_env()) {
-  rules <- rules_for_runs(rules, index$runs)
-  check_block(index$runs, rules$block, call)
-  pairs <- pair_samples(index, baseline, call)
-  warn_unpaired(index, pairs)
-  announce_context(index$runs, index$resources)
-  conclude(gather_evidence(index, pairs, rules), rules, call)
 }
 
 #' @rdname compare_runs

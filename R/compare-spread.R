@@ -78,19 +78,24 @@ compare_spread <- function(
 
   tests <- test_spreads(index, pairs, alpha)
   tests$p.adjusted <- stats::p.adjust(tests$p.value, adjust)
-  doubts <- doubts_by_series(find_doubts(index), index)[pairs$series, ]
   losses <- compare_losses(index, pairs$before, pairs$after)
-  significant <- is_true(tests$p.adjusted <= alpha) & !doubts$blocks
-  narrower <- significant & tests$estimate < 0
-  survivors <- narrower & too_many_lost(losses$lost_pct)
-  verdict <- rep("inconclusive", nrow(tests))
-  verdict[significant & !narrower] <- "worse"
-  verdict[narrower & !survivors] <- "better"
+  significant <- which(tests$p.adjusted <= alpha)
+  finding <- rep("inconclusive", nrow(tests))
+  finding[significant] <- change_verdict(sign(tests$estimate), "lower")[
+    significant
+  ]
+  judged <- judge(
+    finding,
+    list(
+      pair_failure_doubt(losses, alpha, adjust),
+      find_doubts(index)[pairs$series, ]
+    )
+  )
 
   own <- vctrs::data_frame(
     phase = index$phases[pairs$phase],
     tests[names(tests) != "note"],
-    verdict = verdict,
+    verdict = judged$verdict,
     note = index$note[pairs$series] %|%
       join_notes(
         tests$note,
@@ -104,8 +109,7 @@ compare_spread <- function(
           losses$failed_before,
           losses$failed_after
         ),
-        note_if(survivors, "The runs that are left may be the lucky ones."),
-        doubts$note
+        doubt_text(judged)
       )
   )
   new_result("spread", index$key[pairs$series, ], own, 1 - alpha)

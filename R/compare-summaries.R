@@ -16,7 +16,7 @@ summary_evidence <- function(index, pairs, rules) {
     index,
     pairs,
     samples,
-    new_doubts(),
+    no_doubts(nrow(index$key)),
     tests = tests,
     blocks = no_blocks(1)$table[c("n", "mean", "sd")],
     swings = slow_swings(double(), c(0L, 0L)),
@@ -48,15 +48,12 @@ summary_samples <- function(index) {
 
 # As `compare_losses()`.
 summary_losses <- function(before, after) {
-  share <- \(side) {
-    100 * side$failed / pmax(side$failed + side$n, 1, na.rm = TRUE)
-  }
   vctrs::data_frame(
     failed_before = before$failed,
     failed_after = after$failed,
     crashed_before = before$failed,
     crashed_after = after$failed,
     unplaced = 0L,
-    lost_pct = share(after) - share(before)
+    shares = failure_shares(before$failed, before$n, after$failed, after$n)
   )
 }

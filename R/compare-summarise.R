@@ -27,7 +27,7 @@
 #'     `n_equivalent` and `n_inconclusive`;
 #'   * `n_untested` (the inconclusive series that had no test, or too few runs
 #'     for it to find anything), `n_failing`
-#'     (series that lost many more runs than their baseline) and `n_matched`
+#'     (series whose share of failed runs rose beyond chance) and `n_matched`
 #'     (series in `estimate`);
 #'   * `estimate`, the geometric mean of the costs, and their range, `cost_min`
 #'     to `cost_max` (double, in percent). The range is no confidence interval;
@@ -72,7 +72,7 @@ summarise_changes <- function(comparison, ..., by = "app", weight = NULL) {
     n_series = count(TRUE),
     !!!stats::setNames(counts, paste0("n_", verdicts)),
     n_untested = count(is_untested(x)),
-    n_failing = count(too_many_lost(x$lost_pct)),
+    n_failing = count(x$more_failed),
     n_matched = costs$n,
     estimate = percent_from_ln(total(weight * cost) / total(weight)),
     cost_min = percent_from_ln(sample_value(costs, 1)),
@@ -163,7 +163,6 @@ changes_shape <- list(
     "note",
     "unclear"
   ),
-  added = "unclear",
   row = "phase",
   noun = "a roll-up",
   made_by = "summarise_changes"
@@ -201,7 +200,7 @@ describe_result.perfshift_changes <- function(x) {
 
 typical_cost_text <- function(changes) {
   text <- format_percent(changes$estimate)
-  text[column_or(changes, "unclear", FALSE) %in% TRUE] <- "unclear"
+  text[changes$unclear] <- "unclear"
   replace(text, changes$n_untested == changes$n_series, "")
 }
 

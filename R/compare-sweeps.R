@@ -58,6 +58,17 @@ find_sweeps <- function(x) {
   list(sweep = sweep, key = key[first, ], phase = x$phase[first])
 }
 
+# Findings first, and the costliest first among those of one verdict.
+worst_first <- function(x) {
+  rank <- urgency_rank(x)
+  # A sweep stays together, in order of size, where its worst size would stand.
+  sweep <- find_sweeps(x)$sweep
+  at <- which(!is.na(sweep))
+  worst <- group_first(sweep[at], max(0, sweep[at]), rank[at])
+  rank[at] <- rank[at][worst][sweep[at]]
+  x[order(rank, x$size), ]
+}
+
 # One row for each sweep of a comparison: its `key` and `phase`, its `rows` of
 # `x`, and the row of its `worst` size. `verdict`, `counts` and `text` are for
 # people.

@@ -115,8 +115,8 @@ targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
   grid <- sample_grid(index)[matched$sample, ]
   samples <- samples[matched$sample, ]
   samples$typical[!matched$comparable] <- NA
-  doubts <- doubts_by_series(find_doubts(index), index)[grid$series, ]
-  judged <- judge_targets(samples, matched, doubts, alpha)
+  doubts <- find_doubts(index)[grid$series, ]
+  judged <- set_against_targets(samples, matched, doubts, alpha)
 
   own <- vctrs::data_frame(
     phase = index$phases[grid$phase],
@@ -137,7 +137,7 @@ targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
 # is needed.
 plain_gap_pct <- 25
 
-judge_targets <- function(samples, matched, doubts, alpha) {
+set_against_targets <- function(samples, matched, doubts, alpha) {
   single <- samples$replicates == 1
   interval <- typical_interval(samples, alpha)
   percent <- \(value) percent_change(matched$target, value)
@@ -172,30 +172,27 @@ judge_targets <- function(samples, matched, doubts, alpha) {
         matched$target > 0,
       "the runs took no time, and so did no work"
     ),
-    replace(doubts$reason, !doubts$blocks, NA),
     note_if(
       !within & is.na(sign),
       "it is not known if lower or higher is better"
     ),
     note_if(!within & !missed, "the interval reaches both sides of the limit"),
     note_if(
-      within & too_many_lost(samples$lost_pct),
-      "the runs that are left may be the lucky ones"
-    ),
-    note_if(
       within & excess(samples$mean) > 0,
       "the typical run meets the target, but the mean does not"
     )
   )
-  verdict <- c("met", "missed")[1 + missed]
-  verdict[!is.na(obstacle)] <- "unclear"
-  verdict[samples$n + samples$failed == 0] <- "no runs"
-  reason <- first_known(
-    note_if(verdict == "missed", "misses its target"),
-    note_if(verdict == "no runs", "has no runs"),
-    obstacle,
-    doubts$reason
+  finding <- c("met", "missed")[1 + missed]
+  finding[!is.na(obstacle)] <- "unclear"
+  finding[samples$n + samples$failed == 0] <- "no runs"
+  obstacle[finding != "unclear"] <- NA
+  # A target has no baseline, so its runs are set against none that failed.
+  failures <- failure_doubt(
+    failure_shares(0, 0, samples$lost_pct, 100 - samples$lost_pct),
+    sprintf("%d of %d", samples$failed, samples$n + samples$failed)
   )
+  judged <- judge(finding, list(failures, doubts), obstacle, unsure = "unclear")
+  verdict <- judged$verdict
   furthest <- ifelse(
     excess(samples$least) > excess(samples$most),
     samples$least,
@@ -212,11 +209,7 @@ judge_targets <- function(samples, matched, doubts, alpha) {
     ),
     verdict = verdict,
     note = join_notes(
-      note_if(
-        verdict == "unclear" & !doubts$blocks,
-        "Unclear, since %s.",
-        obstacle
-      ),
+      note_if(!is.na(obstacle), "Unclear, since %s.", obstacle),
       note_if(single, "A single run or job, judged by its value alone."),
       note_if(
         verdict == "met" & excess(furthest) > 0,
@@ -224,14 +217,9 @@ judge_targets <- function(samples, matched, doubts, alpha) {
         format_percent(percent(furthest))
       ),
       failed_note(samples$failed),
-      doubts$note
+      doubt_text(judged)
     ),
-    gate_status = ifelse(
-      verdict == "missed",
-      1L,
-      ifelse(is.na(reason), 0L, 3L)
-    ),
-    gate_reason = reason
+    judged[c("gate_status", "gate_reason")]
   )
 }
 
@@ -251,9 +239,7 @@ targets_without_runs <- function(index, targets) {
     n = 0L,
     replicates = 0L,
     failed = 0L,
-    verdict = "no runs",
-    gate_status = 3L,
-    gate_reason = "has no runs"
+    judge("no runs")[judged_columns]
   )
 }
 

@@ -1,41 +1,83 @@
 # From the evidence on all pairs to a comparison, with its verdicts.
 
+# `index` must have been made with `rules$tolerance`, and without the columns of
+# `rules$block`.
+compare_index <- function(index, baseline, rules, call = caller_env()) {
+  rules <- rules_for_runs(rules, index$runs)
+  check_block(index$runs, rules$block, call)
+  pairs <- pair_samples(index, baseline, call)
+  warn_unpaired(index, pairs)
+  announce_resources(index$runs, index$resources)
+  announce_context(index$runs)
+  conclude(evidence_with_doubts(index, pairs, rules), rules, call)
+}
+
+evidence_with_doubts <- function(index, pairs, rules) {
+  # SHIM
+  evidence <- gather_evidence(index, pairs, rules)
+  evidence$doubts <- find_doubts(
+    index,
+    ignore = within_blocks(index$runs, rules$block),
+    changes = pair_changes(pairs)
+  )
+  evidence$unsteady <- find_unsteady(index, pairs)
+  evidence
+}
+pair_changes <- function(pairs) {
+  new_changes(
+    pairs$series,
+    pairs$before,
+    pairs$before + 1,
+    pairs$after,
+    pairs$after + 1
+  )
+}
+
 conclude <- function(evidence, rules, call = caller_env()) {
   evidence <- in_size_order(evidence)
   tests <- adjust_tests(evidence, rules)
-  judge_by <- if (rules$in_rounds) judge_rounds else judge
-  verdict <- judge_by(tests, evidence$better, evidence$tolerance)
-  hides_tail <- verdict == "equivalent" & !evidence$mean_agrees
-  survivors <- verdict %in%
-    c("equivalent", "better") &
-    too_many_lost(evidence$losses$lost_pct)
-  verdict[hides_tail | survivors | evidence$doubts$blocks] <- "inconclusive"
+  find <- if (rules$in_rounds) round_findings else test_findings
+  finding <- find(tests, evidence$better, evidence$tolerance)
+  hides_tail <- finding == "equivalent" & !evidence$mean_agrees
+  finding[hides_tail] <- "inconclusive"
+  x <- comparison_columns(evidence, tests, finding, rules)
 
-  x <- comparison_columns(evidence, tests, verdict, rules)
-  tail <- tail_note(evidence, tests, hides_tail, verdict)
-  tail[rules$test != "auto"] <- NA
-  x$note <- join_notes(
-    comparison_notes(evidence, tests, x, tail),
-    note_if(survivors, "The runs that are left may be the lucky ones.")
+  change <- x$estimate %|% percent_change(x$mean_before, x$mean_after)
+  failures <- pair_failure_doubt(evidence$losses, rules$alpha, rules$adjust)
+  judged <- judge(
+    finding,
+    list(
+      failures,
+      evidence$doubts,
+      too_good_doubt(is_too_good(change, x$better)),
+      if (!is.null(evidence[["unsteady"]])) {
+        is_paired <- x$method %in% "paired"
+        unsteady_doubt(evidence$unsteady, change, x$tolerance_pct, is_paired)
+      }
+    ),
+    lacking = lacking_evidence(x, rules$margin, evidence$large_loss),
+    # One slow run may be a bad hour, unless the user vouches for the noise.
+    unconfirmed = note_if(
+      x$method %in% "prediction" & is.null(rules$noise %||% rules$margin),
+      "is worse in one new run; run it again to confirm"
+    )
   )
+  x[judged_columns] <- judged[judged_columns]
+  x$doubt <- doubt_text(judged)
+  x$more_failed <- !is.na(failures$reason)
+
+  tail <- tail_note(evidence, tests, hides_tail, x$verdict)
+  tail[rules$test != "auto"] <- NA
+  x$note <- comparison_notes(evidence, tests, x, tail)
   # More runs do not cure a tail, lost runs or a doubt.
-  open <- verdict == "inconclusive" &
-    !survivors &
-    is.na(tail) &
-    !evidence$doubts$gates
+  open <- finding == "inconclusive" & is.na(tail) & is.na(judged$note)
   x$n_needed <- replicates_to_settle(
     x,
     open & !is_too_coarse(tests, x$tolerance_pct),
     rules
   )
-  x <- vctrs::vec_cbind(x, gate_columns(x, evidence, rules))
-  new_result(
-    "comparison",
-    evidence$key,
-    x[comparison_shape$columns],
-    1 - rules$alpha,
-    call
-  )
+  own <- x[comparison_shape$columns]
+  new_result("comparison", evidence$key, own, 1 - rules$alpha, call)
 }
 
 comparison_columns <- function(evidence, tests, verdict, rules) {
@@ -49,9 +91,9 @@ comparison_columns <- function(evidence, tests, verdict, rules) {
   vctrs::data_frame(
     evidence[c("phase", "unit", "better", "size", "node_hours")],
     pooled = evidence$doubts$pooled,
-    doubt = evidence$doubts$note,
     evidence[c("replicates_before", "replicates_after")],
-    evidence$losses[c("failed_before", "failed_after", "lost_pct")],
+    evidence$losses[c("failed_before", "failed_after")],
+    lost_pct = evidence$losses$shares$rise,
     evidence$swings,
     side(before, "before"),
     side(after, "after"),
@@ -75,7 +117,7 @@ comparison_columns <- function(evidence, tests, verdict, rules) {
   )
 }
 
-judge <- function(tests, better, tolerance) {
+test_findings <- function(tests, better, tolerance) {
   limit <- tolerance + slack
   sized <- !is.na(tests$estimate)
   moved <- tests$significant & (!sized | abs(tests$estimate) > limit)
@@ -89,14 +131,9 @@ judge <- function(tests, better, tolerance) {
 }
 
 # As `measure_runs()` judged them when it stopped.
-judge_rounds <- function(tests, better, tolerance) {
+round_findings <- function(tests, better, tolerance) {
   outcome <- rounds_outcome(tests, tolerance)
   verdict <- ifelse(outcome %in% 0, "equivalent", "inconclusive")
   moved <- which(outcome != 0)
   replace(verdict, moved, change_verdict(outcome[moved], better[moved]))
-}
-
-# Values rounded to steps larger than the tolerance can hide a change.
-is_too_coarse <- function(tests, tolerance) {
-  is_true(tests$step > tolerance + slack)
 }

@@ -56,7 +56,11 @@ control_chart <- function(
 chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
   runs <- index$runs
   history <- history_of(index, call)
-  doubts <- history_doubts(index, history)
+  # Where many runs fail, a quick one may be a crash that went unnoticed.
+  is_suspect <- judge(
+    rep("better", nrow(index$key)),
+    list(failure_doubt(recent_shares(history)), find_doubts(index, "time"))
+  )$overruled
   rows <- order_runs(index, call)
   series <- series_of(index)[rows]
   value <- finite_or_na(index$value[rows])
@@ -77,8 +81,6 @@ chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
   # Rounding must not push a run that is on a limit beyond it.
   beyond[is_true(abs(beyond) <= 1e-13 * abs(value))] <- 0
   status <- change_verdict(sign(beyond), index$better[series])
-  # Where many runs fail, a quick one may be a crash that went unnoticed.
-  is_suspect <- doubts$failing | doubts$blocks
   status[status == "better" & is_suspect[series]] <- "changed"
   status[is_true(beyond == 0)] <- "in control"
   status[trains] <- "training"
@@ -124,14 +126,13 @@ chart_columns <- c(
 chart_shape <- list(
   columns = chart_columns,
   row = "index",
-  added = "outside",
   carries = TRUE,
   noun = "a control chart",
   made_by = "control_chart"
 )
 
 is_chart <- function(x) {
-  is.data.frame(x) && all(required_columns(chart_shape) %in% names(x))
+  is.data.frame(x) && all(chart_columns %in% names(x))
 }
 
 # A chart may be charted again. Other columns with a chart's names are kept.

@@ -42,6 +42,30 @@ new_history <- function(runs, index) {
   )
 }
 
+# One row for each of `lost_runs()`, in order: its `series`, the count of that
+# series' replicates `in_front` of it, and its `weight` in replicates.
+place_losses <- function(index, runs, n) {
+  lost <- lost_runs(index)
+  if (nrow(lost) == 0) {
+    return(tibble(series = integer(), in_front = integer(), weight = double()))
+  }
+  # A series with no times is in the order of its rows. In one that has times,
+  # a failure that has none counts as the latest.
+  is_timed <- tabulate(runs$series[!is.na(runs$time)], length(n)) > 0
+  series <- c(runs$series, lost$series)
+  time <- c(runs$time, times_or_na(lost$run) %|% end_times(lost$run))
+  position <- c(index$position[runs$row], lost$position)
+  sorted <- order(series, ifelse(is_timed[series], time, position))
+  is_lost <- sorted > nrow(runs)
+  lost <- vctrs::vec_slice(lost, sorted[is_lost] - nrow(runs))
+  rows_each <- group_sum(runs$runs, runs$series, length(n)) / n
+  tibble(
+    series = lost$series,
+    in_front = cumsum(!is_lost)[is_lost] - (cumsum(n) - n)[lost$series],
+    weight = lost$weight / (finite_or_na(rows_each) %|% 1)[lost$series]
+  )
+}
+
 # When each run ended, or else when it started.
 end_times <- function(runs) {
   ended <- times_or_na(tibble(time = column_or(runs, "time_end", NA)))
@@ -90,26 +114,6 @@ runs_after <- function(history, series, cut) {
 last_runs <- function(history) {
   n <- history$n
   runs_after(history, seq_along(n), replace(n - 1, n == 0, NA))
-}
-
-# For each series, what `doubts_by_series()` says of its history, and:
-# * `failing`: whether its share of failed runs has lately risen;
-# * `doubt`: the sentences that give the gate 3, and `remark`: the others.
-history_doubts <- function(index, history) {
-  once(history, "doubts", {
-    doubts <- find_doubts(index, "time")
-    # `news_at()` names a label that changed at the very run where it did.
-    doubts <- vctrs::vec_rbind(
-      doubts[doubts$kind != "changed", ],
-      failure_doubts(history)
-    )
-    each <- doubts_by_series(doubts, index)
-    each$failing <- seq_along(history$n) %in%
-      doubts$series[doubts$kind == "failures"]
-    each$doubt <- doubts_by_series(doubts[doubts$gates, ], index)$note
-    each$remark <- doubts_by_series(doubts[!doubts$gates, ], index)$note
-    each
-  })
 }
 
 # A label is new at a run if none of this many runs before it had that label.

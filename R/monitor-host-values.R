@@ -131,3 +131,23 @@ end_phases <- function(runs, index) {
   }
   list(first = replace(first, first == last, NA), last = last)
 }
+
+# The rows for `nodes_findings()`, from a sentence or `NA` for each series.
+series_findings <- function(index, text) {
+  vctrs::data_frame(key = index$key, text = text)[!is.na(text), ]
+}
+
+# For each series, what to do about `doubts` that keep its hosts from being
+# judged, or `NA`.
+blocked_advice <- function(doubts, index) {
+  advice <- vapply(
+    unique(stats::na.omit(doubts$pooled)),
+    function(column) {
+      by <- cli::ansi_strip(setting("by", c(names(index$key), column)))
+      paste0("Compare like with like: give ", by, ".")
+    },
+    ""
+  )
+  advice <- join_notes(doubts$note, unname(advice[doubts$pooled]))
+  replace(advice, !overrules_any(doubts), NA)
+}

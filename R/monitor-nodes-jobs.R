@@ -96,6 +96,7 @@ judge_pool <- function(runs, index, alpha) {
     unit = shared(index$unit[series]),
     better = better,
     held = hosts$held,
+    doubts = no_doubts(nrow(hosts)),
     note = join_notes(
       note_if(
         is.na(hosts$flagged),

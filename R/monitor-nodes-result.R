@@ -16,7 +16,6 @@ nodes_shape <- list(
     "gate_status",
     "gate_reason"
   ),
-  added = c("status", "gate_status", "gate_reason"),
   parts = "findings",
   row = "host",
   noun = "a table of hosts",
@@ -25,19 +24,12 @@ nodes_shape <- list(
 
 host_statuses <- c("worse", "changed", "doubted", "not judged", "ok")
 
-# A result that an earlier release saved has no `status`.
-host_status <- function(x) {
-  x[["status"]] %||%
-    first_known(x$verdict, ifelse(is.na(x$flagged), "not judged", "ok"))
-}
-
 # Only the hosts that are not plainly sound are described, the worst first.
 #' @export
 describe_result.perfshift_nodes <- function(x) {
-  shown <- x[host_status(x) != "ok" | !is.na(x$note), ]
-  urgency <- match(host_status(shown), host_statuses)
+  shown <- x[x$status != "ok" | !is.na(x$note), ]
+  urgency <- match(shown$status, host_statuses)
   shown <- shown[order(urgency, -abs(shown$estimate)), ]
-  status <- host_status(shown)
   value <- paste(
     format_number(shown$value),
     blank_missing(shown$unit, shown$unit)
@@ -51,16 +43,16 @@ describe_result.perfshift_nodes <- function(x) {
         blank_missing(trimws(value), shown$value),
         shown$value,
         short = "value",
-        spare = 3
+        drop_order = 3
       ),
       Runs = result_column(
         shown$n,
         shown$n,
         from = "n",
         short = "runs",
-        spare = 1
+        drop_order = 1
       ),
-      Basis = result_column(shown$basis, short = "basis", spare = 2),
+      Basis = result_column(shown$basis, short = "basis", drop_order = 2),
       Difference = estimate_column(shown, short = "difference"),
       Limit = result_column(
         format_percent(shown$limit),
@@ -68,7 +60,7 @@ describe_result.perfshift_nodes <- function(x) {
         short = "limit"
       ),
       Verdict = result_column(
-        status,
+        shown$status,
         from = "status",
         short = "verdict",
         class = blank_missing(shown$verdict, shown$verdict)
@@ -96,8 +88,8 @@ nodes_findings <- function(x) {
 
 nodes_title <- function(x) {
   counts <- tally_hosts(x)
-  judged <- length(unique(x$host[host_status(x) != "not judged"]))
-  doubted <- length(unique(x$host[host_status(x) == "doubted"]))
+  judged <- length(unique(x$host[x$status != "not judged"]))
+  doubted <- length(unique(x$host[x$status == "doubted"]))
   if (judged == 0) {
     return("No host could be judged")
   }

@@ -23,8 +23,10 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
   # A host that is compared with itself may be of any kind of hardware.
   has_change <- tabulate(series[by_change], nrow(index$key)) > 0
   advice <- blocked_advice(doubts, index)
-  grave <- doubts$series[doubts$blocks & doubts$kind != "pooled"]
-  blocked <- (!is.na(advice[series]) & !by_change) | series %in% grave
+  own_doubts <- doubts[series, ]
+  any_kind <- by_change & overrules_any(own_doubts)
+  own_doubts[any_kind, ] <- run_doubts(index)[series[any_kind], ]
+  blocked <- overrules_any(own_doubts)
   cost <- replace(judged$distance * sign(judged$limit), blocked, NA)
   crowd <- find_slow_crowds(cost, judged$flagged, series, index, alpha)
   # A retry that was normal leaves the median halfway to the limit or beyond.
@@ -35,14 +37,13 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
   )
   doubted <- (retried | crowd$members) & !blocked
   moved <- machine_moves(hosts, own_change, has_change, index)
-  gates <- doubts_by_series(doubts[doubts$gates & !doubts$blocks, ], index)
 
   list(
     hosts = vctrs::data_frame(
       key = vctrs::vec_slice(index$key, series),
       host = hosts$host,
       distance = judged$distance,
-      flagged = replace(judged$flagged, doubted | blocked, NA),
+      flagged = judged$flagged,
       doubted = doubted,
       limit = replace(judged$limit, blocked, NA),
       basis = ifelse(by_change, "change", "level"),
@@ -52,9 +53,9 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
       better = index$better[series],
       held = first_known(
         note_if(!is.na(moved[series]), "changed with the whole machine"),
-        note_if(hosts$failed, "is in a series in which runs failed"),
-        gates$reason[series]
+        note_if(hosts$failed, "is in a series in which runs failed")
       ),
+      doubts = own_doubts,
       note = join_notes(
         note_if(hosts$n == 0, "It has no usable run in the latest sweep."),
         note_if(
@@ -75,7 +76,11 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
         moved,
         replace(advice, !seq_along(advice) %in% series[blocked], NA),
         crowd$text,
-        replace(gates$note, !seq_along(advice) %in% series, NA)
+        replace(
+          doubts$note,
+          !is.na(advice) | !seq_along(advice) %in% series,
+          NA
+        )
       )
     )
   )

@@ -135,19 +135,12 @@ has_hosts <- function(index, host = "host") {
   any(counts >= min_hosts)
 }
 
-nodes_index <- function(
-  index,
-  host = "host",
-  alpha = 0.05,
-  tolerance = 5,
-  call = caller_env()
-) {
+# By default, and where a named tolerance leaves a series out.
+host_tolerance <- 5
+
+nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   check_tolerance_names(index$key, tolerance, call)
-  # Series that a named tolerance leaves out keep the default for hosts.
-  index$tolerance <- tolerance_of(
-    index$key,
-    c(tolerance, formals(find_slow_nodes)$tolerance)
-  )
+  index$tolerance <- tolerance_of(index$key, tolerance, host_tolerance)
   runs <- runs_by_host(index, host, call)
   doubts <- find_doubts(index, "hosts", c(host, "peer"), host[1])
   by_jobs <- is_judged_by_jobs(runs, nrow(index$key))
@@ -182,25 +175,25 @@ is_judged_by_jobs <- function(runs, n) {
 # The result's own columns, from the `hosts` of `judge_sweeps()` and
 # `judge_jobs()`. `held` is a reason why a host that is not slow cannot pass.
 host_columns <- function(hosts) {
-  verdict <- change_verdict(sign(hosts$distance), hosts$better)
-  verdict[!is_true(hosts$flagged)] <- NA
-  status <- first_known(
-    verdict,
+  change <- change_verdict(sign(hosts$distance), hosts$better)
+  finding <- first_known(
     note_if(hosts$doubted, "doubted"),
+    replace(change, !is_true(hosts$flagged), NA),
     ifelse(is.na(hosts$flagged), "not judged", "ok")
   )
-  reasons <- c(
-    worse = "is slow",
-    changed = "differs in an unknown direction",
-    doubted = "may be slow",
-    `not judged` = "could not be judged"
+  judged <- judge(
+    finding,
+    list(hosts$doubts),
+    lacking = replace(hosts$held, finding != "ok", NA),
+    unsure = "not judged"
   )
-  reason <- unname(reasons[status]) %|% hosts$held
+  status <- judged$verdict
+  flagged <- replace(hosts$flagged, status %in% c("doubted", "not judged"), NA)
   tibble(
     host = hosts$host,
     estimate = finite_or_na(100 * expm1(hosts$distance)),
-    flagged = hosts$flagged,
-    verdict = verdict,
+    flagged = flagged,
+    verdict = replace(status, !is_true(flagged), NA),
     limit = percent_from_ln(hosts$limit),
     basis = hosts$basis,
     n = hosts$n,
@@ -208,27 +201,6 @@ host_columns <- function(hosts) {
     unit = hosts$unit,
     note = hosts$note,
     status = status,
-    gate_status = ifelse(status == "worse", 1L, ifelse(is.na(reason), 0L, 3L)),
-    gate_reason = reason
+    judged[c("gate_status", "gate_reason")]
   )
-}
-
-# The rows for `nodes_findings()`, from a sentence or `NA` for each series.
-series_findings <- function(index, text) {
-  vctrs::data_frame(key = index$key, text = text)[!is.na(text), ]
-}
-
-# For each series, what to do about a doubt that keeps its hosts from being
-# judged, or `NA`.
-blocked_advice <- function(doubts, index) {
-  doubts <- doubts_by_series(doubts[doubts$blocks, ], index)
-  advice <- vapply(
-    unique(stats::na.omit(doubts$pooled)),
-    function(column) {
-      by <- cli::ansi_strip(setting("by", c(names(index$key), column)))
-      paste0("Compare like with like: give ", by, ".")
-    },
-    ""
-  )
-  join_notes(doubts$note, unname(advice[doubts$pooled]))
 }

@@ -1,20 +1,14 @@
 # The part of watching in which each series stands alone. Replays of separate
 # batches of whole series may be bound together, element by element.
 
-# The runs that must come before a spike, and before the CUSUM starts. With
-# fewer, their range and their autocorrelation are too uncertain.
-spike_history <- 20L
-shift_history <- 30L
-
 # Each table has its series in the column `key`.
-# * `alarms`: the shifts and spikes.
-# * `series`: each one's `unit`, count of `runs`, `doubt`, and what
-#   `series_schedules()` says of it.
+# * `alarms`: the shifts and spikes, not yet judged.
+# * `series`: each one's `unit`, count of `runs`, `doubts` and
+#   `recent_shares()`, and what `series_schedules()` says of it.
 # * `left_out`: see `left_out_runs()`.
 # * `times`: the distinct times at which runs ended.
 replay_index <- function(index, call = caller_env()) {
   history <- history_so_far(index, call)
-  doubts <- history_doubts(index, history)
   found <- replay_history(history, index)
   raised <- runs_after(history, found$series, found$run)
   began <- runs_after(history, found$series, found$start)
@@ -34,27 +28,24 @@ replay_index <- function(index, call = caller_env()) {
     level_before = found$before,
     level_after = found$after,
     note = news_at(index, history, found$series, found$start),
-    time_end = utc(raised$seen)
-  )
-  # A spike is never a gain, and does not end a level.
-  is_shift <- found$is_spike == 0
-  more_failed <- more_failed_after(
-    history,
-    found$series[is_shift],
-    found$start[is_shift],
-    doubts$failing
+    time_end = utc(raised$seen),
+    !!!change_evidence(
+      index,
+      history,
+      found$series,
+      found$start,
+      known = found$run + 1,
+      is_spike = found$is_spike == 1
+    )
   )
   list(
-    alarms = weigh_doubts(
-      plain_tibble(alarms),
-      doubts[found$series, ],
-      replace(is_shift, is_shift, more_failed)
-    ),
+    alarms = plain_tibble(alarms),
     series = tibble(
       key = index$key,
       unit = index$unit,
       runs = history$n,
-      doubt = doubts$doubt,
+      doubts = find_doubts(index, "time"),
+      shares = recent_shares(history),
       series_schedules(history)
     ),
     left_out = left_out_runs(index, history),

@@ -25,7 +25,6 @@ shift_columns <- c(
 shifts_shape <- list(
   columns = shift_columns,
   row = "index",
-  added = c("event", "event_time"),
   parts = "searched",
   may_be_empty = TRUE,
   noun = "a table of shifts",
@@ -38,13 +37,12 @@ rank_changes <- function(x) {
 }
 
 #' @export
-describe_result.perfshift_shifts <- function(x) {
-  description <- describe_shifts(x)
-  description$digest <- \(all) with_event_notes(describe_shifts(x), x)
-  description
+describe_on_console.perfshift_shifts <- function(x, all) {
+  with_event_notes(describe_result(x), x)
 }
 
-describe_shifts <- function(x) {
+#' @export
+describe_result.perfshift_shifts <- function(x) {
   when <- function(suffix) {
     day_or_run(x[[paste0("time", suffix)]], x[[paste0("index", suffix)]])
   }
@@ -81,7 +79,7 @@ describe_shifts <- function(x) {
           short = "when"
         ),
         Within = result_column(within),
-        Shape = result_column(x$shape, short = "shape", spare = 1),
+        Shape = result_column(x$shape, short = "shape", drop_order = 1),
         Change = estimate_column(x),
         Interval = interval_column(x),
         Verdict = verdict_column(x)

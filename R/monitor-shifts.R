@@ -104,9 +104,6 @@ shifts_of_index <- function(
   gather_shifts(search, alpha, usual_min_runs, events, tz, call)
 }
 
-# The default of `min_runs`.
-usual_min_runs <- 5
-
 # Says once what there is to say of all the series, and makes the result.
 gather_shifts <- function(search, alpha, min_runs, events, tz, call) {
   series <- search$series
@@ -139,7 +136,7 @@ gather_shifts <- function(search, alpha, min_runs, events, tz, call) {
     )
   }
   announce_foreign_events(events, series$key)
-  shifts <- search$shifts
+  shifts <- judge_changes(search$shifts, series$shares)
   shifts <- shifts[order(rank_rows(shifts$key)), ]
   shifts[c("event", "event_time")] <- nearest_events(
     events,
@@ -161,10 +158,10 @@ gather_shifts <- function(search, alpha, min_runs, events, tz, call) {
 # batches of whole series may be bound together, element by element.
 # * `shifts` has their series in the column `key`.
 # * `series` has each one's `key`, and counts its `runs`, those of them that are
-#   `unsettled`, and the shifts that were `tolerated`.
+#   `unsettled`, and the shifts that were `tolerated`. It also has their
+#   `recent_shares()`.
 search_series <- function(index, alpha, min_runs, call = caller_env()) {
   history <- history_of(index, call)
-  doubts <- history_doubts(index, history)
   search <- search_history(history, alpha, min_runs)
   found <- search$shifts
   series <- found$series
@@ -177,15 +174,11 @@ search_series <- function(index, alpha, min_runs, call = caller_env()) {
       index$better[series],
       alpha
     ),
-    date_shifts(found, history)
+    date_shifts(found, history),
+    !!!change_evidence(index, history, series, found$at)
   )
   news <- news_at(index, history, series, found$at)
   shifts$note <- join_notes(replace(news, found$is_drift, NA), shifts$note)
-  shifts <- weigh_doubts(
-    shifts,
-    doubts[series, ],
-    more_failed_after(history, series, found$at, doubts$failing)
-  )
   limit <- index$tolerance[series]
   tolerated <- is_true(abs(shifts$estimate) <= limit + slack) & limit > 0
   list(
@@ -193,6 +186,7 @@ search_series <- function(index, alpha, min_runs, call = caller_env()) {
     series = tibble(
       key = index$key,
       runs = history$n,
+      shares = recent_shares(history),
       unsettled = search$series$unsettled,
       tolerated = tabulate(series[tolerated], nrow(index$key))
     )

@@ -74,6 +74,7 @@ silent_alarms <- function(series, times) {
     index = series$index_last,
     index_start = series$index_last,
     unit = series$unit,
-    time_end = utc(raised[!is.na(raised)])
+    time_end = utc(raised[!is.na(raised)]),
+    judge("silent")[c("gate_status", "gate_reason")]
   )
 }

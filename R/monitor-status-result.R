@@ -57,20 +57,6 @@ rank_status <- function(x) {
   ]
 }
 
-# For each row, the exit status that it gives with --fail-on-worse, and a
-# sentence with the reason.
-status_gate <- function(x) {
-  lacking <- x$status %in%
-    c("changed", "unclear", "silent") |
-    !is.na(x$doubt) |
-    all(x$status == "too young")
-  status <- ifelse(x$status == "worse", 1L, ifelse(lacking, 3L, 0L))
-  tibble(
-    gate_status = as.integer(status),
-    gate_reason = join_notes(status_sentence(x), x$doubt)
-  )
-}
-
 # For each row, a sentence such as "Worse: +44.1% since 2026-02-10, in several
 # steps."
 status_sentence <- function(x) {
@@ -142,15 +128,11 @@ status_since <- function(x) {
 }
 
 #' @export
-describe_result.perfshift_status <- function(x) {
-  description <- describe_status(x)
-  description$digest <- function(all) {
-    rows <- if (all) x else rank_status(x)
-    console <- describe_status(rows)
-    console$notes <- join_notes(console$notes, course_notes(rows))
-    with_event_notes(console, rows)
-  }
-  description
+describe_on_console.perfshift_status <- function(x, all) {
+  rows <- if (all) x else rank_status(x)
+  description <- describe_result(rows)
+  description$notes <- join_notes(description$notes, course_notes(rows))
+  with_event_notes(description, rows)
 }
 
 # What a row's one change and one date would hide.
@@ -166,11 +148,12 @@ course_notes <- function(x) {
   )
 }
 
-describe_status <- function(x) {
+#' @export
+describe_result.perfshift_status <- function(x) {
   columns <- list(
     Status = result_column(x$status, short = "status", class = x$status),
     Change = estimate_column(x),
-    Interval = replace(interval_column(x), "spare", 1),
+    Interval = replace(interval_column(x), "drop_order", 1),
     Since = result_column(status_since(x) %|% "", short = "since"),
     Peak = result_column(format_percent(x$peak), x$peak),
     Shape = result_column(x$shape),

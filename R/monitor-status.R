@@ -34,7 +34,9 @@
 #' | `"too young"` | It has under ten runs, and no jump among them | 0 |
 #'
 #' The exit status is that of `perfshift status --fail-on-worse`. It is 3 in
-#' place of 0 for a series with a `doubt`, and if every series is too young.
+#' place of 0 for a series with a `doubt`, and if every series is too young. One
+#' doubt gives 0: a rise in failed runs that may be chance. It only turns
+#' "better" or "recovered" into "unclear".
 #'
 #' A series is recovered if it is within the tolerance again. It is also
 #' recovered if it has come at least half of the way back, and its interval
@@ -99,13 +101,13 @@ current_status <- function(
   reference <- check_reference(reference, tz)
   events <- check_events(events, tz)
   call <- rlang::current_env()
-  judged <- over_series(
+  examined <- over_series(
     runs,
     by,
-    \(index) judge_series(index, reference, call),
+    \(index) examine_series(index, reference, call),
     tolerance = tolerance
   )
-  gather_status(judged, events, tz, call)
+  gather_status(examined, events, tz, call)
 }
 
 # For runs that are already indexed. `reference` and `events` are as their
@@ -117,7 +119,7 @@ status_index <- function(
   tz = "UTC",
   call = caller_env()
 ) {
-  gather_status(judge_series(index, reference, call), events, tz, call)
+  gather_status(examine_series(index, reference, call), events, tz, call)
 }
 
 check_reference <- function(reference, tz, call = caller_env()) {
@@ -137,10 +139,10 @@ status_alpha <- 0.05
 
 # The part in which each series stands alone, so that batches of whole series
 # may be bound together.
-# * `status`: a row for each series, with its `key`, and the time after which it
-#   is `overdue`.
+# * `status`: a row for each series, with its `key`, its `doubts`, its `shares`
+#   of failed runs, and the time after which it is `overdue`.
 # * `times`: the distinct times at which runs ended.
-judge_series <- function(index, reference, call = caller_env()) {
+examine_series <- function(index, reference, call = caller_env()) {
   history <- history_so_far(index, call)
   series <- seq_along(history$n)
   search <- search_history(history, status_alpha, usual_min_runs)
@@ -159,42 +161,41 @@ judge_series <- function(index, reference, call = caller_env()) {
     n_failed = tabulate(history$lost$series, length(series)),
     series_schedules(history)[c("time_last", "overdue")]
   )
-  status$doubt <- join_notes(
+  status$status[history$n == 0] <- "unclear"
+
+  # The reference level is set against the current one.
+  first <- vctrs::vec_slice(levels, match(series, levels$series))
+  last <- group_first(levels$series, length(series), -levels$from)
+  now <- vctrs::vec_slice(levels, last)
+  around <- function(f, ...) {
+    f(..., history, series, first$from, first$to, now$to, resumed = now$from)
+  }
+  status$shares <- graver_shares(
+    recent_shares(history),
+    around(shares_around),
+    status$status %in% good_findings
+  )
+  # With no run left, there is no lucky one.
+  status$shares$rise[history$n == 0] <- 0
+  far <- is_too_good(levels$estimate, index$better[levels$series])
+  held <- group_sum(far * (levels$to - levels$from), levels$series, max(series))
+  unsettled <- join_notes(
     status$doubt,
-    spike_doubts(alarms, history),
+    spike_notes(alarms, history),
     note_if(series %in% history$ahead$series, "A run is dated in the future."),
+    note_if(history$n == 0 & status$n_failed > 0, "All its runs failed."),
     index$note
   )
-  status$status[history$n == 0] <- "unclear"
-  list(
-    status = doubt_status(
-      status,
-      levels,
-      history,
-      history_doubts(index, history)
-    ),
-    times = unique(history$runs$ended)
+  status$doubts <- join_doubts(
+    around(doubts_around, index),
+    too_good_doubt(is_true(far[last]) & held < runs_to_trust),
+    new_doubt(unsettled, "cannot be judged by its runs so far")
   )
+  list(status = status, times = unique(history$runs$ended))
 }
 
-# A blocking doubt leaves no status, and where more runs fail than did at the
-# reference level, a series is neither better nor recovered.
-doubt_status <- function(status, levels, history, doubts) {
-  share <- share_lost(history, levels$series, levels$from, levels$to)
-  rise <- share - share[match(levels$series, levels$series)]
-  is_now <- !duplicated(levels$series, fromLast = TRUE)
-  more_failed <- doubts$failing
-  more_failed[levels$series[is_now & too_many_lost(rise)]] <- TRUE
-  lucky <- more_failed & status$status %in% c("better", "recovered")
-  status$status[lucky | doubts$blocks] <- "unclear"
-  status$doubt <- join_notes(
-    doubts$doubt,
-    note_if(lucky, lucky_note),
-    status$doubt
-  )
-  status$note <- join_notes(status$note, doubts$remark)
-  status
-}
+# A gain that seems too good is believed once it has held for this many runs.
+runs_to_trust <- 20
 
 # For each series, the count of its runs before the time `reference`.
 count_before <- function(reference, history, index, call) {
@@ -273,7 +274,7 @@ usual_levels <- function(history) {
 }
 
 # One or two very bad runs at the end may be the start of a loss, or bad luck.
-spike_doubts <- function(alarms, history) {
+spike_notes <- function(alarms, history) {
   age <- history$n[alarms$series] - alarms$run
   last <- runs_after(history, alarms$series, alarms$run + age - 1)$value
   lasts <- abs(last - alarms$after) < abs(last - alarms$before)
@@ -289,10 +290,20 @@ spike_doubts <- function(alarms, history) {
 }
 
 # Does what needs all the series, and makes the result.
-gather_status <- function(judged, events, tz, call) {
-  status <- judged$status
-  newest <- max(judged$times, -Inf, na.rm = TRUE)
+gather_status <- function(examined, events, tz, call) {
+  status <- examined$status
+  newest <- max(examined$times, -Inf, na.rm = TRUE)
   status$status[which(as.double(status$overdue) < newest)] <- "silent"
+  judged <- judge(
+    status$status,
+    list(failure_doubt(status$shares), status$doubts),
+    lacking = note_if(all(status$status == "too young"), "is too young"),
+    unsure = "unclear"
+  )
+  status$status <- judged$verdict
+  status$doubt <- judged$note
+  status$note <- join_notes(status$note, judged$remark)
+  status$gate_status <- judged$gate_status
   status[c("event", "event_time")] <- nearest_events(
     events,
     status$time_start,
@@ -300,6 +311,7 @@ gather_status <- function(judged, events, tz, call) {
   )
   announce_foreign_events(events, status$key)
   status <- shown_in_zone(status, tz)
-  own <- vctrs::vec_cbind(status, status_gate(status))[status_shape$columns]
+  status$gate_reason <- join_notes(status_sentence(status), status$doubt)
+  own <- status[status_shape$columns]
   new_result("status", status$key, own, 1 - status_alpha, call)
 }

@@ -21,9 +21,10 @@ alarms_shape <- list(
     "event",
     "event_time",
     "note",
-    "time_end"
+    "time_end",
+    "gate_status",
+    "gate_reason"
   ),
-  added = "time_end",
   parts = c("watched", "left_out", "since"),
   row = c("index", "kind"),
   may_be_empty = TRUE,
@@ -52,13 +53,12 @@ alarm_counts <- function(alarms) {
 }
 
 #' @export
-describe_result.perfshift_alarms <- function(x) {
-  description <- describe_alarms(x)
-  description$digest <- \(all) with_event_notes(describe_alarms(x), x)
-  description
+describe_on_console.perfshift_alarms <- function(x, all) {
+  with_event_notes(describe_result(x), x)
 }
 
-describe_alarms <- function(x) {
+#' @export
+describe_result.perfshift_alarms <- function(x) {
   timed <- !anyNA(x$time)
   incident <- incident_numbers(x)
   several <- timed && max(incident, 0) > 1
@@ -71,7 +71,7 @@ describe_alarms <- function(x) {
   )
   columns <- list(
     Incident = if (several) {
-      result_column(incident, incident, short = "incident", spare = 1)
+      result_column(incident, incident, short = "incident", drop_order = 1)
     },
     Raised = result_column(
       day_or_run(x$time, x$index),
@@ -105,12 +105,12 @@ describe_alarms <- function(x) {
 }
 
 # One description for each incident, the latest first, and in it the worst alarm
-# first.
-describe_incidents <- function(alarms) {
+# first. `describe` is a function such as `describe_result()`.
+describe_incidents <- function(alarms, describe) {
   alarms <- rank_changes(alarms)
   incidents <- rev(unname(split(alarms, incident_numbers(alarms))))
   lapply(incidents, function(incident) {
-    shown <- describe_alarms(incident)
+    shown <- describe(incident)
     key <- key_of(incident)
     system <- system_of(key)[1]
     key$system <- NULL
@@ -123,8 +123,7 @@ describe_incidents <- function(alarms) {
     if (length(where) > 0) {
       shown$title <- paste0(toString(where), ", ", shown$title)
     }
-    console <- with_event_notes(shown, incident)
-    c(shown, list(digest = \(all) console))
+    shown
   })
 }
 
@@ -198,15 +197,4 @@ watch_gaps <- function(alarms) {
       names(doubted)
     ))
   )
-}
-
-# The exit status with --fail-on-worse.
-watch_gate <- function(alarms, gaps = watch_gaps(alarms)) {
-  if (any(alarms$verdict == "worse")) {
-    1L
-  } else if (length(gaps) > 0 || any(alarms$verdict != "better")) {
-    3L
-  } else {
-    0L
-  }
 }

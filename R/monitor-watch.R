@@ -33,11 +33,11 @@
 #' zero and missing values are left out. [watch_runs()] and [current_status()]
 #' also name and leave out a run dated over two days ahead of the clock.
 #'
-#' A series gets no verdict if it has a blocking [doubt][glossary], such as a
-#' changing mix of two kinds of node. Nor is it called better if its share of
-#' failed runs rose by over ten points, because the runs that are left may be
-#' the quick ones. That share is compared between the two levels, and between
-#' the last 10 or 20 runs and those before them.
+#' A [doubt][runs] may leave a change without a verdict, as a changing mix of
+#' two kinds of node does. Nor is a series called better if its share of failed
+#' runs rose by over ten points, because the runs that are left may be the quick
+#' ones. That share is compared between the two levels, and between the last 10
+#' or 20 runs and those before them.
 #'
 #' # Method
 #'
@@ -99,7 +99,9 @@
 #'     or before `time` for a silent series;
 #'   * `note`: any doubts, and labels that are new at that run, such as a
 #'     kernel;
-#'   * `time_end`: when the runs that raised the alarm had all ended.
+#'   * `time_end`: when the runs that raised the alarm had all ended;
+#'   * `gate_status` (integer), the exit status that the alarm gives with
+#'     `--fail-on-worse`, and `gate_reason`.
 #'
 #'   `glance()` counts the alarms and incidents. It also counts all the series
 #'   (`n_series`) and those with under 31 runs (`n_young`).
@@ -172,7 +174,15 @@ alarms_of_index <- function(
 gather_alarms <- function(replay, events, tz, call = caller_env()) {
   watched <- replay$series
   silent <- silent_alarms(watched, replay$times)
-  alarms <- vctrs::vec_rbind(replay$alarms, silent)
+  alarms <- vctrs::vec_rbind(
+    judge_changes(replay$alarms, watched$shares),
+    silent
+  )
+  # A series with no alarm is taken as steady, which its doubts may not allow.
+  watched$doubt <- judge(
+    rep("steady", nrow(watched)),
+    list(failure_doubt(watched$shares), watched$doubts)
+  )$note
   alarms <- alarms[order(rank_rows(alarms$key), alarms$time, alarms$index), ]
   is_silent <- alarms$kind == "silent"
   alarms$incident <- find_incidents(alarms$time, alarms$key, is_silent)

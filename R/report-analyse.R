@@ -50,7 +50,13 @@ analyse_all <- function(runs, rules, asked, call) {
     call
   )
   if (!"host" %in% names(index$key) && has_hosts(index)) {
-    results$hosts <- nodes_index(index, alpha = rules$alpha, call = call)
+    results$hosts <- nodes_index(
+      index,
+      "host",
+      rules$alpha,
+      asked$host_tolerance,
+      call
+    )
   }
   if (has_history(results)) {
     results <- c(results, analyse_history(results, asked$reference, call))

@@ -3,7 +3,8 @@
 
 # The columns that name each row, as text.
 row_names_of <- function(result, format) {
-  if (is.null(result[["gate_status"]])) {
+  # Alarms have a status too, but a series that passes has no row among them.
+  if (is.null(result[["gate_status"]]) || result_type(result) == "alarms") {
     abort_file(
       "{.code --format {format}} is for results that can pass or fail: those of
        {.code compare}, {.code status} and {.code nodes}.",
@@ -24,6 +25,12 @@ row_outcomes <- function(result) {
   as.character(result[["status"]] %||% result[["verdict"]])
 }
 
+# The change and its interval, by the formula that the console shows.
+row_changes <- function(result) {
+  columns <- c(estimate = "estimate", low = "conf.low", high = "conf.high")
+  lapply(columns, \(name) in_formula(result, column_or(result, name, NA)))
+}
+
 junit_lines <- function(result) {
   names <- row_names_of(result, "junit")
   escape <- function(text) {
@@ -32,15 +39,13 @@ junit_lines <- function(result) {
     as.character(htmltools::htmlEscape(text, attribute = TRUE))
   }
   status <- result$gate_status
-  change <- format_percent(result$estimate)
-  interval <- format_interval(
-    column_or(result, "conf.low", NA),
-    column_or(result, "conf.high", NA)
-  )
+  change <- row_changes(result)
+  interval <- format_interval(change$low, change$high)
   summary <- escape(squish(paste(
     row_outcomes(result),
-    change,
-    ifelse(nzchar(interval), paste0("(", interval, ")"), "")
+    format_percent(change$estimate),
+    ifelse(nzchar(interval), paste0("(", interval, ")"), ""),
+    as.character(column_or(result, "doubt", NA)) %|% ""
   )))
   element <- c("failure", "error")[match(status, c(1, 3))]
   problem <- sprintf(
@@ -81,6 +86,7 @@ junit_lines <- function(result) {
 prometheus_lines <- function(result) {
   type <- sprintf("result=\"%s\"", result_type(result))
   labels <- prometheus_labels(row_names_of(result, "prometheus"), type)
+  change <- row_changes(result)
   gauge <- function(name, help, value, labels) {
     name <- paste0("perfshift_", name)
     c(
@@ -105,21 +111,29 @@ prometheus_lines <- function(result) {
     gauge(
       "change_percent",
       "The change of the measured value. A halved rate is -50.",
-      result$estimate,
+      change$estimate,
       labels
     ),
     gauge(
       "change_low_percent",
       "The lower end of the change's interval.",
-      column_or(result, "conf.low", NA),
+      change$low,
       labels
     ),
     gauge(
       "change_high_percent",
       "The upper end of the change's interval.",
-      column_or(result, "conf.high", NA),
+      change$high,
       labels
     ),
+    if (!is.null(result[["doubt"]])) {
+      gauge(
+        "doubted",
+        "1 if there is a reason to doubt the series, such as a drift.",
+        !is.na(result$doubt),
+        labels
+      )
+    },
     gauge(
       "written_timestamp_seconds",
       "When this result was written.",

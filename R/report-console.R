@@ -12,9 +12,6 @@ console_lines <- function(description, n, width, for_r = TRUE, all = n == Inf) {
   comment <- function(text) {
     strwrap(printable(text), min(width, 200), prefix = "# ")
   }
-  if (!is.null(description$digest)) {
-    description <- description$digest(all)
-  }
   if (length(description$labels) == 0) {
     return(comment(sub("\\.?$", ".", description$title)))
   }
@@ -87,15 +84,19 @@ label_room <- function(columns, marks, width) {
   width - sum(widths + 2) - if (any(nzchar(marks))) max(nchar(marks)) + 1 else 0
 }
 
-# See `spare` in `result_column()`.
+# For the columns with these headings, unless they give their own.
+usual_drop_order <- c(p.adj = 1, test = 1, units = 2, before = 3, after = 3)
+
+# See `drop_order` in `result_column()`.
 columns_that_fit <- function(columns, labels, marks, width) {
   longest <- max(nchar(labels, "width"), 0)
-  spare <- vapply(columns, \(column) as.double(column$spare), 0)
-  for (rank in sort(unique(spare))) {
+  drop_order <- vapply(columns, \(column) as.double(column$drop_order), 0) %|%
+    usual_drop_order[names(columns)]
+  for (rank in sort(unique(drop_order))) {
     needed <- if (rank == 1) longest else min(longest, shortest_label)
     if (label_room(columns, marks, width) < needed) {
-      columns <- columns[!spare %in% rank]
-      spare <- spare[!spare %in% rank]
+      columns <- columns[!drop_order %in% rank]
+      drop_order <- drop_order[!drop_order %in% rank]
     }
   }
   columns

@@ -35,7 +35,7 @@ doubted_share <- 0.2
 
 # `app` numbers the application of each row of the comparison.
 app_doubts <- function(comparison, doubts, app) {
-  is_held <- comparison$gate_status == 3 | too_many_lost(comparison$lost_pct)
+  is_held <- comparison$gate_status == 3 | comparison$more_failed
   one <- function(rows) {
     doubted <- rows[!is.na(doubts[rows])]
     doubted <- doubted[order(!is_held[doubted])]

@@ -1,63 +1,9 @@
 # The doubts that stand beside a comparison's numbers, and the cautions below.
 
-# For each row of the comparison, its doubts as sentences, or `NA`.
-change_doubts <- function(results) {
-  x <- results$comparison
-  series <- find_series(results$catalogue, x)
-  is_failing <- too_many_lost(x$lost_pct)
-  # In the other rows that hold the gate, the reason is already told.
-  is_held <- x$gate_status == 3 & !is_failing & !is_untested(x) & is.na(x$doubt)
-  unsteady <- unsteady_notes(results, series)
-  join_notes(
-    note_if(
-      is_failing,
-      "More runs failed or have no usable value: %d before, %d after.",
-      x$failed_before,
-      x$failed_after
-    ),
-    note_if(is_held, "This series cannot pass: %s.", x$gate_reason),
-    x$doubt,
-    # The checks know nothing of the blocks within which runs were paired.
-    replace(unsteady, x$method %in% "paired", NA)
-  )
-}
-
-# Drift, outliers or a step count only if they are over half as large as the
-# change, and only the largest is told. `series` numbers the series of each row
-# of the comparison.
-unsteady_notes <- function(results, series) {
-  index <- results$index
-  change <- abs(shown_change(results$comparison))
-  least <- change[group_first(series, nrow(index$key), change)] / 2
-  steps <- step_doubts(results)
-  doubts <- vctrs::vec_rbind(
-    steps[!is_true(abs(steps$figure) < least[steps$series]), ],
-    unsteady_doubts(index, open_checks(results), least)
-  )
-  largest <- doubts[order(-abs(doubts$figure)), ]
-  largest$note[match(series, largest$series)]
-}
-
-# A step in the middle of a phase leaves that phase with two levels.
-step_doubts <- function(results) {
-  steps <- results$inner_shifts
-  if (is.null(steps)) {
-    return(new_doubts())
-  }
-  steps <- steps[steps$shape == "step", ]
-  new_doubts(
-    find_series(results$catalogue, steps),
-    "step",
-    sprintf(
-      paste(
-        "It stepped by %s on %s, in the middle of a phase.",
-        "Compare the runs on either side of that day."
-      ),
-      format_percent(steps$estimate),
-      day_or_run(steps$time, steps$index)
-    ),
-    figure = steps$estimate
-  )
+# For each row of a comparison, its doubts, or else why it cannot pass.
+change_doubts <- function(x) {
+  is_held <- x$gate_status == 3 & !is_untested(x) & is.na(x$doubt)
+  x$doubt %|% note_if(is_held, "This series cannot pass: %s.", x$gate_reason)
 }
 
 # The checks that raised a flag which the rest of the report does not explain.

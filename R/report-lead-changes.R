@@ -113,7 +113,7 @@ held_sentence <- function(results) {
     x,
     is_held & is_true(change_cost(x) > least) & !is.na(x$better)
   )
-  other <- worst_row(x, is_held & (!is_untested(x) | too_many_lost(x$lost_pct)))
+  other <- worst_row(x, is_held & (!is_untested(x) | x$more_failed))
   if (length(large) > 0) {
     paste0(
       "A large loss was seen, but is not established: ",
@@ -134,7 +134,7 @@ has_both_phases <- function(comparison) {
 }
 
 all_failing <- function(comparison) {
-  all(too_many_lost(comparison$lost_pct) & comparison$failed_after > 0)
+  all(comparison$more_failed)
 }
 
 untested_answer <- function(results) {

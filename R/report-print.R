@@ -37,7 +37,7 @@
 NULL
 
 # The description of `x`, unless the user has made it a table of their own.
-own_description <- function(x) {
+own_description <- function(x, describe = describe_result) {
   if (is.data.frame(x)) {
     type <- result_type(x)
     if (!all(required_columns(result_shape(type)) %in% names(x))) {
@@ -51,13 +51,15 @@ own_description <- function(x) {
       return(NULL)
     }
   }
-  describe_result(x)
+  describe(x)
 }
 
 #' @rdname print-methods
 #' @export
 print.perfshift_result <- function(x, ..., n = NULL, width = NULL) {
-  description <- own_description(x)
+  n <- n %||% 20
+  check_number(n, whole = TRUE, infinite = TRUE)
+  description <- own_description(x, \(x) describe_on_console(x, n == Inf))
   # A description without a title has only columns, for a document's table.
   if (is.null(description$title)) {
     # A column that the user added comes last, past tibble's usual seven lines.
@@ -65,8 +67,6 @@ print.perfshift_result <- function(x, ..., n = NULL, width = NULL) {
     rlang::local_options(pillar.max_footer_lines = lines)
     return(NextMethod())
   }
-  n <- n %||% 20
-  check_number(n, whole = TRUE, infinite = TRUE)
   groups <- group_columns(x)
   if (length(groups) > 0) {
     description$shared <- c(

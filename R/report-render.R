@@ -31,6 +31,9 @@
 #' [grows with the node count][scaling_trend]. Every report ends with
 #' [cautions][check_runs], the runs that were left out, and the method.
 #'
+#' A `tolerance` that you give holds for the hosts too. Without one, they have
+#' the 5% of [find_slow_nodes()].
+#'
 #' # Using the report
 #'
 #' * To see one series with its runs and history, click its row, or press Enter
@@ -124,6 +127,7 @@ render_report <- function(
   asked <- list(
     by = by,
     baseline = baseline,
+    host_tolerance = if (missing(tolerance)) host_tolerance else tolerance,
     events = check_events(events, tz),
     tz = tz,
     reference = check_reference(reference, tz),
@@ -182,7 +186,7 @@ chart_data <- function(results) {
 }
 
 report_page <- function(results, title) {
-  doubts <- if (!is.null(results$comparison)) change_doubts(results)
+  doubts <- if (!is.null(results$comparison)) change_doubts(results$comparison)
   sections <- report_sections(results, doubts)
   html_page(
     title,

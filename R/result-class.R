@@ -4,7 +4,7 @@
 # Each type of result, such as "comparison", has a list `comparison_shape` of:
 # * `columns`: its own columns, in order;
 # * `row`: those of them that tell one series' rows apart;
-# * `added`, optionally: those that tables saved by an earlier release lack;
+# * `may_be_key`, optionally: one of them that may be in the key instead;
 # * `carries`, optionally: `TRUE` if it holds other columns of its input too;
 # * `may_be_empty`, optionally: `TRUE` if having no rows is itself a finding;
 # * `parts`, optionally: the names of what it knows beside its rows, such as the
@@ -20,8 +20,9 @@ result_type <- function(x) {
   sub("^perfshift_", "", class)
 }
 
+# The own columns that a result must have, since they cannot be in its key.
 required_columns <- function(shape) {
-  setdiff(shape$columns, shape$added)
+  setdiff(shape$columns, shape$may_be_key)
 }
 
 # `key` and `own` are data frames. `confidence` is that of the intervals, if
@@ -36,8 +37,7 @@ new_result <- function(
 ) {
   shape <- result_shape(type)
   stopifnot(shape$columns %in% names(own), names(parts) %in% shape$parts)
-  # A key that worked before a column was added keeps that name for itself.
-  own <- own[!names(own) %in% intersect(names(key), shape$added)]
+  own <- own[!names(own) %in% intersect(names(key), shape$may_be_key)]
   classed(with_key(key, own, call), type, names(key), confidence, parts)
 }
 

@@ -11,13 +11,21 @@ describe_result.default <- function(x) {
   NULL
 }
 
+# The same for the console, which may put the rows in another order, and unless
+# `all` are asked for, merge some. It may add `details` to go under some rows.
+describe_on_console <- function(x, all) {
+  UseMethod("describe_on_console")
+}
+
+#' @export
+describe_on_console.default <- function(x, all) {
+  describe_result(x)
+}
+
 # `key` has the key's columns for each row, and `phase` may tell rows apart too.
 # `columns` is a list of `result_column()`s, named by their headings. `hint`
 # tells an R user where the rest is. With `as_list`, the console gives only the
 # rows that have notes, as sentences.
-#
-# A method may add `digest`, a function that returns what the console shows in
-# its place. That may have `details` to put under some rows.
 new_description <- function(
   title,
   key,
@@ -45,7 +53,7 @@ new_description <- function(
 #   not.
 # * `short` is the heading on the console, which shows only columns that have
 #   one, with `brief` as their text.
-# * Where the console is too narrow, the columns with a `spare` number go, the
+# * Where the console is too narrow, the columns with a `drop_order` go, the
 #   lowest first. One numbered 1 goes before any series' name is shortened.
 # * A column that is `report_only` would make a document's table too wide.
 result_column <- function(
@@ -57,7 +65,7 @@ result_column <- function(
   brief = text,
   class = "",
   report_only = FALSE,
-  spare = unname(usually_spare[short])
+  drop_order = NA
 ) {
   list(
     text = blank_missing(text, text),
@@ -67,11 +75,9 @@ result_column <- function(
     brief = brief,
     class = if (is.null(sort_by)) class else "number",
     report_only = report_only,
-    spare = c(spare, NA)[1]
+    drop_order = drop_order
   )
 }
-
-usually_spare <- c(p.adj = 1, test = 1, units = 2, before = 3, after = 3)
 
 estimate_column <- function(x, short = "change", ...) {
   text <- format_percent(x$estimate)

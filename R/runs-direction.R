@@ -165,3 +165,9 @@ matches_word <- function(lower_case, words) {
 cost_sign <- function(better) {
   c(1, -1)[match(better, c("lower", "higher"))]
 }
+
+# A change in percent, turned so that above zero is a loss. Where the direction
+# is unknown, any change may be one.
+measured_loss <- function(change, better) {
+  first_known(cost_sign(better) * change, abs(change))
+}

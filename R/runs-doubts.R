@@ -1,80 +1,69 @@
-# The reasons to doubt a series, in one table that every analysis uses. A doubt
-# is a row with:
+# The reasons to doubt a series that every analysis looks for. ?runs lists them.
+
+# Returns a `new_doubt()` with one row for each series.
 #
-# * `series`: its row of `index$key`;
-# * `kind`: "pooled", "mixed", "changed", "totals" or "hung", and in reports
-#   also "drift" and the other flags of `check_runs()`;
-# * `column`: the column of the runs that it is about, or `NA`;
-# * `figure`: the number behind it, such as a share in percent;
-# * `blocks`: whether it makes the verdict inconclusive;
-# * `gates`: whether it gives the gate's status 3. A blocking doubt always does;
-# * `note`: the doubt as a sentence, and `reason`: as a phrase for the gate.
-
-new_doubts <- function(
-  series = integer(),
-  kind = character(),
-  note = character(),
-  reason = NA_character_,
-  column = NA_character_,
-  figure = NA_real_,
-  blocks = FALSE,
-  gates = blocks
-) {
-  columns <- vctrs::df_list(
-    series = series,
-    kind = kind,
-    column = column,
-    figure = as.double(figure),
-    blocks = blocks,
-    gates = gates,
-    note = note,
-    reason = reason,
-    .size = length(series)
-  )
-  tibble::new_tibble(columns)
-}
-
 # `across` says what an analysis compares: each series' "phases", its runs over
 # "time", or the "hosts" in the column `host`. The columns in `ignore`, such as
 # a comparison's blocks, are allowed for by the analysis itself. Doubts that the
 # user can settle with an argument also raise a warning, once for each index.
-find_doubts <- function(index, across = "phases", ignore = NULL, host = NULL) {
-  labels <- once(index, "label columns", {
-    label_columns(index$runs[setdiff(names(index$runs), names(index$key))])
-  })
-  about_columns <- lapply(setdiff(labels, c(ignore, host)), function(column) {
-    once(index, paste("doubts", across, host, column), {
-      column_doubts(index, column, length(labels), across, host)
+#
+# With `changes`, from `new_changes()`, there is a row for each of those.
+find_doubts <- function(
+  index,
+  across = "phases",
+  ignore = NULL,
+  host = NULL,
+  changes = NULL
+) {
+  series <- changes$series %||% seq_len(nrow(index$key))
+  labels <- index_labels(index)
+  pooling <- lapply(setdiff(labels, c(ignore, host)), function(column) {
+    doubt <- once(index, paste("pooling", across, host, column), {
+      pooling_doubt(index, column, length(labels), across, host)
     })
+    if (!is.null(doubt)) {
+      doubt <- vctrs::vec_slice(doubt, series)
+      spare_losses(doubt, index, column, across, changes)
+    }
   })
-  vctrs::vec_rbind(
-    once(index, "totals", running_total_doubts(index, c(ignore, host))),
-    once(index, "hung", hung_job_doubts(index)),
-    !!!about_columns
+  rlang::exec(
+    join_doubts,
+    vctrs::vec_slice(run_doubts(index, c(ignore, host)), series),
+    less_work_doubt(index, across, changes),
+    !!!pooling
   )
 }
 
-# One row for each series: whether any doubt `blocks` or `gates`, all its doubts
-# as one `note`, the `reason` of the first that gates, and the first column that
-# `pooled` it.
-doubts_by_series <- function(doubts, index) {
-  n <- nrow(index$key)
-  doubts <- doubts[order(!doubts$blocks, !doubts$gates), ]
-  first <- \(x, at) x[at][match(seq_len(n), doubts$series[at])]
-  notes <- vapply(split(doubts$note, doubts$series), paste, "", collapse = " ")
-  vctrs::data_frame(
-    blocks = seq_len(n) %in% doubts$series[doubts$blocks],
-    gates = seq_len(n) %in% doubts$series[doubts$gates],
-    note = replace(rep(NA_character_, n), as.integer(names(notes)), notes),
-    reason = first(doubts$reason, doubts$gates),
-    pooled = first(doubts$column, doubts$kind == "pooled")
-  )
+# The columns outside the key that label the index's runs.
+index_labels <- function(index) {
+  once(index, "label columns", {
+    label_columns(index$runs[setdiff(names(index$runs), names(index$key))])
+  })
+}
+
+# The doubts about each series' runs that hold whatever is compared.
+run_doubts <- function(index, ignore = NULL) {
+  once(index, "run doubts", {
+    columns <- setdiff(
+      names(index$runs),
+      c(our_columns, names(index$key), ignore)
+    )
+    rlang::exec(
+      join_doubts,
+      no_doubts(nrow(index$key)),
+      running_total_doubt(index, ignore),
+      hung_job_doubt(index),
+      !!!lapply(columns, unknown_outcome_doubt, index)
+    )
+  })
 }
 
 # For an analysis that gives no verdict, and only shows each series' doubts.
 doubt_notes <- function(index, across = "phases", ignore = NULL) {
-  doubts_by_series(find_doubts(index, across, ignore), index)$note
+  doubt_text(find_doubts(index, across, ignore))
 }
+
+doubts_by_series <- function(doubts, index) doubts # SHIM
 
 # For an analysis that takes each run as independent, though some share a job.
 # Returns a note or `NA` for each series.
@@ -105,10 +94,10 @@ warn_repetitions <- function(index) {
 # rising values in one job, the last at least three times the first, in most of
 # a series' jobs. A sweep's times rise too, but with its message `size`, or
 # with a column that the analysis allows for, which is named in `apart`.
-running_total_doubts <- function(index, apart) {
+running_total_doubt <- function(index, apart) {
   job <- index$runs[["job"]]
-  if (is.null(job) || is.null(index$value)) {
-    return(new_doubts())
+  if (is.null(job) || is.null(index$value) || !anyDuplicated(job)) {
+    return(NULL)
   }
   has_size <- !is.na(column_or(index$runs, "size", NA))
   rows <- which(is.finite(index$value) & !is.na(job) & !has_size)
@@ -130,8 +119,8 @@ running_total_doubts <- function(index, apart) {
   series <- series_of(index)[rows][!duplicated(job)]
   share <- tabulate(series[rises], nrow(index$key)) /
     tabulate(series, nrow(index$key))
-  doubted <- which(share > 0.5)
-  if (length(doubted) > 0) {
+  doubted <- is_true(share > 0.5)
+  if (any(doubted)) {
     warn(
       c(
         "The values of {.val {first_few(series_labels(index$key)[doubted])}}
@@ -142,17 +131,17 @@ running_total_doubts <- function(index, apart) {
       "totals"
     )
   }
-  new_doubts(
-    doubted,
-    "totals",
-    paste0(
-      "The values look like running totals; read them with ",
-      cli::ansi_strip(setting("take", "last")),
-      "."
+  new_doubt(
+    note_if(
+      doubted,
+      paste0(
+        "The values look like running totals; read them with ",
+        cli::ansi_strip(setting("take", "last")),
+        "."
+      )
     ),
     "its values look like running totals",
-    figure = 100 * share[doubted],
-    blocks = TRUE
+    overrules = "any"
   )
 }
 
@@ -160,34 +149,115 @@ running_total_doubts <- function(index, apart) {
 # one is probably hung. It may never end, and so never show as slow.
 hung_factor <- 3
 
-hung_job_doubts <- function(index) {
-  so_far <- index$left_out[["value_so_far"]]
-  running <- which(index$left_out$failure == "unfinished" & !is.na(so_far))
-  if (length(running) == 0) {
-    return(new_doubts())
+hung_job_doubt <- function(index) {
+  jobs <- overruns(index, "unfinished")
+  jobs <- jobs[jobs$times >= hung_factor, ]
+  if (nrow(jobs) == 0) {
+    return(NULL)
   }
-  n <- nrow(index$key)
-  jobs <- place_left_out(index, running)
-  unit <- as.character(column_or(index$left_out, "unit", NA))[jobs$row]
-  seconds <- \(value, unit) value * (parse_units(unit)$top %|% 1)
-  longest <- seconds(group_max(index$value, series_of(index), n), index$unit)
-  times <- seconds(as.double(so_far[jobs$row]), unit) / longest[jobs$series]
-  hung <- is_true(times >= hung_factor) &
-    measures_time(index$unit, index$better)[jobs$series]
-  count <- tabulate(jobs$series[hung], n)
-  doubted <- which(count > 0)
-  most <- group_max(times[hung], jobs$series[hung], n)[doubted]
-  new_doubts(
-    doubted,
-    "hung",
-    sprintf(
+  count <- tabulate(jobs$series, nrow(index$key))
+  new_doubt(
+    note_if(
+      count > 0,
       "%d %s still running after up to %.0f times the longest completed run.",
-      count[doubted],
-      ifelse(count[doubted] == 1, "job is", "jobs are"),
-      most
+      count,
+      ifelse(count == 1, "job is", "jobs are"),
+      group_max(jobs$times, jobs$series, nrow(index$key))
     ),
     "has jobs that seem to hang",
-    figure = most,
-    blocks = TRUE
+    overrules = "any"
+  )
+}
+
+# A `column` that we do not know as a state may still say that some runs failed,
+# as `validation` does with "skipped". It may also mean something else, so those
+# runs stay. But if they cost more or less than the others, no verdict is safe.
+unknown_outcome_doubt <- function(column, index) {
+  is_marked <- marks_failure(index$runs[[column]], column)
+  if (!any(is_marked)) {
+    return(NULL)
+  }
+  example <- printable(label_text(index$runs[[column]][is_marked][1]))
+  advice <- in_terms(
+    "rename it to `state`",
+    paste("give", cli::ansi_strip(setting("columns", c(state = column))))
+  )
+  warn(
+    c(
+      "Column {.field {column}} says {.val {example}} of {sum(is_marked)}
+       run{?s}, which still count{?s/}.",
+      i = "If it says how the runs ended, {advice}."
+    ),
+    "outcome",
+    once = column
+  )
+  runs <- labelled_runs(index, is_marked, "phases")
+  n <- nrow(index$key)
+  marked <- tabulate(runs$series[runs$label], n) > 0
+  differs <- logical(n)
+  for (rows in split(seq_len(nrow(runs)), runs$series)) {
+    own <- vctrs::vec_slice(runs, rows)
+    series <- own$series[1]
+    if (marked[series] && !all(own$label)) {
+      # Where all the runs of a phase are marked, other phases must serve.
+      change <- change_within(own$value, own$label, own$stratum) %||%
+        change_within(own$value, own$label, own$series)
+      differs[series] <- !isFALSE(change$is_sure) &&
+        abs(change$size) > ln_from_percent(index$tolerance[series])
+    }
+  }
+  new_doubt(
+    note_if(
+      marked,
+      "Some runs may have failed, going by %s%s. If so, %s.",
+      rep(column, n),
+      ifelse(differs, ", and they differ from the rest", ""),
+      rep(advice, n)
+    ),
+    note_if(differs, paste("has runs that may have failed, going by", column)),
+    overrules = ifelse(differs, "any", "nothing")
+  )
+}
+
+# With `take = "sum"`, a run that stopped halfway has half as many steps to add
+# up, and would pass for a gain.
+less_work_doubt <- function(index, across, changes) {
+  is_sum <- any(index$runs[["take"]] %in% "sum")
+  if (is.null(changes) || !is_sum || !is.numeric(index$runs[["matches"]])) {
+    return(NULL)
+  }
+  runs <- labelled_runs(index, index$runs$matches, across)
+  counts <- for_changes(changes, runs, c(0, 0), function(runs, is_later) {
+    usual <- \(at) stats::median(runs$label[at], na.rm = TRUE)
+    c(usual(!is_later), usual(is_later))
+  })
+  new_doubt(
+    note_if(
+      counts[1, ] != counts[2, ],
+      "The work differs: each run is a sum of %g lines before, and %g after.",
+      counts[1, ],
+      counts[2, ]
+    ),
+    "sums another count of lines than before",
+    overrules = "any"
+  )
+}
+
+# Few changes make the same work three times as quick, but a run that skips its
+# work does.
+too_good_share <- 1 / 3
+
+# `change` is in percent of the measured value.
+is_too_good <- function(change, better) {
+  is_true(cost_sign(better) * ln_from_percent(change) < log(too_good_share))
+}
+
+too_good_doubt <- function(is_too_good) {
+  new_doubt(
+    note_if(
+      is_too_good,
+      "The cost fell to under a third: check that the runs did the same work."
+    ),
+    "is over three times as fast; check that it did the same work"
   )
 }

@@ -1,12 +1,5 @@
 # Counts the runs that each series lost. When many runs fail, those that are
-# left may be the lucky ones, so every analysis weighs its verdict against this.
-
-# A share of lost runs that rises by more than this many points is no accident.
-most_lost_points <- 10
-
-too_many_lost <- function(lost_pct) {
-  is_true(lost_pct > most_lost_points + slack)
-}
+# left may be the lucky ones: see `failure_doubt()`.
 
 # Which rows of `keys` each row of `labels` could belong to. A log that crashed
 # early may not say its `metric`, so a missing label fits any series, unless a
@@ -130,8 +123,8 @@ missing_values <- function(index) {
 # * `failed_before` and `failed_after` count the lost runs. Of those,
 #   `crashed_before` and `crashed_after` failed, and the rest have no value.
 # * `unplaced` counts the lost runs whose phase is unknown.
-# * `lost_pct` is by how many points the share of lost runs rose. Runs of an
-#   unknown phase are held against the later phase.
+# * `shares` is from `failure_shares()`. Runs of an unknown phase are held
+#   against the later phase.
 compare_losses <- function(index, before, after) {
   lost <- lost_runs(index)
   grid <- sample_grid(index)
@@ -147,15 +140,21 @@ compare_losses <- function(index, before, after) {
     group_sum(x, loose$series, nrow(index$key))[grid$series[after]]
   }
   kept <- sort_samples(index)$n
-  share <- \(lost, kept) 100 * lost / pmax(lost + kept, slack)
+  unplaced <- as.integer(by_pair(rep(1, nrow(loose))))
+  shares <- failure_shares(
+    weight[before],
+    kept[before],
+    weight[after] + by_pair(loose$weight),
+    kept[after],
+    failures = failed[after] + unplaced
+  )
   vctrs::data_frame(
     failed_before = as.integer(failed[before]),
     failed_after = as.integer(failed[after]),
     crashed_before = as.integer(crashed[before]),
     crashed_after = as.integer(crashed[after]),
-    unplaced = as.integer(by_pair(rep(1, nrow(loose)))),
-    lost_pct = share(weight[after] + by_pair(loose$weight), kept[after]) -
-      share(weight[before], kept[before])
+    unplaced = unplaced,
+    shares = shares
   )
 }
 

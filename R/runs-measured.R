@@ -137,9 +137,7 @@ pooled_calls <- function(runs) {
   max(0, vctrs::vec_count(calls[labels])$count)
 }
 
-# `resources` is the index's table of that name, or `NULL`.
-announce_context <- function(runs, resources = NULL) {
-  announce_resources(runs, resources)
+announce_context <- function(runs) {
   if (!is_measured(runs) || length(unique(runs$phase)) < 2) {
     return(invisible())
   }

@@ -186,3 +186,36 @@ job_states <- function(text) {
   }
   state
 }
+
+# Words that are spelt out, and that seldom mean anything but a run's end.
+failure_word_regex <- paste0(
+  "^(fail(ed|ure)?|skip(ped)?|crash(ed)?|killed|abort(ed)?|cancell?ed|",
+  "timed?[ _-]?out|segfault|oom|out[ _]of[ _]memory|node_fail)$"
+)
+
+failure_heading_regex <- paste0(
+  "^(is|has|had)?(err(or)?|errored|fail(ed|ure)?|crash(ed)?|timed?out|killed|",
+  "aborted|skipped|invalid|oom)(original)?$"
+)
+
+# Which cells of the column `x` hint at a run that failed, where nothing says
+# for sure that the column is about that. `name` is its heading.
+marks_failure <- function(x, name) {
+  is_flag <- grepl(failure_heading_regex, heading_keys(name))
+  is_text <- is.character(x) || is.factor(x)
+  if (!is.atomic(x) || !is.null(dim(x)) || !(is_flag || is_text)) {
+    return(FALSE)
+  }
+  is_true(on_distinct(x, function(cells) {
+    # No such word is long, and a column of ids has many cells.
+    text <- as.character(cells)
+    text[
+      !grepl("^\\s*[a-zA-Z_ -]{3,13}\\s*$|^[01]$", text, useBytes = TRUE)
+    ] <- NA
+    text <- lower_ascii(trim(text))
+    # "error" is also a level of logging, but not beside "ok".
+    is_error <- text %in% "error" & any(job_states(text) %in% "succeeded")
+    is_yes <- text %in% c("true", "yes", if (all(cells %in% c(0, 1, NA))) "1")
+    grepl(failure_word_regex, text) | is_error | (is_flag & is_yes)
+  }))
+}

@@ -8,13 +8,18 @@ least_share_explained <- 0.2
 # make it the same again.
 most_mix_change <- 0.1
 
-# The doubts that one `column` of `n_columns` raises. See `find_doubts()`.
-column_doubts <- function(index, column, n_columns, across, host) {
+# With fewer degrees of freedom, a setting that explains little may still matter.
+fewest_df_to_clear <- 10
+
+# The doubt that one `column` of `n_columns` raises about each series, or
+# `NULL`. See `find_doubts()`.
+pooling_doubt <- function(index, column, n_columns, across, host) {
   n <- nrow(index$key)
-  runs <- labelled_runs(index, column, across, host)
+  labels <- index$runs[[column]]
+  runs <- labelled_runs(index, labels, across, host)
   varies <- group_distinct(runs$label, runs$series, n) > 1
   if (!any(varies)) {
-    return(new_doubts())
+    return(NULL)
   }
   runs <- vctrs::vec_slice(runs, varies[runs$series])
   is_change <- varies & changes_wholly(runs, across, n)
@@ -23,7 +28,7 @@ column_doubts <- function(index, column, n_columns, across, host) {
   # A setting such as the count of ranks is expected to matter, so it splits a
   # series unless the runs show that it does not. Any other column must prove
   # that it does, beyond the chance of all the series and columns.
-  is_setting <- is_known_setting(index$runs[[column]], column)
+  is_setting <- is_known_setting(labels, column)
   fit <- variance_explained(runs, n, singles = is_setting)
   explains <- is_true(fit$share > least_share_explained)
   splits <- is_mixed &
@@ -36,39 +41,68 @@ column_doubts <- function(index, column, n_columns, across, host) {
     warn_pooled(index, column, splits, across)
   }
 
-  pooled <- which(splits)
-  uneven <- mix_differs(runs[splits[runs$series], ], across, n)[pooled]
+  uneven <- mix_differs(vctrs::vec_slice(runs, splits[runs$series]), across, n)
+  is_cleared <- !explains & fit$df >= fewest_df_to_clear
   # A job that was given other hosts has changed nothing that is worth a note.
-  changed <- which(is_change & (is_setting | !column %in% c("host", "user")))
-  vctrs::vec_rbind(
-    new_doubts(
-      pooled,
-      "pooled",
-      paste0(
-        sprintf("Runs that differ in %s are pooled", column),
-        ifelse(uneven, paste(", and their mix", mix_words[[across]]), ""),
-        ".",
-        recycle0 = TRUE
+  # Over time, `news_at()` names a label at the very run where it changed.
+  is_news <- across != "time" && (is_setting || !column %in% c("host", "user"))
+  changed <- which(is_change & is_news)
+  join_doubts(
+    new_doubt(
+      note_if(
+        splits,
+        "Runs that differ in %s are pooled%s.",
+        rep(column, n),
+        ifelse(uneven, paste(", and their mix", mix_words[[across]]), "")
       ),
       sprintf("pools runs that differ in %s", column),
-      column,
-      figure = 100 * fit$share[pooled],
-      blocks = uneven,
-      gates = TRUE
+      overrules = ifelse(uneven, "any", "nothing"),
+      pooled = column
     ),
-    new_doubts(
-      which(is_mixed & is_setting & !splits),
-      "mixed",
-      sprintf("The runs differ in %s, which does not seem to matter.", column),
-      column = column
-    ),
-    new_doubts(
+    new_doubt(note_if(
+      is_mixed & is_setting & !splits,
+      "The runs differ in %s, %s.",
+      rep(column, n),
+      ifelse(
+        is_cleared,
+        "which does not seem to matter",
+        "and are too few to tell whether that matters"
+      )
+    )),
+    new_doubt(replace(
+      rep(NA_character_, n),
       changed,
-      "changed",
-      sprintf("%s %s.", column, change_words(runs, changed)),
-      column = column
-    )
+      sprintf("%s %s.", column, change_words(runs, changed))
+    ))
   )
+}
+
+# A changed mix does not explain a loss that is still there within each of the
+# `column`'s values. So for those of the `changes`, the `doubt` lets "worse"
+# stand, and gives the size of the loss without the mix.
+spare_losses <- function(doubt, index, column, across, changes) {
+  at <- which(overrules_any(doubt))
+  if (is.null(changes) || length(at) == 0) {
+    return(doubt)
+  }
+  runs <- labelled_runs(index, index$runs[[column]], across)
+  size <- for_changes(changes[at, ], runs, 0, function(runs, is_later) {
+    change <- change_within(runs$value, is_later, runs$label)
+    if (isTRUE(change$is_sure)) change$size else NA
+  })
+  series <- changes$series[at]
+  remains <- is_true(
+    cost_sign(index$better[series]) * size >
+      ln_from_percent(index$tolerance[series])
+  )
+  doubt$overrules[at[remains]] <- overruling[["good"]]
+  doubt$note[at[remains]] <- sprintf(
+    "%s Among runs with the same %s, the change is %s.",
+    doubt$note[at[remains]],
+    column,
+    format_percent(percent_from_ln(size[remains]))
+  )
+  doubt
 }
 
 mix_words <- c(
@@ -76,40 +110,6 @@ mix_words <- c(
   time = "changes over time",
   hosts = "differs among the hosts"
 )
-
-# The finite runs, in order if they are compared over time. Each has its
-# `series`, its `label` in the column and its `value`. `stratum` numbers the
-# sets of runs that should be alike, and `side` the sets that are compared.
-labelled_runs <- function(index, column, across, host) {
-  value <- index$value %||% rep(NA_real_, length(index$sample))
-  rows <- if (across == "time") order_runs(index) else seq_along(value)
-  rows <- rows[is.finite(value[rows])]
-  series <- series_of(index)[rows]
-  stratum <- if (across == "time") series else index$sample[rows]
-  host <- if (across == "hosts") index$runs[[host]][rows]
-  runs <- vctrs::data_frame(
-    series = series,
-    stratum = stratum,
-    side = if (across == "hosts") group_ids(stratum, host) else stratum,
-    label = index$runs[[column]][rows],
-    value = value[rows]
-  )
-  # Where the column describes whole jobs or hosts, each of them counts once, or
-  # its luck would be put down to the column.
-  unit <- number_units(
-    index,
-    rows,
-    host %||% index$runs[["job"]][rows],
-    stratum
-  )
-  n <- max(unit, 0L)
-  if (n == 0 || any(group_distinct(runs$label, unit, n) > 1)) {
-    return(runs)
-  }
-  runs <- vctrs::vec_slice(runs, match(seq_len(n), unit))
-  runs$value <- merge_runs(index, rows, unit, in_order = TRUE)$value
-  runs
-}
 
 # For each series, whether the label is the change itself, as `kernel` is when
 # each phase has one. Over time, such a label comes back at most once, as when a
@@ -126,7 +126,8 @@ changes_wholly <- function(runs, across, n) {
 
 # "changed too, from 5.14 to 6.1", for each of the `series`.
 change_words <- function(runs, series) {
-  runs <- runs[order(runs$stratum, method = "radix"), ]
+  runs <- vctrs::vec_slice(runs, runs$series %in% series)
+  runs <- vctrs::vec_slice(runs, order(runs$stratum, method = "radix"))
   label <- printable(label_text(runs$label) %|% "none")
   labels <- lapply(split(label, runs$series)[as.character(series)], unique)
   vapply(

@@ -24,7 +24,8 @@ with_saved_failures <- function(runs) {
     rows <- saved$rows
     for (name in intersect(names(saved$counts), names(rows))) {
       labels <- label_text(runs[[name]])
-      gone <- label_text(rows[[name]]) %in% setdiff(saved$counts[[name]], labels)
+      gone <- label_text(rows[[name]]) %in%
+        setdiff(saved$counts[[name]], labels)
       if (is.null(runs[[name]]) || !all(labels %in% saved$counts[[name]])) {
         rows[[name]][gone] <- NA
       } else {

@@ -26,9 +26,9 @@ check_tolerance <- function(tolerance, call = caller_env()) {
 usual_tolerance <- 1
 
 # Each row of `key`'s tolerance. Of an app's and a metric's, the smaller holds.
-tolerance_of <- function(key, tolerance) {
+tolerance_of <- function(key, tolerance, default = usual_tolerance) {
   named <- nzchar(rlang::names2(tolerance))
-  rest <- c(tolerance[!named], usual_tolerance)[[1]]
+  rest <- c(tolerance[!named], default)[[1]]
   own <- lapply(tolerance_labels(key), \(label) unname(tolerance[named][label]))
   smallest <- rlang::exec(pmin, rep(NA_real_, nrow(key)), !!!own, na.rm = TRUE)
   smallest %|% as.double(rest)

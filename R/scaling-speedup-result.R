@@ -181,7 +181,7 @@ describe_result.perfshift_speedup <- function(x) {
   interval[!is_true(x$ideal != 1 & is.finite(x$conf.high))] <- ""
   rank <- paste0(x$rank, ifelse(is_true(x$rank_clear), "", "?"))
   typical <- trimws(paste(format_number(x$typical), x$unit %|% ""))
-  description <- new_description(
+  new_description(
     speedup_title(x, curves),
     key_of(x),
     list(
@@ -190,7 +190,7 @@ describe_result.perfshift_speedup <- function(x) {
         x$typical,
         short = "typical"
       ),
-      Speedup = number(x$speedup, 3, short = "speedup", spare = 2),
+      Speedup = number(x$speedup, 3, short = "speedup", drop_order = 2),
       Efficiency = result_column(
         format_efficiency(x$efficiency),
         x$efficiency,
@@ -207,7 +207,7 @@ describe_result.perfshift_speedup <- function(x) {
         3,
         from = "node_hours",
         short = "node-h",
-        spare = 3
+        drop_order = 3
       ),
       Rank = result_column(blank_missing(rank, x$rank), x$rank, short = "rank"),
       Runs = result_column(x$n, x$n, report_only = TRUE),
@@ -219,17 +219,19 @@ describe_result.perfshift_speedup <- function(x) {
     x$phase,
     footnotes = speedup_footnotes(x)
   )
-  if (nrow(curves) > 1) {
-    description$digest <- \(all) digest_speedup(description, x, curves, all)
-  }
-  description
 }
 
 # With more curves than this, the console lists their sizes only on request.
 most_curves_in_full <- 6
 
 # Each curve's finding comes first, and then the sizes.
-digest_speedup <- function(description, x, curves, all) {
+#' @export
+describe_on_console.perfshift_speedup <- function(x, all) {
+  description <- describe_result(x)
+  curves <- summarise_curves(x)
+  if (nrow(curves) <= 1) {
+    return(description)
+  }
   key <- curves[names(curve_key(x))]
   if (!all && nrow(curves) > most_curves_in_full) {
     reach <- curves$largest / curves$smallest
@@ -253,7 +255,6 @@ digest_speedup <- function(description, x, curves, all) {
     description$title,
     paste0(labels, ": ", curves$finding)
   )
-  description$digest <- NULL
   description
 }
 

@@ -159,10 +159,39 @@ speedup_index <- function(
   smallest <- points[points$reference, ]
   gain <- speedup_columns(points, smallest, scaling, alpha)
 
-  blocked <- points$blocks | is_true(smallest$blocks)
-  survivors <- too_many_lost(points$lost_pct - smallest$lost_pct) & points$n > 0
+  # Sizes are compared here, not phases, and nothing shows that two sizes pool
+  # the same mix of runs. So every doubt that would hold a gate overrules.
+  doubts <- find_doubts(index)
+  doubts$overrules[!is.na(doubts$reason)] <- overruling[["any"]]
+  failures <- failure_doubt(
+    failure_shares(
+      smallest$lost_pct,
+      100 - smallest$lost_pct,
+      points$lost_pct,
+      100 - points$lost_pct,
+      points$failed
+    ),
+    sprintf("%d here, %d at the smallest size", points$failed, smallest$failed),
+    alpha
+  )
+  own_doubts <- list(failures, doubts[points$series, ])
+  in_reference <- is_true(overrules_any(doubts)[smallest$series])
+  reference_doubt <- new_doubt(
+    note_if(
+      in_reference & points$size > smallest$size,
+      "The smallest size is in doubt."
+    ),
+    "is set against runs that are in doubt",
+    overrules = "any"
+  )
   efficient <- gain$efficiency >= efficiency - slack
-  efficient[blocked | (survivors & is_true(efficient))] <- NA
+  judged <- judge(
+    c("missed", "met")[1 + efficient],
+    c(own_doubts, list(reference_doubt))
+  )
+  efficient[judged$overruled] <- NA
+  # A size that could not be called efficient is not ranked either.
+  is_doubted <- judge(rep("met", nrow(points)), own_doubts)$overruled
   value <- typical_interval(points, alpha)
   key <- index$key[points$series, ]
 
@@ -182,7 +211,7 @@ speedup_index <- function(
       points,
       curves$key,
       among,
-      points$blocks | survivors,
+      is_doubted,
       alpha,
       call
     ),
@@ -193,7 +222,7 @@ speedup_index <- function(
       along,
       baseline,
       alpha,
-      blocked | survivors,
+      is_doubted | in_reference,
       call
     ),
     note = join_notes(
@@ -201,7 +230,7 @@ speedup_index <- function(
       speedup_notes(points, smallest, gain, scaling),
       changed_label_notes(index, points$sample, smallest$sample),
       failed_note(points$failed),
-      note_if(survivors, "The runs that are left may be the lucky ones.")
+      doubt_text(judged)
     )
   )
   new_result("speedup", key, own, 1 - alpha, call)
@@ -214,21 +243,13 @@ size_points <- function(index, curves, along, call) {
   points <- tibble(sample_grid(index), typical_samples(index))
   points$sample <- seq_len(nrow(points))
   series <- points$series
-  doubts <- doubts_by_series(find_doubts(index), index)
   points$curve <- curves$curve[series]
   points$size <- curves$size[series]
   points$unit <- curves$unit[points$curve]
   points$better <- curves$better[points$curve]
   points$typical <- points$typical * curves$factor[series]
   points$std_error <- points$std_error * curves$factor[series]
-  # Sizes are compared here, not phases, and nothing shows that two sizes pool
-  # the same mix of runs. So every doubt that would hold a gate blocks.
-  points$blocks <- doubts$gates[series]
-  points$note <- first_known(
-    index$note[series],
-    curves$note[points$curve],
-    doubts$note[series]
-  )
+  points$note <- index$note[series] %|% curves$note[points$curve]
 
   unsized <- sum(points$n[is.na(points$size)])
   if (unsized > 0) {

@@ -70,8 +70,9 @@ shell_compare <- function(given) {
 shell_verdict <- function(runs, given) {
   write <- shell_writer(given)
   comparison <- with_flags(compare_runs, given, runs)
+  ranked <- worst_first(comparison)
   if (is.null(given[["summary"]])) {
-    write(comparison, worst_first(comparison))
+    write(comparison, ranked)
   } else {
     changes <- summarise_changes(
       comparison,
@@ -80,14 +81,12 @@ shell_verdict <- function(runs, given) {
     )
     write(changes, changes[order(changes$n_worse == 0, -changes$estimate), ])
   }
-  if (!isTRUE(given[["fail_on_worse"]])) {
-    return(0L)
-  }
-  status <- gate_exit(comparison)
-  if (status == 3L) {
-    announce_held(comparison)
-  }
-  status
+  shell_gate(
+    ranked$gate_status,
+    given,
+    ranked$gate_reason,
+    row_labels(key_of(ranked), ranked$phase)
+  )
 }
 
 gate_margin <- function(given) {
@@ -96,30 +95,4 @@ gate_margin <- function(given) {
     abort_usage("{.code --margin} needs {.code --fail-on-worse}.")
   }
   check_number(margin %||% 0, arg = "margin", call = NULL)
-}
-
-# Says which series hold the gate, and why, with one line for each reason.
-announce_held <- function(comparison) {
-  x <- worst_first(comparison)
-  held <- x$gate_status == 3L
-  labels <- row_labels(key_of(x), x$phase)
-  reasons <- vctrs::vec_split(labels[held], x$gate_reason[held])
-  others <- lengths(reasons$val) - 1
-  lines <- paste0(
-    vapply(reasons$val, `[`, "", 1),
-    ifelse(others > 0, paste(" and", format_count(others), "more"), ""),
-    ": ",
-    reasons$key,
-    "."
-  )
-  shown <- seq_len(min(length(lines), 5))
-  unsaid <- sum(lengths(reasons$val[-shown]))
-  inform(
-    c(
-      "No loss is confirmed, but {sum(held)} series cannot pass:",
-      rlang::set_names(sprintf("{lines[%d]}", shown), "*"),
-      if (unsaid > 0) "And {unsaid} more."
-    ),
-    "gate"
-  )
 }

@@ -43,7 +43,8 @@ shell_measure <- function(given) {
   if (length(unique(runs$phase[is.na(runs$failure)])) > 1) {
     return(shell_verdict(runs, showing))
   }
-  write(summarise_alone(runs))
+  alone <- summarise_alone(runs)
+  write(alone)
   if (isTRUE(given[["resources"]]) && uses_launcher(runs)) {
     inform(launcher_warning, "resources")
   }
@@ -52,7 +53,7 @@ shell_measure <- function(given) {
      change, measure another phase with the same {.arg output}.",
     "phase"
   )
-  if (isTRUE(given[["fail_on_worse"]])) 3L else 0L
+  shell_gate(alone$gate_status, given)
 }
 
 # The summary of a phase that has no other to be compared with.
@@ -74,9 +75,10 @@ summarise_alone <- function(runs) {
   own <- tibble(
     summary[setdiff(names(summary), key)],
     estimate = NA_real_,
-    verdict = "untested",
-    gate_status = 3L,
-    gate_reason = "there is no other phase to compare with"
+    judge(
+      "untested",
+      lacking = "there is no other phase to compare with"
+    )[judged_columns]
   )
   new_result("alone", summary[key], own)
 }

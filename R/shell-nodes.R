@@ -47,29 +47,5 @@ shell_nodes <- function(given) {
   } else {
     write(nodes)
   }
-  if (isTRUE(given[["fail_on_worse"]])) nodes_status(nodes) else 0L
-}
-
-nodes_status <- function(nodes) {
-  status <- gate_exit(nodes)
-  if (status == 3L) {
-    held <- nodes$gate_status == 3L
-    hosts <- lapply(split(nodes$host[held], nodes$gate_reason[held]), unique)
-    others <- lengths(hosts) - 1
-    lines <- paste0(
-      printable(vapply(hosts, `[`, "", 1)),
-      ifelse(others > 0, paste(" and", format_count(others), "more"), ""),
-      ": ",
-      names(hosts),
-      "."
-    )
-    inform(
-      c(
-        "No host is known to be worse, but evidence is lacking.",
-        rlang::set_names(sprintf("{lines[%d]}", seq_along(lines)), "*")
-      ),
-      "gate"
-    )
-  }
-  status
+  shell_gate(nodes$gate_status, given, nodes$gate_reason, nodes$host)
 }

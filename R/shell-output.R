@@ -12,7 +12,7 @@ shell_writer <- function(given) {
     lines <- switch(
       format,
       table = console_lines(
-        describe_result(ranked),
+        describe_on_console(ranked, all),
         if (all) Inf else rows_on_a_screen,
         shell_width(),
         for_r = FALSE
@@ -61,4 +61,38 @@ print_lines <- function(lines) {
 shell_width <- function() {
   columns <- strtoi(Sys.getenv("COLUMNS"), 10)
   max(40, if (is.na(columns)) cli::console_width() else columns)
+}
+
+# The exit status of a command whose rows have this `gate_status`. With the
+# rows' `reasons` and `labels`, it says what keeps the gate from passing.
+shell_gate <- function(gate_status, given, reasons = NULL, labels = NULL) {
+  if (!isTRUE(given[["fail_on_worse"]])) {
+    return(0L)
+  }
+  status <- exit_status(gate_status)
+  if (status != 3L || is.null(reasons)) {
+    return(status)
+  }
+  held <- gate_status == 3L
+  groups <- vctrs::vec_split(printable(labels[held]), reasons[held])
+  names <- lapply(groups$val, unique)
+  others <- lengths(names) - 1
+  lines <- paste0(
+    vapply(names, `[`, "", 1),
+    ifelse(others > 0, paste(" and", format_count(others), "more"), ""),
+    ": ",
+    groups$key,
+    "."
+  )
+  shown <- seq_len(min(length(lines), 5))
+  unsaid <- sum(lengths(names[-shown]))
+  inform(
+    c(
+      "No loss is confirmed, but {sum(lengths(names))} cannot pass:",
+      rlang::set_names(sprintf("{lines[%d]}", shown), "*"),
+      if (unsaid > 0) "And {unsaid} more."
+    ),
+    "gate"
+  )
+  status
 }

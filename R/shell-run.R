@@ -64,7 +64,8 @@
 #'   What gives the exit status 1 is a `failure`, and what gives 3 an `error`.
 #' * `--format prometheus`, for node_exporter's text files, has the gauges
 #'   `perfshift_gate_status` (0, 1 or 3), `perfshift_change_percent` and its
-#'   interval, and `perfshift_verdict` for each series. It adds
+#'   interval, and `perfshift_verdict` for each series. For a comparison or a
+#'   status, `perfshift_doubted` is 1 where the console shows a doubt. It adds
 #'   `perfshift_written_timestamp_seconds`, to show that the job still runs.
 #'
 #' The last two are for `compare`, `status` and `nodes`.
@@ -88,7 +89,7 @@
 #' |---|---|---|
 #' | `compare --targets` | A target is missed | One is unclear, or has no runs |
 #' | `status` | A series is worse now | One is silent or unclear, or none can be judged |
-#' | `watch` | A new alarm is worse | A series fell silent, changed in an unknown direction, mixes different runs or had new runs fail, or nothing could be watched |
+#' | `watch` | A new alarm is worse | A series fell silent, changed in an unknown direction, has a [doubt][runs] or had new runs fail, or nothing could be watched |
 #' | `nodes` | A host is flagged | A host could not be judged, or the whole machine moved |
 #'
 #' @name command-line

@@ -25,12 +25,5 @@ shell_status <- function(given) {
   given$events <- shell_events(given)
   status <- with_flags(current_status, given, shell_history(given))
   write(status, rank_status(status))
-  gate <- status$gate_status
-  if (!isTRUE(given[["fail_on_worse"]])) {
-    0L
-  } else if (any(gate == 1L)) {
-    1L
-  } else {
-    max(gate)
-  }
+  shell_gate(status$gate_status, given)
 }

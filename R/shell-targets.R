@@ -31,25 +31,11 @@ shell_compare_targets <- function(given) {
     inform("Each phase is judged by the targets, not by the baseline.", "phase")
   }
   write(result)
-  if (!isTRUE(given[["fail_on_worse"]])) {
-    return(0L)
-  }
-  status <- gate_exit(result)
-  if (status == 3L) {
-    announce_open_targets(result)
-  }
-  status
-}
-
-announce_open_targets <- function(result) {
-  result <- result[result$gate_status == 3L, ]
-  inform(
-    c(
-      "No target is known to be missed, but {nrow(result)} cannot pass.",
-      i = "The first is {.val {full_labels(key_of(result))[1]}}:
-           {result$gate_reason[1]}."
-    ),
-    "gate"
+  shell_gate(
+    result$gate_status,
+    given,
+    result$gate_reason,
+    target_names(result)
   )
 }
 

@@ -55,7 +55,7 @@ shell_watch <- function(given) {
   if (!is.null(path)) {
     write_state(held$value$reported, path)
   }
-  if (isTRUE(given[["fail_on_worse"]])) watch_gate(alarms, gaps) else 0L
+  shell_gate(c(alarms$gate_status, if (length(gaps) > 0) 3L), given)
 }
 
 is_nightly <- function(given) {
@@ -114,8 +114,9 @@ announce_still_silent <- function(alarms) {
 alarm_writer <- function(given) {
   write <- shell_writer(given)
   all <- isTRUE(given[["all"]])
+  format <- output_format(given)
   layout <- switch(
-    output_format(given),
+    format,
     table = if (all || is_nightly(given)) {
       \(shown) console_lines(shown, Inf, shell_width(), for_r = FALSE, all)
     },
@@ -128,7 +129,11 @@ alarm_writer <- function(given) {
       latest_first <- order(alarms$time, alarms$index, decreasing = TRUE)
       return(write(alarms, alarms[latest_first, ]))
     }
-    blocks <- lapply(describe_incidents(alarms), \(shown) c("", layout(shown)))
+    describe <- function(x) {
+      if (format == "table") describe_on_console(x, all) else describe_result(x)
+    }
+    incidents <- describe_incidents(alarms, describe)
+    blocks <- lapply(incidents, \(shown) c("", layout(shown)))
     lines <- unlist(blocks)[-1]
     if (length(blocks) > 1) {
       lines <- c(

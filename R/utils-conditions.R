@@ -18,15 +18,6 @@ abort <- function(
   )
 }
 
-# See `notify()` for `once`.
-warn <- function(message, class, env = caller_env(), once = NULL) {
-  notify("warning", message, class, env, once)
-}
-
-inform <- function(message, class, env = caller_env(), once = NULL) {
-  notify("message", message, class, env, once)
-}
-
 condition_class <- function(severity, class) {
   paste0("perfshift_", severity, c(paste0("_", class), ""))
 }

@@ -97,3 +97,12 @@ first_and_others <- function(files) {
     if (length(files) > 1) paste(" and", length(files) - 1, "more")
   )
 }
+
+# See `notify()` for `once`.
+warn <- function(message, class, env = caller_env(), once = NULL) {
+  notify("warning", message, class, env, once)
+}
+
+inform <- function(message, class, env = caller_env(), once = NULL) {
+  notify("message", message, class, env, once)
+}

@@ -26,10 +26,12 @@ routes <- list(
   },
   bound = function(runs, env) {
     paths <- phase_files(runs, env)
-    dplyr::bind_rows(
-      read_runs(paths[1], keep_failed = TRUE),
-      read_runs(paths[2], keep_failed = TRUE)
-    )
+    dplyr::bind_rows(read_runs(paths[1]), read_runs(paths[2]))
+  },
+  saved = function(runs, env) {
+    path <- withr::local_tempfile(.local_envir = env)
+    saveRDS(routes$bound(runs, env), path)
+    readRDS(path)
   },
   pipe = function(runs, env) {
     paths <- phase_files(runs, env)

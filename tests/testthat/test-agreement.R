@@ -139,6 +139,47 @@ test_that("the console, the CSV file and the report show the same", {
   }
 })
 
+test_that("JUnit, Prometheus and the report show what the result holds", {
+  skip_if_not_installed("xml2")
+  path <- runs_file(awkward)
+  run <- \(...) shell(..., path, "--tolerance", "1,tolerated=20")$output
+  for (command in c("compare", "status")) {
+    result <- expected[[if (command == "compare") "comparison" else "status"]]
+    words <- result[["status"]] %||% result$verdict
+
+    junit <- xml2::read_xml(paste(
+      run(command, "--format=junit"),
+      collapse = ""
+    ))
+    cases <- xml2::xml_find_all(junit, "//testcase")
+    first <- xml2::xml_name(xml2::xml_find_first(cases, "*"))
+    status <- c(`system-out` = 0, failure = 1, error = 3)[first]
+    expect_equal(unname(status), result$gate_status)
+    text <- xml2::xml_text(xml2::xml_find_first(cases, "system-out"))
+    change <- format_percent(result$estimate)
+    expect_true(all(startsWith(text, trimws(paste(words, change)))))
+    expect_true(all(endsWith(text, result$doubt %|% "")))
+
+    lines <- run(command, "--format=prometheus")
+    gauge <- function(name) {
+      own <- lines[startsWith(lines, paste0("perfshift_", name, "{"))]
+      as.double(sub(".* ", "", own))
+    }
+    expect_equal(gauge("gate_status"), result$gate_status)
+    expect_equal(gauge("change_percent"), c(stats::na.omit(result$estimate)))
+    expect_equal(gauge("doubted") == 1, !is.na(result$doubt))
+  }
+
+  report <- withr::local_tempfile(fileext = ".html")
+  run("report", "--output", report)
+  page <- xml2::xml_text(xml2::read_html(report))
+  doubts <- stats::na.omit(expected$comparison$doubt)
+  expect_length(doubts, 5)
+  for (doubt in doubts) {
+    expect_match(page, doubt, fixed = TRUE)
+  }
+})
+
 test_that("hosts and scaling leave out the same runs", {
   runs <- vctrs::vec_expand_grid(nodes = c(1, 2, 4, 8), host = 1:6)
   runs$value <- (10 + 80 / runs$nodes) * (1 + runs$host / 1000)
@@ -169,25 +210,56 @@ test_that("once failures have risen, no route says that all is well", {
   }
 })
 
-test_that("a record that no longer fits warns, and still counts", {
+test_that("failed runs survive what users do to a table", {
   runs <- awkward[awkward$app %in% c("crashes", "slower"), ]
   paths <- phase_files(runs, environment())
-  expect_message(read <- read_runs(paths), "keep_failed = TRUE")
+  read <- read_runs(paths)
   changed <- list(
     dplyr::mutate(read[read$app == "crashes", ], app = "renamed"),
-    dplyr::bind_rows(
-      quietly(read_runs(paths[1])),
-      quietly(read_runs(paths[2]))
-    ),
+    dplyr::select(read, -source),
+    dplyr::bind_rows(lapply(split(runs, runs$phase), as_runs)),
     merge(read, data.frame(site = "x"))
   )
   for (table in changed) {
-    expect_warning(result <- compare_runs(table), "keep_failed = TRUE")
+    result <- quietly(compare_runs(table))
     expect_equal(result$failed_after[1], 15)
     expect_equal(result$verdict[1], "inconclusive")
   }
   expect_silent(alone <- compare_runs(dplyr::filter(read, app == "slower")))
   expect_equal(alone$failed_after, 0)
+})
+
+test_that("what was read earlier changes no result", {
+  crashes <- transform(awkward[awkward$app == "crashes", ], source = "nightly")
+  sound <- crashes[crashes$exit_code == 0, ]
+  first <- compare_runs(sound)
+  read_runs(runs_file(crashes))
+  expect_identical(expect_silent(compare_runs(sound)), first)
+  expect_equal(first$verdict, "better")
+})
+
+test_that("a table that was saved gives the same in a new R process", {
+  skip_if(system.file("Meta", package = "perfshift") == "", "Not installed")
+  files <- withr::local_tempfile(pattern = c("runs", "results"))
+  saveRDS(hushed(routes$bound(awkward, environment())), files[1])
+  code <- c(
+    "library(perfshift); files <- commandArgs(TRUE); runs <- readRDS(files[1])",
+    "analyses <- list(compare_runs, find_shifts, watch_runs, current_status)",
+    "run <- function(f) f(runs, tolerance = c(1, tolerated = 20))",
+    "saveRDS(lapply(analyses, run), files[2])"
+  )
+  processx::run(
+    file.path(R.home("bin"), "Rscript"),
+    c("--vanilla", local_file(code, "analyse.R"), files),
+    env = c(
+      "current",
+      R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep)
+    )
+  )
+  expect_equal(
+    lapply(readRDS(files[2]), plain_tibble),
+    unname(expected[c("comparison", "shifts", "alarms", "status")])
+  )
 })
 
 test_that("a crash in a user's reader is a whole file's failure", {

@@ -197,7 +197,7 @@ test_that("among 50 series, the gate passes no change and stops a noisy one", {
   passes <- function(slow) {
     runs <- simulate_runs(50, 5)
     runs$value[6:10] <- if (slow) rnorm(5, 200, 50) else runs$value[6:10]
-    gate_exit(compare_runs(runs)) == 0
+    exit_status(compare_runs(runs)$gate_status) == 0
   }
   expect_gte(mean(replicate(30, passes(FALSE))), 0.9)
   expect_false(any(replicate(30, passes(TRUE))))

@@ -44,8 +44,8 @@ test_that("calls go one way through the layers", {
   expect_identical(unlist(wrong, use.names = FALSE), character())
 })
 
-test_that("the report's files call each other in one direction only", {
-  files <- dir(checkout_path("R"), "^report-.*\\.R$")
+test_that("no files call each other in a cycle", {
+  files <- dir(checkout_path("R"), "\\.R$")
   code <- lapply(file.path(checkout_path("R"), files), parse)
   owner <- rep(files, lengths(code))
   defined <- vapply(

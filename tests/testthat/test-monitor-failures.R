@@ -39,7 +39,7 @@ test_that("once more runs fail, nothing is better and no gate passes", {
     }
   }
   untimed <- runs[names(runs) != "time"]
-  expect_match(quietly(current_status(untimed))$doubt, "against \\d+% before")
+  expect_match(quietly(current_status(untimed))$doubt, "\\d+% before, \\d+% after")
 })
 
 test_that("failures leave a loss standing, and an old outage is forgotten", {
@@ -64,7 +64,8 @@ test_that("the share of failures is that of a plain count", {
   plain <- tapply(runs$exit_code, runs$app, function(failed) {
     100 * mean(failed[-seq_len(which(failed == 0)[10])])
   })
-  expect_equal(share_lost(history, 1:5, 10, history$n), as.vector(plain))
+  shares <- shares_around(history, 1:5, 0, 10, history$n)
+  expect_equal(shares$after, as.vector(plain))
 })
 
 test_that("a series in which every run failed is unclear", {

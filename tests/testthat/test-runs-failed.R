@@ -14,7 +14,6 @@ test_that("exit codes and states are known by their names and values", {
   expect_equal(kept(State = states), 1)
   expect_equal(kept(job_exit_code = c(0, 0, 0, 1)), 1:3)
   expect_equal(kept(success = c(1, 0, 1, 1)), c(1, 3, 4))
-  expect_equal(kept(ended = c("SUCCESS", "FAILED", "ok", "timeout")), c(1, 3))
 })
 
 test_that("columns that only share such a name remove nothing", {
@@ -27,11 +26,12 @@ test_that("columns that only share such a name remove nothing", {
   expect_equal(kept(rc = c(1, 2, 3, 4)), 1:4)
   expect_equal(kept(failed = c(0, 3, 0, 1)), 1:4)
   expect_equal(kept(logging = c("error", "error", "debug", "debug")), 1:4)
+  expect_equal(kept(ended = c("SUCCESS", "FAILED", "ok", "timeout")), 1:4)
   expect_equal(kept(grade = c("ok", "F", "ok", "F")), 1:4)
   expect_equal(kept(failure = c("disk", "none", "disk", "none")), 1:4)
 })
 
-test_that("each row that is left out is recorded, once", {
+test_that("a run that failed is a row, unless it is dropped for good", {
   runs <- tibble(
     app = c("a", "a", "b", "b"),
     phase = c("before", "after", "after", "after"),
@@ -40,21 +40,23 @@ test_that("each row that is left out is recorded, once", {
     state = c("COMPLETED", "TIMEOUT", "RUNNING", "COMPLETED"),
     exit_code = c(0, 0, 1, 2)
   )
-  expect_message(
-    left <- as_runs(runs),
-    "2 measurements whose run failed, and 1 that had not finished"
-  )
-  record <- skipped_files(left)
-  expect_equal(record$cause, c("failed", "unfinished", "failed"))
-  expect_equal(record$reason[-2], c("state is TIMEOUT.", "exit_code is 2."))
-  expect_equal(record$phase, rep("after", 3))
-  expect_equal(record$time, at_utc("2026-03-01") + 1:3 * 86400)
-  expect_identical(expect_silent(as_runs(left)), left)
-
-  rows <- expect_silent(as_runs(runs, keep_failed = TRUE))
+  rows <- expect_silent(as_runs(runs))
   expect_equal(rows$value, c(1, NA, NA, NA))
   expect_equal(rows$value_so_far, c(NA, NA, 3, NA))
-  expect_equal(skipped_files(rows), record)
+  expect_setequal(names(attributes(rows)), c("names", "row.names", "class"))
+  expect_identical(expect_silent(as_runs(rows)), rows)
+  listed <- skipped_files(rows)
+  expect_equal(listed$cause, c("failed", "unfinished", "failed"))
+  expect_equal(listed$reason[-2], c("state is TIMEOUT.", "exit_code is 2."))
+  expect_equal(listed$phase, rep("after", 3))
+  expect_equal(listed$time, at_utc("2026-03-01") + 1:3 * 86400)
+
+  expect_message(
+    good <- as_runs(runs, keep_failed = FALSE),
+    "2 measurements whose run failed, and 1 that had not finished"
+  )
+  expect_equal(good, rows[1, setdiff(names(rows), failure_columns)])
+  expect_equal(nrow(skipped_files(good)), 0)
 })
 
 test_that("a failed row's cells need not make sense", {
@@ -67,7 +69,7 @@ test_that("a failed row's cells need not make sense", {
   columns <- c(value = "seconds")
   path <- local_file(lines)
   runs <- quietly(read_runs(c(after = path), columns = columns))
-  expect_equal(runs$value, 1.5)
+  expect_equal(runs$value, c(1.5, NA, NA))
   record <- skipped_files(runs)
   expect_equal(record$phase, c("after", "after"))
   expect_equal(record$source, c(path, path))
@@ -76,9 +78,9 @@ test_that("a failed row's cells need not make sense", {
   expect_identical(rows$threads, c(8, 8, 8))
 
   runs <- quietly(as_runs(read.csv(path)[1:4]))
-  expect_equal(runs$value, 1.5)
+  expect_equal(runs$value, c(1.5, NA, NA))
   expect_null(runs[["phase"]])
-  expect_equal(skipped_files(runs)$cause, c("failed", "failed"))
+  expect_equal(skipped_files(runs)$cause, c("failed", "cancelled"))
   expect_refused(read_text(lines[-2], columns = columns), "None of the 2 runs")
 })
 
@@ -114,19 +116,33 @@ test_that("skipping bad files does not skip an interrupt", {
   )
 })
 
-test_that("runs that an earlier release saved keep their failures", {
-  runs <- two_phases(100 + 1:6 / 10, 90 + 1:6 / 10, app = "x")
-  attr(runs, "skipped") <- tibble(
-    source = paste0(1:6, ".log"),
-    reason = "It is empty.",
-    cause = "empty",
-    phase = "after",
-    time = utc(NA),
-    labels = tibble(app = "x")
-  )
-  expect_equal(skipped_files(runs)$cause, rep("empty", 6))
-  result <- compare_runs(runs)
-  expect_equal(c(result$failed_after, result$lost_pct), c(6, 50))
+# Each file has what that version read from a table of two simulated series, in
+# one of which 14 of 20 later runs crashed, and from a note that holds no runs.
+for (version in c("0.2.0", "0.3.0")) {
+  test_that(paste("runs saved by version", version, "keep their failures"), {
+    runs <- readRDS(test_path("fixtures", paste0("saved-", version, ".rds")))
+    expect_equal(nrow(runs), 46)
+    opened <- list(runs, as_runs(runs), dplyr::mutate(runs, site = "x"))
+    for (runs in opened) {
+      result <- quietly(compare_runs(runs))
+      expect_equal(result$failed_after, c(0, 14))
+      expect_equal(result$verdict, c("equivalent", "inconclusive"))
+      expect_equal(result$gate_status, c(0, 3))
+      causes <- table(skipped_files(runs)$cause)
+      expect_equal(c(causes), c(failed = 14, format = 1))
+    }
+    expect_equal(nrow(opened[[2]]), 60)
+    expect_null(attr(opened[[2]], "skipped"))
+  })
+}
+
+test_that("saved failures follow a filter, and outlive a new name", {
+  runs <- readRDS(test_path("fixtures", "saved-0.3.0.rds"))
+  failed <- \(runs) quietly(compare_runs(runs))$failed_after
+  expect_equal(failed(runs[runs$app == "mesher", ]), 0)
+  solver <- runs[runs$app == "solver", ]
+  expect_equal(failed(dplyr::mutate(solver, app = "renamed")), 14)
+  expect_warning(failed(dplyr::bind_rows(runs, runs)), "as_runs")
 })
 
 test_that("a user's own column `failure` marks nothing", {

@@ -77,7 +77,12 @@ test_that("the results' columns stay", {
     alarms,
     glance(alarms),
     hosts,
-    glance(hosts)
+    glance(hosts),
+    current_status(runs),
+    compare_targets(runs, data.frame(value = 100, unit = "s")),
+    compare_spread(runs),
+    summarise_scaling(production),
+    compare_terms(fit)
   )
   columns <- vapply(
     results,

@@ -1,5 +1,64 @@
-# What people are shown of each row of a comparison. The console, the plots and
-# the report only lay this out.
+# A comparison's columns, and what people are shown of each row. The console,
+# the plots and the report only lay this out.
+
+comparison_shape <- list(
+  columns = c(
+    "phase",
+    "unit",
+    "better",
+    "n_before",
+    "mean_before",
+    "sd_before",
+    "median_before",
+    "n_after",
+    "mean_after",
+    "sd_after",
+    "median_after",
+    "change_pct",
+    "estimate",
+    "conf.low",
+    "conf.high",
+    "method",
+    "statistic",
+    "p.value",
+    "p.adjusted",
+    "significant",
+    "verdict",
+    "note",
+    "testable",
+    "replicates_before",
+    "replicates_after",
+    "failed_before",
+    "failed_after",
+    "lost_pct",
+    "widening",
+    "pooled",
+    "n_needed",
+    "size",
+    "node_hours",
+    "baseline_phase",
+    "tolerance_pct",
+    "change_formula",
+    "value_before",
+    "value_after",
+    "gate_status",
+    "gate_reason",
+    "drift_before",
+    "bend_before",
+    "drift_after",
+    "bend_after",
+    "doubt",
+    "more_failed"
+  ),
+  row = "phase",
+  may_be_key = "size",
+  noun = "a comparison",
+  made_by = c("compare_runs", "compare_summaries")
+)
+
+as_comparison <- function(x, arg = caller_arg(x), call = caller_env()) {
+  as_result(x, "comparison", arg, call)
+}
 
 # No test was made, or none that any change could have passed.
 is_untested <- function(x) {
@@ -56,18 +115,6 @@ ln_change <- function(x) {
 # count as bad.
 change_cost <- function(comparison) {
   measured_loss(ln_change(comparison), comparison$better)
-}
-
-# Findings first, and the costliest first among those of one verdict.
-worst_first <- function(comparison) {
-  x <- as_comparison(comparison)
-  rank <- urgency_rank(x)
-  # A sweep stays together, in order of size, where its worst size would stand.
-  sweep <- find_sweeps(x)$sweep
-  at <- which(!is.na(sweep))
-  worst <- group_first(sweep[at], max(0, sweep[at]), rank[at])
-  rank[at] <- rank[at][worst][sweep[at]]
-  comparison[order(rank, x$size), ]
 }
 
 # 1 for the row that most needs attention. A row that holds the gate comes

@@ -1,5 +1,16 @@
 # Finds the shifts of each series, looking back over its whole history.
 
+# The runs that must come before a spike, and before the CUSUM starts. With
+# fewer, their range and their autocorrelation are too uncertain.
+spike_history <- 20L
+shift_history <- 30L
+
+# The default of `min_runs` in find_shifts().
+usual_min_runs <- 5
+
+# `history` has the `runs`, each with its `series` and `value`, in order. For
+# each series, it has their count `n` and the count in front of them, `start`.
+# The result has:
 # * `shifts`: each one's `series`, and what `size_cuts()` says of it.
 # * `series`: each one's `start` and count `n` of the runs that were searched,
 #   how many `unsettled` runs follow those, the `inflation` of a mean's variance

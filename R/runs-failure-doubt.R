@@ -1,0 +1,87 @@
+# When more runs fail than before, those that are left may be the lucky ones.
+
+# A share of failed runs that rises by more than this many points matters.
+most_lost_points <- 10
+
+# From the runs that were lost and kept on each side of a change: the percents
+# that failed `before` and `after`, the `rise` in points, and how many runs were
+# `tried` before. One crashed log may stand for many lost runs, so `failures`
+# counts the separate failures after the change.
+failure_shares <- function(
+  lost_before,
+  kept_before,
+  lost_after,
+  kept_after,
+  failures = lost_after
+) {
+  share <- \(lost, kept) 100 * lost / pmax(lost + kept, slack, na.rm = TRUE)
+  before <- share(lost_before, kept_before)
+  after <- share(lost_after, kept_after)
+  vctrs::data_frame(
+    before = before,
+    after = after,
+    rise = after - before,
+    tried = as.double(lost_before + kept_before),
+    failures = as.double(failures)
+  )
+}
+
+too_many_lost <- function(rise) {
+  is_true(rise > most_lost_points + slack)
+}
+
+# A rise in `shares` withholds good news. It holds the gate only if it is also
+# beyond chance, by a one-sided binomial test that is adjusted for all the rows
+# of `whole`, which has the shares of every series.
+#
+# The test's rate of failure is the series' own before the change, or that of
+# all the series if it is larger. Where 15% of all jobs fail, a series with no
+# failure among its ten earlier jobs was only lucky.
+#
+# `counts` words the two sides of each row, as in "0 before, 14 after".
+failure_doubt <- function(
+  shares,
+  counts = sprintf("%.0f%% before, %.0f%% after", shares$before, shares$after),
+  alpha = 0.05,
+  adjust = "BH",
+  whole = shares
+) {
+  risen <- too_many_lost(shares$rise)
+  if (!any(risen)) {
+    return(no_doubts(nrow(shares)))
+  }
+  usual <- stats::weighted.mean(whole$before, whole$tried %|% 0) %|% 0
+  rate <- pmax(shares$before, usual)[risen] / 100
+  failures <- shares$failures[risen]
+  successes <- failures * (100 / shares$after[risen] - 1)
+  # This is the binomial's upper tail, for counts that need not be whole.
+  p <- stats::pbeta(rate, failures, successes + 1)
+  p <- stats::p.adjust(p, adjust, n = max(nrow(whole), length(p)))
+  is_sure <- replace(risen, risen, p <= alpha)
+  new_doubt(
+    note_if(
+      risen,
+      paste(
+        "More runs failed or have no usable value: %s.",
+        "Those that are left may be the lucky ones."
+      ),
+      counts
+    ),
+    note_if(is_sure, "more runs failed or have no usable value: %s", counts),
+    overrules = "good"
+  )
+}
+
+# The same for the pairs of samples of `compare_losses()`.
+pair_failure_doubt <- function(losses, alpha, adjust) {
+  failure_doubt(
+    losses$shares,
+    sprintf(
+      "%d before, %d after",
+      losses$failed_before,
+      losses$failed_after + losses$unplaced
+    ),
+    alpha,
+    adjust
+  )
+}
