@@ -19,6 +19,8 @@ CONDA_ENV = $(CURDIR)/.conda
 # Regular expressions that pick test files by name.
 ONLY = .
 EXCEPT = ^$$
+# The file that gets each test's outcome.
+OUTCOMES = out/$@.tsv
 REPORT = out/report/index.html
 NOTEBOOK = inst/notebooks/study.ipynb
 BENCH = $(filter-out helpers engines first-report,$(basename $(notdir $(wildcard bench/*.R))))
@@ -47,13 +49,13 @@ conda:
 	@echo 'The command is $(CONDA_ENV)/bin/perfshift'
 
 test:
-	@Rscript tools/test.R out/test-counts '$(ONLY)' '$(EXCEPT)'
+	@Rscript tools/test.R '$(OUTCOMES)' '$(ONLY)' '$(EXCEPT)'
 
 test-current:
-	@$(CURRENT_R) Rscript tools/test.R out/test-counts-current '$(ONLY)' '$(EXCEPT)'
+	@$(CURRENT_R) Rscript tools/test.R '$(OUTCOMES)' '$(ONLY)' '$(EXCEPT)'
 
 test-engines:
-	@$(CURRENT_R) --engines Rscript tools/test.R out/test-counts-engines runs-engines
+	@$(CURRENT_R) --engines Rscript tools/test.R '$(OUTCOMES)' runs-engines
 
 bench-engines:
 	@$(CURRENT_R) --engines Rscript bench/engines.R

@@ -1,26 +1,59 @@
-# Tests the installed package, and leaves the counts in a file.
+# Tests the installed package, and leaves each test's outcome in a file.
 #
 #   Rscript tools/test.R FILE [ONLY [EXCEPT]]
 #
-# ONLY and EXCEPT are regular expressions that pick test files by name.
+# ONLY and EXCEPT are regular expressions that pick test files by name. FILE
+# gets a line for each test, with tabs between its outcome ("passed", "failed"
+# or "skipped"), its file, its name and the message with which it was skipped.
+# A file's code outside its tests has a line too, whose outcome is "whole" if it
+# ran to its end. .ci/tally reads these lines.
 
 arguments <- c(commandArgs(trailingOnly = TRUE), "", "")
 only <- sprintf("(?=.*(%s))", arguments[2])
 except <- if (nzchar(arguments[3])) sprintf("(?!.*(%s))", arguments[3])
 
 Sys.setenv(NOT_CRAN = "true")
+# A row for each test. testthat's own list of results would not do: it leaves
+# out a skip outside any test, although that ends the file.
+tests <- NULL
+add_row <- function(file, name, outcome) {
+  tests <<- rbind(tests, data.frame(outcome, file, name, message = ""))
+}
+recorder <- R6::R6Class(
+  inherit = testthat::Reporter,
+  public = list(
+    start_file = function(file) add_row(file, "(outside the tests)", "whole"),
+    start_test = function(context, test) {
+      add_row(tests$file[nrow(tests)], test, "passed")
+    },
+    add_result = function(context, test, result) {
+      file <- tests$file[nrow(tests)]
+      row <- if (is.null(test)) match(file, tests$file) else nrow(tests)
+      if (!inherits(result, c("expectation_success", "expectation_skip"))) {
+        tests$outcome[row] <<- "failed"
+      } else if (inherits(result, "expectation_skip")) {
+        tests$outcome[row] <<- sub(
+          "passed|whole",
+          "skipped",
+          tests$outcome[row]
+        )
+        tests$message[row] <<- sub("^Reason: ", "", conditionMessage(result))
+      }
+    }
+  )
+)
 results <- as.data.frame(testthat::test_dir(
   "tests/testthat",
   filter = paste0("^", only, except),
   perl = TRUE,
   package = "perfshift",
   load_package = "installed",
-  reporter = "check",
+  reporter = testthat::MultiReporter$new(list(
+    testthat::CheckReporter$new(),
+    recorder$new()
+  )),
   stop_on_failure = FALSE
 ))
-failed <- results$failed > 0 | results$error | results$warning > 0
-skipped <- results$skipped & !failed
-counts <- c(sum(!failed & !skipped), sum(failed), sum(skipped))
 
 seconds <- tapply(results$real, results$file, sum, na.rm = TRUE)
 slowest <- utils::head(sort(seconds, decreasing = TRUE), 12)
@@ -29,7 +62,12 @@ writeLines(c(
   sprintf("%5.0f s  %s", slowest, names(slowest))
 ))
 
-dir.create("out", showWarnings = FALSE)
-writeLines(paste(counts, collapse = " "), arguments[1])
-writeLines(paste(counts, c("passed", "failed", "skipped"), collapse = ", "))
-quit(status = any(failed))
+# Two tests of one file may have the same name.
+tests$name <- stats::ave(tests$name, tests$file, FUN = make.unique)
+cells <- lapply(tests, gsub, pattern = "\\s+", replacement = " ")
+dir.create(dirname(arguments[1]), showWarnings = FALSE)
+writeLines(do.call(paste, c(cells, sep = "\t")), arguments[1])
+
+counts <- table(factor(tests$outcome, c("passed", "failed", "skipped")))
+writeLines(paste(counts, names(counts), collapse = ", "))
+quit(status = counts[["failed"]] > 0)

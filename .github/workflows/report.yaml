@@ -48,7 +48,7 @@ jobs:
 
   publish:
     if: github.event_name == 'push'
-    needs: build
+    needs: [build, current-r]
     runs-on: ubuntu-24.04
     concurrency: pages
     permissions:
