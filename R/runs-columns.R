@@ -35,7 +35,8 @@ id_regex <- paste0(
 
 # A number that was measured has a name that says so, or is seldom the same.
 is_measurement <- function(column, name) {
-  values <- unique(column[!is.na(column)])
+  values <- column[distinct_rows(list(column))$first]
+  values <- values[!is.na(values)]
   is_amount <- is.numeric(column) ||
     all(grepl("^[-+]?\\d[\\d.:-]*[KMGTP]?$", values, perl = TRUE))
   seldom_repeats <- length(values) > max(4, sum(!is.na(column)) / 2)

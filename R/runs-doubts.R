@@ -96,7 +96,7 @@ warn_repetitions <- function(index) {
 # with a column that the analysis allows for, which is named in `apart`.
 running_total_doubt <- function(index, apart) {
   job <- index$runs[["job"]]
-  if (is.null(job) || is.null(index$value) || !anyDuplicated(job)) {
+  if (is.null(index$value) || !shares_jobs(index)) {
     return(NULL)
   }
   has_size <- !is.na(column_or(index$runs, "size", NA))

@@ -109,3 +109,12 @@ change_within <- function(value, marked, stratum) {
   is_sure <- if (df > 0) abs(size) > stats::qt(0.975, df) * error else NA
   list(size = size, is_sure = is_sure)
 }
+
+# Whether any two runs of one series have the same job.
+shares_jobs <- function(index) {
+  once(index, "shares jobs", {
+    job <- index$runs[["job"]]
+    !is.null(job) &&
+      length(distinct_rows(list(job, series_of(index)))$first) < length(job)
+  })
+}

@@ -12,23 +12,33 @@ most_mix_change <- 0.1
 fewest_df_to_clear <- 10
 
 # The doubt that one `column` of `n_columns` raises about each series, or
-# `NULL`. See `find_doubts()`.
+# `NULL`. See `find_doubts()`. Here a `kind` of runs is one label in one series.
 pooling_doubt <- function(index, column, n_columns, across, host) {
   n <- nrow(index$key)
   labels <- index$runs[[column]]
   runs <- labelled_runs(index, labels, across, host)
-  varies <- group_distinct(runs$label, runs$series, n) > 1
-  if (!any(varies)) {
+  runs$kind <- group_ids(runs$series, runs$label)
+  kinds <- tabulate(group_rows(runs$series, runs$kind), n)
+  if (!any(kinds > 1)) {
     return(NULL)
   }
-  runs <- vctrs::vec_slice(runs, varies[runs$series])
-  is_change <- varies & changes_wholly(runs, across, n)
-  is_mixed <- varies & !is_change
+  is_change <- kinds > 1 & changes_wholly(runs, kinds, across)
+  is_mixed <- kinds > 1 & !is_change
+  # A job that was given other hosts has changed nothing that is worth a note.
+  # Over time, `news_at()` names a label at the very run where it changed.
+  is_setting <- is_known_setting(labels, column)
+  is_news <- across != "time" && (is_setting || !column %in% c("host", "user"))
+  changed <- new_doubt(change_notes(runs, is_change & is_news, column))
+  if (!any(is_mixed)) {
+    return(changed)
+  }
+  if (!all(is_mixed)) {
+    runs <- vctrs::vec_slice(runs, is_mixed[runs$series])
+  }
 
   # A setting such as the count of ranks is expected to matter, so it splits a
   # series unless the runs show that it does not. Any other column must prove
   # that it does, beyond the chance of all the series and columns.
-  is_setting <- is_known_setting(labels, column)
   fit <- variance_explained(runs, n, singles = is_setting)
   explains <- is_true(fit$share > least_share_explained)
   splits <- is_mixed &
@@ -43,10 +53,6 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
 
   uneven <- mix_differs(vctrs::vec_slice(runs, splits[runs$series]), across, n)
   is_cleared <- !explains & fit$df >= fewest_df_to_clear
-  # A job that was given other hosts has changed nothing that is worth a note.
-  # Over time, `news_at()` names a label at the very run where it changed.
-  is_news <- across != "time" && (is_setting || !column %in% c("host", "user"))
-  changed <- which(is_change & is_news)
   join_doubts(
     new_doubt(
       note_if(
@@ -69,11 +75,7 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
         "and are too few to tell whether that matters"
       )
     )),
-    new_doubt(replace(
-      rep(NA_character_, n),
-      changed,
-      sprintf("%s %s.", column, change_words(runs, changed))
-    ))
+    changed
   )
 }
 
@@ -113,49 +115,48 @@ mix_words <- c(
 
 # For each series, whether the label is the change itself, as `kernel` is when
 # each phase has one. Over time, such a label comes back at most once, as when a
-# new kernel is rolled back.
-changes_wholly <- function(runs, across, n) {
+# new kernel is rolled back. `kinds` counts each series' labels.
+changes_wholly <- function(runs, kinds, across) {
+  count <- \(group) tabulate(group_rows(runs$series, group), length(kinds))
   if (across == "time") {
-    stretch <- vctrs::vec_identify_runs(runs[c("series", "label")])
-    stretches <- group_distinct(stretch, runs$series, n)
-    return(stretches <= group_distinct(runs$label, runs$series, n) + 1)
+    return(count(vctrs::vec_identify_runs(runs$kind)) <= kinds + 1)
   }
-  cells <- group_distinct(group_ids(runs$stratum, runs$label), runs$series, n)
-  cells == group_distinct(runs$stratum, runs$series, n)
+  count(group_ids(runs$stratum, runs$kind)) == count(runs$stratum)
 }
 
-# "changed too, from 5.14 to 6.1", for each of the `series`.
-change_words <- function(runs, series) {
-  runs <- vctrs::vec_slice(runs, runs$series %in% series)
-  runs <- vctrs::vec_slice(runs, order(runs$stratum, method = "radix"))
-  label <- printable(label_text(runs$label) %|% "none")
-  labels <- lapply(split(label, runs$series)[as.character(series)], unique)
-  vapply(
-    labels,
-    function(labels) {
-      sprintf("changed too, from %s to %s", labels[1], labels[length(labels)])
-    },
-    "",
-    USE.NAMES = FALSE
-  )
+# "kernel changed too, from 5.14 to 6.1.", for each series that `has_changed`.
+change_notes <- function(runs, has_changed, column) {
+  runs <- vctrs::vec_slice(runs, has_changed[runs$series])
+  label_in <- function(order) {
+    first <- group_first(runs$series, length(has_changed), order)
+    printable(label_text(runs$label[first]) %|% "none")
+  }
+  first <- label_in(runs$stratum)
+  # With three phases, the last one may be back at the first label.
+  is_other <- printable(label_text(runs$label) %|% "none") != first[runs$series]
+  last <- label_in(-runs$stratum * is_other)
+  column <- rep(column, length(first))
+  note_if(has_changed, "%s changed too, from %s to %s.", column, first, last)
 }
 
 # For each series, the `share` of the variance within its strata that the labels
 # explain, and an F test's `df` and `p`. Without `singles`, a label that only
 # one run has explains nothing.
 variance_explained <- function(runs, n, singles) {
-  mean_by <- function(x, group) {
-    (group_sum(x, group, max(group)) / tabulate(group))[group]
-  }
-  total <- \(x) group_sum(x, runs$series, n)
-  residual <- runs$value - mean_by(runs$value, runs$stratum)
-  label <- group_ids(runs$series, runs$label)
-  counted <- singles | tabulate(label)[label] > 1
-  labels <- total(counted & !duplicated(label))
-  strata <- group_distinct(runs$stratum, runs$series, n)
-  df <- total(counted) - labels - (strata - 1)
-  between <- total(counted * mean_by(residual, label)^2)
-  share <- ifelse(labels > 1, pmin(1, between / total(counted * residual^2)), 0)
+  count <- \(group) tabulate(group_rows(runs$series, group), n)
+  strata <- max(runs$stratum)
+  mean <- group_sum(runs$value, runs$stratum, strata) / tabulate(runs$stratum)
+  residual <- runs$value - mean[runs$stratum]
+  size <- tabulate(runs$kind)
+  counted <- size > if (singles) 0 else 1
+  # Adds up a number for each label that is counted, by series.
+  series <- group_rows(runs$series, runs$kind)[counted]
+  total <- \(x) group_sum(x[counted], series, n)
+  by_label <- \(x) group_sum(x, runs$kind, length(size))
+  labels <- tabulate(series, n)
+  df <- total(size) - labels - (count(runs$stratum) - 1)
+  between <- total(by_label(residual)^2 / size)
+  share <- ifelse(labels > 1, pmin(1, between / total(by_label(residual^2))), 0)
   share[is.nan(share)] <- 0
   p <- stats::pbeta(
     share,
@@ -193,7 +194,7 @@ mix_differs <- function(runs, across, n) {
 # before and after which these differ by over 2.5 standard errors.
 mix_drifts <- function(runs, n) {
   sum_by <- \(x, group) group_sum(x, group, max(group))[group]
-  label <- group_ids(runs$series, runs$label)
+  label <- group_ids(runs$kind)
   size <- tabulate(runs$series)[runs$series]
   effect <- sum_by(runs$value, label) / tabulate(label)[label]
   effect <- effect - sum_by(effect, runs$series) / size

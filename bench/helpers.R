@@ -84,13 +84,13 @@ pelt <- function(x) {
 
 first_release <- "7e36b56"
 
-# A library that holds the first release, built from this repository's history.
-release_library <- function() {
-  library <- file.path("out", paste0("library-", first_release))
+# A library that holds an earlier release, built from this repository's history.
+release_library <- function(commit = first_release) {
+  library <- file.path("out", paste0("library-", commit))
   if (!dir.exists(file.path(library, "perfshift"))) {
     sources <- tempfile()
     archive <- tempfile(fileext = ".tar")
-    stopifnot(system2("git", c("archive", "-o", archive, first_release)) == 0)
+    stopifnot(system2("git", c("archive", "-o", archive, commit)) == 0)
     untar(archive, exdir = sources)
     dir.create(library, showWarnings = FALSE)
     install.packages(sources, library, NULL, type = "source", quiet = TRUE)
@@ -98,12 +98,11 @@ release_library <- function() {
   normalizePath(library)
 }
 
-# The value of `f()` in another R, which has the first release and our
-# functions.
-in_release <- function(f) {
+# The value of `f()` in another R, which has that release and our functions.
+in_release <- function(f, commit = first_release) {
   files <- tempfile(c("job", "value"))
   ours <- Filter(is.function, as.list(globalenv()))
-  saveRDS(list(f, ours, c(release_library(), .libPaths())), files[1])
+  saveRDS(list(f, ours, c(release_library(commit), .libPaths())), files[1])
   code <- "files <- commandArgs(TRUE); job <- readRDS(files[1])
     .libPaths(job[[3]]); invisible(list2env(job[[2]], globalenv()))
     saveRDS(job[[1]](), files[2])"

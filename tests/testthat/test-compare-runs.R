@@ -48,7 +48,8 @@ test_that("the columns are the same whatever the arguments", {
     "bend_before",
     "drift_after",
     "bend_after",
-    "doubt"
+    "doubt",
+    "more_failed"
   )
   expect_named(compare_runs(study_runs()), expected)
   expect_identical(
@@ -58,9 +59,11 @@ test_that("the columns are the same whatever the arguments", {
 })
 
 test_that("summaries give what Welch's test on the runs gives", {
+  # A summary has no order, in which the runs could be seen to drift.
+  runs <- dplyr::select(study_runs(), -run)
   expect_equal(
-    compare_summaries(summarise_runs(study_runs())),
-    compare_runs(study_runs(), test = "welch")
+    compare_summaries(summarise_runs(runs)),
+    compare_runs(runs, test = "welch")
   )
 })
 

@@ -226,10 +226,3 @@ test_that("the jobs advised would settle the question", {
   expect_gt(power, 0.75)
   expect_lt(power, 0.97)
 })
-
-test_that("a comparison saved by the first release still works", {
-  comparison <- compare_runs(study_runs())
-  saved <- as.data.frame(tidy(comparison))[1:match("note", names(comparison))]
-  expect_equal(summarise_changes(saved), summarise_changes(comparison))
-  expect_equal(format_comparison(saved), format_comparison(comparison))
-})

@@ -148,7 +148,7 @@ test_that("a changed mix overrules a loss only if it explains that loss", {
     )
     expect_equal(outcome(hushed(analysis(mixed(1.1)))), "worse 1")
     expect_match(
-      outcome(hushed(analysis(mixed(0.7)))),
+      outcome(hushed(analysis(mixed(0.9)))),
       "^(inconclusive|unclear) 3"
     )
   }

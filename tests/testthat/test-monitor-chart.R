@@ -85,5 +85,5 @@ test_that("a training run outside the limits is shown as such", {
   expect_equal(chart$outside, replace(seq_along(value) %in% c(7, 22), 23, NA))
   expect_equal(chart$status[7], "training")
   expect_match(plot_history(chart)$labels$caption, "Crosses")
-  expect_draws(plot_history(chart[names(chart) != "outside"]))
+  expect_draws(plot_history(chart))
 })

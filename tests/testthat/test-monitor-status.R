@@ -131,7 +131,7 @@ test_that("silent and young series are named, and the gate says why", {
   expect_equal(status$status, c("steady", "silent", "too young"))
   expect_equal(status$gate_status, c(0, 3, 0))
   expect_match(status$gate_reason[2], "last run was on 2026-01-30")
-  expect_equal(status_gate(status[3, ])$gate_status, 3)
+  expect_equal(current_status(runs[runs$app == 3, ])$gate_status, 3)
   expect_equal(
     unlist(glance(status)[c("n_series", "n_silent", "n_young")]),
     c(n_series = 3, n_silent = 1, n_young = 1)

@@ -141,7 +141,7 @@ test_that("a loss within a phase is not passed off as no change", {
   expect_equal(titled_table(report, "Shifts")$When, "2024-02-18")
   expect_match(
     titled_table(report, "Changes")$Doubt,
-    "stepped by +10.0% on 2024-02-18, in the middle of a phase",
+    "stepped by +10.0% on 2024-02-18, in the middle of phase",
     fixed = TRUE
   )
   expect_no_match(texts(report, "//main"), "settle|drift by")

@@ -13,30 +13,35 @@ test_that("a split blocks a verdict only if its mix differs", {
   withr::local_seed(1)
   even <- rep(c(TRUE, FALSE), 20)
   doubts <- doubts_of(mixed(even, case = even))
-  expect_equal(c(doubts$blocks, doubts$gates), c(FALSE, TRUE))
+  expect_false(overrules_any(doubts))
+  expect_equal(doubts$reason, "pools runs that differ in case")
   uneven <- c(1:20 %% 4 == 0, 1:20 %% 4 != 0)
   runs <- mixed(uneven, case = uneven)
   doubts <- doubts_of(runs)
-  expect_equal(
-    c(doubts$kind, doubts$column, doubts$blocks),
-    c("pooled", "case", TRUE)
-  )
-  residual <- residuals(lm(value ~ phase, runs))
-  expect_equal(doubts$figure, 100 * summary(lm(residual ~ uneven))$r.squared)
+  expect_equal(doubts$pooled, "case")
+  expect_true(overrules_any(doubts))
 
-  expect_false(doubts_of(mixed(even, case = even), "time")$blocks)
-  expect_true(doubts_of(runs, "time")$blocks)
+  labelled <- labelled_runs(index_runs(runs, NULL), uneven, "phases")
+  labelled$kind <- 1L + uneven
+  residual <- residuals(lm(log(value) ~ phase, runs))
+  expect_equal(
+    variance_explained(labelled, 1, singles = FALSE)$share,
+    summary(lm(residual ~ uneven))$r.squared
+  )
+
+  expect_false(overrules_any(doubts_of(mixed(even, case = even), "time")))
+  expect_true(overrules_any(doubts_of(runs, "time")))
 })
 
 test_that("the change itself gets a note, and measurements and ids nothing", {
   withr::local_seed(1)
   later <- rep(c(FALSE, TRUE), each = 20)
   runs <- mixed(later, kernel = ifelse(later, "6.1", "5.14"))
-  for (across in c("phases", "time")) {
-    doubts <- doubts_of(runs, across)
-    expect_equal(doubts$note, "kernel changed too, from 5.14 to 6.1.")
-    expect_false(doubts$gates)
-  }
+  expect_equal(
+    doubts_of(runs),
+    new_doubt("kernel changed too, from 5.14 to 6.1.")
+  )
+  expect_equal(doubts_of(runs, "time"), no_doubts(1))
   long <- rep(c(TRUE, FALSE), 20)
   runs <- mixed(
     long,
@@ -44,29 +49,32 @@ test_that("the change itself gets a note, and measurements and ids nothing", {
     RunID = 1 + long,
     w = runif(40)
   )
-  expect_equal(nrow(doubts_of(runs)), 0)
+  expect_equal(doubts_of(runs), no_doubts(1))
 })
 
 test_that("a setting that varies raises a doubt, however few the runs", {
   withr::local_seed(1)
   few <- two_phases(100, c(101, 200), ranks = c(64, 64, 32))
-  expect_true(doubts_of(few)$blocks)
+  expect_true(overrules_any(doubts_of(few)))
   harmless <- doubts_of(mixed(logical(40), cpu_model = rep(c("a", "b"), 20)))
-  expect_equal(c(harmless$kind, harmless$gates), c("mixed", FALSE))
+  expect_match(harmless$remark, "cpu_model, which does not seem to matter")
+  expect_equal(harmless$reason, NA_character_)
 })
 
 test_that("running totals and hung jobs block a verdict", {
   totals <- two_phases(rep(1:6, 3), rep(1:6, 3), job = rep(1:6, each = 6))
-  expect_equal(doubts_of(totals)$kind, "totals")
-  expect_equal(nrow(doubts_of(transform(totals, value = value + 10))), 0)
-  expect_equal(nrow(doubts_of(transform(totals, value = 7 - value))), 0)
+  expect_match(doubts_of(totals)$reason, "running totals")
+  expect_true(overrules_any(doubts_of(totals)))
+  expect_equal(doubts_of(transform(totals, value = value + 10)), no_doubts(1))
+  expect_equal(doubts_of(transform(totals, value = 7 - value)), no_doubts(1))
 
   state <- rep(c("COMPLETED", "RUNNING"), c(5, 1))
   hung <- doubts_of(two_phases(c(9, 10, 9), c(10, 9, 50), state = state))
-  expect_equal(hung[c("kind", "figure")], tibble(kind = "hung", figure = 5))
+  expect_match(hung$note, "1 job is still running after up to 5 times")
+  expect_true(overrules_any(hung))
   expect_equal(
-    nrow(doubts_of(two_phases(9:11, c(9, 10, 30), state = state))),
-    0
+    doubts_of(two_phases(9:11, c(9, 10, 30), state = state)),
+    no_doubts(1)
   )
 })
 
