@@ -120,6 +120,16 @@ show(
 )
 rm(timed, value, table)
 
+# CPU times, taken in turns so that all four meet the same load on the machine.
+rivals <- list(
+  peer = \() matrix_tests(matrixTests::col_wilcoxon_twosample),
+  by_app = \() compare_runs(runs),
+  by_metric = \() compare_runs(by_metric),
+  with_times = \() compare_runs(timed_runs)
+)
+cpu <- replicate(15, vapply(rivals, \(f) sum(system.time(f())[1:2]), 0))
+over_peer <- apply(cpu, 1, median) / median(cpu["peer", ])
+
 tenfold <- shuffled_runs(1e5)
 # In turns, so that both sizes meet the same load on the machine.
 seconds_for <- function(x, times) {
@@ -143,17 +153,13 @@ show(
       over("data.table, p-values only"),
       0.1
     ),
-    target("time over matrixTests, Wilcoxon", over("matrixTests, Wilcoxon"), 1),
+    target("time over matrixTests, Wilcoxon", over_peer[["by_app"]], 1),
     target(
       "the same where series differ in metric",
-      over("matrixTests, Wilcoxon", "perfshift, by metric"),
+      over_peer[["by_metric"]],
       1
     ),
-    target(
-      "the same where runs have times",
-      over("matrixTests, Wilcoxon", "perfshift, with times"),
-      2
-    ),
+    target("the same where runs have times", over_peer[["with_times"]], 2),
     target(
       "time over matrixTests, Welch",
       over("matrixTests, Welch", "perfshift, Welch"),
