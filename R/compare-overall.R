@@ -75,20 +75,17 @@ errors_from_spread <- function(x, phase) {
     n <- replace(effective_runs(x, side), column("replicates") < 2, NA)
     variance_of_ln_mean(n, column("mean"), column("sd"))
   }
-  error <- welch_error(
-    variance("before"),
-    x$replicates_before,
-    variance("after"),
-    x$replicates_after
-  )
-  df <- replace(error$df, is_true(error$sd == 0), Inf)
+  variances <- cbind(variance("before"), variance("after"))
+  df <- welch_df(variances, cbind(x$replicates_before, x$replicates_after) - 1)
+  std_error <- sqrt(rowSums(variances))
+  df[is_true(std_error == 0)] <- Inf
 
   same_runs <- intersect(c("system", "app", "nodes"), result_key(x))
   set <- group_ids(phase, rank_rows(key_of(x)[same_runs]))
   n <- attr(set, "n")
   tibble(
     phase = group_rows(phase, set, n),
-    variance = group_sum(error$sd, set, n)^2,
+    variance = group_sum(std_error, set, n)^2,
     df = df[group_first(set, n, df)]
   )
 }

@@ -8,7 +8,6 @@
 find_replicates <- function(index, pairs, rules) {
   n <- nrow(pairs)
   by_job <- rules$dependence != "none"
-  ordered <- order_phases(index, rules$dependence)
   may_merge <- by_job &&
     !(is.null(index$runs[["job"]]) && is.null(iterated_run(index$runs)))
   replicates <- if (may_merge) side_rows(index, pairs, phase_replicates)
@@ -17,18 +16,16 @@ find_replicates <- function(index, pairs, rules) {
     sample <- c(rbind(pairs$before, pairs$after))
     sorted <- sort_samples(index)
     sides <- means <- lapply(sorted[side_columns], `[`, sample)
-    trends <- phase_trends(index, rules$dependence)
-    start <- cumsum(trends$n) - trends$n
-    trends <- vctrs::vec_slice(trends, sample)
-    in_order <- index$value[ordered[sequence(trends$n, start[sample] + 1L)]]
+    trends <- vctrs::vec_slice(phase_trends(index, rules$dependence), sample)
   } else {
     sorted <- sort_groups(replicates$value, replicates$side, 2L * n)
     sides <- sorted[side_columns]
     means <- sort_groups(replicates$mean, replicates$side, 2L * n)[side_columns]
-    place <- match(replicates$row, ordered)
+    place <- match(replicates$row, order_phases(index, rules$dependence))
     placed <- replicates[order(replicates$side, place, na.last = NA), ]
     trends <- order_moments(placed$value, tabulate(placed$side, 2L * n))
-    in_order <- placed$mean
+    swings <- c("drift", "bend")
+    trends[swings] <- order_moments(placed$mean, trends$n)[swings]
   }
   sides <- by_side(sides)
 
@@ -51,7 +48,7 @@ find_replicates <- function(index, pairs, rules) {
     after = sides$after,
     means = by_side(means),
     order = order_inflation(trends),
-    swings = slow_swings(in_order, trends$n),
+    swings = slow_swings(trends),
     blocks = blocks$table
   )
 }

@@ -72,6 +72,6 @@ rank_sum_error <- function(pairs, value, ratio) {
   variance <- n * sides$sd^2
   list(
     sd = sqrt(rowSums(variance)),
-    df = finite_or_na(rowSums(variance)^2 / rowSums(variance^2 / (n - 1))) %|% 1
+    df = ifelse(rowSums(variance) > 0, welch_df(variance, n - 1), 1)
   )
 }

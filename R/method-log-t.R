@@ -25,12 +25,12 @@ ln_t_test <- function(pairs, value, alpha) {
   longer <- ifelse(n > m, before$sd, after$sd)
   shorter <- ifelse(n > m, after$sd, before$sd)
   borrows <- n != m & !is_true(shorter >= longer)
-  welch <- welch_error(before$sd^2 / n, n, after$sd^2 / m, m)
-  std_error <- ifelse(borrows, longer * sqrt(1 / n + 1 / m), welch$sd)
-  df <- ifelse(borrows, pmax(n, m) - 1, welch$df)
+  variances <- cbind(before$sd^2 / n, after$sd^2 / m)
+  variance <- ifelse(borrows, longer^2 * (1 / n + 1 / m), rowSums(variances))
+  df <- ifelse(borrows, pmax(n, m) - 1, welch_df(variances, cbind(n, m) - 1))
   df[n == 3 & m == 3 & lie_far_apart(pairs, value)] <- student_df
   vctrs::data_frame(
-    ratio_t_test(after$mean - before$mean, std_error, df, alpha),
+    ratio_t_test(after$mean - before$mean, sqrt(variance), df, alpha),
     centre = exp(before$mean),
     step = pairs$step,
     note = NA_character_

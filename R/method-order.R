@@ -21,8 +21,7 @@ phase_trends <- function(index, dependence = "auto") {
 }
 
 # `value` has one sample after another, each in order, and `n` has their counts.
-# For each sample, this gives its `n`, its `lag`, `detrended_lag`, `swing` and
-# `trend` from `serial_moments()`, and:
+# For each sample, this gives its `n`, all that `serial_moments()` gives, and:
 # * `drifts`: whether its ranks rise or fall with their order;
 # * `drift_pct`: the change from its first value to its last, on a line through
 #   their logarithms.
@@ -30,8 +29,8 @@ order_moments <- function(value, n) {
   moments <- serial_moments(value, n, count_waves(n))
   vctrs::data_frame(
     n = n,
-    !!!moments[c("lag", "detrended_lag", "swing", "trend")],
-    drifts = is_true(abs(moments$trend) > critical_trend(n)),
+    !!!lapply(moments, finite_or_na),
+    drifts = is_true(abs(moments$trend) > on_distinct(n, critical_trend)),
     drift_pct = percent_from_ln(finite_or_na(moments$rise))
   )
 }
@@ -107,11 +106,10 @@ believable_rho <- function(rho) {
 # The two slowest swings of each phase, in percent of its mean. Summed over many
 # series, they show how far those moved together: see `overall_cost()`.
 #
-# `value` has each pair's baseline and then its later phase, each in order, and
-# `n` has their counts.
-slow_swings <- function(value, n) {
-  drift <- matrix(finite_or_na(100 * relative_wave(value, n, 1L)), 2)
-  bend <- matrix(finite_or_na(100 * relative_wave(value, n, 2L)), 2)
+# `sides` is as for `order_inflation()`.
+slow_swings <- function(sides) {
+  drift <- matrix(sides$drift, 2)
+  bend <- matrix(sides$bend, 2)
   vctrs::data_frame(
     drift_before = drift[1, ],
     bend_before = bend[1, ],

@@ -131,12 +131,6 @@ ln_interval <- function(estimate, ln_error, df, alpha) {
   list(low = estimate * exp(-margin), high = estimate * exp(margin))
 }
 
-# Satterthwaite's degrees of freedom for the sum of each row of `variances`.
-welch_df <- function(variances, df) {
-  total <- rowSums(variances)
-  ifelse(total > 0, total^2 / rowSums(variances^2 / df), rowSums(df))
-}
-
 # The interval of each sample's typical value. That of a positive value is
 # symmetric on logarithms, so that it never reaches below zero.
 typical_interval <- function(samples, alpha) {

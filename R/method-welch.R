@@ -25,12 +25,12 @@ method_welch <- function() {
 welch_test <- function(before, after, alpha) {
   var_before <- before$sd^2 / before$n
   var_after <- after$sd^2 / after$n
-  error <- welch_error(var_before, before$n, var_after, after$n)
-  df <- error$df
-  statistic <- finite_or_na((after$mean - before$mean) / error$sd)
+  std_error <- sqrt(var_before + var_after)
+  df <- welch_df(cbind(var_before, var_after), cbind(before$n, after$n) - 1)
+  statistic <- finite_or_na((after$mean - before$mean) / std_error)
   p_value <- 2 * stats::pt(-abs(statistic), df)
 
-  same <- which(error$sd == 0 & before$mean == after$mean)
+  same <- which(std_error == 0 & before$mean == after$mean)
   statistic[same] <- 0
   p_value[same] <- 1
 
@@ -64,15 +64,10 @@ welch_test <- function(before, after, alpha) {
   )
 }
 
-# The `sd` and `df` of the difference between a mean of `n` values and one of
-# `m`, from the variance of each mean.
-welch_error <- function(variance_n, n, variance_m, m) {
-  variance <- variance_n + variance_m
-  share <- variance_m / variance
-  list(
-    sd = sqrt(variance),
-    df = 1 / (share^2 / (m - 1) + (1 - share)^2 / (n - 1))
-  )
+# Satterthwaite's degrees of freedom for the sum of each row of `variances`.
+welch_df <- function(variances, df) {
+  total <- rowSums(variances)
+  ifelse(total > 0, 1 / rowSums((variances / total)^2 / df), rowSums(df))
 }
 
 no_ratio_note <- "Zero or negative values allow no ratio."

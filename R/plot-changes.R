@@ -32,8 +32,15 @@ plot_changes <- function(comparison, ..., max_series = 40) {
     low = in_formula(rows, -rows$tolerance_pct),
     high = in_formula(rows, rows$tolerance_pct)
   )
+  tolerance <- unique(rows$tolerance_pct[is_true(rows$tolerance_pct > 0)])
   caption <- c(
-    tolerance_caption(rows$tolerance_pct),
+    if (length(tolerance) > 0) {
+      paste0(
+        "The grey band is the tolerance",
+        if (length(tolerance) == 1) sprintf(" of %.15g%%", tolerance),
+        ": a change inside it is not called worse or better."
+      )
+    },
     if (any(is_bare)) "A point with no line may be a bare change of means."
   )
   plot_intervals(shown_rows(rows), max_series, caption = caption, band = band) +
@@ -57,17 +64,6 @@ shown_rows <- function(x) {
   x$estimate <- shown_change(x)
   x$verdict <- shown_verdict(x)
   x
-}
-
-tolerance_caption <- function(tolerance) {
-  tolerance <- unique(tolerance[is_true(tolerance > 0)])
-  if (length(tolerance) > 0) {
-    paste0(
-      "The grey band is the tolerance",
-      if (length(tolerance) == 1) sprintf(" of %.15g%%", tolerance),
-      ": a change inside it is not called worse or better."
-    )
-  }
 }
 
 #' @rdname plot_changes

@@ -43,9 +43,6 @@ shift_layers <- function(shifts, chart, key, call = caller_env()) {
   shifts$.text <- shifts$.x +
     (shifts$shape == "drift") * (shifts$.high - shifts$.x) / 2
   shifts <- shifts[!is.na(shifts$panel), ]
-  if (nrow(shifts) == 0) {
-    return(NULL)
-  }
   list(
     ggplot2::geom_rect(
       ggplot2::aes(xmin = .data$.low, xmax = .data$.high),

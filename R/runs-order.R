@@ -105,7 +105,10 @@ order_rows <- function(index, group, time, run) {
   )
   sort_rows <- \(keys) do.call(order, c(unname(keys), method = "radix"))
   rows <- sort_rows(keys)
-  if (any(timed) && has_ties(vctrs::vec_slice(keys, rows))) {
+  has_ties <- any(timed) &&
+    attr(vctrs::vec_identify_runs(vctrs::vec_slice(keys, rows)), "n") <
+      nrow(keys)
+  if (has_ties) {
     rows <- sort_rows(c(keys, list(break_ties(index, time))))
   }
   unplaced <- if (anyNA(time)) timed & is.na(time)
@@ -136,10 +139,6 @@ run_numbers <- function(index, run, timed) {
     )
   }
   replace(run, !numbered[series], 0)
-}
-
-has_ties <- function(sorted) {
-  attr(vctrs::vec_identify_runs(sorted), "n") < nrow(sorted)
 }
 
 # Two runs of one day may have only their date. Their order must not depend on

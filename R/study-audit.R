@@ -83,6 +83,10 @@ audit_tables <- function(rows, difference = NULL) {
     vctrs::vec_rep_each(where, length(checks)),
     vctrs::vec_interleave(!!!checks)
   )
+  # `agrees` is `NA` where nothing can be said.
+  status <- c("not reproduced", "reproduced")[audit$agrees + 1]
+  audit$agrees <- status %|% "not checkable"
+  audit <- dplyr::rename(audit, status = "agrees")
   audit$evidence <- dplyr::case_when(
     audit$status == "not checkable" ~ "none",
     audit$basis == "summaries" ~ "its own printed row",
@@ -111,28 +115,6 @@ recomputed_from_runs <- function(rows) {
   ours[vctrs::vec_match(rows[key], ours[key]), ]
 }
 
-# `agrees` is `NA` where nothing can be said.
-audit_rows <- function(
-  quantity,
-  printed,
-  range,
-  basis,
-  method,
-  agrees,
-  reason
-) {
-  status <- c("not reproduced", "reproduced")[agrees + 1]
-  tibble(
-    quantity,
-    printed,
-    range,
-    basis,
-    method,
-    status = replace(status, is.na(status), "not checkable"),
-    reason
-  )
-}
-
 exact_range <- function(x) {
   tibble(recomputed = as.double(x), low = as.double(x), high = as.double(x))
 }
@@ -150,12 +132,12 @@ audit_statistic <- function(quantity, rows, ours) {
   printed <- rows[[sub("(.*)_(.*)", "\\2_\\1", quantity)]]
   range <- exact_range(ours[[quantity]])
   from_runs <- !is.na(range$recomputed)
-  audit_rows(
+  tibble(
     quantity,
     printed,
     range,
-    note_if(from_runs, "runs"),
-    NA_character_,
+    basis = note_if(from_runs, "runs"),
+    method = NA_character_,
     agrees = rounds_to(range, printed, half_digit(printed)),
     reason = ifelse(from_runs, "From the recovered runs.", unpublished)
   )
@@ -186,12 +168,12 @@ audit_difference <- function(rows, ours, difference) {
   fits_more <- share_of_table(fits$symmetric) > share_of_table(fits$baseline)
   formula <- difference %||% ifelse(fits_more, "symmetric", "baseline")
   symmetric <- rep_len(formula == "symmetric", nrow(rows))
-  audit_rows(
-    "change_pct",
-    rows$diff_pct,
+  tibble(
+    quantity = "change_pct",
+    printed = rows$diff_pct,
     dplyr::if_else(symmetric, ranges$symmetric, ranges$baseline),
-    ifelse(from_runs, "runs", "summaries"),
-    formula,
+    basis = ifelse(from_runs, "runs", "summaries"),
+    method = formula,
     agrees = ifelse(symmetric, fits$symmetric, fits$baseline),
     reason = sprintf(
       "From the %s, by the %s formula.",
@@ -235,12 +217,12 @@ audit_verdict <- function(rows, ours) {
     exact_range(ours$p.value)
   )
   undecided <- is_true(p$low <= study_alpha & p$high > study_alpha)
-  audit_rows(
-    "different",
-    rows$different,
+  tibble(
+    quantity = "different",
+    printed = rows$different,
     p,
-    ifelse(from_runs, "runs", note_if(from_summaries, "summaries")),
-    rows$test,
+    basis = ifelse(from_runs, "runs", note_if(from_summaries, "summaries")),
+    method = rows$test,
     agrees = replace(
       (p$high <= study_alpha) == (rows$different == "Y"),
       undecided,

@@ -92,7 +92,7 @@ class LogRatios {
     for (std::vector<int>* each : {&row_cell_, &from_, &to_, &edge_}) each->resize(rows_.size());
     for (size_t i = 0; i < rows_.size(); ++i) row_cell_[i] = (rows_[i] - rows_[0]) * scale;
     before_cell_.assign(int((columns_.back() - columns_[0]) * scale) + 2, 0);
-    for (double column : columns_) ++before_cell_[int((column - columns_[0]) * scale) + 1];
+    for (double column : columns_) ++before_cell_.at(int((column - columns_[0]) * scale) + 1);
     std::partial_sum(before_cell_.begin(), before_cell_.end(), before_cell_.begin());
   }
 

@@ -14,12 +14,6 @@ using namespace cpp11::literals;
 
 namespace {
 
-void check_sizes(const cpp11::doubles& value, const cpp11::integers& n) {
-  if (std::accumulate(n.begin(), n.end(), R_xlen_t(0)) != value.size()) {
-    cpp11::stop("The sizes must add up to the count of values.");
-  }
-}
-
 // The slope of the least-squares line through `x`, against its positions.
 double slope(const std::vector<double>& x) {
   const double n = x.size();
@@ -28,13 +22,9 @@ double slope(const std::vector<double>& x) {
   return sum / (n * (n * n - 1) / 12);
 }
 
-double sum_of_squares(const std::vector<double>& x) {
-  return std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
-}
-
-// The lag-1 autocorrelation of `x`, whose mean is zero.
-double autocorrelation(const std::vector<double>& x) {
-  return std::inner_product(x.begin() + 1, x.end(), x.begin(), 0.0) / sum_of_squares(x);
+// The sum of each element of `x` times the one that is `lag` before it.
+double products(const std::vector<double>& x, int lag) {
+  return std::inner_product(x.begin() + lag, x.end(), x.begin(), 0.0);
 }
 
 // Coefficient `wave` of the orthonormal cosine transform of `x`. Wave 1 follows
@@ -60,12 +50,17 @@ double cosine_coefficient(const double* x, int n, int wave) {
 //   over their variance, which is about 1 for independent values;
 // * `trend` is Spearman's correlation of the values with their order;
 // * `rise` is how far a line through the values' logarithms climbs from the
-//   first to the last. It is not finite unless all the values are positive.
+//   first to the last. It is not finite unless all the values are positive;
+// * `drift` and `bend` are the values' first two cosine coefficients, in percent
+//   of their mean. They are NA where the sample is too short to have them.
 [[cpp11::register]]
 cpp11::list serial_moments(cpp11::doubles value, cpp11::integers n, cpp11::integers waves) {
-  check_sizes(value, n);
+  if (std::accumulate(n.begin(), n.end(), R_xlen_t(0)) != value.size()) {
+    cpp11::stop("The sizes must add up to the count of values.");
+  }
   std::vector<double> lag(n.size(), 0), swing(n.size(), 1);
-  std::vector<double> trend(n.size(), NA_REAL), detrended_lag(trend), rise(trend), logs;
+  std::vector<double> trend(n.size(), NA_REAL), detrended_lag(trend), rise(trend);
+  std::vector<double> drift(trend), bend(trend), logs;
   Ranker ranker;
   const double* sample = REAL_RO(value);
   for (R_xlen_t s = 0; s < n.size(); sample += n[s], ++s) {
@@ -75,11 +70,14 @@ cpp11::list serial_moments(cpp11::doubles value, cpp11::integers n, cpp11::integ
     logs.resize(size);
     for (int t = 0; t < size; ++t) logs[t] = sample[t] > 0 ? std::log(sample[t]) : NAN;
     rise[s] = slope(logs) * (size - 1);
+    const double mean = std::accumulate(sample, sample + size, 0.0) / size;
+    drift[s] = 100 * cosine_coefficient(sample, size, 1) / mean;
+    if (size > 2) bend[s] = 100 * cosine_coefficient(sample, size, 2) / mean;
 
     std::vector<double>& u = ranker.centred_ranks(sample, size);
-    const double squares = sum_of_squares(u);
+    const double squares = products(u, 0);
     if (squares == 0) continue;
-    lag[s] = autocorrelation(u);
+    lag[s] = products(u, 1) / squares;
 
     double power = 0;
     for (int wave = 1; wave <= waves[s]; ++wave) {
@@ -91,23 +89,9 @@ cpp11::list serial_moments(cpp11::doubles value, cpp11::integers n, cpp11::integ
     const double per_run = slope(u);
     trend[s] = per_run * std::sqrt(size * (double(size) * size - 1) / 12 / squares);
     for (int t = 0; t < size; ++t) u[t] -= per_run * (t - (size - 1) / 2.0);
-    detrended_lag[s] = autocorrelation(u);
+    detrended_lag[s] = products(u, 1) / products(u, 0);
   }
   return cpp11::writable::list({"lag"_nm = lag, "detrended_lag"_nm = detrended_lag,
-                                "swing"_nm = swing, "trend"_nm = trend, "rise"_nm = rise});
-}
-
-// For each sample, its cosine coefficient `wave` as a share of its mean. It is
-// NA where the sample is too short to have that wave.
-[[cpp11::register]]
-cpp11::doubles relative_wave(cpp11::doubles value, cpp11::integers n, int wave) {
-  check_sizes(value, n);
-  cpp11::writable::doubles result(n.size());
-  const double* sample = REAL_RO(value);
-  for (R_xlen_t s = 0; s < n.size(); sample += n[s], ++s) {
-    const int size = n[s];
-    const double mean = std::accumulate(sample, sample + size, 0.0) / size;
-    result[s] = size > wave ? cosine_coefficient(sample, size, wave) / mean : NA_REAL;
-  }
-  return result;
+                                "swing"_nm = swing, "trend"_nm = trend, "rise"_nm = rise,
+                                "drift"_nm = drift, "bend"_nm = bend});
 }

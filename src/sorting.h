@@ -10,7 +10,7 @@
 
 #include <cpp11.hpp>
 
-// The `n` values that follow the first `start` of a sorted vector.
+// The `n` values that follow the first `start` of a vector.
 struct Sample {
   const double* value;
   int n;

@@ -92,7 +92,13 @@ test_that("rank intervals agree with wilcox.test() on logs", {
 
 test_that("every position among the ratios is selected as sorting would", {
   withr::local_seed(4)
-  for (sample in random_samples(30)) {
+  awkward <- list(
+    outlier = list(before = c(rnorm(30, 100), 1e200), after = rnorm(40, 100)),
+    equal_ratios = list(before = 2^(0:19), after = 2^(0:30)),
+    last_digit = list(before = 1 + 0:20 * 2^-52, after = 1 + 0:30 * 2^-52),
+    constant = list(before = rep(3, 9), after = rep(5, 12))
+  )
+  for (sample in c(random_samples(30), awkward)) {
     x <- lapply(sample, sort)
     sorted <- sort(outer(log(x$after), log(x$before), "-"))
     selected <- select_ln_ratios(
