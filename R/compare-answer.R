@@ -19,7 +19,12 @@ comparison_answer <- function(x) {
       if (nzchar(change[top])) paste0(" (", change[top], ")") else ""
     )
   } else if (all(is_untested(x))) {
-    c("Nothing could be tested.", largest_loss_sentence(x, labels, change))
+    cost <- cost_sign(x$better) * ln_change(x)
+    top <- if (nrow(x) > 1 && any(is_true(cost > 0))) which.max(cost)
+    c(
+      "Nothing could be tested.",
+      sprintf("The largest loss seen is %s, in %s.", change[top], labels[top])
+    )
   } else {
     "Nothing is shown to be worse."
   }
@@ -38,14 +43,6 @@ comparison_answer <- function(x) {
     paste0("But look at ", labels[held], ": ", x$gate_reason[held], ".")
   }
   paste(c(answer, caution), collapse = " ")
-}
-
-largest_loss_sentence <- function(x, labels, change) {
-  cost <- cost_sign(x$better) * ln_change(x)
-  top <- which.max(cost)
-  if (nrow(x) > 1 && any(cost[top] > 0)) {
-    sprintf("The largest loss seen is %s, in %s.", change[top], labels[top])
-  }
 }
 
 # "13 comparisons by Welch's test: 11 worse, 2 inconclusive"

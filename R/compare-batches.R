@@ -23,14 +23,18 @@ compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
     for_batches(plan, examine, among, call = call, tolerance = rules$tolerance)
   }
   batches <- gather(guess)
-  found <- tally_batches(batches, guess)
+  from_all <- \(name) unlist(lapply(batches, `[[`, name))
+  found <- list(
+    phases = phase_levels(c(guess$phases, from_all("seen"))),
+    n_series = sum(as.double(from_all("n_series")))
+  )
   if (!identical(found, guess)) {
     # What this second pass would say has been said.
     batches <- hold_notices(gather(found))$value
   }
 
-  phases <- phase_levels(unlist(lapply(batches, `[[`, "seen")))
-  rules$in_rounds <- all(unlist(lapply(batches, `[[`, "in_rounds")))
+  phases <- phase_levels(from_all("seen"))
+  rules$in_rounds <- all(from_all("in_rounds"))
   evidence <- vctrs::list_unchop(lapply(batches, `[[`, "evidence"))
   rm(batches)
   place <- order(rank_rows(evidence$key), match(evidence$phase, phases))
@@ -52,17 +56,5 @@ examine_batch <- function(index, baseline, rules, call) {
     seen = as.character(unique(index$runs$phase)),
     n_series = nrow(index$key),
     in_rounds = rules$in_rounds
-  )
-}
-
-tally_batches <- function(batches, guess) {
-  batches <- batches[lengths(batches) > 0]
-  total <- function(f) sum(vapply(batches, f, 0))
-  list(
-    phases = phase_levels(c(
-      guess$phases,
-      unlist(lapply(batches, `[[`, "seen"))
-    )),
-    n_series = total(\(batch) batch$n_series)
   )
 }

@@ -43,7 +43,7 @@ describe_rows <- function(x, key = key_of(x)) {
     title = comparison_title(x),
     key = key,
     phase = x$phase,
-    columns = comparison_table(x, is_bare),
+    columns = comparison_text(x, is_bare),
     notes = x$note,
     footnotes = c(
       if (any(is_bare)) "(...) is the bare change of the means.",
@@ -52,11 +52,15 @@ describe_rows <- function(x, key = key_of(x)) {
       }
     )
   )
-  description$shared <- shared_with_unit(key, x$unit)
+  unit <- unique(x$unit)
+  if (length(unit) == 1 && !is.na(unit)) {
+    shared <- c(description$shared, paste("unit:", unit))
+    description$shared <- paste(shared, collapse = "; ")
+  }
   description
 }
 
-comparison_table <- function(x, is_bare) {
+comparison_text <- function(x, is_bare) {
   change <- format_percent(shown_change(x))
   interval <- shown_interval(x)
   verdict <- shown_verdict(x)
@@ -117,13 +121,4 @@ value_column <- function(x, side, phase) {
     report_only = TRUE,
     drop_order = 3
   )
-}
-
-shared_with_unit <- function(key, unit) {
-  unit <- unique(unit)
-  shared <- c(
-    shared_label(key),
-    if (length(unit) == 1 && !is.na(unit)) paste("unit:", unit)
-  )
-  if (length(shared) > 0) paste(shared, collapse = "; ")
 }

@@ -1,6 +1,9 @@
 # The sentences in a comparison's column `note`.
 
 comparison_notes <- function(evidence, tests, x, tail) {
+  losses <- evidence$losses
+  crashed_before <- losses$failed_before - evidence$before$dropped
+  crashed_after <- losses$failed_after - evidence$after$dropped
   evidence$unit_note %|%
     join_notes(
       shortage_note(evidence, "before", evidence$baseline),
@@ -9,7 +12,18 @@ comparison_notes <- function(evidence, tests, x, tail) {
       test_notes(tests, x$change_pct, x$verdict, evidence$tolerance),
       tail,
       dropped_note(evidence$before$dropped + evidence$after$dropped),
-      loss_notes(evidence$losses),
+      # A doubt about the failed runs gives their counts itself.
+      note_if(
+        crashed_before + crashed_after > 0 & !x$more_failed,
+        "Failed runs: %d before, %d after.",
+        crashed_before,
+        crashed_after
+      ),
+      note_if(
+        losses$unplaced > 0,
+        "Failed runs of unknown phase: %d.",
+        losses$unplaced
+      ),
       evidence$replicate_note,
       x$doubt
     )
@@ -73,22 +87,6 @@ tail_note <- function(evidence, tests, hides_tail, verdict) {
     paste(
       "The mean may have moved more than the typical run;",
       "look for a slow tail or a wider spread."
-    )
-  )
-}
-
-loss_notes <- function(losses) {
-  join_notes(
-    note_if(
-      losses$crashed_before + losses$crashed_after > 0,
-      "Failed runs: %d before, %d after.",
-      losses$crashed_before,
-      losses$crashed_after
-    ),
-    note_if(
-      losses$unplaced > 0,
-      "Failed runs of unknown phase: %d.",
-      losses$unplaced
     )
   )
 }

@@ -80,11 +80,7 @@ shown_verdict <- function(x) {
 
 # "3 worse, 1 inconclusive, 2 untested"
 shown_counts <- function(x) {
-  tally_text(table(factor(shown_verdict(x), shown_verdicts)))
-}
-
-tally_text <- function(counts) {
-  toString(paste(format_count(c(counts)), names(counts))[counts > 0])
+  verdict_counts(shown_verdict(x), shown_verdicts)
 }
 
 # The change from `value_before` to `value_after`, in percent: the test's

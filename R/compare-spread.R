@@ -81,9 +81,11 @@ compare_spread <- function(
   losses <- compare_losses(index, pairs$before, pairs$after)
   significant <- which(tests$p.adjusted <= alpha)
   finding <- rep("inconclusive", nrow(tests))
-  finding[significant] <- change_verdict(sign(tests$estimate), "lower")[
-    significant
-  ]
+  finding[significant] <- ifelse(
+    tests$estimate[significant] < 0,
+    "better",
+    "worse"
+  )
   judged <- judge(
     finding,
     list(

@@ -22,7 +22,12 @@ summary_evidence <- function(index, pairs, rules) {
     swings = slow_swings(double(), c(0L, 0L)),
     replicates_before = before$n,
     replicates_after = after$n,
-    losses = summary_losses(before, after),
+    losses = vctrs::data_frame(
+      failed_before = before$failed,
+      failed_after = after$failed,
+      unplaced = 0L,
+      shares = failure_shares(before$failed, before$n, after$failed, after$n)
+    ),
     large_loss = note_if(loss > notable_loss_pct, "its mean lost %.0f%%", loss),
     mean_agrees = TRUE,
     replicate_note = NA_character_
@@ -43,17 +48,5 @@ summary_samples <- function(index) {
     mean = statistic("mean"),
     sd = statistic("sd"),
     median = statistic("median")
-  )
-}
-
-# As `compare_losses()`.
-summary_losses <- function(before, after) {
-  vctrs::data_frame(
-    failed_before = before$failed,
-    failed_after = after$failed,
-    crashed_before = before$failed,
-    crashed_after = after$failed,
-    unplaced = 0L,
-    shares = failure_shares(before$failed, before$n, after$failed, after$n)
   )
 }

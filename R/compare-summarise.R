@@ -175,6 +175,9 @@ describe_result.perfshift_changes <- function(x) {
   # With one series, the range would only repeat the typical cost.
   alone <- x$n_matched == 1
   range[alone] <- ifelse(nzchar(cost), "", format_percent(x$estimate))[alone]
+  counts <- as.matrix(plain_tibble(x)[paste0("n_", shown_verdicts)])
+  colnames(counts) <- shown_verdicts
+  counts[, "inconclusive"] <- counts[, "inconclusive"] - counts[, "untested"]
   new_description(
     "Typical cost of the change; a doubled time or a halved rate is +100%",
     key_of(x),
@@ -191,7 +194,7 @@ describe_result.perfshift_changes <- function(x) {
         from = "cost_min to cost_max",
         short = "range"
       ),
-      Verdicts = result_column(changes_counts(x), short = "verdicts")
+      Verdicts = result_column(apply(counts, 1, tally_text), short = "verdicts")
     ),
     x$note,
     x$phase
@@ -202,12 +205,4 @@ typical_cost_text <- function(changes) {
   text <- format_percent(changes$estimate)
   text[changes$unclear] <- "unclear"
   replace(text, changes$n_untested == changes$n_series, "")
-}
-
-# For each row of a roll-up, such as "3 worse, 1 inconclusive, 2 untested".
-changes_counts <- function(changes) {
-  counts <- as.matrix(plain_tibble(changes)[paste0("n_", shown_verdicts)])
-  colnames(counts) <- shown_verdicts
-  counts[, "inconclusive"] <- counts[, "inconclusive"] - counts[, "untested"]
-  as.character(apply(counts, 1, tally_text))
 }

@@ -85,21 +85,14 @@ sweep_changes <- function(x) {
     rows = rows,
     worst = vapply(rows, \(at) at[which.min(rank[at])], 0L),
     verdict = each(\(at) sweep_verdict(told[at])),
-    counts = each(\(at) tally_text(table(factor(told[at], shown_verdicts)))),
+    counts = each(\(at) verdict_counts(told[at], shown_verdicts)),
     text = each(\(at) sweep_text(x$size[at], change[at]))
   )
 }
 
 sweep_verdict <- function(verdict) {
-  urgency <- c(
-    "worse",
-    "changed",
-    "better",
-    "untested",
-    "inconclusive",
-    "equivalent"
-  )
-  found <- intersect(urgency, verdict)
+  urgency <- c("worse", "changed", "better", "untested", "inconclusive")
+  found <- intersect(c(urgency, "equivalent"), verdict)
   if (length(found) == 1) found else paste("partly", found[1])
 }
 

@@ -77,7 +77,14 @@ match_targets <- function(index, samples, targets, call) {
   unmatched <- setdiff(seq_len(nrow(targets)), fits$row)
   fits <- in_series_units(fits, targets, index, grid$series[fits$sample])
   fits <- most_particular(fits, labels, call)
-  announce_untargeted(index, setdiff(grid$series, grid$series[fits$sample]))
+  untargeted <- setdiff(grid$series, grid$series[fits$sample])
+  if (length(untargeted) > 0) {
+    inform(
+      "Left out {length(untargeted)} series with no target:
+       {.val {first_few(series_labels(index$key)[untargeted], 3)}}.",
+      "targets"
+    )
+  }
   structure(fits, unmatched = unmatched)
 }
 
@@ -110,16 +117,6 @@ check_unmatched_columns <- function(absent, call) {
      targets are not matched on {?it/them}.",
     "targets"
   )
-}
-
-announce_untargeted <- function(index, series) {
-  if (length(series) > 0) {
-    inform(
-      "Left out {length(series)} series with no target:
-       {.val {first_few(series_labels(index$key)[series], 3)}}.",
-      "targets"
-    )
-  }
 }
 
 # Each pair of a target's `row` and a `candidate` that agree in the cells which

@@ -29,7 +29,7 @@ targets_shape <- list(
 target_verdicts <- c("missed", "unclear", "no runs", "met")
 
 missed_first <- function(x) {
-  cost <- first_known(cost_sign(x$better) * x$estimate, abs(x$estimate))
+  cost <- measured_loss(x$estimate, x$better)
   x[order(match(x$verdict, target_verdicts), -cost), ]
 }
 

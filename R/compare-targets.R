@@ -145,10 +145,7 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
   # the direction is not known, either side of the target may be the bad one.
   sign <- cost_sign(matched$better)
   allowed <- abs(matched$target) * (matched$tolerance + slack) / 100
-  excess <- function(value) {
-    first_known(sign * (value - matched$target), abs(value - matched$target)) -
-      allowed
-  }
+  excess <- \(x) measured_loss(x - matched$target, matched$better) - allowed
   best <- \(a, b) pmin(excess(a), excess(b))
   worst <- \(a, b) pmax(excess(a), excess(b))
   gap <- ifelse(single, 0, abs(matched$target) * plain_gap_pct / 100)

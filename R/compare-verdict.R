@@ -36,8 +36,12 @@ pair_changes <- function(pairs) {
 conclude <- function(evidence, rules, call = caller_env()) {
   evidence <- in_size_order(evidence)
   tests <- adjust_tests(evidence, rules)
-  find <- if (rules$in_rounds) round_findings else test_findings
-  finding <- find(tests, evidence$better, evidence$tolerance)
+  finding <- test_findings(
+    tests,
+    evidence$better,
+    evidence$tolerance,
+    rules$in_rounds
+  )
   hides_tail <- finding == "equivalent" & !evidence$mean_agrees
   finding[hides_tail] <- "inconclusive"
   x <- comparison_columns(evidence, tests, finding, rules)
@@ -117,23 +121,28 @@ comparison_columns <- function(evidence, tests, verdict, rules) {
   )
 }
 
-test_findings <- function(tests, better, tolerance) {
-  limit <- tolerance + slack
-  sized <- !is.na(tests$estimate)
-  moved <- tests$significant & (!sized | abs(tests$estimate) > limit)
-  direction <- ifelse(sized, sign(tests$estimate), tests$direction)
-  within <- is_within(tests, tolerance) &
-    tests$conf.high > tests$conf.low &
-    !is_too_coarse(tests, tolerance)
-  verdict <- ifelse(is_true(within), "equivalent", "inconclusive")
-  moved <- which(moved)
-  replace(verdict, moved, change_verdict(direction[moved], better[moved]))
-}
-
-# As `measure_runs()` judged them when it stopped.
-round_findings <- function(tests, better, tolerance) {
-  outcome <- rounds_outcome(tests, tolerance)
-  verdict <- ifelse(outcome %in% 0, "equivalent", "inconclusive")
-  moved <- which(outcome != 0)
-  replace(verdict, moved, change_verdict(outcome[moved], better[moved]))
+# The word that each test's result would get if there were no doubts.
+test_findings <- function(tests, better, tolerance, in_rounds) {
+  # The direction of a real change, 0 for none that matters, or else `NA`.
+  # Rounds are read as `measure_runs()` read them when it stopped.
+  if (in_rounds) {
+    outcome <- rounds_outcome(tests, tolerance)
+  } else {
+    sized <- !is.na(tests$estimate)
+    beyond <- !sized | abs(tests$estimate) > tolerance + slack
+    within <- is_within(tests, tolerance) &
+      tests$conf.high > tests$conf.low &
+      !is_too_coarse(tests, tolerance)
+    moved <- which(tests$significant & beyond)
+    outcome <- replace(rep(NA_real_, nrow(tests)), which(within), 0)
+    outcome[moved] <- (sign(tests$estimate) %|% as.double(tests$direction))[
+      moved
+    ]
+  }
+  finding <- replace(
+    change_verdict(outcome, better),
+    which(outcome == 0),
+    "equivalent"
+  )
+  replace(finding, is.na(outcome), "inconclusive")
 }

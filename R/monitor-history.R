@@ -110,12 +110,6 @@ runs_after <- function(history, series, cut) {
   vctrs::vec_slice(history$runs, history$start[series] + cut + 1)
 }
 
-# Each series' last replicate, which is all `NA` if it has none.
-last_runs <- function(history) {
-  n <- history$n
-  runs_after(history, seq_along(n), replace(n - 1, n == 0, NA))
-}
-
 # A label is new at a run if none of this many runs before it had that label.
 label_memory <- 5
 most_labels_named <- 3

@@ -83,21 +83,18 @@ levels_from_reference <- function(levels, accepted, history) {
   # One or two runs at the old level, as on the day of a change, are no level.
   run <- pmin(accepted + fewest_level_runs, history$n)
   run[accepted == 0] <- 0L
-  levels <- split_drifts(levels, run[levels$series])
-  levels[levels$to >= run[levels$series], ]
-}
-
-# Where a `run` lies within a drift, the point that the drift had reached by
-# then becomes a level. So the rest of the drift is not accepted with it.
-split_drifts <- function(levels, run) {
-  cut <- which(levels$by_drift & levels$from < run & run < levels$settled)
-  share <- ((run - levels$from) / (levels$settled - levels$from))[cut]
+  # Where that run lies within a drift, the point that the drift had reached by
+  # then becomes a level. So the rest of the drift is not accepted with it.
+  own <- run[levels$series]
+  cut <- which(levels$by_drift & levels$from < own & own < levels$settled)
+  share <- ((own - levels$from) / (levels$settled - levels$from))[cut]
   partway <- levels[cut, ]
   partway$mean <- share * partway$mean + (1 - share) * levels$mean[cut - 1]
-  partway$to <- run[cut]
-  levels$from[cut] <- run[cut]
+  partway$to <- own[cut]
+  levels$from[cut] <- own[cut]
   levels <- vctrs::vec_rbind(partway, levels)
-  levels[order(levels$series, levels$from), ]
+  levels <- levels[order(levels$series, levels$from), ]
+  levels[levels$to >= run[levels$series], ]
 }
 
 # Adds how each level differs from the first of its series: the `estimate` in

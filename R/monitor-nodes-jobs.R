@@ -7,7 +7,7 @@ fewest_jobs_of_host <- 3
 
 # `runs` is from `runs_by_host()`. Returns the `hosts` for `host_columns()`, and
 # the `findings` on whole series.
-judge_jobs <- function(runs, index, doubts, alpha) {
+examine_jobs <- function(runs, index, doubts, alpha) {
   n <- nrow(index$key)
   used <- seq_len(n) %in% runs$series
   advice <- first_known(
@@ -24,7 +24,7 @@ judge_jobs <- function(runs, index, doubts, alpha) {
     c("system", "metric"),
     names(index$key)
   )])
-  pools <- lapply(split(runs, pool[runs$series]), judge_pool, index, alpha)
+  pools <- lapply(split(runs, pool[runs$series]), examine_pool, index, alpha)
   left_out <- join_notes(
     note_if(!is.na(advice), "Its jobs are left out."),
     advice
@@ -54,7 +54,7 @@ job_costs <- function(runs, index) {
 }
 
 # The rows of the hosts for the `runs` of series that count together.
-judge_pool <- function(runs, index, alpha) {
+examine_pool <- function(runs, index, alpha) {
   members <- expand_hosts(runs$host)
   names <- members$names
   had_failure <- tabulate(

@@ -1,4 +1,4 @@
-# Judges hosts by runs that each used one host, as in a sweep of a benchmark
+# Finds slow hosts from runs that each used one host, as in a sweep of a benchmark
 # over a whole cluster. ?find_slow_nodes has the method.
 
 # With fewer hosts, the median absolute deviation says too little.
@@ -8,17 +8,17 @@ largest_fall <- 0.9
 
 # `runs` is from `runs_by_host()`. Returns the `hosts` for `host_columns()`, and
 # the `findings` on whole series.
-judge_sweeps <- function(runs, index, doubts, alpha) {
+examine_sweeps <- function(runs, index, doubts, alpha) {
   hosts <- measure_hosts(runs, index)
   series <- hosts$series
   side <- cost_sign(index$better)
-  judge <- \(x) judge_hosts(x, series, side, alpha, index$tolerance)
+  distances <- \(x) host_distances(x, series, side, alpha, index$tolerance)
   own_change <- replace(hosts$last - hosts$first, is.infinite(hosts$first), NA)
-  level <- judge(hosts$last)
-  change <- judge(own_change)
+  level <- distances(hosts$last)
+  change <- distances(own_change)
   by_change <- !is.na(change$flagged)
-  judged <- vctrs::vec_assign(level, by_change, change[by_change, ])
-  always_apart <- by_change & !judged$flagged & is_true(level$flagged)
+  found <- vctrs::vec_assign(level, by_change, change[by_change, ])
+  always_apart <- by_change & !found$flagged & is_true(level$flagged)
 
   # A host that is compared with itself may be of any kind of hardware.
   has_change <- tabulate(series[by_change], nrow(index$key)) > 0
@@ -27,13 +27,13 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
   any_kind <- by_change & overrules_any(own_doubts)
   own_doubts[any_kind, ] <- run_doubts(index)[series[any_kind], ]
   blocked <- overrules_any(own_doubts)
-  cost <- replace(judged$distance * sign(judged$limit), blocked, NA)
-  crowd <- find_slow_crowds(cost, judged$flagged, series, index, alpha)
+  cost <- replace(found$distance * sign(found$limit), blocked, NA)
+  crowd <- find_slow_crowds(cost, found$flagged, series, index, alpha)
   # A retry that was normal leaves the median halfway to the limit or beyond.
   retried <- is_true(
-    judged$flagged &
-      cost - (hosts$last - hosts$usual) * sign(judged$limit) <
-        abs(judged$limit) / 2
+    found$flagged &
+      cost - (hosts$last - hosts$usual) * sign(found$limit) <
+        abs(found$limit) / 2
   )
   doubted <- (retried | crowd$members) & !blocked
   moved <- machine_moves(hosts, own_change, has_change, index)
@@ -42,10 +42,10 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
     hosts = vctrs::data_frame(
       key = vctrs::vec_slice(index$key, series),
       host = hosts$host,
-      distance = judged$distance,
-      flagged = judged$flagged,
+      distance = found$distance,
+      flagged = found$flagged,
       doubted = doubted,
-      limit = replace(judged$limit, blocked, NA),
+      limit = replace(found$limit, blocked, NA),
       basis = ifelse(by_change, "change", "level"),
       n = hosts$n,
       value = exp(hosts$last),
@@ -59,7 +59,7 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
       note = join_notes(
         note_if(hosts$n == 0, "It has no usable run in the latest sweep."),
         note_if(
-          hosts$n > 0 & is.na(judged$flagged),
+          hosts$n > 0 & is.na(found$flagged),
           paste("The series has under", min_hosts, "hosts to compare.")
         ),
         note_if(retried, "Half or more of its runs were normal: run it again."),
@@ -89,7 +89,7 @@ judge_sweeps <- function(runs, index, doubts, alpha) {
 # For each host, its `distance` from the median of `x` in its series, the
 # `limit` for that, and whether it is `flagged`. `side` is each series'
 # `cost_sign()`, and `tolerance` its own.
-judge_hosts <- function(x, series, side, alpha, tolerance) {
+host_distances <- function(x, series, side, alpha, tolerance) {
   size <- length(side)
   sorted <- sort_groups(x, series, size)
   distance <- x - sample_quantile(sorted, 0.5)[series]
@@ -115,7 +115,7 @@ judge_hosts <- function(x, series, side, alpha, tolerance) {
   )
 }
 
-# Hosts are judged against the median host, so a change that hit them all shows
+# Hosts are found against the median host, so a change that hit them all shows
 # in none. Returns a sentence for each series whose median host got worse by
 # more than the tolerance, and by over 2.5 standard errors.
 machine_moves <- function(hosts, own_change, has_change, index) {
@@ -133,7 +133,7 @@ machine_moves <- function(hosts, own_change, has_change, index) {
   last <- median_of(hosts$last)
   move <- ifelse(has_change, own$value, last$value - first$value)
   variance <- ifelse(has_change, own$variance, first$variance + last$variance)
-  cost <- first_known(cost_sign(index$better) * move, abs(move))
+  cost <- measured_loss(move, index$better)
   note_if(
     cost > pmax(log1p(index$tolerance / 100), 2.5 * sqrt(variance)),
     "The whole machine moved: the median host changed by %s.",

@@ -143,13 +143,18 @@ nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   index$tolerance <- tolerance_of(index$key, tolerance, host_tolerance)
   runs <- runs_by_host(index, host, call)
   doubts <- find_doubts(index, "hosts", c(host, "peer"), host[1])
-  by_jobs <- is_judged_by_jobs(runs, nrow(index$key))
+  # A series goes by its jobs if any ran on several hosts. Where such series
+  # hold a tenth of the runs, these are ordinary jobs and no sweep, and all
+  # series do.
+  several <- on_distinct(runs$host, is_host_list)
+  by_jobs <- tabulate(runs$series[several], nrow(index$key)) > 0
+  by_jobs <- by_jobs | mean(by_jobs[runs$series]) >= 0.1
   found <- list(
     if (!all(by_jobs)) {
-      judge_sweeps(runs[!by_jobs[runs$series], ], index, doubts, alpha)
+      examine_sweeps(runs[!by_jobs[runs$series], ], index, doubts, alpha)
     },
     if (any(by_jobs)) {
-      judge_jobs(runs[by_jobs[runs$series], ], index, doubts, alpha)
+      examine_jobs(runs[by_jobs[runs$series], ], index, doubts, alpha)
     }
   )
   hosts <- vctrs::vec_rbind(!!!lapply(found, `[[`, "hosts"))
@@ -164,16 +169,8 @@ nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   )
 }
 
-# A series goes by its jobs if any ran on several hosts. Where such series hold
-# a tenth of the runs, these are ordinary jobs and no sweep, and all series do.
-is_judged_by_jobs <- function(runs, n) {
-  several <- on_distinct(runs$host, is_host_list)
-  by_jobs <- tabulate(runs$series[several], n) > 0
-  by_jobs | mean(by_jobs[runs$series]) >= 0.1
-}
-
-# The result's own columns, from the `hosts` of `judge_sweeps()` and
-# `judge_jobs()`. `held` is a reason why a host that is not slow cannot pass.
+# The result's own columns, from the `hosts` of `examine_sweeps()` and
+# `examine_jobs()`. `held` is a reason why a host that is not slow cannot pass.
 host_columns <- function(hosts) {
   change <- change_verdict(sign(hosts$distance), hosts$better)
   finding <- first_known(

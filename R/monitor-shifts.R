@@ -89,23 +89,7 @@ find_shifts <- function(
     \(index) search_series(index, alpha, min_runs, call),
     tolerance = tolerance
   )
-  gather_shifts(search, alpha, min_runs, events, tz, call)
-}
 
-# For runs that are already indexed. `events` is as its check returns it.
-shifts_of_index <- function(
-  index,
-  alpha,
-  events = NULL,
-  tz = "UTC",
-  call = caller_env()
-) {
-  search <- search_series(index, alpha, usual_min_runs, call)
-  gather_shifts(search, alpha, usual_min_runs, events, tz, call)
-}
-
-# Says once what there is to say of all the series, and makes the result.
-gather_shifts <- function(search, alpha, min_runs, events, tz, call) {
   series <- search$series
   short <- series$runs < 2 * min_runs
   if (any(short)) {
@@ -165,6 +149,9 @@ search_series <- function(index, alpha, min_runs, call = caller_env()) {
   search <- search_history(history, alpha, min_runs)
   found <- search$shifts
   series <- found$series
+  at <- runs_after(history, series, found$at)
+  low <- runs_after(history, series, found$low)
+  high <- runs_after(history, series, found$high)
   shifts <- tibble(
     key = vctrs::vec_slice(index$key, series),
     unit = index$unit[series],
@@ -174,7 +161,13 @@ search_series <- function(index, alpha, min_runs, call = caller_env()) {
       index$better[series],
       alpha
     ),
-    date_shifts(found, history),
+    index = at$position,
+    time = utc(at$time),
+    index_low = low$position,
+    index_high = high$position,
+    time_low = utc(low$time),
+    time_high = utc(high$time),
+    shape = c("step", "drift")[1 + found$is_drift],
     !!!change_evidence(index, history, series, found$at)
   )
   news <- news_at(index, history, series, found$at)
@@ -193,23 +186,8 @@ search_series <- function(index, alpha, min_runs, call = caller_env()) {
   )
 }
 
-# The result's columns on when each of the shifts that were `found` happened.
-date_shifts <- function(found, history) {
-  at <- runs_after(history, found$series, found$at)
-  low <- runs_after(history, found$series, found$low)
-  high <- runs_after(history, found$series, found$high)
-  tibble(
-    index = at$position,
-    time = utc(at$time),
-    index_low = low$position,
-    index_high = high$position,
-    time_low = utc(low$time),
-    time_high = utc(high$time),
-    shape = c("step", "drift")[1 + found$is_drift]
-  )
-}
-
-# Those on how large each is. Its levels are logarithms where it is `on_ln`.
+# The result's columns on how large each of the shifts that were `found` is.
+# Its levels are logarithms where it is `on_ln`.
 size_shifts <- function(found, on_ln, better, alpha) {
   level <- function(x) as.double(ifelse(on_ln, exp(x), x))
   change <- found$after - found$before

@@ -27,7 +27,7 @@ series_schedules <- function(history) {
     \(i) longest_pause(seen[history$start[i] + seq_len(n[i])]),
     0
   )
-  run <- last_runs(history)
+  run <- runs_after(history, seq_along(n), replace(n - 1, n == 0, NA))
   tibble(
     first = utc(seen[match(seq_along(n), history$runs$series)]),
     last = utc(run$seen),

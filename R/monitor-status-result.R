@@ -113,8 +113,7 @@ status_headline <- function(x) {
   } else {
     "No series is worse now"
   }
-  others <- counts[-1][counts[-1] > 0]
-  others <- toString(paste(format_count(others), names(others)))
+  others <- tally_text(counts[-1])
   paste(c(answer, others[nzchar(others)]), collapse = "; ")
 }
 

@@ -107,19 +107,30 @@ current_status <- function(
     \(index) examine_series(index, reference, call),
     tolerance = tolerance
   )
-  gather_status(examined, events, tz, call)
-}
 
-# For runs that are already indexed. `reference` and `events` are as their
-# checks return them.
-status_index <- function(
-  index,
-  reference = NULL,
-  events = NULL,
-  tz = "UTC",
-  call = caller_env()
-) {
-  gather_status(examine_series(index, reference, call), events, tz, call)
+  status <- examined$status
+  newest <- max(examined$times, -Inf, na.rm = TRUE)
+  status$status[which(as.double(status$overdue) < newest)] <- "silent"
+  judged <- judge(
+    status$status,
+    list(failure_doubt(status$shares), status$doubts),
+    lacking = note_if(all(status$status == "too young"), "is too young"),
+    unsure = "unclear"
+  )
+  status$status <- judged$verdict
+  status$doubt <- judged$note
+  status$note <- join_notes(status$note, judged$remark)
+  status$gate_status <- judged$gate_status
+  status[c("event", "event_time")] <- nearest_events(
+    events,
+    status$time_start,
+    status$key
+  )
+  announce_foreign_events(events, status$key)
+  status <- shown_in_zone(status, tz)
+  status$gate_reason <- join_notes(status_sentence(status), status$doubt)
+  own <- status[status_shape$columns]
+  new_result("status", status$key, own, 1 - status_alpha, call)
 }
 
 check_reference <- function(reference, tz, call = caller_env()) {
@@ -239,7 +250,9 @@ status_of_levels <- function(levels, history, index) {
   back <- runs_after(history, series, level_at(back_row)$settled)
   shape <- ifelse(spell$last > spell$first, "steps", "step")
   shape[which(departure$by_drift)] <- "drift"
-  usual <- usual_levels(history)
+  # The level of a series that has not shifted is its median.
+  sorted <- sort_groups(history$runs$value, history$runs$series, max(series))
+  usual <- sample_quantile(sorted, 0.5)
   tibble(
     status = status,
     estimate = replace(now$estimate, !has_shifted & !is_young, 0),
@@ -267,12 +280,6 @@ status_of_levels <- function(levels, history, index) {
   )
 }
 
-# The level of a series that has not shifted is its median.
-usual_levels <- function(history) {
-  runs <- history$runs
-  sample_quantile(sort_groups(runs$value, runs$series, length(history$n)), 0.5)
-}
-
 # One or two very bad runs at the end may be the start of a loss, or bad luck.
 spike_notes <- function(alarms, history) {
   age <- history$n[alarms$series] - alarms$run
@@ -287,31 +294,4 @@ spike_notes <- function(alarms, history) {
     format_percent(change[open])
   )
   doubt
-}
-
-# Does what needs all the series, and makes the result.
-gather_status <- function(examined, events, tz, call) {
-  status <- examined$status
-  newest <- max(examined$times, -Inf, na.rm = TRUE)
-  status$status[which(as.double(status$overdue) < newest)] <- "silent"
-  judged <- judge(
-    status$status,
-    list(failure_doubt(status$shares), status$doubts),
-    lacking = note_if(all(status$status == "too young"), "is too young"),
-    unsure = "unclear"
-  )
-  status$status <- judged$verdict
-  status$doubt <- judged$note
-  status$note <- join_notes(status$note, judged$remark)
-  status$gate_status <- judged$gate_status
-  status[c("event", "event_time")] <- nearest_events(
-    events,
-    status$time_start,
-    status$key
-  )
-  announce_foreign_events(events, status$key)
-  status <- shown_in_zone(status, tz)
-  status$gate_reason <- join_notes(status_sentence(status), status$doubt)
-  own <- status[status_shape$columns]
-  new_result("status", status$key, own, 1 - status_alpha, call)
 }

@@ -44,12 +44,9 @@ incident_numbers <- function(alarms) {
 
 # "3 alarms: 2 worse, 1 silent"
 alarm_counts <- function(alarms) {
-  silent <- alarms$kind == "silent"
-  counts <- c(
-    if (!all(silent)) verdict_counts(alarms$verdict[!silent]),
-    if (any(silent)) paste(format_count(sum(silent)), "silent")
-  )
-  paste(cli::pluralize("{nrow(alarms)} alarm{?s}:"), toString(counts))
+  word <- replace(alarms$verdict, alarms$kind == "silent", "silent")
+  counts <- verdict_counts(word, c(verdicts, "silent"))
+  paste(cli::pluralize("{nrow(alarms)} alarm{?s}:"), counts)
 }
 
 #' @export
@@ -167,7 +164,11 @@ watch_gaps <- function(alarms) {
       "No series has enough runs to be watched in full yet."
     },
     if (!is.null(since) && !any(watched$last >= since, na.rm = TRUE)) {
-      sprintf("There is no run since %s.", format_time(since, alarms$time))
+      format(
+        since,
+        "There is no run since %Y-%m-%d %H:%M %Z.",
+        tz = zone_of(alarms$time)
+      )
     },
     if (any(failed)) {
       sentence(

@@ -156,24 +156,9 @@ find_alarms <- function(
     call,
     tolerance
   )
-  replay$times <- c(replay$times, now)
-  gather_alarms(replay, events, tz, call)
-}
 
-# For runs that are already indexed. `events` is as its check returns it.
-alarms_of_index <- function(
-  index,
-  events = NULL,
-  tz = "UTC",
-  call = caller_env()
-) {
-  gather_alarms(replay_index(index, call), events, tz, call)
-}
-
-# Does what needs all the series: see `replay_index()` for the rest.
-gather_alarms <- function(replay, events, tz, call = caller_env()) {
   watched <- replay$series
-  silent <- silent_alarms(watched, replay$times)
+  silent <- silent_alarms(watched, c(replay$times, now))
   alarms <- vctrs::vec_rbind(
     judge_changes(replay$alarms, watched$shares),
     silent
@@ -219,7 +204,12 @@ keep_since <- function(alarms, since, call = caller_env()) {
   watched <- result_part(alarms, "watched")
   untimed <- which(watched$runs > 0 & is.na(watched$last))
   check_timed(watched$key, untimed, "since", call)
-  from <- since_time(since, watched$last)
+  from <- as.double(since)
+  if (inherits(since, "difftime")) {
+    # A run exactly one day before the newest was new yesterday.
+    instant <- 1e-3
+    from <- max(as.double(watched$last), -Inf, na.rm = TRUE) - from + instant
+  }
   failed_at <- result_part(alarms, "left_out")$time_end
   is_new <- list(
     alarms = as.double(alarms$time_end) >= from,
@@ -270,14 +260,4 @@ check_since <- function(since, tz, call = caller_env()) {
     abort_argument(since, expected, "since", call)
   }
   time
-}
-
-# The earliest time that is new, in seconds. `last` has each series' last time.
-since_time <- function(since, last) {
-  if (!inherits(since, "difftime")) {
-    return(as.double(since))
-  }
-  # A run exactly one day before the newest was new yesterday.
-  instant <- 1e-3
-  max(as.double(last), -Inf, na.rm = TRUE) - as.double(since) + instant
 }

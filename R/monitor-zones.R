@@ -27,11 +27,6 @@ zone_remark <- function(time) {
   if (!all(is.na(time))) sprintf(" (dates in %s)", zone_of(time))
 }
 
-# In the zone of the times `like`, which it names.
-format_time <- function(time, like = time) {
-  format(time, "%Y-%m-%d %H:%M %Z", tz = zone_of(like))
-}
-
 # `x` as a time, or `NULL` if it is not exactly one.
 one_time <- function(x, tz) {
   time <- if (length(x) == 1) null_if_refused(argument_times(x, tz))

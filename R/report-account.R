@@ -1,18 +1,10 @@
 # Accounts for every run that a report was given: used, failed or set aside.
 
 html_account_tiles <- function(index) {
-  n <- unlist(account_for_runs(index)[c(
-    "used",
-    "failed",
-    "set_aside",
-    "files"
-  )])
-  meanings <- paste(
-    ifelse(
-      n == 1,
-      c("run", "run", "run", "file"),
-      c("runs", "runs", "runs", "files")
-    ),
+  n <- unlist(account_for_runs(index))
+  meanings <- paste0(
+    c("run", "run", "run", "file"),
+    ifelse(n == 1, " ", "s "),
     c("used", "failed", "set aside", "not used")
   )
   shown <- names(n) != "files" | n > 0

@@ -7,12 +7,11 @@ analyse_runs <- function(runs, rules, asked, call = caller_env()) {
   held <- hold_notices(analyse_all(runs, rules, asked, call))
   notices <- Filter(\(x) !any(x$class %in% told_by_status), held$notices)
   say_notices(notices)
+  notice_text <- function(notice) {
+    values <- list2env(notice$values, parent = baseenv())
+    sentences(vapply(notice$template, plain_sentence, "", values))
+  }
   c(held$value, list(said = unique(vapply(notices, notice_text, ""))))
-}
-
-notice_text <- function(notice) {
-  values <- list2env(notice$values, parent = baseenv())
-  sentences(vapply(notice$template, plain_sentence, "", values))
 }
 
 # These messages are about short series and about the newest runs. The table of
@@ -36,19 +35,26 @@ analyse_all <- function(runs, rules, asked, call) {
     checks = inspect_index(index, call)
   )
   if (sum(!is.na(index$phases)) > 1) {
-    results <- c(results, analyse_phases(index, asked$baseline, rules, call))
+    x <- worst_first(compare_index(index, asked$baseline, rules, call))
+    results$comparison <- x
+    results$curves <- list(size = size_curves(x), nodes = node_curves(x))
+    results$trend <- steepest_trends(x, rules$alpha)
   }
   if (!is.null(asked$targets)) {
     targets <- targets_index(index, asked$targets, rules$alpha, call)
     results$targets <- missed_first(targets)
   }
-  results$speedup <- analyse_speedup(
-    index,
-    asked,
-    results$comparison$baseline_phase[1],
-    rules$alpha,
-    call
-  )
+  if (has_node_counts(index$key)) {
+    speedup <- speedup_index(
+      index,
+      scaling = asked$scaling,
+      efficiency = asked$efficiency,
+      baseline = results$comparison$baseline_phase[1],
+      alpha = rules$alpha,
+      call = call
+    )
+    results$speedup <- if (!all(is.na(speedup$speedup))) speedup
+  }
   if (!"host" %in% names(index$key) && has_hosts(index)) {
     results$hosts <- nodes_index(
       index,
@@ -59,24 +65,12 @@ analyse_all <- function(runs, rules, asked, call) {
     )
   }
   if (has_history(results)) {
-    results <- c(results, analyse_history(results, asked$reference, call))
+    results <- c(results, analyse_history(results, asked$reference))
   }
   if (is.null(results$comparison) && is.null(results$status)) {
     results$summary <- summarise_index(index, call)
   }
   results
-}
-
-analyse_phases <- function(index, baseline, rules, call) {
-  comparison <- worst_first(compare_index(index, baseline, rules, call))
-  list(
-    comparison = comparison,
-    curves = list(
-      size = size_curves(comparison),
-      nodes = node_curves(comparison)
-    ),
-    trend = steepest_trends(comparison, rules$alpha)
-  )
 }
 
 has_node_counts <- function(key) {
@@ -98,21 +92,6 @@ steepest_trends <- function(comparison, alpha) {
   }
 }
 
-analyse_speedup <- function(index, asked, baseline, alpha, call) {
-  if (!has_node_counts(index$key)) {
-    return(NULL)
-  }
-  speedup <- speedup_index(
-    index,
-    scaling = asked$scaling,
-    efficiency = asked$efficiency,
-    baseline = baseline,
-    alpha = alpha,
-    call = call
-  )
-  if (!all(is.na(speedup$speedup))) speedup
-}
-
 # A history that is too short to search is mentioned only if the report has
 # nothing else to say. Runs that are compared in blocks, such as host by host,
 # are too unlike each other to be followed as one line.
@@ -125,23 +104,22 @@ has_history <- function(results) {
 }
 
 # The worst series and the largest shifts come first, and the newest alarms.
-analyse_history <- function(results, reference, call) {
+analyse_history <- function(results, reference) {
   index <- results$index
   events <- results$events
   zone <- results$zone
-  shifts <- rank_changes(shifts_of_index(
+  alpha <- results$rules$alpha
+  shifts <- find_shifts(index, alpha = alpha, events = events, tz = zone)
+  shifts <- rank_changes(shifts)
+  status <- current_status(
     index,
-    results$rules$alpha,
-    events,
-    zone,
-    call
-  ))
-  history <- list(
-    status = rank_status(status_index(index, reference, events, zone, call)),
-    shifts = shifts
+    reference = reference,
+    events = events,
+    tz = zone
   )
+  history <- list(status = rank_status(status), shifts = shifts)
   if (is.null(results$comparison)) {
-    alarms <- alarms_of_index(index, events, zone, call)
+    alarms <- watch_runs(index, events = events, tz = zone)
     history$alarms <- alarms[order(alarms$time, decreasing = TRUE), ]
   } else {
     series <- find_series(results$catalogue, shifts)

@@ -1,14 +1,15 @@
 # The sections of a report that compare phases.
 
-comparison_sections <- function(results, doubts) {
-  changes <- list(Changes = html_comparison(results, doubts))
+comparison_sections <- function(results) {
+  changes <- list(Changes = html_comparison(results))
   swept <- !is.na(results$curves$size$curve)
   sweeps <- list(Sweeps = if (any(swept)) html_sweeps(results))
   if (mean(swept) > 0.5) c(sweeps, changes) else c(changes, sweeps)
 }
 
 # The answer comes first in a row, and a doubt stands right beside it.
-change_columns <- function(comparison, doubts = comparison$doubt) {
+html_change_table <- function(comparison, catalogue, headings = TRUE) {
+  doubts <- change_doubts(comparison)
   columns <- report_columns(comparison)
   columns$Note$text[is_true(comparison$note == doubts)] <- ""
   first <- c("Verdict", "Change", "Interval")
@@ -28,21 +29,13 @@ change_columns <- function(comparison, doubts = comparison$doubt) {
       names(columns)[names(columns) == side] <- quoted(phase)
     }
   }
-  columns
-}
-
-html_change_table <- function(
-  comparison,
-  catalogue,
-  headings = TRUE,
-  doubts = comparison$doubt
-) {
+  verdict <- shown_verdict(comparison)
   html_series_table(
     comparison,
     "Changes",
     catalogue,
-    change_columns(comparison, doubts)[headings],
-    shown_verdict(comparison)
+    columns[headings],
+    verdict
   )
 }
 
@@ -63,7 +56,7 @@ changes_data <- function(comparison, catalogue, swept = FALSE) {
   )
 }
 
-html_comparison <- function(results, doubts) {
+html_comparison <- function(results) {
   comparison <- results$comparison
   swept <- any(!is.na(results$curves$size$curve))
   is_bare <- is.na(comparison$estimate) & !is.na(shown_change(comparison))
@@ -88,7 +81,7 @@ html_comparison <- function(results, doubts) {
         "Changes are in percent of the mean of the two values."
       }
     ),
-    html_change_table(comparison, results$catalogue, doubts = doubts)
+    html_change_table(comparison, results$catalogue)
   )
 }
 

@@ -1,6 +1,6 @@
 # The table on the first screen that says what the change cost each application.
 
-html_app_costs <- function(comparison, doubts) {
+html_app_costs <- function(comparison) {
   apps <- app_changes(comparison)
   by <- c(result_key(apps), "phase")
   app <- vctrs::vec_match(plain_tibble(comparison)[by], plain_tibble(apps)[by])
@@ -11,7 +11,7 @@ html_app_costs <- function(comparison, doubts) {
   columns <- c(
     list(Series = result_column(names)),
     describe_result(apps)$columns,
-    list(Doubt = doubt_column(app_doubts(comparison, doubts, app)))
+    list(Doubt = doubt_column(app_doubts(comparison, app)))
   )
   if ("app" %in% by) {
     names(columns)[1] <- "Application"
@@ -34,7 +34,8 @@ html_app_costs <- function(comparison, doubts) {
 doubted_share <- 0.2
 
 # `app` numbers the application of each row of the comparison.
-app_doubts <- function(comparison, doubts, app) {
+app_doubts <- function(comparison, app) {
+  doubts <- change_doubts(comparison)
   is_held <- comparison$gate_status == 3 | comparison$more_failed
   one <- function(rows) {
     doubted <- rows[!is.na(doubts[rows])]

@@ -19,7 +19,7 @@ changes_answer <- function(results) {
       sprintf(
         "%s of %s worse than %s.",
         format_count(worse),
-        paste(total, is_are(worse)),
+        paste(total, if (worse == 1) "is" else "are"),
         baseline
       )
     },
@@ -129,23 +129,15 @@ held_sentence <- function(results) {
   }
 }
 
-has_both_phases <- function(comparison) {
-  is_true(comparison$n_before > 0 & comparison$n_after > 0)
-}
-
-all_failing <- function(comparison) {
-  all(comparison$more_failed)
-}
-
 untested_answer <- function(results) {
   x <- results$comparison
-  if (all_failing(x)) {
+  if (all(x$more_failed)) {
     return(
       "Nothing could be tested: too many of the later runs failed or gave no
        usable value."
     )
   }
-  if (!any(has_both_phases(x))) {
+  if (!any(is_true(x$n_before > 0 & x$n_after > 0))) {
     return("Nothing could be tested: no series has values in both phases.")
   }
   top <- worst_row(x, is_true(change_cost(x) > 0) & !is.na(x$better))
@@ -175,16 +167,5 @@ vanished_sentence <- function(results) {
       quoted(x$baseline_phase[1]),
       some_names(row_name(results, rows))
     )
-  }
-}
-
-advice_sentences <- function(comparison) {
-  advice <- comparison_advice(comparison)
-  if (all_failing(comparison)) {
-    "Find out why the runs failed, and repeat them."
-  } else if (length(advice) == 0 && all(is_untested(comparison))) {
-    "Run each series in both phases, as five or more separate jobs."
-  } else {
-    advice
   }
 }

@@ -1,6 +1,6 @@
 # A report's first screen: the answer, what else was found, and in which runs.
 
-html_overview <- function(results, doubts) {
+html_overview <- function(results) {
   comparison <- results$comparison
   answers <- report_answers(results)
   findings <- c(
@@ -17,9 +17,12 @@ html_overview <- function(results, doubts) {
   table <- if (!is.null(results$targets)) {
     html_open_targets(results$targets)
   } else if (!is.null(comparison)) {
-    html_app_costs(comparison, doubts)
+    html_app_costs(comparison)
   } else if (!is.null(results$status)) {
     html_attention(results)
+  }
+  doubt <- if (!is.null(comparison)) {
+    change_doubts(comparison)[worst_row(comparison)]
   }
   is_history <- is.null(comparison) && !is.null(table)
   findings <- if (length(findings) > 0) {
@@ -30,7 +33,13 @@ html_overview <- function(results, doubts) {
       class = "lead",
       sentences(answers[[1]], failures_sentence(results$index))
     ),
-    if (!is.null(comparison)) html_worst_doubt(comparison, doubts),
+    if (!all(is.na(doubt))) {
+      tags$p(
+        class = "doubt",
+        tags$strong("The worst result is in doubt."),
+        doubt
+      )
+    },
     # What is worse now comes before what is over.
     if (!is_history) findings,
     tags$div(
@@ -60,22 +69,6 @@ report_answers <- function(results) {
   )
   answers %||%
     "These runs have neither two phases nor times, so nothing is compared."
-}
-
-html_worst_doubt <- function(comparison, doubts) {
-  doubt <- doubts[worst_row(comparison)]
-  if (!all(is.na(doubt))) {
-    tags$p(class = "doubt", tags$strong("The worst result is in doubt."), doubt)
-  }
-}
-
-html_advice <- function(comparison) {
-  advice <- advice_sentences(comparison)
-  if (all(is_untested(comparison))) {
-    tags$p(class = "doubt", tags$strong("What to run."), sentences(advice))
-  } else if (length(advice) > 0) {
-    tags$p(class = "small", sentences(advice))
-  }
 }
 
 scope_sentence <- function(results) {
@@ -110,4 +103,20 @@ scope_sentence <- function(results) {
     ". A series is one thing that was measured, such as one application's time
      on two nodes."
   )
+}
+
+html_advice <- function(comparison) {
+  advice <- if (all(comparison$more_failed)) {
+    "Find out why the runs failed, and repeat them."
+  } else {
+    comparison_advice(comparison)
+  }
+  if (all(is_untested(comparison))) {
+    if (length(advice) == 0) {
+      advice <- "Run each series in both phases, as five or more separate jobs."
+    }
+    tags$p(class = "doubt", tags$strong("What to run."), sentences(advice))
+  } else if (length(advice) > 0) {
+    tags$p(class = "small", sentences(advice))
+  }
 }

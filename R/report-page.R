@@ -54,13 +54,21 @@ html_page <- function(title, contents, ..., commit = NULL) {
     tags$style(report_asset("report.css"))
   )
   links <- Map(tags$a, unname(contents), href = paste0("#", names(contents)))
+  packages <- c("perfshift", "dplyr", "ggplot2", "vctrs")
+  versions <- vapply(packages, \(name) format(utils::packageVersion(name)), "")
+  made <- sprintf(
+    "Made on %s with R %s, %s.",
+    format(Sys.time(), "%Y-%m-%d %H:%M UTC", tz = "UTC"),
+    getRversion(),
+    paste(packages, versions, collapse = ", ")
+  )
   body <- tags$body(
     tags$main(
       tags$h1(title),
       tags$nav(class = "contents", `aria-label` = "Contents", unname(links)),
       ...
     ),
-    html_footer(commit),
+    tags$footer(tags$p(made, sprintf("Commit %s.", commit))),
     tags$script(
       type = "module",
       report_asset(paste0("js/", report_scripts, ".js"))
@@ -90,19 +98,5 @@ html_sections <- function(sections) {
     names(titles),
     titles,
     sections
-  ))
-}
-
-html_footer <- function(commit) {
-  packages <- c("perfshift", "dplyr", "ggplot2", "vctrs")
-  versions <- vapply(packages, \(name) format(utils::packageVersion(name)), "")
-  tags$footer(tags$p(
-    sprintf(
-      "Made on %s with R %s, %s.",
-      format(Sys.time(), "%Y-%m-%d %H:%M UTC", tz = "UTC"),
-      getRversion(),
-      paste(packages, versions, collapse = ", ")
-    ),
-    if (!is.null(commit)) paste0("Commit ", commit, ".")
   ))
 }

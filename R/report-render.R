@@ -136,19 +136,28 @@ render_report <- function(
     efficiency = efficiency
   )
   results <- analyse_runs(runs, rules, asked)
-  page <- report_page(results, title)
+  sections <- report_sections(results)
+  page <- html_page(
+    title,
+    section_titles(sections),
+    html_overview(results),
+    html_filter(),
+    html_thinned(results$drawn),
+    html_sections(sections),
+    html_data(results$catalogue, chart_data(results), results$drawn)
+  )
   write_page(page, output_file)
   invisible(output_file)
 }
 
 pdf_hint <- "For a PDF, print the report from a browser."
 
-report_sections <- function(results, doubts) {
+report_sections <- function(results) {
   phased <- !is.null(results$comparison)
   sections <- c(
     list(Targets = if (!is.null(results$targets)) html_targets(results)),
     if (phased) {
-      comparison_sections(results, doubts)
+      comparison_sections(results)
     } else if (!is.null(results$status)) {
       history_sections(results)
     },
@@ -182,19 +191,5 @@ chart_data <- function(results) {
       list(marks = marks_data(results), historyKey = history_key)
     },
     list(zone = results$zone)
-  )
-}
-
-report_page <- function(results, title) {
-  doubts <- if (!is.null(results$comparison)) change_doubts(results$comparison)
-  sections <- report_sections(results, doubts)
-  html_page(
-    title,
-    section_titles(sections),
-    html_overview(results, doubts),
-    html_filter(),
-    html_thinned(results$drawn),
-    html_sections(sections),
-    html_data(results$catalogue, chart_data(results), results$drawn)
   )
 }

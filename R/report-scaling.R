@@ -4,10 +4,14 @@ html_scaling <- function(results) {
   if (!is.null(results$trend)) {
     html_growth(results)
   } else if (!is.null(results$speedup)) {
+    columns <- report_columns(results$speedup)
+    columns$Finding <- note_column(columns$Finding$text)
+    # This interval is that of the efficiency, not of a change.
+    names(columns)[names(columns) == "Interval"] <- "Its interval"
     tagList(
       html_speedup_chart(results$speedup),
       html_table_hint(describe_result(results$speedup)$footnotes),
-      html_speedup_table(results$speedup, results$catalogue)
+      html_series_table(results$speedup, "Scaling", results$catalogue, columns)
     )
   }
 }
@@ -25,14 +29,6 @@ scaling_answers <- function(speedup) {
       paste0(labels, ": ", curves$finding)
     }
   )
-}
-
-html_speedup_table <- function(speedup, catalogue) {
-  columns <- report_columns(speedup)
-  columns$Finding <- note_column(columns$Finding$text)
-  # This interval is that of the efficiency, not of a change.
-  names(columns)[names(columns) == "Interval"] <- "Its interval"
-  html_series_table(speedup, "Scaling", catalogue, columns)
 }
 
 html_speedup_chart <- function(speedup) {

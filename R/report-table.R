@@ -1,19 +1,14 @@
 # A result's description as a table in a document.
 
-# Every column, between the series' names and the notes.
-all_columns <- function(description) {
-  c(
-    list(Series = result_column(description$labels)),
-    description$columns,
-    list(Note = result_column(description$notes))
-  )
-}
-
 # The `title`, the first `n` rows' `text` as a data frame, and a `legend`.
 document_table <- function(description, n = Inf) {
   columns <- Filter(
     \(column) !column$report_only && length(column$text) > 0,
-    all_columns(description)
+    c(
+      list(Series = result_column(description$labels)),
+      description$columns,
+      list(Note = result_column(description$notes))
+    )
   )
   text <- vctrs::new_data_frame(lapply(columns, `[[`, "text"))
   title <- c(

@@ -13,10 +13,6 @@ count_of <- function(n, one, many = paste0(one, "s")) {
   paste(format_count(n), ifelse(n == 1, one, many))
 }
 
-is_are <- function(n) {
-  ifelse(n == 1, "is", "are")
-}
-
 # "a, 1 node; b, 1 node; and 5 more". A series' name has commas of its own.
 some_names <- function(names, most = 3) {
   more <- length(names) - most

@@ -82,8 +82,11 @@ change_verdict <- function(direction, better) {
   c("worse", "better", "changed")[match(cost, c(1, -1), nomatch = 3)]
 }
 
-# "10 worse, 3 inconclusive"
-verdict_counts <- function(verdict) {
-  counts <- tabulate(match(verdict, verdicts), length(verdicts))
-  paste(paste(format_count(counts), verdicts)[counts > 0], collapse = ", ")
+# "10 worse, 3 inconclusive", from the named `counts` or from the `verdict`s.
+tally_text <- function(counts) {
+  toString(paste(format_count(c(counts)), names(counts))[counts > 0])
+}
+
+verdict_counts <- function(verdict, words = verdicts) {
+  tally_text(table(factor(verdict, words)))
 }

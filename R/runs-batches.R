@@ -155,12 +155,18 @@ for_batches <- function(
   tolerance = usual_tolerance
 ) {
   unlabelled <- if (length(plan$filters) > 1) unlabelled_failures(plan, call)
+  key <- plan$key
   batches <- vector("list", length(which))
   bar <- start_progress("Fetching runs", length(which))
   for (i in seq_along(which)) {
     runs <- fetch_runs(batch_of(plan$runs, plan$filters[[which[i]]]), call)
     batches[[i]] <- hold_notices({
-      own <- with_unlabelled(runs, unlabelled, plan$key)
+      own <- runs
+      if (!is.null(unlabelled)) {
+        own <- own[!vctrs::vec_in(own[key], unlabelled[key]), ]
+        here <- belongs_somewhere(unlabelled[key], vctrs::vec_unique(own[key]))
+        own <- vctrs::vec_rbind(own, unlabelled[here, ])
+      }
       index <- if (nrow(own) > 0) {
         new_index(own, plan$key, call, among, tolerance)
       }
@@ -203,15 +209,6 @@ unlabelled_failures <- function(plan, call) {
   rows[vctrs::vec_in(rows[plan$key], loose), ]
 }
 
-with_unlabelled <- function(runs, unlabelled, key) {
-  if (is.null(unlabelled)) {
-    return(runs)
-  }
-  runs <- runs[!vctrs::vec_in(runs[key], unlabelled[key]), ]
-  here <- belongs_somewhere(unlabelled[key], vctrs::vec_unique(runs[key]))
-  vctrs::vec_rbind(runs, unlabelled[here, ])
-}
-
 check_fetched <- function(batches, counted, call) {
   fetched <- sum(vapply(batches, `[[`, 0, "rows"))
   if (fetched != counted) {
@@ -252,6 +249,10 @@ over_series <- function(
   call = caller_env(),
   tolerance = usual_tolerance
 ) {
+  # The report has made one index for all its analyses.
+  if (inherits(runs, "perfshift_index")) {
+    return(f(runs))
+  }
   if (!is_lazy(runs)) {
     check_runs_table(runs, call = call)
     return(f(index_runs(runs, by, call, tolerance = tolerance)))

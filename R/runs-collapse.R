@@ -66,18 +66,16 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
   if (inherits(runs[["time_end"]], "POSIXt")) {
     collapsed$time_end <- utc(group_max(as.double(runs$time_end), group, n))
   }
-  failed <- collapse_failures(index, within)
+  # The failed repetitions of one job are one failed run, as its good ones are
+  # one good run.
+  failed <- index$left_out[!is.na(index$left_out$.position), ]
+  job <- failed[c(names(index$key), intersect("phase", names(failed)), within)]
+  failed <- failed[
+    !duplicated(job) | !vctrs::vec_detect_complete(failed[within]),
+  ]
   if (nrow(failed) > 0) {
     failed <- like_columns(failed, collapsed)
     collapsed <- bind_with_failures(list(collapsed, failed))
   }
   carry_over(collapsed, given)
-}
-
-# The failed repetitions of one job are one failed run, as its good ones are one
-# good run.
-collapse_failures <- function(index, within) {
-  failed <- index$left_out[!is.na(index$left_out$.position), ]
-  job <- failed[c(names(index$key), intersect("phase", names(failed)), within)]
-  failed[!duplicated(job) | !vctrs::vec_detect_complete(failed[within]), ]
 }

@@ -16,7 +16,9 @@ find_doubts <- function(
   changes = NULL
 ) {
   series <- changes$series %||% seq_len(nrow(index$key))
-  labels <- index_labels(index)
+  labels <- once(index, "label columns", {
+    label_columns(index$runs[setdiff(names(index$runs), names(index$key))])
+  })
   pooling <- lapply(setdiff(labels, c(ignore, host)), function(column) {
     doubt <- once(index, paste("pooling", across, host, column), {
       pooling_doubt(index, column, length(labels), across, host)
@@ -32,13 +34,6 @@ find_doubts <- function(
     less_work_doubt(index, across, changes),
     !!!pooling
   )
-}
-
-# The columns outside the key that label the index's runs.
-index_labels <- function(index) {
-  once(index, "label columns", {
-    label_columns(index$runs[setdiff(names(index$runs), names(index$key))])
-  })
 }
 
 # The doubts about each series' runs that hold whatever is compared.
@@ -96,7 +91,11 @@ warn_repetitions <- function(index) {
 # with a column that the analysis allows for, which is named in `apart`.
 running_total_doubt <- function(index, apart) {
   job <- index$runs[["job"]]
-  if (is.null(index$value) || !shares_jobs(index)) {
+  if (is.null(job) || is.null(index$value)) {
+    return(NULL)
+  }
+  # Sorting the runs by job is slow, and needless if each has a job to itself.
+  if (length(distinct_rows(list(job, index$sample))$first) == length(job)) {
     return(NULL)
   }
   has_size <- !is.na(column_or(index$runs, "size", NA))
@@ -173,7 +172,7 @@ hung_job_doubt <- function(index) {
 # as `validation` does with "skipped". It may also mean something else, so those
 # runs stay. But if they cost more or less than the others, no verdict is safe.
 unknown_outcome_doubt <- function(column, index) {
-  is_marked <- marks_failure(index$runs[[column]], column)
+  is_marked <- marked_runs(index, column)
   if (!any(is_marked)) {
     return(NULL)
   }

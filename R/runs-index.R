@@ -87,7 +87,7 @@ new_index <- function(
   index$tolerance <- tolerance_of(index$key, tolerance)
   index$n_series <- among$n_series %||% nrow(index$key)
   index$known <- new.env(parent = emptyenv())
-  index
+  structure(index, class = "perfshift_index")
 }
 
 # A job that was cancelled after this many times its series' longest completed

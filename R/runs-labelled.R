@@ -110,11 +110,11 @@ change_within <- function(value, marked, stratum) {
   list(size = size, is_sure = is_sure)
 }
 
-# Whether any two runs of one series have the same job.
-shares_jobs <- function(index) {
-  once(index, "shares jobs", {
-    job <- index$runs[["job"]]
-    !is.null(job) &&
-      length(distinct_rows(list(job, series_of(index)))$first) < length(job)
-  })
+# Which of the index's runs the `column` hints have failed.
+marked_runs <- function(index, column) {
+  once(
+    index,
+    paste("marks", column),
+    marks_failure(index$runs[[column]], column)
+  )
 }

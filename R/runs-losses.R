@@ -120,8 +120,7 @@ missing_values <- function(index) {
 
 # Compares the losses of the samples `before` and `after`, pair by pair:
 #
-# * `failed_before` and `failed_after` count the lost runs. Of those,
-#   `crashed_before` and `crashed_after` failed, and the rest have no value.
+# * `failed_before` and `failed_after` count the lost runs.
 # * `unplaced` counts the lost runs whose phase is unknown.
 # * `shares` is from `failure_shares()`. Runs of an unknown phase are held
 #   against the later phase.
@@ -132,7 +131,6 @@ compare_losses <- function(index, before, after) {
   sample <- sample_number(index, lost$series, lost$phase)[placed]
   by_sample <- \(x) group_sum(x[placed], sample, nrow(grid))
   failed <- by_sample(rep(1, nrow(lost)))
-  crashed <- by_sample(lost$cause != "missing")
   weight <- by_sample(lost$weight)
 
   loose <- lost[!placed & lost$cause != "missing", ]
@@ -151,8 +149,6 @@ compare_losses <- function(index, before, after) {
   vctrs::data_frame(
     failed_before = as.integer(failed[before]),
     failed_after = as.integer(failed[after]),
-    crashed_before = as.integer(crashed[before]),
-    crashed_after = as.integer(crashed[after]),
     unplaced = unplaced,
     shares = shares
   )

@@ -13,17 +13,13 @@ resource_units <- c(
   `involuntary context switches` = "count"
 )
 
-is_resource_metric <- function(metric) {
-  metric %in% paste0(resource_prefix, names(resource_units))
-}
-
 # The rows that only explain the others. A table that holds nothing else was
 # filtered to these metrics on purpose, and is then analysed like any other.
 explanatory_rows <- function(runs) {
   metric <- as.character(runs[["metric"]])
   # Comparing the start of each name first is quicker than looking it up.
   rows <- which(startsWith(metric, resource_prefix))
-  rows <- rows[is_resource_metric(metric[rows])]
+  rows <- rows[metric[rows] %in% paste0(resource_prefix, names(resource_units))]
   if (length(rows) < nrow(runs)) rows else integer()
 }
 

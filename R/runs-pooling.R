@@ -17,6 +17,11 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
   n <- nrow(index$key)
   labels <- index$runs[[column]]
   runs <- labelled_runs(index, labels, across, host)
+  # Runs that may have failed have a doubt of their own.
+  is_marked <- marked_runs(index, column)
+  if (any(is_marked)) {
+    runs <- vctrs::vec_slice(runs, !is_marked[runs$row])
+  }
   runs$kind <- group_ids(runs$series, runs$label)
   kinds <- tabulate(group_rows(runs$series, runs$kind), n)
   if (!any(kinds > 1)) {

@@ -34,8 +34,7 @@ summarise_runs <- function(runs, ..., by = NULL) {
   }
   check_runs_table(runs)
   index <- index_runs(runs, by)
-  summary <- summarise_index(index)
-  keep_groups(summary, runs)
+  keep_groups(summarise_index(index, rlang::current_env()), runs)
 }
 
 summarise_index <- function(index, call = caller_env()) {
@@ -90,20 +89,16 @@ summary_table <- function(index, samples, boxes, call = caller_env()) {
     ),
     call
   )
-  failed <- count_crashes(index)
-  if (any(failed > 0)) {
-    summary$n_failed <- failed
-  }
-  summary[samples$n + samples$dropped + failed > 0, ]
-}
-
-# Each sample's failed runs. From a database, one row may count for several.
-count_crashes <- function(index) {
+  # From a database, one failed row may count for several runs.
   lost <- lost_runs(index)
   lost <- lost[lost$cause != "missing" & !is.na(lost$phase), ]
   sample <- sample_number(index, lost$series, lost$phase)
   rows <- as.double(column_or(lost$run, ".rows", 1))
-  as.integer(group_sum(rows, sample, sample_count(index)))
+  failed <- as.integer(group_sum(rows, sample, sample_count(index)))
+  if (any(failed > 0)) {
+    summary$n_failed <- failed
+  }
+  summary[samples$n + samples$dropped + failed > 0, ]
 }
 
 # Series with clashing units have had a warning of their own.

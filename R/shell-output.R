@@ -88,7 +88,7 @@ shell_gate <- function(gate_status, given, reasons = NULL, labels = NULL) {
   unsaid <- sum(lengths(names[-shown]))
   inform(
     c(
-      "No loss is confirmed, but {sum(lengths(names))} cannot pass:",
+      "No loss is confirmed, but the gate cannot pass:",
       rlang::set_names(sprintf("{lines[%d]}", shown), "*"),
       if (unsaid > 0) "And {unsaid} more."
     ),

@@ -13,10 +13,6 @@
 
 state_version <- 1L
 
-state_flag <- function() {
-  flag("state", "FILE", "Remember what was reported, and say it only once")
-}
-
 # Returns the path, unless writing to it would spoil another file.
 check_state_path <- function(given) {
   path <- given$state

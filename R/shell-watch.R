@@ -4,7 +4,7 @@ command_watch <- function() {
     "Say what is new, for a nightly job; prints nothing otherwise",
     vctrs::vec_rbind(
       reading_flags(),
-      state_flag(),
+      flag("state", "FILE", "Remember what was reported, and say it only once"),
       flag(
         "since",
         "WHEN",
@@ -46,7 +46,18 @@ shell_watch <- function(given) {
   }
   if (has_news) {
     lapply(gaps, \(gap) inform("{gap}", "gate"))
-    announce_still_silent(alarms)
+    told <- vctrs::vec_in(
+      watched$key,
+      key_of(alarms)[alarms$kind == "silent", ]
+    )
+    still <- series_labels(watched$key)[watched$is_silent & !told]
+    if (length(still) > 0) {
+      inform(
+        "{length(still)} series {?is/are} still silent:
+       {.val {first_few(still)}}.",
+        "silent"
+      )
+    }
     say_notices(held$notices)
   } else if (!is_nightly(given)) {
     say_notices(Filter(\(notice) notice$severity == "warning", held$notices))
@@ -93,19 +104,6 @@ shell_history <- function(given) {
     runs$time_end[undated] <- file.mtime(source[undated])
   }
   runs
-}
-
-announce_still_silent <- function(alarms) {
-  watched <- result_part(alarms, "watched")
-  told <- vctrs::vec_in(watched$key, key_of(alarms)[alarms$kind == "silent", ])
-  still <- series_labels(watched$key)[watched$is_silent & !told]
-  if (length(still) > 0) {
-    inform(
-      "{length(still)} series {?is/are} still silent:
-       {.val {first_few(still)}}.",
-      "silent"
-    )
-  }
 }
 
 # As `shell_writer()`, but people get each incident under a heading of its own.

@@ -7,7 +7,7 @@
 notify <- function(severity, template, class, env, once) {
   classes <- condition_class(severity, class)
   is_warning <- severity == "warning"
-  if (is.null(findRestart("perfshift_holding"))) {
+  if (is.null(getOption("perfshift.holding_notices"))) {
     say <- if (is_warning) cli::cli_warn else cli::cli_inform
     return(invisible(say(template, class = classes, .envir = env)))
   }
@@ -45,14 +45,11 @@ hold_notices <- function(expr) {
     held$notices <- c(held$notices, list(condition$notice))
     rlang::cnd_muffle(condition)
   }
-  value <- withRestarts(
-    withCallingHandlers(
-      expr,
-      perfshift_message = hold,
-      perfshift_warning = hold
-    ),
-    # Never invoked: notify() only looks whether it is there.
-    perfshift_holding = identity
+  rlang::local_options(perfshift.holding_notices = TRUE)
+  value <- withCallingHandlers(
+    expr,
+    perfshift_message = hold,
+    perfshift_warning = hold
   )
   list(value = value, notices = held$notices)
 }
@@ -72,7 +69,8 @@ say_notices <- function(notices, sources = NULL, most = most_notices_alike) {
     notice <- notices[[first[i]]]
     unsaid <- unlist(same[wording[first] == wording[first[i]] & nth > most])
     if (!is.null(sources)) {
-      notice <- with_sources(notice, unique(sources[same[[i]]]))
+      notice$values$place <- first_and_others(unique(sources[same[[i]]]))
+      notice$template[[1]] <- paste0("{place}: ", notice$template[[1]])
     }
     if (nth[i] == most && length(unsaid) > 0) {
       notice$values$unsaid <- length(unsaid)
@@ -82,12 +80,6 @@ say_notices <- function(notices, sources = NULL, most = most_notices_alike) {
     env <- rlang::new_environment(notice$values, baseenv())
     notify(notice$severity, notice$template, notice$class, env, notice$once)
   }
-}
-
-with_sources <- function(notice, sources) {
-  notice$values$place <- first_and_others(sources)
-  notice$template[[1]] <- paste0("{place}: ", notice$template[[1]])
-  notice
 }
 
 # "'run1.log' and 9 more"

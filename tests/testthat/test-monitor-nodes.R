@@ -8,7 +8,7 @@ test_that("few sweeps of sound hosts have any flag", {
     # The rule alone is quick enough for the sweeps that tell 5% from 6%.
     sweep <- rep(1:4000, each = hosts)
     rate <- log(rnorm(length(sweep), 200, 6))
-    judged <- judge_hosts(rate, sweep, rep(-1, 4000), 0.05, numeric(4000))
+    judged <- host_distances(rate, sweep, rep(-1, 4000), 0.05, numeric(4000))
     expect_lte(length(unique(sweep[judged$flagged])) / 4000, 0.06)
   }
 })

@@ -140,18 +140,11 @@ test_that("batches of whole series give the same alarms and shifts", {
   withr::local_seed(1)
   runs <- nightly(rep(c(100, 120), each = 50) + correlated_noise(100, 6))
   runs <- runs[runs$app != 2 | runs$time < "2026-03-20", ]
-  in_batches <- function(f) {
-    parts <- lapply(split(runs, runs$app %% 2), \(x) f(index_runs(x, NULL)))
-    Map(vctrs::vec_c, parts[[1]], parts[[2]])
-  }
-  alarms <- gather_alarms(in_batches(replay_index), NULL, "UTC")
+  stored <- routes$database(runs, environment())
+  alarms <- tidy(watch_runs(stored))
   expect_contains(alarms$kind, c("shift", "spike", "silent"))
-  expect_equal(tidy(alarms), tidy(watch_runs(runs)))
-  search <- in_batches(\(x) search_series(x, 0.05, 5))
-  expect_equal(
-    tidy(gather_shifts(search, 0.05, 5, NULL, "UTC", NULL)),
-    tidy(find_shifts(runs))
-  )
+  expect_equal(alarms, tidy(watch_runs(runs)))
+  expect_equal(tidy(find_shifts(stored)), tidy(find_shifts(runs)))
 })
 
 test_that("a series that stops is named, and is new on one night", {
