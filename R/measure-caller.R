@@ -1,25 +1,29 @@
 # What a command inherits from whoever started perfshift, in place of what R has
-# made of it. inst/start.sh describes the record that PERFSHIFT_CALLER names.
+# made of it. exec/perfshift describes the record that PERFSHIFT_CALLER names.
 
 # Returns the `environment` as bytes, the `descriptors` to leave open, and bash
 # code to `restore` the rest.
 read_caller <- function() {
   record <- Sys.getenv("PERFSHIFT_CALLER")
-  if (startsWith(record, "/dev/fd/")) {
-    recorded_caller(record)
-  } else if (record == "Rscript" && file.exists("/proc/self/environ")) {
-    rscript_caller()
-  } else {
-    # In R, the session is the caller, with whatever Sys.setenv() has set.
-    list(environment = own_environment(), restore = drop_r_libraries)
+  if (record == "unrecorded") {
+    abort(
+      c(
+        "{.code run} cannot be started through {.code Rscript}, since the
+         commands would get R's environment and limits in place of yours.",
+        i = "Use the shell script {.file exec/perfshift}, which lies beside
+             {.file perfshift.R}."
+      ),
+      "system",
+      call = NULL
+    )
   }
-}
-
-# A function of inst/measure/run.sh.
-drop_r_libraries <- "perfshift_drop_r_libraries"
-
-recorded_caller <- function(path) {
-  connection <- file(path, "r", raw = TRUE)
+  if (!startsWith(record, "/dev/fd/")) {
+    # In R, the session is the caller, with whatever Sys.setenv() has set. The
+    # code to restore is a function of inst/measure/run.sh.
+    restore <- "perfshift_drop_r_libraries"
+    return(list(environment = own_environment(), restore = restore))
+  }
+  connection <- file(record, "r", raw = TRUE)
   on.exit(close(connection))
   lines <- readLines(connection)
   numbers <- \(text) scan(text = text, what = integer(), quiet = TRUE)
@@ -27,18 +31,5 @@ recorded_caller <- function(path) {
     environment = as.raw(numbers(lines[-(1:2)])),
     descriptors = numbers(lines[2]),
     restore = lines[1]
-  )
-}
-
-# Linux keeps the environment that R had before it read any Renviron file. Only
-# the script that starts R had added to it.
-rscript_caller <- function() {
-  connection <- file("/proc/self/environ", "rb", raw = TRUE)
-  on.exit(close(connection))
-  added <- "R_HOME R_ARCH R_SHARE_DIR R_INCLUDE_DIR R_DOC_DIR SED"
-  list(
-    # No system allows a larger one.
-    environment = readBin(connection, "raw", 2^23),
-    restore = paste(drop_r_libraries, "; unset", added)
   )
 }

@@ -12,14 +12,15 @@ write.csv(
   path,
   row.names = FALSE
 )
-script <- function(library) {
-  system.file("exec", "perfshift", package = "perfshift", lib.loc = library)
+script <- function(library, name = "perfshift") {
+  system.file("exec", name, package = "perfshift", lib.loc = library)
 }
 rscript <- file.path(R.home("bin"), "Rscript")
+r_script <- script(.libPaths(), "perfshift.R")
 commands <- list(
   `Rscript -e 1` = c(rscript, "-e", "1"),
   now = c(script(.libPaths()), "compare", path),
-  `now, through Rscript` = c(rscript, script(.libPaths()), "compare", path),
+  `now, through Rscript` = c(rscript, r_script, "compare", path),
   `first release` = c(rscript, script(release_library()), "compare", path)
 )
 

@@ -54,21 +54,23 @@ test_that("a command gets what the caller's shell would give it", {
   expect_contains(readLines("measured"), c("OMP_NUM_THREADS=2", "module list"))
 })
 
-test_that("through Rscript, it still gets the variables and the CPUs", {
-  skip_if_not(dir.exists("/proc/self"), "Needs Linux")
+test_that("without the shell script, only `run` is refused", {
   withr::local_dir(withr::local_tempdir())
-  writeLines(
-    c(probe[1], "nproc; grep Cpus_allowed /proc/self/status"),
-    "probe.sh"
-  )
-  rscript <- shQuote(c(file.path(R.home("bin"), "Rscript"), perfshift))
-  run <- in_bash(
-    job_script[-4],
-    "bash probe.sh >direct",
-    paste(rscript[1], rscript[2], "run a='bash probe.sh >measured' --runs 1")
-  )
-  expect_identical(run$status, 0L)
-  expect_identical(readLines("measured"), readLines("direct"))
+  rscript <- function(...) {
+    processx::run(
+      file.path(R.home("bin"), "Rscript"),
+      c(paste0(perfshift, ".R"), ...),
+      error_on_status = FALSE
+    )
+  }
+  run <- rscript("run", "a=touch ran", "--output", "runs.csv")
+  expect_identical(run$status, 2L)
+  expect_match(squish(run$stderr), "through `Rscript`.*exec/perfshift")
+  expect_length(dir(), 0)
+
+  path <- runs_file(two_phases(101:110, 201:210))
+  expect_identical(rscript("compare", path, "--fail-on-worse")$status, 1L)
+  expect_identical(rscript("run", "--help")$status, 0L)
 })
 
 test_that("a scheduler's warning signal is no success, and leaves nothing", {
