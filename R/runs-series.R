@@ -28,7 +28,7 @@
 #' |---|---|
 #' | `exit_code`, `state`, `success` and the like | Mark failed runs: see [as_runs()] |
 #' | `iteration` | The iterations of one `run` count once, by their median |
-#' | `size` | Three or more recurring sizes make a sweep, with a series for each |
+#' | `size` | Recurring sizes are a series each, unless the size only changed with the phase |
 #' | `host`, `peer` | Name the hosts for [find_slow_nodes()] |
 #' | `node_hours` | Weighs the series in [summarise_changes()] |
 #' | `version` | Is shown beside a shift that it coincides with |
@@ -153,16 +153,21 @@ usual_key <- function(data) {
   if (!is.numeric(data[["size"]])) {
     return(key)
   }
-  sized <- plain_tibble(data)[!is.na(data$size), c(key, "size")]
+  columns <- intersect(c(key, "phase", "size"), names(data))
+  sized <- plain_tibble(data)[!is.na(data$size), columns]
   count <- \(columns) vctrs::vec_unique_count(sized[columns])
-  c(key, if (is_sweep(count(key), count(TRUE), nrow(sized))) "size")
+  c(key, if (is_sweep(count, key, columns, nrow(sized))) "size")
 }
 
 # A table of message sizes is a sweep, and each `size` is a series of its own.
-# It is known by over two sizes to a series, which recur, as a size that was
-# measured does not. The counts are of the series without and with the size.
-is_sweep <- function(n_series, n_sized_series, n_rows) {
-  n_sized_series > 2 * n_series && n_rows >= 2 * n_sized_series
+# It is known by several sizes in one phase of a series, which recur. A size
+# that was measured, such as that of a program before and after a change, is not
+# like that. `count()` gives the number of distinct rows in some of the table's
+# `columns`.
+is_sweep <- function(count, key, columns, n_rows) {
+  sample <- union(key, intersect("phase", columns))
+  count(c(sample, "size")) > count(sample) &&
+    n_rows >= 2 * count(c(key, "size"))
 }
 
 never_in_key <- c("phase", "value", "unit", "better")
