@@ -42,6 +42,12 @@ jobs_between_dates <- function(dated, run_lines) {
   jobs
 }
 
+# Whether lines such as "Finished at {time}" follow the runs that they describe.
+# They do if the log has a run above the first of them and none below the last.
+closes_runs <- function(context_lines, run_lines) {
+  min(run_lines) < min(context_lines) && max(run_lines) < max(context_lines)
+}
+
 # Turns the runs of each job that failed into failed rows. If the log is one
 # job, its failure is an error, as it is for any other file. `required` has the
 # patterns without fields.

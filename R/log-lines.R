@@ -102,9 +102,10 @@ killed_regex <- paste(
   sep = "|"
 )
 
-# What they print when a program cannot be started. A good job's script may say
-# this of some other command, so it counts only in a log without a result.
-unstarted_regex <- paste(
+# The same, and what they print when a program cannot be started. A good job's
+# script may say that of some other command, so this is for logs with no result.
+no_result_regex <- paste(
+  killed_regex,
   ": command not found$",
   "^srun: error: (Unable to (create|allocate)|Task launch)",
   "^slurmstepd\\S*: error: execve\\(",

@@ -7,8 +7,17 @@ match_patterns <- function(log, patterns, options, path = "log") {
   found <- lapply(patterns, pattern_rows, lines, options)
   measures <- vapply(patterns, `[[`, NA, "measures")
   if (all(lengths(found[measures]) == 0)) {
-    log_refuses(log, paste0(killed_regex, "|", unstarted_regex))
-    abort_unmatched(lines, patterns[measures])
+    log_refuses(log, no_result_regex)
+    templates <- vapply(patterns[measures], `[[`, "", "template")
+    abort_file(
+      c(
+        "No line matches {.or {.val {templates}}}, so it counts as a failed
+         run.",
+        i = star_hint(templates),
+        pattern_hints(lines, "If the run succeeded, correct the pattern.")
+      ),
+      "failed"
+    )
   }
   runs <- bind_runs(Filter(Negate(is.null), found[measures]))
   runs <- vctrs::vec_slice(runs, order(runs$.line))
@@ -26,37 +35,32 @@ match_patterns <- function(log, patterns, options, path = "log") {
   order_columns(take_matches(runs, options$take %||% "each"))
 }
 
-# The positions of the `lines` that match a pattern.
-matching_lines <- function(lines, pattern, regex = pattern$regex) {
-  withCallingHandlers(
-    grep(regex, lines, perl = TRUE),
-    # PCRE gives up on a line when there are too many ways to try.
-    warning = function(warning) {
-      abort_file(
-        c(
-          "{.val {pattern$template}} can be fitted to a line in too many ways.",
-          i = "Use fewer stars, and more of the line's own words."
-        ),
-        "ambiguous"
-      )
-    }
-  )
-}
-
 any_match <- function(lines, patterns) {
   measures <- Filter(\(pattern) pattern$measures, patterns)
   any(lengths(lapply(measures, matching_lines, lines = lines)) > 0)
 }
 
-abort_unmatched <- function(lines, patterns) {
-  abort_file(
-    c(
-      "No line matches {.or {.val {vapply(patterns, `[[`, '', 'template')}}},
-       so it counts as a failed run.",
-      pattern_hints(lines, "If the run succeeded, correct the pattern.")
-    ),
-    "failed"
-  )
+star_hint <- function(templates) {
+  if (any(grepl("(^|\\s)\\*(\\s|$)", templates))) {
+    "Each {.code *} between blanks must take at least one word of the line."
+  }
+}
+
+# `unmatched` has the patterns that match no line of any log. If the others did
+# match, a metric or a label would otherwise be missing from every run.
+refuse_unmatched <- function(unmatched, call) {
+  templates <- vapply(unmatched, `[[`, "", "template")
+  if (length(templates) > 0) {
+    abort(
+      c(
+        "No line of any log matches {.or {.val {templates}}}.",
+        i = star_hint(templates),
+        i = "Correct the pattern, or leave it out."
+      ),
+      "pattern",
+      call = call
+    )
+  }
 }
 
 # The columns that one pattern finds, and each row's `.line`. `NULL` if no line
@@ -124,12 +128,6 @@ add_context <- function(runs, rows, pattern) {
     runs[[name]] <- first_known(runs[[name]] %||% found, found)
   }
   runs
-}
-
-# Whether lines such as "Finished at {time}" follow the runs that they describe.
-# They do if the log has a run above the first of them and none below the last.
-closes_runs <- function(context_lines, run_lines) {
-  min(run_lines) < min(context_lines) && max(run_lines) < max(context_lines)
 }
 
 # "time = {value}" matches both "CPU time = 1" and "Wall time = 9".

@@ -1,29 +1,22 @@
 # Turns the pieces of a user's pattern into a regular expression.
-#
-# There are two readings. By words, a `*` between blanks takes one word or more,
-# and a `{name}` takes whole words. In the loose reading, which was the only one
-# in version 0.2, either may take a part of a word, and a `*` may take nothing.
+# A `*` between blanks takes one word or more, and a `{name}` takes whole words.
 
 # `pieces` is from split_template().
-pattern_regex <- function(pieces, by_words) {
-  pieces <- piece_table(pieces, by_words)
-  regex <- vapply(
-    seq_len(nrow(pieces)),
-    \(i) piece_regex(pieces, i, by_words),
-    ""
-  )
+pattern_regex <- function(pieces) {
+  pieces <- piece_table(pieces)
+  regex <- vapply(seq_len(nrow(pieces)), \(i) piece_regex(pieces, i), "")
   first <- pieces[1, ]
   last <- pieces[nrow(pieces), ]
   start <- if (first$type %in% c("name", "words")) {
     "^\\h*+"
-  } else if (grepl("^\\w", first$text) || (by_words && first$type == "value")) {
+  } else if (grepl("^\\w", first$text) || first$type == "value") {
     # "Total time" is not the start of "SubTotal time".
     "(?<![\\pL\\pN_])"
   }
   end <- if (grepl("\\pL$", last$text, perl = TRUE)) {
     # "s" is not the start of "steps".
     "(?![\\pL/])"
-  } else if (by_words && grepl("\\d$", last$text)) {
+  } else if (grepl("\\d$", last$text)) {
     "(?!\\d)"
   }
   paste0(start, paste(regex, collapse = ""), end)
@@ -32,7 +25,7 @@ pattern_regex <- function(pieces, by_words) {
 # A data frame of each piece's `text`, `field` and `type`. The types are "text",
 # "blank", "words" (a star that takes whole words), "any" (another star),
 # "value", "unit", "count" (a whole number) and "name" (any other field).
-piece_table <- function(pieces, by_words) {
+piece_table <- function(pieces) {
   text <- pieces$text
   field <- pieces$field
   star <- text == "*"
@@ -44,14 +37,11 @@ piece_table <- function(pieces, by_words) {
   type[field %in% "unit"] <- "unit"
   type[blank] <- "blank"
   type[star] <- "any"
-  if (by_words) {
-    type[star & previous(blank, TRUE) & following(blank, TRUE)] <- "words"
-    # Two wildcards in a row would say no more than one, so they are Markdown's.
-    type[star & (previous(star, FALSE) | following(star, FALSE))] <- "text"
-  }
+  type[star & previous(blank, TRUE) & following(blank, TRUE)] <- "words"
+  # Two wildcards in a row would say no more than one, so they are Markdown's.
+  type[star & (previous(star, FALSE) | following(star, FALSE))] <- "text"
   text <- sub("^\\\\(?=[*{])", "", text, perl = TRUE)
-  repeated <- type == "any" & previous(type, "") == "any"
-  vctrs::data_frame(text = text, field = field, type = type)[!repeated, ]
+  vctrs::data_frame(text = text, field = field, type = type)
 }
 
 previous <- function(x, first) {
@@ -62,7 +52,7 @@ following <- function(x, last) {
   c(x[-1], last)
 }
 
-piece_regex <- function(pieces, i, by_words) {
+piece_regex <- function(pieces, i) {
   group <- \(regex) sprintf("(?<%s>%s)", pieces$field[i], regex)
   switch(
     pieces$type[i],
@@ -72,7 +62,7 @@ piece_regex <- function(pieces, i, by_words) {
     # In "* * *", the last star takes any extra words. Letting each of them try
     # gives the same match, much more slowly.
     words = if (pieces$type[i + 2] %in% "words") "\\S++" else "\\S.*?",
-    value = value_field_regex(pieces, i, by_words),
+    value = value_field_regex(pieces, i),
     count = paste0("\\h*+(?<![\\d.])", group("\\d++"), "(?!\\.\\d)"),
     unit = if ("value" %in% pieces$field[seq_len(i)]) {
       # A duration such as 1:02:03 needs no unit after it.
@@ -80,7 +70,7 @@ piece_regex <- function(pieces, i, by_words) {
     } else {
       group(unit_regex)
     },
-    name = paste0("\\h*+", group(name_regex(pieces, i, by_words)))
+    name = paste0("\\h*+", group(name_regex(pieces, i)))
   )
 }
 
@@ -113,17 +103,16 @@ text_regex <- function(pieces, i) {
   sub(unit, "(?(<value_worded>)|\\1)", regex, perl = TRUE)
 }
 
-name_regex <- function(pieces, i, by_words) {
+name_regex <- function(pieces, i) {
   name <- pieces$field[i]
-  is_last <- i == nrow(pieces)
-  if (is_last) {
+  if (i == nrow(pieces)) {
     return(if (name == "time") "\\S.*" else "\\S*[^\\s.,;]")
   }
   paste0(
     # A row of a table may start with its size, and a line of prose may not.
-    if (by_words && name == "size") "(?=\\d)",
+    if (name == "size") "(?=\\d)",
     "\\S.*?",
-    if (by_words && pieces$type[i + 1] == "any") "(?![\\pL\\pN_])"
+    if (pieces$type[i + 1] == "any") "(?![\\pL\\pN_])"
   )
 }
 
@@ -134,7 +123,7 @@ name_regex <- function(pieces, i, by_words) {
 # * `value_rest`: the rest of the line.
 # * `value_suffix`: letters that are joined to the number, and that the pattern
 #   does not spell out, such as the "s" of "57.04s".
-value_field_regex <- function(pieces, i, by_words) {
+value_field_regex <- function(pieces, i) {
   is_last <- i == nrow(pieces)
   ends_word <- is_last || pieces$type[i + 1] == "blank"
   # Neither 12 nor 30 is the value in "12:30" or "12,30". A comma that the
@@ -153,7 +142,7 @@ value_field_regex <- function(pieces, i, by_words) {
     sprintf("(?<value>%s)", value_regex()),
     sprintf("(?!\\d|%s\\d|\\.?[eEdD][-+]?\\d)", after),
     # 2026 is no value in "2026-01-31".
-    if (by_words && ends_word) "(?![-/]\\d)",
+    if (ends_word) "(?![-/]\\d)",
     # perf stat prints "12.6 +- 0.9 seconds".
     "(?:\\h*(?:\\+/?-|\u00b1)\\h*\\d[\\d.,]*+(?:[eE][-+]?\\d++)?)?",
     "\\.??(?=(?<value_rest>.*))",

@@ -1,5 +1,5 @@
 # Checks the user's patterns, such as "Total time = {value} {unit}", and works
-# out what each is for.
+# out what each is for and which lines it matches.
 
 # Returns a list with one element for each pattern, or `NULL` for no patterns.
 # Each element has:
@@ -8,8 +8,7 @@
 #   fields, such as "JOB DONE", is a line that every good run prints.
 # * `measures`: whether it has `{value}`.
 # * `metric` and `unit`: what its own words say of the value.
-# * `regex`: the reading by words, and `loose_regex`, which settle_patterns()
-#   puts in its place if no line matches by words.
+# * `regex`: what finds its lines.
 compile_patterns <- function(patterns, call = caller_env()) {
   if (length(patterns) == 0) {
     return(NULL)
@@ -65,7 +64,23 @@ compile_pattern <- function(template, name = "", call = caller_env()) {
     measures = value > 0,
     metric = clean_labels(if (nzchar(before)) bare_name(before) else after),
     unit = name_unit(before) %|% bracket_unit(name),
-    regex = pattern_regex(pieces, by_words = TRUE),
-    loose_regex = pattern_regex(pieces, by_words = FALSE)
+    regex = pattern_regex(pieces)
+  )
+}
+
+# The positions of the `lines` that match a pattern.
+matching_lines <- function(lines, pattern) {
+  withCallingHandlers(
+    grep(pattern$regex, lines, perl = TRUE),
+    # PCRE gives up on a line when there are too many ways to try.
+    warning = function(warning) {
+      abort_file(
+        c(
+          "{.val {pattern$template}} can be fitted to a line in too many ways.",
+          i = "Use fewer stars, and more of the line's own words."
+        ),
+        "ambiguous"
+      )
+    }
   )
 }

@@ -97,8 +97,14 @@ make_round <- function(task, order, round) {
 # for every run's, so each is said only once.
 read_run <- function(task, run) {
   if (!is.null(task$patterns) && is.null(exit_problem(run))) {
-    output <- c(output = task$log)
-    task$patterns <- settle_patterns(task$patterns, output, "pattern")
+    task$unshown <- show_first_matches(
+      task$unshown %||% task$patterns,
+      log_for_patterns(
+        open_file("output", copy = task$log),
+        choose_readers("pattern", task$patterns)
+      ),
+      "output"
+    )
   }
   held <- hold_notices(run_result(run, task$log, task$patterns, task$set))
   warnings <- Filter(\(notice) notice$severity == "warning", held$notices)

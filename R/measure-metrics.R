@@ -109,7 +109,7 @@ read_output <- function(log, patterns) {
   if (is.null(patterns)) {
     # The reader of tables would take any output, and any number in it.
     programs <- Filter(\(reader) reader$priority >= 0, readers())
-    reader <- best_reader(file, by_priority(programs))
+    reader <- best_reader(file, programs)
     return(if (!is.null(reader)) run_reader(reader, file, table_options()))
   }
   runs <- run_reader(pattern_reader(patterns), file, table_options())

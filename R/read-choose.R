@@ -1,9 +1,8 @@
 # Chooses the reader for a file, and runs it.
 
-# The built-in readers. Each is a function `reader_<name>()` in a file of its
-# own, and is found by that name.
+# The built-in readers by name, the highest priority first.
 readers <- function() {
-  find_parts("reader_")
+  built_in_readers
 }
 
 # What `format` asks for: `own`, the user's readers, and `ours`, with perhaps
@@ -11,9 +10,8 @@ readers <- function() {
 choose_readers <- function(format, patterns = NULL, call = caller_env()) {
   ours <- readers()
   if (!is.null(patterns)) {
-    ours$pattern <- pattern_reader(patterns)
+    ours <- by_priority(c(ours, list(pattern = pattern_reader(patterns))))
   }
-  ours <- by_priority(ours)
   if (is.character(format)) {
     name <- check_choice(format, names(ours), "format", call)
     return(list(ours = ours, forced = ours[[name]]))
@@ -29,6 +27,23 @@ choose_readers <- function(format, patterns = NULL, call = caller_env()) {
   list(own = if (length(own) > 0) by_priority(own), ours = ours)
 }
 
+# It comes after the readers of named programs, and before that of tables.
+pattern_reader <- function(patterns) {
+  detect <- function(file) {
+    if (!nzchar(file$start_text)) {
+      return(FALSE)
+    }
+    # A log without a match must count as a failed run, however much of it
+    # looks like a table.
+    !is_table(file, surely = TRUE) ||
+      (!has_table_name(file) && any_match(file$lines, patterns))
+  }
+  read <- function(file, options) {
+    match_patterns(file_log(file), patterns, options, file$path)
+  }
+  new_reader("pattern", detect, read, priority = -0.5)
+}
+
 by_priority <- function(readers) {
   readers[order(-vapply(readers, `[[`, 0, "priority"))]
 }
@@ -39,42 +54,33 @@ find_reader <- function(file, choice) {
     best_reader(file, choice$ours)
 }
 
-# Readers of a lower priority than one that knows the file are not asked.
+# `readers` are in order of priority. Those of a lower priority than one that
+# knows the file are not asked.
 best_reader <- function(file, readers) {
-  if (is.null(readers)) {
-    return(NULL)
-  }
-  found <- integer()
+  found <- character()
   as_reader_error(
-    readers[[i]],
+    reader,
     cause = "format",
-    for (i in seq_along(readers)) {
-      if (length(found) > 0 && outranks(readers[[found[1]]], readers[[i]])) {
+    for (reader in readers) {
+      if (length(found) > 0 && reader$priority < best$priority) {
         break
       }
-      if (isTRUE(readers[[i]]$detect(file))) {
-        found <- c(found, i)
+      if (isTRUE(reader$detect(file))) {
+        best <- reader
+        found <- c(found, reader$name)
       }
     }
   )
   if (length(found) > 1) {
-    abort_rival_readers(vapply(readers[found], `[[`, "", "name"))
+    abort_file(
+      c(
+        "It holds the output of {found}.",
+        i = "Read it once for each, as in {setting('format', found[[1]])}."
+      ),
+      "ambiguous"
+    )
   }
-  if (length(found) == 1) readers[[found]]
-}
-
-outranks <- function(reader, other) {
-  reader$priority > other$priority
-}
-
-abort_rival_readers <- function(names) {
-  abort_file(
-    c(
-      "It holds the output of {names}.",
-      i = "Read it once for each, as in {setting('format', names[[1]])}."
-    ),
-    "ambiguous"
-  )
+  if (length(found) == 1) best
 }
 
 run_reader <- function(reader, file, options) {

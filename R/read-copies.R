@@ -3,24 +3,21 @@
 
 # Turns the outcomes of files that are copies into errors that are harmless.
 set_copies_aside <- function(outcomes, files) {
-  tables <- lapply(outcomes, \(outcome) outcome$value$runs)
-  original <- find_originals(outcomes)
-  # Two runs may well print the same single number, such as "took 12 s".
-  copies <- which(!is.na(original))
-  may_repeat <- vapply(
-    tables[copies],
-    \(runs) nrow(runs) == 1 && all(is.na(runs[["time"]])),
-    NA
+  fingerprint <- vapply(outcomes, \(x) x$fingerprint %||% NA_character_, "")
+  original <- match(fingerprint, fingerprint, incomparables = NA)
+  repeats <- which(original != seq_along(original))
+  twins <- Filter(
+    \(i) may_recur(outcomes[[i]], outcomes[[original[i]]]),
+    repeats
   )
-  twins <- copies[may_repeat]
   if (length(twins) > 0) {
     warn(
       c(
-        "{length(twins)} file{?s} with a single value {?is/are} the same as
-         another, as {.file {printable(files$path[twins[1]])}} is the same as
+        "{length(twins)} file{?s} {?is/are} the same as another, as
+         {.file {printable(files$path[twins[1]])}} is the same as
          {.file {printable(files$path[original[twins[1]]])}}.",
-        i = "Each counts as a run. If they are copies, name them in
-             {.arg exclude}."
+        i = "Each counts, since two runs may print the same. If they are copies,
+             name them in {.arg exclude}."
       ),
       "copies"
     )
@@ -32,37 +29,41 @@ set_copies_aside <- function(outcomes, files) {
     }
     outcomes
   }
-  outcomes <- set_aside(outcomes, copies[!may_repeat], "a copy of another file")
-  set_aside(
-    outcomes,
-    which(vapply(seq_along(tables), is_digest, NA, outcomes, files)),
-    "a table of the runs in other files that are read"
-  )
+  digests <- which(vapply(seq_along(outcomes), is_digest, NA, outcomes, files))
+  outcomes |>
+    set_aside(setdiff(repeats, twins), "a copy of another file") |>
+    set_aside(digests, "a table of the runs in other files that are read")
+}
+
+# Whether two real runs could have left these identical files. A short log such
+# as "solve 60 s" recurs by chance, as does a single value. A time or a job's id
+# does not. A log that names no job is a job of its own, under its own path.
+may_recur <- function(outcome, original) {
+  runs <- outcome$value$runs
+  same_job <- runs[["job"]] == original$value$runs[["job"]]
+  (is_by_pattern(outcome) || nrow(runs) == 1) &&
+    all(is.na(runs[["time"]])) &&
+    !any(same_job, na.rm = TRUE)
+}
+
+is_by_pattern <- function(outcome) {
+  identical(outcome$value$reader, "pattern")
 }
 
 # Gives a `fingerprint` of its bytes, phase and labels to the outcome of each
 # file whose values agree with another's. Only those need be read again. A file
 # of nothing but failed runs is never a copy, since crashes are all alike.
-add_fingerprints <- function(outcomes, files, plan) {
+# `labels()` gives a file's labels by its position.
+add_fingerprints <- function(outcomes, files, labels) {
   values <- lapply(outcomes, \(outcome) outcome$value$runs[["value"]])
   total <- vapply(values, sum, 0, na.rm = TRUE)
   succeeded <- !vapply(values, \(value) all(is.na(value)), NA)
   alike <- vctrs::vec_duplicate_detect(tibble(files$phase, total, succeeded))
   for (i in which(alike & succeeded)) {
     outcomes[[i]]$fingerprint <- outcomes[[i]]$fingerprint %||%
-      rlang::hash(list(
-        read_bytes(files$copy[i]),
-        unread_labels(files$path[i], files$phase[i], plan)
-      ))
+      rlang::hash(list(read_bytes(files$copy[i]), labels(i)))
   }
   outcomes
-}
-
-# For each file, the position of an earlier one that is the same, or `NA`.
-find_originals <- function(outcomes) {
-  fingerprint <- vapply(outcomes, \(x) x$fingerprint %||% NA_character_, "")
-  first <- match(fingerprint, fingerprint, incomparables = NA)
-  replace(first, which(first == seq_along(first)), NA)
 }
 
 # `perfshift read --output` may have left its table among the files that it

@@ -85,7 +85,7 @@ outcome_tables <- function(outcomes, sources, noun, known, call) {
 }
 
 # An error of the same class, under a heading that names the source.
-abort_source <- function(error, source, noun, several, call) {
+abort_source <- function(error, source, noun, several = FALSE, call) {
   hint <- "To read the other {noun}s, give {setting('on_error', 'skip')}."
   rlang::abort(
     cli::format_inline("Cannot read {.file {escape_controls(source)}}."),

@@ -10,21 +10,25 @@ read_files <- function(files, plan, cache, call) {
   on.exit(unlink(setdiff(files$copy, files$path)))
   for (i in which(files$stream)) {
     files$copy[i] <- tempfile()
-    read_each(files$path[i], "file", "stop", call, function(only) {
-      copy_stream(files$path[i], files$copy[i])
-    })
+    withCallingHandlers(
+      copy_stream(files$path[i], files$copy[i]),
+      perfshift_error = \(error) abort_source(error, files$path[i], call = call)
+    )
   }
   if (!is.null(plan$from_path)) {
     fits <- grepl(plan$from_path$regex, valid_utf8(files$path), perl = TRUE)
     plan$from_path$fits_some <- any(fits)
   }
-  plan$patterns <- settle_patterns(
-    plan$patterns,
-    rlang::set_names(files$copy, files$path),
-    plan$format,
-    plan$options$encoding
-  )
   choice <- choose_readers(plan$format, plan$patterns, call)
+  open <- \(i) open_file(files$path[i], plan$options$encoding, files$copy[i])
+  unmatched <- plan$patterns
+  for (i in seq_len(nrow(files))) {
+    if (length(unmatched) == 0) {
+      break
+    }
+    log <- log_for_patterns(open(i), choice)
+    unmatched <- show_first_matches(unmatched, log, files$path[i])
+  }
 
   stored <- if (!is.null(cache)) load_cache(cache, files, plan)
   outcomes <- read_each(
@@ -32,28 +36,30 @@ read_files <- function(files, plan, cache, call) {
     "file",
     plan$options$on_error,
     call,
-    read = \(i) read_file(lapply(files, `[`, i), choice, plan),
+    read = \(i) read_file(open(i), files$phase[i], choice, plan),
     # A user's reader may count on running in this process.
     forks = is.null(choice$own),
     known = stored$outcomes
   )
-  outcomes <- add_fingerprints(outcomes, files, plan)
+  labels <- \(i) file_labels(files$path[i], files$phase[i], plan)
+  outcomes <- add_fingerprints(outcomes, files, labels)
   if (!is.null(cache)) {
     save_cache(cache, stored, outcomes)
   }
 
   outcomes <- set_copies_aside(outcomes, files)
-  known <- \(i) unread_labels(files$path[i], files$phase[i], plan)
-  tables <- outcome_tables(outcomes, files$path, "file", known, call)
-  reader <- lapply(outcomes, \(outcome) outcome$value$reader)
-  by_pattern <- vapply(reader, identical, NA, "pattern")
+  tables <- outcome_tables(outcomes, files$path, "file", labels, call)
+  by_pattern <- vapply(outcomes, is_by_pattern, NA)
+  if (any(by_pattern)) {
+    refuse_unmatched(unmatched, call)
+    tables <- c(tables, list(lacking_metrics(tables[by_pattern])))
+  }
   from_logs <- vapply(outcomes, \(outcome) isFALSE(outcome$value$verbatim), NA)
-  lacking <- if (any(by_pattern)) lacking_metrics(tables[by_pattern])
-  combine_runs(c(tables, list(lacking)), any(from_logs))
+  combine_runs(tables, any(from_logs))
 }
 
-# What is known of a file that could not be read.
-unread_labels <- function(path, phase, plan) {
+# What is known of a file without reading it.
+file_labels <- function(path, phase, plan) {
   labels <- tryCatch(
     file_settings(path, plan),
     perfshift_error = \(error) plan$set
@@ -64,16 +70,19 @@ unread_labels <- function(path, phase, plan) {
   labels
 }
 
-# `found` is a row of the files. Returns its `runs`, the name of their `reader`,
-# and whether that keeps its columns `verbatim`.
-read_file <- function(found, choice, plan) {
-  file <- open_file(found$path, plan$options$encoding, found$copy)
-  settings <- file_settings(found$path, plan)
-  options <- plan$options
-  options$settings <- settings
-  options$phased <- !is.na(found$phase) || !is.null(settings[["phase"]])
-  if (is.null(choice$forced) && !"value" %in% names(options$columns)) {
-    pass_over_own_output(file)
+# `phase` is the name that the file's path was given, or `NA`. Returns the
+# file's `runs`, the name of their `reader`, and whether that keeps its columns
+# `verbatim`.
+read_file <- function(file, phase, choice, plan) {
+  force(file)
+  settings <- file_settings(file$path, plan)
+  # Readers are also told which columns the user gives this file, and whether
+  # its phase is known without reading it.
+  phased <- !is.na(phase) || !is.null(settings[["phase"]])
+  options <- c(plan$options, list(settings = settings, phased = phased))
+  is_asked_for <- !is.null(choice$forced) || "value" %in% names(options$columns)
+  if (!is_asked_for && is_own_output(file)) {
+    pass_over("output of perfshift's own, and not runs")
   }
   reader <- find_reader(file, choice)
   runs <- withCallingHandlers(
@@ -81,23 +90,24 @@ read_file <- function(found, choice, plan) {
     # A job that dies at once leaves only the launcher's complaint.
     perfshift_error_format = function(error) {
       if (nzchar(file$start_text)) {
-        log_refuses(
-          file_log(file),
-          paste0(killed_regex, "|", unstarted_regex)
-        )
+        log_refuses(file_log(file), no_result_regex)
       }
     }
   )
 
-  check_path_columns(runs, found$path, plan$from_path)
-  if (!is.na(found$phase)) {
-    check_own_phases(runs, found$phase)
-    settings$phase <- found$phase
+  check_path_columns(runs, file$path, plan$from_path)
+  if (!is.na(phase)) {
+    check_own_phases(runs, phase)
+    settings$phase <- phase
   }
   if (is.null(runs[["source"]])) {
-    settings$source <- settings$source %||% escape_controls(found$path)
+    settings$source <- settings$source %||% escape_controls(file$path)
   }
-  warn_overrides(runs, names(settings))
+  for (name in intersect(names(settings), series_columns)) {
+    if (length(unique(stats::na.omit(runs[[name]]))) > 1) {
+      warn("Setting {.field {name}} pools series that differ in it.", "pooling")
+    }
+  }
   columns <- c(runs)
   columns[names(settings)] <- lapply(settings, rep, nrow(runs))
   runs <- vctrs::new_data_frame(columns, class = c("tbl_df", "tbl"))
@@ -119,13 +129,5 @@ check_own_phases <- function(runs, phase) {
       ),
       "phase"
     )
-  }
-}
-
-warn_overrides <- function(runs, names) {
-  for (name in names[names %in% series_columns & names %in% names(runs)]) {
-    if (vctrs::vec_unique_count(stats::na.omit(runs[[name]])) > 1) {
-      warn("Setting {.field {name}} pools series that differ in it.", "pooling")
-    }
   }
 }

@@ -27,9 +27,3 @@ is_own_output <- function(file) {
   starts_with_bytes(file$start, cache_mark) ||
     grepl(own_output_regex, file$start_text, perl = TRUE, useBytes = TRUE)
 }
-
-pass_over_own_output <- function(file) {
-  if (is_own_output(file)) {
-    pass_over("output of perfshift's own, and not runs")
-  }
-}

@@ -60,9 +60,8 @@
 #' `solver 1 0.503 24.978`, the pattern `solver 1 * {value}` takes 24.978.
 #' Text next to a name cuts the word: `Case{app}` takes `Sort` from `CaseSort`.
 #'
-#' If no line of any file matches in this way, the pattern is tried loosely: any
-#' `*` may then take nothing, and a name may take a part of a word. The message
-#' that shows the first match tells you when that happened.
+#' A pattern that matches no line of any log is an error. So is a log whose line
+#' is cut short: `solver 1 * {value}` takes nothing from `solver 1 0.503`.
 #'
 #' The words before `{value}` name the metric, unless you name the pattern, as
 #' in `c(speed = "step *: {value} ns/day")`. A unit in brackets in that name, as
@@ -109,6 +108,11 @@
 #' that every good run prints is missing, or if Slurm, PBS, MPI or the shell say
 #' in the log that it died. A job with only some of the metrics of another
 #' counts as failed for the rest.
+#'
+#' @section Identical logs:
+#' Two short logs in whole seconds may well be the same, so both count, with a
+#' warning. If one is a copy, name it in `exclude`. Where the patterns take a
+#' `{time}` or a `{job}` from them, identical logs are copies and count once.
 #'
 #' @examples
 #' # A made-up log
@@ -172,96 +176,35 @@ recipe_table <- function() {
   paste(c("| Program | Flags |", "|---|---|", rows), collapse = "\n")
 }
 
-# It comes after the readers of named programs, and before that of tables.
-pattern_reader <- function(patterns) {
-  detect <- function(file) {
-    if (!nzchar(file$start_text)) {
-      return(FALSE)
-    }
-    # A log without a match must count as a failed run, however much of it
-    # looks like a table.
-    !is_table(file, surely = TRUE) ||
-      (!has_table_name(file) && any_match(file$lines, patterns))
-  }
-  read <- function(file, options) {
-    match_patterns(file_log(file), patterns, options, file$path)
-  }
-  new_reader("pattern", detect, read, priority = -0.5)
-}
-
-# Decides whether each pattern is read by words or loosely, and shows its first
-# match. That is decided once for all the files: a log that is cut in the middle
-# of a line matches only loosely, and would give the wrong column.
-#
-# `paths` are files that can be opened again, and their names, if any, are what
-# to call them. A pattern that has matched in an earlier call is left as it is.
-settle_patterns <- function(patterns, paths, format = NULL, encoding = NULL) {
-  open <- which(vapply(patterns, \(pattern) is.null(pattern$settled), NA))
-  if (length(open) == 0) {
-    return(patterns)
-  }
-  loosened <- lapply(patterns, loosen_pattern)
-  choice <- choose_readers(format, loosened)
-  labels <- ifelse(nzchar(rlang::names2(paths)), names(paths), paths)
-  by_words <- loosely <- vector("list", length(patterns))
-  for (i in seq_along(paths)) {
-    waiting <- open[lengths(by_words[open]) == 0]
-    if (length(waiting) == 0) {
-      break
-    }
-    log <- log_for_patterns(labels[[i]], paths[[i]], choice, encoding)
-    for (k in waiting) {
-      by_words[k] <- list(first_match(log, patterns[[k]], labels[[i]]))
-      loosely[k] <- list(
-        loosely[[k]] %||% first_match(log, loosened[[k]], labels[[i]])
+# Shows the first line of `log` that each pattern matches, so that the user can
+# check it. Returns the patterns that match no line.
+show_first_matches <- function(patterns, log, path) {
+  is_unmatched <- function(pattern) {
+    line <- tryCatch(matching_lines(log, pattern)[1], perfshift_error = \(e) NA)
+    if (!is.na(line)) {
+      inform(
+        c(
+          "{.val {pattern$template}} first matches line {line} of
+           {.file {printable(path)}}:",
+          " " = "{mark_fields(log[[line]], pattern)}"
+        ),
+        "match"
       )
     }
+    is.na(line)
   }
-  for (k in open[lengths(by_words[open]) + lengths(loosely[open]) > 0]) {
-    is_loose <- is.null(by_words[[k]])
-    patterns[[k]] <- if (is_loose) loosened[[k]] else patterns[[k]]
-    patterns[[k]]$settled <- TRUE
-    announce_match(patterns[[k]], by_words[[k]] %||% loosely[[k]], is_loose)
-  }
-  patterns
+  Filter(is_unmatched, patterns)
 }
 
-loosen_pattern <- function(pattern) {
-  pattern$regex <- pattern$loose_regex
-  pattern
-}
-
-# The file's log if patterns will read it, or else no lines. Whatever is wrong
-# with the file is told when it is read.
-log_for_patterns <- function(label, path, choice, encoding) {
+# The lines of a file that the patterns will read, and none for any other file.
+# Whatever is wrong with the file, or with opening it, is told when it is read.
+log_for_patterns <- function(file, choice) {
   tryCatch(
     suppressMessages({
-      file <- open_file(label, encoding, path)
       is_ours <- identical(find_reader(file, choice)$name, "pattern")
       if (is_ours) file_log(file) else character()
     }),
     perfshift_error = \(error) character()
-  )
-}
-
-# The `file`, `line` and `text` of a pattern's first match in `log`, or `NULL`.
-first_match <- function(log, pattern, file) {
-  line <- tryCatch(matching_lines(log, pattern)[1], perfshift_error = \(e) NA)
-  if (!is.na(line)) list(file = file, line = line, text = log[[line]])
-}
-
-announce_match <- function(pattern, match, is_loose) {
-  inform(
-    c(
-      "{.val {pattern$template}} first matches line {match$line} of
-       {.file {printable(match$file)}}:",
-      " " = "{mark_fields(match$text, pattern)}",
-      i = if (is_loose) {
-        "No line matches it word by word, so a {.code *} may have taken nothing,
-         or a name only a part of a word."
-      }
-    ),
-    "match"
   )
 }
 

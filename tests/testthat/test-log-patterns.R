@@ -3,11 +3,7 @@ total <- "Total time = {value} {unit}"
 # The runs that `patterns` find in `lines`, or `NULL` if no line matches.
 matched <- function(lines, patterns, take = "each") {
   path <- local_file(lines, "run.log")
-  patterns <- quietly(settle_patterns(
-    compile_patterns(patterns),
-    path,
-    "pattern"
-  ))
+  patterns <- compile_patterns(patterns)
   if (any_match(lines, patterns)) {
     options <- c(table_options(), take = take)
     quietly(match_patterns(file_log(open_file(path)), patterns, options))
@@ -147,22 +143,67 @@ test_that("a pattern can hold stars and braces", {
   expect_equal(matched('{"t": 3}', '\\{"t": {value}}')$value, 3)
 })
 
-test_that("a pattern is read loosely only if no file matches it by words", {
-  whole <- local_file("solver 1 0.503 24.978", "whole.log")
-  cut <- local_file("solver 1 0.503", "cut.log")
-  settle <- \(paths) {
-    settle_patterns(compile_patterns("solver 1 * {value}"), paths)
+test_that("a line that is cut short gives no value, even in the only log", {
+  whole <- local_file(" CP2K  1  1.0  0.02  0.03  26.03  26.04", "whole.log")
+  cut <- local_file(" CP2K  1  1.0  0.02  0.03", "cut.log")
+  pattern <- "CP2K 1 1.0 * * * {value}"
+  expect_refused(
+    read_runs(cut, patterns = pattern),
+    "No line matches.*at least one word",
+    "failed"
+  )
+  expect_equal(shell("read", cut, "--pattern", pattern)$status, 2)
+
+  both <- evaluate_promise(
+    read_runs(c(cut, whole), patterns = pattern, on_error = "skip")
+  )
+  expect_equal(both$result$value, c(NA, 26.04))
+  expect_match(squish(both$messages[1]), "whole.log.*26.03 >>26.04<<$")
+})
+
+test_that("a pattern that matches no log is an error, though another does", {
+  lines <- c("Total time = 5 s", "Rate: 7 MB/s", "On 4 nodes")
+  for (wrong in c("Rate: * {value} MB/s", "On {nodes} hosts")) {
+    expect_refused(
+      read_log(lines, c(total, wrong), on_error = "skip"),
+      "No line of any log matches.*Correct the pattern",
+      "pattern"
+    )
   }
+  table <- local_file(c("app,value", "x,7"))
+  expect_equal(quietly(read_runs(table, patterns = total))$value, 7)
+})
 
-  said <- capture_messages(patterns <- settle(c(cut, whole)))
-  expect_length(said, 1)
-  expect_match(squish(said), "whole.log.*solver 1 0.503 >>24.978<<$")
-  expect_false(any_match("solver 1 0.503", patterns))
+test_that("two message sizes are two series", {
+  days <- sprintf("2026-02-%02d", 1:12)
+  noise <- 1 + rep(c(-2, 1, 0, 2, -1, 0), 2) / 1000
+  path <- local_file(
+    sprintf(
+      "%s bytes=%d t_avg_us=%.4f",
+      rep(days, each = 2),
+      c(8L, 1048576L),
+      rbind(rep(c(2, 3), each = 6) * noise, 410 * noise)
+    ),
+    "bcast.log"
+  )
+  runs <- quietly(read_runs(
+    path,
+    patterns = "{time} bytes={size} t_avg_us={value}",
+    set = list(unit = "us")
+  ))
+  comparison <- compare_runs(quietly(label_phases(runs, "2026-02-07")))
+  expect_equal(comparison$size, c(8, 1048576))
+  expect_equal(comparison$estimate, c(50, 0), tolerance = 1e-3)
+  expect_equal(comparison$verdict, c("worse", "equivalent"))
+})
 
-  said <- capture_messages(patterns <- settle(cut))
-  expect_match(squish(said), ">>0.503<<.*No line matches it word by word")
-  expect_true(any_match("solver 1 0.503", patterns))
-  expect_silent(settle_patterns(patterns, whole))
+test_that("a size joins a table's key only if it recurs within a phase", {
+  runs <- two_phases(101:106, 111:116, app = "a")
+  key <- \(size) series_key(cbind(runs, size = size), NULL)
+  expect_equal(key(c(8, 1024)), c("app", "size"))
+  expect_equal(key(rep(c(8, 1024), each = 6)), "app")
+  expect_equal(key(1:12), "app")
+  expect_equal(key(8), "app")
 })
 
 test_that("take makes one run of a job's matches", {
@@ -302,13 +343,8 @@ test_that("a log that ends between two metrics fails for the second", {
   local_file("Other program: 3 s", "3.log", folder)
   patterns <- c("Setup = {value}", total, "Other program: {value}")
   runs <- quietly(read_runs(c(after = folder), patterns = patterns))
-  expect_equal(runs$value, c(1, 5, 2, 3))
-  rows <- quietly(read_runs(
-    c(after = folder),
-    patterns = patterns,
-    keep_failed = TRUE
-  ))
-  lost <- rows[!is.na(rows$failure), ]
+  expect_equal(runs$value, c(1, 5, 2, 3, NA))
+  lost <- runs[!is.na(runs$failure), ]
   expect_equal(
     c(lost$source, lost$phase, lost$metric),
     c(cut, "after", "Total time")
@@ -399,7 +435,6 @@ test_that("one call shows each first match once, and no cut log is misread", {
       folder,
       patterns = "solver 1 * {value}",
       on_error = "skip",
-      keep_failed = TRUE,
       cache = cache
     ))
     expect_equal(sum(grepl("first matches", result$messages)), 1)

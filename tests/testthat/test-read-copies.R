@@ -10,14 +10,14 @@ test_that("a copy counts once, unless its labels differ or it failed", {
   read <- function(...) {
     suppressWarnings(quietly(read_runs(folder, on_error = "skip", ...)))
   }
-  expect_equal(read()$value, c(10, 11))
+  expect_equal(read()$value, c(10, 11, NA, NA, NA))
   by_nodes <- read(from_path = "n{nodes}/")
-  expect_equal(by_nodes$value, c(10, 11, 10, 11))
+  expect_equal(by_nodes$value, c(10, 11, NA, NA, NA, 10, 11, NA))
   expect_equal(c(table(skipped_files(by_nodes)$cause)), c(copy = 1, failed = 4))
   both <- file.path(folder, c("n1/r.csv", "n2/r.csv"))
   expect_equal(
-    nrow(quietly(read_runs(c(before = both[1], after = both[2])))),
-    4
+    quietly(read_runs(c(before = both[1], after = both[2])))$value,
+    c(10, 11, NA, 10, 11, NA)
   )
 })
 
@@ -27,6 +27,37 @@ test_that("the same single value twice may be two runs", {
   local_file(c("value", "12"), "b.csv", folder)
   expect_warning(runs <- read_runs(folder), class = "perfshift_warning_copies")
   expect_equal(runs$value, c(12, 12))
+})
+
+test_that("identical logs all count, unless they hold a time or a job's id", {
+  folder <- withr::local_tempdir()
+  lines <- c("job 71 began 2026-03-01 02:00:07", "solve 60 s", "io 3 s")
+  for (name in c("r1.log", "r2.log", "r3.log")) {
+    local_file(lines, name, folder)
+  }
+  read <- function(...) {
+    patterns <- c("solve {value} {unit}", "io {value} {unit}", ...)
+    evaluate_promise(read_runs(folder, patterns = patterns))
+  }
+  plain <- read()
+  expect_equal(plain$result$value, rep(c(60, 3), 3))
+  expect_length(plain$warnings, 1)
+  expect_match(squish(plain$warnings), "^2 files are the same.*exclude")
+
+  for (pattern in c("began {time}", "job {job} began")) {
+    marked <- read(pattern)
+    expect_equal(marked$result$value, c(60, 3))
+    expect_length(marked$warnings, 0)
+    expect_equal(skipped_files(marked$result)$cause, c("copy", "copy"))
+  }
+})
+
+test_that("a known program's identical output is a copy, even without a time", {
+  folder <- withr::local_tempdir()
+  file.copy(fixture("osu"), file.path(folder, c("a.out", "b.out")))
+  runs <- quietly(read_runs(folder))
+  expect_equal(skipped_files(runs)$cause, "copy")
+  expect_equal(runs$value, read_fixture("osu")$value)
 })
 
 test_that("our own output among the runs changes nothing", {

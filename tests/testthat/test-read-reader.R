@@ -84,6 +84,6 @@ test_that("what was left out survives our verbs, and follows new phases", {
     as_runs()
   record <- skipped_files(runs)
   expect_equal(record$phase, c("before", "after"))
-  expect_equal(with_left_out(runs)$app[3:4], c("a", "a"))
+  expect_equal(runs$app[!is.na(runs$failure)], c("a", "a"))
   expect_equal(record$reason, c("exit_code is 1.", "exit_code is 9."))
 })
