@@ -31,13 +31,7 @@ parse_document <- function(log) {
   )
   tryCatch(
     jsonlite::parse_json(paste(text, collapse = "\n")),
-    error = function(error) {
-      log_refuses(log, killed_regex)
-      abort_file(
-        "The JSON from line {names(log)[1]} is cut short or damaged.",
-        "truncated"
-      )
-    }
+    error = \(error) abort_unfinished(log, "JSON", "is cut short or damaged")
   )
 }
 

@@ -108,9 +108,6 @@ as_failed <- function(runs, reason) {
 # `tables` has the runs of each file that patterns read. Returns one failed row
 # for each metric that a job lacks, or `NULL`.
 lacking_metrics <- function(tables) {
-  if (length(tables) == 0) {
-    return(NULL)
-  }
   runs <- plain_tibble(bind_runs(tables))
   warn_fewer_matches(runs)
   job <- vctrs::vec_group_id(runs[intersect(c("source", "job"), names(runs))])

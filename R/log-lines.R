@@ -21,7 +21,7 @@ file_log <- function(file) {
 }
 
 log_grep <- function(log, regex) {
-  if (length(log) == 0) log else log[grepl(regex, log, perl = TRUE)]
+  log[grepl(regex, log, perl = TRUE)]
 }
 
 # The words of each line, which are separated by spaces and tabs.
@@ -118,14 +118,25 @@ no_result_regex <- paste(
 log_needs <- function(log, regex, what) {
   found <- log_value(log, regex)
   if (is.na(found)) {
-    log_refuses(log, killed_regex)
-    abort_file(
-      "The output from line {names(log)[1]} lacks {what}: the run failed, or the
-       file is cut short.",
-      "truncated"
+    problem <- paste0(
+      "lacks ",
+      what,
+      ": the run failed, or the file is cut short"
     )
+    abort_unfinished(log, "output", problem)
   }
   found
+}
+
+needed_number <- function(log, regex, what) {
+  log_numbers(log_needs(log, regex, what))
+}
+
+# The error for a `part` of a file, such as a table, that stops early. If the
+# log says that the job was killed, that is the better reason.
+abort_unfinished <- function(log, part, problem = "is cut short") {
+  log_refuses(log, killed_regex)
+  abort_file("The {part} from line {names(log)[1]} {problem}.", "truncated")
 }
 
 log_refuses <- function(log, regex) {
@@ -158,11 +169,12 @@ log_numbers <- function(text, line = names(text)) {
   force(line)
   odd <- which(!grepl(plain_number, text, perl = TRUE) & !is.na(text))
   if (length(odd) > 0) {
-    none <- "^(?i)(-?nan|-?inf|na|null|none|)$"
-    bad <- odd[!grepl(none, text[odd], perl = TRUE)]
-    if (length(bad) > 0) {
-      abort_line(text[[bad[1]]], line[bad[1]], "a number")
-    }
+    is_none <- grepl(
+      "^(?i)(-?nan|-?inf|na|null|none|)$",
+      text[odd],
+      perl = TRUE
+    )
+    check_lines(stats::setNames(text, line)[odd], is_none, "a number")
     text[odd] <- NA
   }
   as.double(text)
@@ -185,11 +197,11 @@ abort_line <- function(text, line, expected) {
   )
 }
 
-# Each line of `log` must have `width` of its `fields`.
-check_widths <- function(log, fields, width, expected = "a whole row") {
-  ragged <- which(lengths(fields) != width)
-  if (length(ragged) > 0) {
-    abort_line(log[[ragged[1]]], names(log)[ragged[1]], expected)
+# Refuses the first line of `log` that is not `whole`.
+check_lines <- function(log, whole, expected = "a whole row") {
+  bad <- match(FALSE, whole)
+  if (!is.na(bad)) {
+    abort_line(log[[bad]], names(log)[bad], expected)
   }
 }
 
@@ -250,10 +262,7 @@ log_table <- function(log, header) {
     split <- !whole & grepl("^\\h*\\d[\\d.]*[[A-Za-z]", log, perl = TRUE)
     whole[which(utils::head(split, -1)) + 1] <- FALSE
   }
-  cut <- which(endsWith(log, cut_mark))
-  if (length(cut) > 0) {
-    abort_line(log[[cut]], names(log)[cut], "a row")
-  }
+  check_lines(log, !endsWith(log, cut_mark))
   announce_unmeasured(names(log)[!whole])
   matrix(
     as.double(unlist(log_words(log[whole]), use.names = FALSE)),

@@ -5,13 +5,18 @@
 # * `signature` is a regex for a line that only this program prints.
 # * `start` is a regex for an output's first line, or a function that splits
 #   the file's log into outputs.
-# * `read` is given one output's log and the options.
+# * `read` is given one output's log and the options, in which `whole` is the
+#   log of the whole file.
+# * `unless` is a regex for a line that shows the file to be another program's.
+# * `job` is "output" or "file" if the runs of each are to share a job.
 log_reader <- function(
   name,
   app,
   signature,
   read,
   start = signature,
+  unless = NULL,
+  job = NULL,
   ...
 ) {
   read_file_outputs <- function(file, options) {
@@ -23,19 +28,25 @@ log_reader <- function(
         "format"
       )
     }
-    options$path <- file$path
     options$whole <- log
-    options$first <- names(outputs[[1]])[1]
-    options$nodes <- options$settings[["nodes"]] %||% NA
-    read_outputs(outputs, read, options, app)
+    # A job is named by its file, and by its line if other outputs precede it.
+    line <- vapply(outputs, \(output) paste0(":", names(output)[1]), "")
+    line[seq_along(line) == 1 | identical(job, "file")] <- ""
+    jobs <- if (!is.null(job)) paste0(as_utf8(file$path), line)
+    read_outputs(outputs, jobs, read, options, app)
   }
-  new_reader(name, has_line(signature), read_file_outputs, ...)
+  new_reader(name, has_line(signature, unless), read_file_outputs, ...)
 }
 
 # A `detect` function that looks for a line in a file's start.
-has_line <- function(signature) {
-  regex <- paste0("(?m)", signature)
-  \(file) grepl(regex, file$start_text, perl = TRUE, useBytes = TRUE)
+has_line <- function(signature, unless = NULL) {
+  function(file) {
+    has <- function(regex) {
+      regex <- paste0("(?m)", regex)
+      grepl(regex, file$start_text, perl = TRUE, useBytes = TRUE)
+    }
+    has(signature) && (is.null(unless) || !has(unless))
+  }
 }
 
 # A `start` for programs whose first line depends on how they were built. The
@@ -52,9 +63,13 @@ first_start <- function(...) {
   }
 }
 
-read_outputs <- function(outputs, read, options, app) {
-  parts <- lapply(outputs, function(log) {
-    tryCatch(read(log, options), perfshift_error = identity)
+read_outputs <- function(outputs, jobs, read, options, app) {
+  parts <- lapply(seq_along(outputs), function(i) {
+    runs <- tryCatch(read(outputs[[i]], options), perfshift_error = identity)
+    if (is.data.frame(runs) && !is.null(jobs)) {
+      runs$job <- rep(jobs[i], nrow(runs))
+    }
+    runs
   })
   failed <- vapply(parts, inherits, NA, "perfshift_error")
   if (all(failed) || (any(failed) && !identical(options$on_error, "skip"))) {
@@ -62,8 +77,8 @@ read_outputs <- function(outputs, read, options, app) {
     error$facts <- if (!is.null(app)) list(app = app)
     stop(error)
   }
-  parts[failed] <- lapply(parts[failed], unread_run, as.list(c(app = app)))
   if (any(failed)) {
+    parts[failed] <- lapply(parts[failed], unread_run, as.list(c(app = app)))
     warn(
       c(
         "Skipped {sum(failed)} of its {length(failed)} outputs.",
@@ -84,12 +99,6 @@ join_runs <- function(parts) {
   vctrs::vec_rbind(!!!unname(parts))
 }
 
-# Names one output as a job: by its file, and by its line if others precede it.
-log_job <- function(log, options) {
-  line <- names(log)[1]
-  paste0(as_utf8(options$path), if (line != options$first) paste0(":", line))
-}
-
 # The last value of `regex` between the output `log` and the one before it,
 # whose first line matches `start`.
 preamble_value <- function(log, options, regex, start) {
@@ -105,7 +114,7 @@ only_host <- function(host, nodes, ranks = NA) {
   if (alone && !host %in% "localhost") unname(host) else NA_character_
 }
 
-# Runs from columns of one length or of length 1. Missing values are left out.
+# Runs from columns that are recycled along `value`. Missing values are left out.
 # `better` is added later, from the unit and metric, unless it is given.
 new_runs <- function(
   app,
@@ -131,14 +140,7 @@ new_runs <- function(
     time_end = as.double(time_end)
   )
   kept <- which(!is.na(value))
-  for (i in seq_along(columns)) {
-    column <- as.vector(columns[[i]])
-    columns[[i]] <- if (length(column) == 1) {
-      rep(column, length(kept))
-    } else {
-      column[kept]
-    }
-  }
+  columns <- lapply(columns, \(x) rep_len(as.vector(x), length(value))[kept])
   columns$time <- utc(columns$time)
   columns$time_end <- utc(columns$time_end)
   vctrs::new_data_frame(columns, n = length(kept))

@@ -21,7 +21,17 @@ match_patterns <- function(log, patterns, options, path = "log") {
   }
   runs <- bind_runs(Filter(Negate(is.null), found[measures]))
   runs <- vctrs::vec_slice(runs, order(runs$.line))
-  check_shared_lines(runs)
+  twice <- which(vctrs::vec_duplicate_detect(runs[c(".line", "metric")]))[1]
+  if (!is.na(twice)) {
+    abort_file(
+      c(
+        "Two patterns take {.val {runs$metric[twice]}} from line
+         {runs$.line[twice]}.",
+        i = "Give each pattern a name of its own."
+      ),
+      "ambiguous"
+    )
+  }
 
   jobs <- split_jobs(runs, found[!measures])
   has_fields <- lengths(lapply(patterns, `[[`, "fields")) > 0
@@ -71,44 +81,25 @@ pattern_rows <- function(pattern, lines, options) {
     return(NULL)
   }
   text <- capture(lines[line], pattern$regex)
-  place <- \(column) list(word = "line", at = line, column = column)
+  place <- list(word = "line", at = line)
   rows <- lapply(rlang::set_names(setdiff(pattern$fields, "value")), \(name) {
-    parse_column(
-      text[[name]],
-      name,
-      place(name),
-      options,
-      "Correct the pattern."
-    )
+    hint <- "Correct the pattern."
+    parse_column(text[[name]], name, c(place, column = name), options, hint)
   })
   rows$.line <- line
   if (pattern$measures) {
     warn_wordings(lines[line], pattern)
-    values <- pattern_values(
-      text,
-      lines[line],
-      pattern,
-      place("value"),
-      options
-    )
+    place$column <- "value"
+    values <- pattern_values(text, lines[line], pattern, place, options)
     rows[names(values)] <- values
-    rows$metric <- rep_len(
-      metric_names(rows[["metric"]], pattern),
-      length(line)
-    )
+    taken <- rows[["metric"]]
+    if (is.null(taken)) {
+      rows$metric <- rep(pattern$name %|% pattern$metric, length(line))
+    } else if (!is.na(pattern$name)) {
+      rows$metric <- paste(pattern$name, taken, sep = ", ")
+    }
   }
   tibble::new_tibble(rows)
-}
-
-# `taken` is what the pattern's `{metric}` took, or `NULL`.
-metric_names <- function(taken, pattern) {
-  if (is.null(taken)) {
-    pattern$name %|% pattern$metric
-  } else if (is.na(pattern$name)) {
-    taken
-  } else {
-    paste(pattern$name, taken, sep = ", ")
-  }
 }
 
 # Adds the `rows` of a pattern without `{value}` to the runs that they describe.
@@ -142,20 +133,6 @@ warn_wordings <- function(lines, pattern) {
         i = "They share a series. Put more of the line in the pattern."
       ),
       "pooling"
-    )
-  }
-}
-
-check_shared_lines <- function(runs) {
-  twice <- vctrs::vec_duplicate_detect(runs[c(".line", "metric")])
-  if (any(twice)) {
-    abort_file(
-      c(
-        "Two patterns take {.val {runs$metric[twice][1]}} from line
-         {runs$.line[twice][1]}.",
-        i = "Give each pattern a name of its own."
-      ),
-      "ambiguous"
     )
   }
 }

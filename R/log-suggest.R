@@ -9,26 +9,18 @@ suggestion_reach <- 2000
 # doubled for cli.
 pattern_hints <- function(lines, lead) {
   found <- suggest_patterns(lines)
-  hints <- if (nrow(found) == 0) {
+  advice <- if (nrow(found) == 0) {
     example <- pattern_setting("Total time = {value} {unit}")
-    c(
-      i = paste0(
-        lead,
-        " Copy a line, and mark its number, as in ",
-        example,
-        "."
-      )
-    )
+    sprintf("Copy a line, and mark its number, as in %s.", example)
   } else {
-    c(
-      i = paste(lead, "These are the last lines with a time or a rate:"),
-      rlang::set_names(
-        sprintf("%s is read by %s", found$line, pattern_setting(found$pattern)),
-        "*"
-      )
-    )
+    "These are the last lines with a time or a rate:"
   }
-  rlang::set_names(gsub("([{}])", "\\1\\1", hints), names(hints))
+  hints <- c(
+    paste(lead, advice),
+    sprintf("%s is read by %s", found$line, pattern_setting(found$pattern))
+  )
+  bullets <- c("i", rep("*", nrow(found)))
+  rlang::set_names(gsub("([{}])", "\\1\\1", hints), bullets)
 }
 
 # Patterns as the user would type them.
@@ -57,14 +49,8 @@ suggest_patterns <- function(lines) {
   found$pattern <- line_pattern(found$before, found$after)
   found <- found[!duplicated(found$pattern, fromLast = TRUE), ]
   found <- utils::tail(found, 3 * lines_suggested)
-  reads_it <- vapply(
-    seq_len(nrow(found)),
-    function(i) {
-      regex <- compile_pattern(found$pattern[i])$regex
-      identical(capture(found$line[i], regex)$value, found$value[i])
-    },
-    NA
-  )
+  read <- \(line, pattern) capture(line, compile_pattern(pattern)$regex)$value
+  reads_it <- is_true(mapply(read, found$line, found$pattern) == found$value)
   found$line <- mark_text(found$before, found$value, found$after)
   utils::tail(found[reads_it, c("line", "pattern")], lines_suggested)
 }

@@ -6,7 +6,8 @@
 step_fields <- c("time", "run", "step", "iter", "iteration", "cycle", "epoch")
 
 # `take` is "each", "first", "last" or "sum". With the last two, the column
-# `matches` counts the lines behind each value.
+# `matches` counts the lines behind each value. The column `take` marks a sum,
+# which a comparison doubts if those counts differ between the phases.
 take_matches <- function(runs, take) {
   if (take == "each") {
     return(runs)
@@ -29,6 +30,7 @@ take_matches <- function(runs, take) {
     }
     taken$value <- group_sum(convert_values(runs$value, units$factor), group, n)
     taken$unit <- units$unit
+    taken$take <- "sum"
   }
   if (take != "first") {
     taken$matches <- replace(tabulate(group, n), is.na(taken$value), NA)

@@ -63,13 +63,11 @@ value_began_regex <- paste0(
 check_whole_values <- function(text, lines, pattern, place) {
   partial <- grepl(value_goes_on_regex, text$value_rest, perl = TRUE)
   if (grepl("(^|\\*)\\s*\\{value\\}", pattern$template)) {
-    before <- substr(lines, 1, value_span(lines, pattern$regex)$start - 1)
+    found <- regexpr(pattern$regex, lines, perl = TRUE)
+    before <- substr(lines, 1, attr(found, "capture.start")[, "value"] - 1)
+    unit <- sprintf("^ ?(?:%s)\\b", duration_unit_regex)
     is_time <- nzchar(text$value_duration) |
-      grepl(
-        sprintf("^ ?(?:%s)\\b", duration_unit_regex),
-        text$value_rest,
-        perl = TRUE
-      )
+      grepl(unit, text$value_rest, perl = TRUE)
     began <- grepl(value_began_regex, before, perl = TRUE)
     partial <- partial | (is_time & began)
   }
@@ -86,14 +84,4 @@ check_whole_values <- function(text, lines, pattern, place) {
       "cell"
     )
   }
-}
-
-# The `start` and `end` of the value in each of the `lines` that match `regex`.
-value_span <- function(lines, regex) {
-  found <- regexpr(regex, lines, perl = TRUE)
-  start <- attr(found, "capture.start")[, "value"]
-  list(
-    start = start,
-    end = start + attr(found, "capture.length")[, "value"] - 1
-  )
 }

@@ -52,8 +52,20 @@ review_round <- function(task, round) {
     inform(paste("Round {round}", of, "{task$rounds}."), "progress")
     return(FALSE)
   }
-  announce_round(round, task$rounds, comparison)
-  is_answered(comparison)
+  # The largest change is shown, among those that are open if there are any.
+  settled <- is_settled(comparison)
+  shown <- comparison[order(settled, -abs(comparison$estimate))[1], ]
+  interval <- format_interval(shown$conf.low, shown$conf.high)
+  inform(
+    paste0(
+      "Round {round} of at most {task$rounds}: {series_labels(key_of(shown))},
+       {shown$phase} {format_percent(shown$estimate)}",
+      if (nzchar(interval)) " ({interval})",
+      if (length(settled) > 1) "; {sum(!settled)} of {length(settled)} open"
+    ),
+    "progress"
+  )
+  all(settled)
 }
 
 # Returns whether to go on. `round` is `NA` in a warm-up.

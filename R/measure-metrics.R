@@ -17,8 +17,28 @@ run_result <- function(run, log, patterns, set) {
   state <- if (is.na(run$exit_code)) "TIMEOUT" else "FAILED"
   if (is.null(problem)) {
     state <- "COMPLETED"
-    metrics <- vctrs::vec_rbind(metrics, own, resource_metrics(run$resources))
-    warn_of_stages(run$stages)
+    resources <- if (!is.null(run$resources)) {
+      tibble(
+        metric = paste0(resource_prefix, names(resource_units)),
+        value = round(run$resources, 6),
+        unit = unname(resource_units),
+        better = "lower"
+      )
+    }
+    metrics <- vctrs::vec_rbind(metrics, own, resources)
+  }
+  # In `grep x log | wc -l`, an exit code of 1 is no failure. In `./app | tee
+  # log` it is, and only the user can tell the two apart.
+  if (is.null(problem) && length(run$stages) > 0) {
+    warn(
+      c(
+        "A program within a command exited with {run$stages[1]}, but the command
+         as a whole succeeded, so the run counts.",
+        i = "If that is a failure, start the command with
+             {.code set -eo pipefail;}."
+      ),
+      "command"
+    )
   }
   hidden <- if (identical(run$exit_code, 0L)) fatal_stage(run$stages)
   list(
@@ -41,33 +61,6 @@ exit_problem <- function(run) {
       "One of its programs %s (exit code %d).",
       if (stage > 128) "was killed by a signal" else "could not be started",
       stage
-    )
-  }
-}
-
-# In `grep x log | wc -l`, an exit code of 1 is no failure. In `./app | tee log`
-# it is, and only the user can tell the two apart.
-warn_of_stages <- function(stages) {
-  if (length(stages) > 0) {
-    warn(
-      c(
-        "A program within a command exited with {stages[1]}, but the command as
-         a whole succeeded, so the run counts.",
-        i = "If that is a failure, start the command with
-             {.code set -eo pipefail;}."
-      ),
-      "command"
-    )
-  }
-}
-
-resource_metrics <- function(values) {
-  if (!is.null(values)) {
-    tibble(
-      metric = paste0(resource_prefix, names(resource_units)),
-      value = round(values, 6),
-      unit = unname(resource_units),
-      better = "lower"
     )
   }
 }

@@ -14,11 +14,16 @@ time_command <- function(
 ) {
   notes <- tempfile()
   on.exit(unlink(notes))
+  set_up <- system.file("measure", "run.sh", package = "perfshift")
+  script <- paste0(". ", shQuote(set_up), "\n", command)
+  pipes <- if (grepl("[^|][|][^|]", command, useBytes = TRUE)) "pipes" else ""
   arguments <- c(
     # Linux counts R's memory in the peak of any process that R forks. setsid
     # forks once more, from a small process.
     if (resources && Sys.info()[["sysname"]] == "Linux") "setsid",
-    shell_arguments(command, caller$restore, notes)
+    # With a socket for its input, bash would take itself for a remote login and
+    # read ~/.bashrc, unless it is told not to.
+    c("bash", "--norc", "-c", script, "bash", caller$restore, notes, pipes)
   )
   measured <- run_supervised(
     unlist(lapply(arguments, \(text) c(charToRaw(text), as.raw(0)))),
@@ -38,29 +43,14 @@ time_command <- function(
       call = NULL
     )
   }
+  codes <- if (file.exists(notes)) scan(notes, integer(), quiet = TRUE)
   list(
     time = utc(measured[1]),
     seconds = measured[2],
     exit_code = if (measured[3] < 0) NA_integer_ else as.integer(measured[3]),
-    stages = noted_exit_codes(notes),
+    stages = setdiff(as.integer(codes), c(0L, broken_pipe)),
     resources = if (resources) measured[-(1:3)]
   )
-}
-
-# With a socket for its input, bash would take itself for a remote login and
-# read ~/.bashrc, unless it is told not to.
-shell_arguments <- function(command, restore, notes) {
-  set_up <- system.file("measure", "run.sh", package = "perfshift")
-  lone_bar <- grepl("[^|][|][^|]", command, useBytes = TRUE)
-  pipes <- if (lone_bar) "pipes" else ""
-  script <- paste0(". ", shQuote(set_up), "\n", command)
-  c("bash", "--norc", "-c", script, "bash", restore, notes, pipes)
-}
-
-noted_exit_codes <- function(notes) {
-  text <- if (file.exists(notes)) readLines(notes) else character()
-  codes <- strtoi(unlist(regmatches(text, gregexpr("[0-9]+", text))))
-  setdiff(codes, c(0L, broken_pipe))
 }
 
 # In `./app | head -1`, SIGPIPE ends the app, as the user intends.

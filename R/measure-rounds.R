@@ -57,19 +57,3 @@ is_settled <- function(comparison) {
 is_answered <- function(comparison) {
   nrow(comparison) > 0 && all(is_settled(comparison))
 }
-
-# Shows the largest change, among those that are still open if there are any.
-announce_round <- function(round, rounds, comparison) {
-  settled <- is_settled(comparison)
-  shown <- comparison[order(settled, -abs(comparison$estimate))[1], ]
-  interval <- format_interval(shown$conf.low, shown$conf.high)
-  inform(
-    paste0(
-      "Round {round} of at most {rounds}: {series_labels(key_of(shown))},
-       {shown$phase} {format_percent(shown$estimate)}",
-      if (nzchar(interval)) " ({interval})",
-      if (length(settled) > 1) "; {sum(!settled)} of {length(settled)} open"
-    ),
-    "progress"
-  )
-}

@@ -50,13 +50,8 @@ open_store <- function(path, call = caller_env()) {
     }
     mend_store(path)
   }
-  text <- if (is_true(file.size(path) > 0)) {
-    path
-  } else {
-    I(paste0(stored_header, "\n"))
-  }
   readr::read_csv(
-    text,
+    if (is_true(file.size(path) > 0)) path else I(paste0(stored_header, "\n")),
     col_types = list(.default = "c"),
     progress = FALSE,
     lazy = FALSE
@@ -134,7 +129,12 @@ stored_text <- function(text) {
 append_text <- function(path, text) {
   bytes <- charToRaw(enc2utf8(text))
   size <- max(0, file.size(path), na.rm = TRUE)
-  suspendInterrupts(try(suppressWarnings(append_bytes(path, bytes)), TRUE))
+  append <- function() {
+    connection <- file(path, "ab", raw = TRUE)
+    on.exit(close(connection))
+    writeBin(bytes, connection)
+  }
+  suspendInterrupts(try(suppressWarnings(append()), TRUE))
   written <- max(0, file.size(path), na.rm = TRUE) - size
   if (written < length(bytes)) {
     if (written > 0) {
@@ -149,10 +149,4 @@ append_text <- function(path, text) {
       call = NULL
     )
   }
-}
-
-append_bytes <- function(path, bytes) {
-  connection <- file(path, "ab", raw = TRUE)
-  on.exit(close(connection))
-  writeBin(bytes, connection)
 }

@@ -34,9 +34,14 @@ ranks_config <- function(ranks, nodes = NA) {
     phrase("ranks: %s", ranks)
 }
 
+# The nodes that `set` or `from_path` gives the file, or `NA`.
+given_nodes <- function(options) {
+  as.double(options$settings[["nodes"]] %||% NA)
+}
+
 # For a program that does not print its nodes, which the user may have given.
 total_ranks_config <- function(ranks, options) {
-  nodes <- rep_len(options$nodes, length(ranks))
+  nodes <- rep_len(given_nodes(options), length(ranks))
   ranks_config(ranks, replace(nodes, which(ranks %% nodes != 0), NA))
 }
 
@@ -68,21 +73,12 @@ flags_config <- function(flags, idle = "$") {
   }
 }
 
-announce_unsized <- function(app, options) {
-  announce_unprinted(app, "its count of ranks", options)
-}
-
 # Someone who gives `set` or `from_path` has presumably seen to it already.
 announce_unprinted <- function(app, what, options) {
   if (length(options$settings) == 0) {
     inform(
-      paste0(
-        app,
-        " does not print ",
-        what,
-        ". If that varies, take it from the paths with
-         {.code {in_terms('from_path', '--from-path')}}."
-      ),
+      "{app} does not print {what}. If that varies, take it from the paths with
+       {.code {in_terms('from_path', '--from-path')}}.",
       "config"
     )
   }

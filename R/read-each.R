@@ -69,16 +69,12 @@ outcome_tables <- function(outcomes, sources, noun, known, call) {
   tables <- lapply(outcomes, \(outcome) outcome$value$runs)
   errors <- lapply(outcomes, `[[`, "error")
   unread <- which(lengths(errors) > 0)
-  if (length(unread) == length(sources) && length(sources) == 1) {
-    if (!is.null(errors[[1]]$harmless)) {
-      abort_source(errors[[1]], sources, noun, several = FALSE, call)
-    }
+  if (length(sources) == 1 && !is.null(errors[[1]]$harmless)) {
+    abort_source(errors[[1]], sources, call = call)
   }
   tables[unread] <- lapply(unread, function(i) {
-    unread_run(
-      errors[[i]],
-      utils::modifyList(known(i), list(source = sources[i]))
-    )
+    labels <- utils::modifyList(known(i), list(source = sources[i]))
+    unread_run(errors[[i]], labels)
   })
   announce_unread(errors[unread], sources[unread], length(sources), noun, call)
   tables

@@ -96,8 +96,18 @@ read_file <- function(file, phase, choice, plan) {
   )
 
   check_path_columns(runs, file$path, plan$from_path)
+  if (!is.na(phase) && !all(runs[["phase"]] %in% c(phase, NA))) {
+    abort_file(
+      c(
+        "It is named as phase {.val {phase}}, but has its own phases
+         {.val {first_few(runs$phase)}}.",
+        i = "Give the path without a name, or set the column aside with
+             {setting('columns', c(phase = NA))}."
+      ),
+      "phase"
+    )
+  }
   if (!is.na(phase)) {
-    check_own_phases(runs, phase)
     settings$phase <- phase
   }
   if (is.null(runs[["source"]])) {
@@ -116,18 +126,4 @@ read_file <- function(file, phase, choice, plan) {
     reader = reader$name,
     verbatim = reader$verbatim
   )
-}
-
-check_own_phases <- function(runs, phase) {
-  if (!all(runs[["phase"]] %in% c(phase, NA))) {
-    abort_file(
-      c(
-        "It is named as phase {.val {phase}}, but has its own phases
-         {.val {first_few(runs$phase)}}.",
-        i = "Give the path without a name, or set the column aside with
-             {setting('columns', c(phase = NA))}."
-      ),
-      "phase"
-    )
-  }
 }

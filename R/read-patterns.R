@@ -28,7 +28,18 @@
 #' names the metric. In R, `'wall time (s)=CP2K 1 1.0 * * * {value}'` is written
 #' `c("wall time (s)" = "CP2K 1 1.0 * * * {value}")`.
 #'
-#' `r recipe_table()`
+#' | Program | Flags |
+#' |---|---|
+#' | VASP | `--pattern 'Elapsed time (sec): {value}'` |
+#' | CP2K | `--pattern 'wall time (s)=CP2K 1 1.0 * * * {value}'` |
+#' | Quantum ESPRESSO | `--pattern 'wall time=PWSCF : * CPU {value} WALL'` |
+#' | OpenFOAM | `--pattern 'ClockTime = {value} s'` `--pattern 'End'` `--take last` |
+#' | WRF | `--pattern 'step time (s)=Timing for main* on domain 1: {value} elapsed'` `--pattern 'SUCCESS COMPLETE WRF'` `--take sum` |
+#' | CASTEP | `--pattern 'Total time = {value} s'` |
+#' | GNU time | `--pattern '{value}elapsed'` |
+#' | GNU time -v | `--pattern 'wall time=Elapsed (wall clock) time * {value}'` |
+#' | perf stat | `--pattern '{value} seconds time elapsed'` |
+#' | ib_write_bw | `--pattern '{size} * * {value} *'` `--pattern 'BW average[{unit}]'` |
 #'
 #' * **CP2K:** this takes the last column of the timing table, the total time of
 #'   the slowest rank.
@@ -128,53 +139,6 @@
 #' )
 #' @name patterns
 NULL
-
-# The arguments of read_runs() for each program in ?patterns. The tests read a
-# log of each with them.
-pattern_recipes <- list(
-  VASP = list(patterns = "Elapsed time (sec): {value}"),
-  CP2K = list(patterns = c(`wall time (s)` = "CP2K 1 1.0 * * * {value}")),
-  `Quantum ESPRESSO` = list(
-    patterns = c(`wall time` = "PWSCF : * CPU {value} WALL")
-  ),
-  OpenFOAM = list(patterns = c("ClockTime = {value} s", "End"), take = "last"),
-  WRF = list(
-    patterns = c(
-      `step time (s)` = "Timing for main* on domain 1: {value} elapsed",
-      "SUCCESS COMPLETE WRF"
-    ),
-    take = "sum"
-  ),
-  CASTEP = list(patterns = "Total time = {value} s"),
-  `GNU time` = list(patterns = "{value}elapsed"),
-  `GNU time -v` = list(
-    patterns = c(`wall time` = "Elapsed (wall clock) time * {value}")
-  ),
-  `perf stat` = list(
-    patterns = "{value} seconds time elapsed"
-  ),
-  ib_write_bw = list(
-    patterns = c("{size} * * {value} *", "BW average[{unit}]")
-  )
-)
-
-recipe_table <- function() {
-  flags <- vapply(
-    pattern_recipes,
-    function(recipe) {
-      name <- rlang::names2(recipe$patterns)
-      patterns <- paste0(name, ifelse(nzchar(name), "=", ""), recipe$patterns)
-      flags <- c(
-        sprintf("--pattern '%s'", patterns),
-        sprintf("--take %s", recipe$take)
-      )
-      paste0("`", flags, "`", collapse = " ")
-    },
-    ""
-  )
-  rows <- sprintf("| %s | %s |", names(flags), flags)
-  paste(c("| Program | Flags |", "|---|---|", rows), collapse = "\n")
-}
 
 # Shows the first line of `log` that each pattern matches, so that the user can
 # check it. Returns the patterns that match no line.

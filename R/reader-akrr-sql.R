@@ -1,7 +1,7 @@
 # The queries of AKRR's database.
 
 # A function that selects `columns` where all `conditions` hold. Each condition
-# is named by its SQL, whose one ? stands for all its values.
+# is named by its SQL, whose %s stands for all its values.
 akrr_select <- function(con, call) {
   ask <- function(expr) {
     rlang::try_fetch(expr, error = function(error) {
@@ -17,28 +17,16 @@ akrr_select <- function(con, call) {
   if (!isTRUE(ask(DBI::dbIsValid(con)))) {
     abort("The connection is closed.", "database", call = call)
   }
-  if (
-    !isTRUE(tryCatch(DBI::dbExistsTable(con, table), error = \(error) FALSE))
-  ) {
+  is_there <- tryCatch(DBI::dbExistsTable(con, table), error = \(error) FALSE)
+  if (!isTRUE(is_there)) {
     table <- paste0("mod_akrr.", table)
   }
   function(columns, conditions = list()) {
     conditions <- conditions[lengths(conditions) > 0]
-    where <- Map(
-      function(sql, values) {
-        sub("?", toString(rep("?", length(values))), sql, fixed = TRUE)
-      },
-      names(conditions),
-      conditions
-    )
-    sql <- paste(
-      "SELECT",
-      columns,
-      "FROM",
-      table,
-      "WHERE",
-      paste(c("TRUE", where), collapse = " AND ")
-    )
+    marks <- lapply(lengths(conditions), \(n) toString(rep("?", n)))
+    where <- Map(sprintf, names(conditions), marks)
+    where <- paste(c("TRUE", where), collapse = " AND ")
+    sql <- sprintf("SELECT %s FROM %s WHERE %s", columns, table, where)
     params <- if (length(conditions) > 0) {
       as.list(unlist(conditions, use.names = FALSE))
     }
@@ -52,10 +40,15 @@ akrr_instances <- function(select, resource, app, from, to, tz, call) {
     "CAST(instance_id AS CHAR) AS id, CAST(collected AS CHAR) AS collected,
      resource, reporter, reporternickname, nnodes, status + 0 AS status",
     list(
-      `resource IN (?)` = akrr_choice(resource, known$resource, identity, call),
-      `reporter IN (?)` = akrr_choice(app, known$reporter, usual_app, call),
-      `collected >= ?` = akrr_bound(from, tz, "00:00:00", call),
-      `collected <= ?` = akrr_bound(to, tz, "23:59:59", call)
+      `resource IN (%s)` = akrr_choice(
+        resource,
+        known$resource,
+        identity,
+        call
+      ),
+      `reporter IN (%s)` = akrr_choice(app, known$reporter, usual_app, call),
+      `collected >= %s` = akrr_bound(from, tz, "00:00:00", call),
+      `collected <= %s` = akrr_bound(to, tz, "23:59:59", call)
     )
   )
   if (nrow(rows) == 0) {
@@ -68,17 +61,14 @@ akrr_instances <- function(select, resource, app, from, to, tz, call) {
   place <- list(word = "instance", at = rows$id, column = "collected")
   named <- as.integer(capture(rows$reporternickname, "\\.(?<n>\\d{1,7})$")$n)
   nodes <- as.integer(rows$nnodes)
+  collected <- sub("^0000.*", "", rows$collected)
   tibble(
     id = rows$id,
     source = paste("AKRR instance", rows$id),
     system = rows$resource,
     app = usual_app(rows$reporter),
     nodes = ifelse(is_true(nodes > 0), nodes, named),
-    time = parse_times(
-      sub("^0000.*", "", rows$collected),
-      place,
-      list(tz = tz)
-    ),
+    time = parse_times(collected, place, list(tz = tz)),
     status = as.integer(rows$status)
   )
 }
@@ -126,7 +116,7 @@ akrr_bodies <- function(select, ids, size = 500) {
     if (!ids[i] %in% chunk$id) {
       chunk <<- select(
         "CAST(instance_id AS CHAR) AS id, body",
-        list(`instance_id IN (?)` = ids[i:min(i + size - 1, length(ids))])
+        list(`instance_id IN (%s)` = ids[i:min(i + size - 1, length(ids))])
       )
     }
     body <- chunk$body[[match(ids[i], chunk$id)]]

@@ -5,12 +5,10 @@ reader_akrr <- function() {
     read = function(file, options) {
       xml <- parse_xml(file$text)
       runs <- akrr_runs(xml)
-      own_name <- xml2::xml_find_first(xml, "//benchmark/ID", ns = character())
+      own_name <- first_text(xml, "//benchmark/ID")
       folder <- capture(as_utf8(normalizePath(file$path, "/")), akrr_layout)
       runs$system <- runs$system %|% folder$system
-      runs$app <- usual_app(
-        runs$app %|% folder$app %|% trim(xml2::xml_text(own_name))
-      )
+      runs$app <- usual_app(runs$app %|% folder$app %|% own_name)
       if (anyNA(runs$time) && !is.na(folder$day)) {
         text <- paste(folder$day, chartr(".", ":", folder$clock))
         runs$time <- log_time(text, options)
@@ -59,27 +57,25 @@ parse_xml <- function(text) {
   )
 }
 
+# The text of the first node at `path` within each of `nodes`, or `NA`.
+first_text <- function(nodes, path) {
+  trim(xml2::xml_text(xml2::xml_find_first(nodes, path, ns = character())))
+}
+
 # The `id`, `value` and `unit` of each "parameter" or each "statistic".
 akrr_entries <- function(xml, element) {
   path <- sprintf("//benchmark/%1$ss/%1$s[ID and value]", element)
   nodes <- xml2::xml_find_all(xml, path, ns = character())
-  child <- function(name) {
-    trim(xml2::xml_text(xml2::xml_find_first(nodes, name, ns = character())))
-  }
   list(
-    id = child("ID"),
-    value = child("value"),
-    unit = unless_usual(child("units"), "")
+    id = first_text(nodes, "ID"),
+    value = first_text(nodes, "value"),
+    unit = unless_usual(first_text(nodes, "units"), "")
   )
 }
 
 akrr_runs <- function(xml) {
-  completed <- xml2::xml_find_all(
-    xml,
-    "//exitStatus/completed",
-    ns = character()
-  )
-  completed <- trim(xml2::xml_text(completed))
+  ends <- xml2::xml_find_all(xml, "//exitStatus/completed", ns = character())
+  completed <- trim(xml2::xml_text(ends))
   if (xml2::xml_name(xml) == "xdtas" || any(lower_ascii(completed) != "true")) {
     abort_file("AKRR marked the run as failed.", "failed")
   }
@@ -91,11 +87,8 @@ akrr_runs <- function(xml) {
   }
   statistics <- akrr_entries(xml, "statistic")
   flag <- is.na(statistics$unit) & statistics$value %in% c("0", "1")
-  statistics <- lapply(
-    statistics,
-    `[`,
-    !flag & !grepl(akrr_housekeeping, statistics$id)
-  )
+  measured <- !flag & !grepl(akrr_housekeeping, statistics$id)
+  statistics <- lapply(statistics, `[`, measured)
   value <- akrr_numbers(statistics$value, statistics$id)
   if (all(is.na(value))) {
     abort_file("It holds no statistic.", "empty")
@@ -118,17 +111,9 @@ akrr_runs <- function(xml) {
     system = parameter("resource"),
     nodes = akrr_numbers(parameter("App:NNodes", "nnodes"), "NNodes") %|%
       unless_usual(as.double(length(hosts)), 0),
-    time = if (is.na(start)) {
-      utc(NA)
-    } else {
-      argument_times(start, "UTC", "Start Time")
-    },
+    time = if (is.na(start)) NA else argument_times(start, "UTC", "Start Time"),
     version = parameter("App:Version"),
-    input = if (any(inputs)) {
-      toString(sort(input, method = "radix"))
-    } else {
-      NA_character_
-    },
+    input = unless_usual(toString(sort(input, method = "radix")), ""),
     host = only_host(hosts[1], length(hosts)),
     time_end = log_end_time(
       parameter("RunEnv:Appkernel End Time", "RunEnv:Script End Time"),

@@ -42,9 +42,7 @@ read_enzo_output <- function(log, options) {
   # "Successful run" goes to standard error, which may have been kept apart.
   log_needs(log, "^(Successful run, exiting|StopTime += )", "its last line")
   last <- log_needs(log, "^(Time += .*Wallclock.*)", "its wall time")
-  number <- function(log, name) {
-    log_numbers(log_needs(log, paste(name, "+= +(\\S+)"), name))
-  }
+  number <- \(log, name) needed_number(log, paste(name, "+= +(\\S+)"), name)
   # A restart goes on counting where the earlier run stopped.
   first <- log_values(log, "^TopGrid dt .* cycle = (\\d+)")[1]
   first <- log_numbers(first) %|% 0
@@ -53,21 +51,12 @@ read_enzo_output <- function(log, options) {
     "Wall Clock Time",
     number(last, "Wallclock"),
     "Second",
-    config = enzo_config(
-      number(log[1], "NumberOfProcessors"),
-      number(last, "CycleNumber") - first,
-      options,
+    config = join_config(
+      total_ranks_config(number(log[1], "NumberOfProcessors"), options),
+      phrase("%s cycles", number(last, "CycleNumber") - first),
       if (first > 0) phrase("from cycle %s", first)
     ),
     input = basename(log_value(log, "read in parameter file (.+)\\.$"))
-  )
-}
-
-enzo_config <- function(ranks, cycles, options, ...) {
-  join_config(
-    total_ranks_config(ranks, options),
-    phrase("%s cycles", cycles),
-    ...
   )
 }
 
@@ -89,7 +78,7 @@ enzo_timers <- c(
 # Sums each timer's mean over the cycles. The log has no end mark, so their
 # count is in `config`: a run that stopped early is in a series of its own.
 read_enzo_timers <- function(log, options) {
-  ranks <- log_numbers(log_needs(log[1], "MPI processes: (\\S+)", "its ranks"))
+  ranks <- needed_number(log[1], "MPI processes: (\\S+)", "its ranks")
   log <- log[cumsum(grepl("^MPI_Init", log)) == 0]
   cycle <- cumsum(grepl("^Cycle_Number \\d+$", log))
   timed <- cycle > 0 & grepl("^(?!Cycle_Number \\d+$|#).", log, perl = TRUE)
@@ -106,19 +95,13 @@ read_enzo_timers <- function(log, options) {
   timed[timed] <- within
   rows <- rows[within]
   timers <- timers[within, ]
-  if (anyNA(timers$name)) {
-    bad <- which(is.na(timers$name))[1]
-    abort_line(rows[[bad]], names(rows)[bad], "a timer")
-  }
+  check_lines(rows, !is.na(timers$name), "a timer")
   cycles <- max(cycle)
   # Once a timer has started, every cycle prints it.
   seen <- table(timers$name)
   started <- tapply(cycle[timed], timers$name, min)
   if (!"Total" %in% names(seen) || any(seen != cycles - started + 1)) {
-    abort_file(
-      "The timers from line {names(log)[1]} are cut short.",
-      "truncated"
-    )
+    abort_unfinished(log, "timers", "are cut short")
   }
   sums <- rowsum(
     log_numbers(timers$mean, names(rows)),
@@ -132,6 +115,9 @@ read_enzo_timers <- function(log, options) {
     enzo_timers[name] %|% paste(name, "Time"),
     sprintf("All Grid Level %02d Calculation Time", depth)
   )
-  config <- enzo_config(ranks, cycles, options)
+  config <- join_config(
+    total_ranks_config(ranks, options),
+    phrase("%s cycles", cycles)
+  )
   new_runs("ENZO", metric, positive_or_na(c(sums)), "Second", config = config)
 }

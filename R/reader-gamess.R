@@ -17,17 +17,9 @@ read_gamess <- function(log, options) {
   # A step's time is on the next line. Optimisations repeat their steps.
   step_time <- function(regex) {
     steps <- after(regex)
-    times <- vapply(
-      seq_along(steps),
-      function(i) {
-        log_numbers(log_needs(
-          steps[i],
-          "STEP CPU TIME *= *(\\S+) TOTAL",
-          "a step's time"
-        ))
-      },
-      0
-    )
+    cpu <- "STEP CPU TIME *= *(\\S+) TOTAL"
+    time <- \(i) needed_number(steps[i], cpu, "a step's time")
+    times <- vapply(seq_along(steps), time, 0)
     if (length(times) > 0) sum(times) else NA
   }
   # Earlier totals are those of unfinished work.

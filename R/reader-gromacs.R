@@ -31,10 +31,9 @@ read_gromacs <- function(log, options) {
   part <- log[seq_along(log) > max(0, grep(gromacs_restart, log))]
   check_gromacs_end(part)
   speeds <- log_needs(part, "^Performance: +(.*)", "its performance")
-  units <- log_words(log_needs(part, "^ +(\\(.*hour/ns\\).*)", "its units"))[[
-    1
-  ]]
-  check_widths(speeds, log_words(speeds), length(units))
+  units <- log_needs(part, "^ +(\\(.*hour/ns\\).*)", "its units")
+  units <- log_words(units)[[1]]
+  check_lines(speeds, lengths(log_words(speeds)) == length(units))
   speed <- log_words(speeds)[[1]][match("(ns/day)", units)]
   wall <- log_needs(part, "^ +Time: +\\S+ +(\\S+) +\\S+$", "its wall time")
   # -maxh and a checkpoint make the count of steps vary. The speed still holds.
@@ -55,12 +54,7 @@ read_gromacs <- function(log, options) {
       if (partial) NA else log_numbers(wall)
     )),
     c("ns/day", "Second"),
-    config = gromacs_config(
-      log,
-      part,
-      nodes %|% as.double(options$nodes),
-      partial
-    ),
+    config = gromacs_config(log, part, nodes %|% given_nodes(options), partial),
     nodes = nodes,
     time = log_time(log_value(part, "^Started mdrun on \\w+ 0 (.*)"), options),
     version = log_value(
@@ -118,13 +112,11 @@ gromacs_config <- function(log, part, nodes, partial) {
   # The wall time counts from the step of -resetstep. -resethway is half way.
   reset <- log_number(part, "(\\d+): resetting all time and cycle counters")
   usual_reset <- partial || is.na(steps) || is_true(reset == steps %/% 2)
+  asked <- function(format, regex) phrase(format, log_number(part, regex))
   join_config(
     ranks_config(log_number(part, gromacs_ranks), nodes),
     threads_config(log_number(part, "^Using (\\d+) OpenMP thread")),
-    phrase(
-      "GPUs: %s",
-      log_number(part, "(\\d+) GPUs? (?:\\w+-)?selected for this run")
-    ),
+    asked("GPUs: %s", "(\\d+) GPUs? (?:\\w+-)?selected for this run"),
     # The terminal shows the system's name, and not its atoms.
     phrase("%s atoms", log_number(log, "^There are: (\\d+) Atoms")) %|%
       log_value(log, "^starting mdrun '(.+)'"),
@@ -134,16 +126,8 @@ gromacs_config <- function(log, part, nodes, partial) {
       1000 * log_number(log, "^ +(?:dt|delta.t) += (\\S+)")
     ),
     log_value(log, "^Precision: +(double)"),
-    phrase(
-      "exchange every %s steps",
-      log_number(part, "^Replica exchange interval: (\\d+)")
-    ),
-    if (!is.na(reset)) {
-      if (usual_reset) {
-        "timers reset"
-      } else {
-        phrase("timers reset at step %s", reset)
-      }
-    }
+    asked("exchange every %s steps", "^Replica exchange interval: (\\d+)"),
+    if (!is.na(reset) && usual_reset) "timers reset",
+    if (!usual_reset) phrase("timers reset at step %s", reset)
   )
 }

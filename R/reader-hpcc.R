@@ -2,15 +2,8 @@ reader_hpcc <- function() {
   log_reader("hpcc", "HPCC", hpcc_start, read_hpcc)
 }
 
+# HPCC runs HPL and STREAM, so their readers leave a file with this line alone.
 hpcc_start <- "^This is the DARPA/DOE HPC Challenge Benchmark"
-
-# HPCC runs HPL and STREAM, and its output holds theirs.
-outside_hpcc <- function(reader) {
-  detect <- reader$detect
-  is_hpcc <- has_line(hpcc_start)
-  reader$detect <- \(file) detect(file) && !is_hpcc(file)
-  reader
-}
 
 # The key in HPCC's summary, the factor to the study's unit, and its name.
 hpcc_metrics <- function() {
@@ -65,7 +58,7 @@ read_hpcc <- function(log, options) {
   log_refuses(log, "^Success=0")
   summary <- c(log[1], log_grep(log, "^\\w+="))
   needed <- function(key) {
-    log_numbers(log_needs(summary, paste0("^", key, "=(.*)"), key))
+    needed_number(summary, paste0("^", key, "=(.*)"), key)
   }
   number <- function(key) log_number(summary, paste0("^", key, "=(.*)"))
   value <- c(
@@ -89,7 +82,11 @@ read_hpcc <- function(log, options) {
     ),
     time = utc(log_numbers(clock[1])),
     version = log_value(log[1], "version (\\S+)"),
-    host = only_host(log_value(log, "^Hostname: '(.+)'"), options$nodes, ranks),
+    host = only_host(
+      log_value(log, "^Hostname: '(.+)'"),
+      given_nodes(options),
+      ranks
+    ),
     time_end = utc(log_numbers(last_value(clock[-1])))
   )
 }

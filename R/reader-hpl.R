@@ -1,14 +1,16 @@
 # Netlib's HPL, and the vendors' builds of it: see testing/ptest/HPL_pdtest.c.
 reader_hpl <- function() {
   banner <- "^HPLinpack \\d"
-  outside_hpcc(log_reader(
+  log_reader(
     "hpl",
     "HPL",
     # Intel's build may print nothing but its progress until it is done.
     paste0(banner, "|^T/V +N +NB +P +Q |^\\S+ *: Column=\\d+ Fraction="),
     read_hpl,
-    first_start(banner)
-  ))
+    first_start(banner),
+    unless = hpcc_start,
+    job = "output"
+  )
 }
 
 read_hpl <- function(log, options) {
@@ -22,12 +24,13 @@ read_hpl <- function(log, options) {
   log_needs(log, "^(Finished +\\d+ tests|End of Tests)", "its last lines")
   # NVIDIA's build adds the speed per GPU, in brackets.
   words <- log_words(sub(" *\\(.*\\)$", "", lines))
-  check_widths(lines, words, 7)
+  check_lines(lines, lengths(words) == 7)
   column <- function(at) log_numbers(vapply(words, `[`, "", at), names(lines))
   ranks <- column(4) * column(5)
 
   starts <- log_values(log, "^HPL_pdgesv\\(\\) start time (.*)")
   ends <- log_values(log, "^HPL_pdgesv\\(\\) end time +(.*)")
+  host <- log_value(log, "^([^ :]+) *: Column=")
   config <- join_config(
     total_ranks_config(ranks, options),
     phrase("N = %s", column(2)),
@@ -41,15 +44,10 @@ read_hpl <- function(log, options) {
     each("Floating-Point Performance", "Run Time"),
     positive_or_na(c(column(7), column(6))),
     each("GFLOP/s", "Second"),
-    config = rep(config, 2),
-    time = rep(log_time(values_below(starts, lines), options), 2),
-    job = log_job(log, options),
+    config = config,
+    time = log_time(values_below(starts, lines), options),
     version = log_value(log, "^HPLinpack (\\S+)"),
-    host = only_host(
-      log_value(log, "^([^ :]+) *: Column="),
-      options$nodes,
-      max(ranks)
-    ),
-    time_end = rep(log_end_time(values_below(ends, lines), options), 2)
+    host = only_host(host, given_nodes(options), max(ranks)),
+    time_end = log_end_time(values_below(ends, lines), options)
   )
 }

@@ -7,13 +7,11 @@ reader_hyperfine <- function() {
       "\\A(?s)(?=.*?\"results\" *: *\\[)(?=.*?\"command\" *:)",
       ".*?\"(mean|times)\" *:"
     ),
-    read_hyperfine,
+    function(log, options) {
+      join_runs(lapply(parse_document(log)[["results"]], hyperfine_runs))
+    },
     json_documents("\"command\" *:")
   )
-}
-
-read_hyperfine <- function(log, options) {
-  join_runs(lapply(parse_document(log)[["results"]], hyperfine_runs))
 }
 
 hyperfine_runs <- function(result) {

@@ -3,7 +3,8 @@ reader_imb <- function() {
     "imb",
     "IMB",
     "^#\\h+Intel ?\\(R\\) MPI Benchmark",
-    read_imb
+    read_imb,
+    job = "output"
   )
 }
 
@@ -19,7 +20,6 @@ read_imb <- function(log, options) {
   common <- list(
     time = log_time(log_value(log, "^# Date *: (.*)"), options),
     version = version,
-    job = log_job(log, options),
     # Before the 2017 release, its megabyte was 2^20 bytes.
     megabyte = if (grepl("^20\\d\\d", version)) "MB/s" else "MiB/s"
   )
@@ -37,10 +37,7 @@ read_imb <- function(log, options) {
     # Only a test that all ranks take part in is spread over all the nodes.
     everyone <- is.na(groups) && !log_has(benchmark, "additional process")
     about$config <- join_config(
-      total_ranks_config(
-        as.double(each),
-        if (everyone) options else list(nodes = NA)
-      ),
+      total_ranks_config(as.double(each), if (everyone) options),
       phrase("%s groups", groups),
       settings,
       if (log_has(about$name, "(?i)reduce|accumulate")) {
@@ -115,10 +112,9 @@ imb_table <- function(table, mode, about) {
     paste(about$name, each("Latency", "Bandwidth", "Message Rate")),
     value,
     each("us", about$megabyte, "messages/s"),
-    config = rep(config, 3),
+    config = config,
     time = about$time,
-    job = about$job,
     version = about$version,
-    size = rep(column("#bytes"), 3)
+    size = column("#bytes")
   )
 }

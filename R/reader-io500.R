@@ -57,7 +57,7 @@ read_io500 <- function(log, options) {
   rows <- if (ini) io500_ini(log) else io500_summary(log)
   ranks <- if (ini) log_number(log, "^procs *= *(.*)") else NA
   if (is.na(ranks)) {
-    announce_unsized("IO500", options)
+    announce_unprinted("IO500", "its count of ranks", options)
   }
   invalid <- grepl("(?i)invalid", rows$line, perl = TRUE)
   announce_unmeasured(names(rows$line)[invalid], "marked invalid")
@@ -116,10 +116,7 @@ io500_summary <- function(log) {
   )
   lines <- c(results, log[rep(names(score), 3)])
   value <- c(rows$value, unlist(scores, use.names = FALSE))
-  if (anyNA(value)) {
-    bad <- which(is.na(value))[1]
-    abort_line(lines[[bad]], names(lines)[bad], "a result")
-  }
+  check_lines(lines, !is.na(value), "a result")
   list(name = c(rows$name, io500_scores), value = value, line = lines)
 }
 
@@ -128,10 +125,7 @@ io500_ini <- function(log) {
   log_needs(log, "^(; END|hash *=)", "its last line")
   headings <- log_grep(log, "^\\[")
   sections <- log_values(headings, "^\\[(.+)\\]$")
-  if (length(sections) < length(headings)) {
-    bad <- setdiff(names(headings), names(sections))[1]
-    abort_line(headings[[bad]], bad, "a whole heading")
-  }
+  check_lines(headings, names(headings) %in% names(sections), "a whole heading")
   line <- log_grep(log, "^(score|MD|BW|SCORE) *=")
   key <- log_values(line, "^(\\w+)")
   section <- values_above(sections, line)

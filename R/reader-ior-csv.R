@@ -5,7 +5,7 @@ reader_ior_csv <- function() {
     "(?i)^(?=.*\\bbw\\(MiB/s\\))(?=.*numTasks)",
     "(?:[^,;\\t|\\n]++(?:[,;\\t|]+|$)){12}$"
   )
-  reader <- log_reader("ior-csv", "IOR", header, read_ior_csv)
+  reader <- log_reader("ior-csv", "IOR", header, read_ior_csv, job = "file")
   as_output <- reader$read
   # With `columns`, the user wants other numbers, so it is read as a table.
   reader$read <- function(file, options) {
@@ -32,7 +32,7 @@ read_ior_csv <- function(log, options) {
   )
   cells <- saved_cells(text, delimiter)
   header <- lower_ascii(cells[[1]])
-  check_widths(rows, cells[-1], length(header))
+  check_lines(rows, lengths(cells[-1]) == length(header))
   field <- function(name) {
     unname(vapply(cells[-1], `[`, "", match(lower_ascii(name), header)))
   }

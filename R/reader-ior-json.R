@@ -5,6 +5,7 @@ reader_ior_json <- function() {
     "IOR",
     "\"Command line\" *:",
     read_ior_json,
+    job = "file",
     start = function(log) {
       # Warnings share the stream, and land between the lines of the JSON.
       log_refuses(log, ior_failures)

@@ -26,7 +26,7 @@ ior_runs <- function(rows, setting, about, test, options) {
     c(rows$rate, replace(rows$open, is.na(rows$rate), NA)),
     rep(c("MiB/s", "Second"), each = length(access)),
     config = join_config(
-      ranks_config(tasks, nodes %|% as.double(options$nodes)),
+      ranks_config(tasks, nodes %|% given_nodes(options)),
       phrase("xfer %s", setting("xfersize")),
       phrase("block %s", setting("blocksize")),
       flags_config(ior_directives(flags), ior_idle_flags),
@@ -39,7 +39,6 @@ ior_runs <- function(rows, setting, about, test, options) {
     ),
     nodes = nodes,
     time = log_time(about$start, options),
-    job = as_utf8(options$path),
     version = about$version,
     directory = dirname(setting("test filename")),
     host = only_host(log_value(about$machine, "^\\S+ (\\S+)"), nodes),

@@ -1,5 +1,6 @@
 reader_ior <- function() {
-  log_reader("ior", "IOR", "^IOR-\\d[^ :]*: MPI Coordinated Test", read_ior)
+  banner <- "^IOR-\\d[^ :]*: MPI Coordinated Test"
+  log_reader("ior", "IOR", banner, read_ior, job = "file")
 }
 
 # IOR goes on after finding wrong data, and prints a speed as usual.
@@ -56,7 +57,7 @@ ior_rows <- function(log, setting, command, finished) {
   header <- log_words(gsub(" (?=\\(|Dev)", "", table[1], perl = TRUE))[[1]]
   rows <- log_grep(table, "^(write|read)\\h")
   words <- log_words(sub("\\h+[EX]XCEL$", "", rows, perl = TRUE))
-  check_widths(rows, words, length(header))
+  check_lines(rows, lengths(words) == length(header))
 
   cells <- matrix(unlist(words, use.names = FALSE), length(header))
   column <- \(name) log_numbers(cells[match(name, header), ], names(rows))
@@ -69,11 +70,7 @@ ior_rows <- function(log, setting, command, finished) {
     counts <- c(sum(cells[1, ] == "write"), sum(cells[1, ] == "read"))
     repetitions <- log_numbers(setting("repetitions"))
     if (!isTRUE(all(counts[asked | !any(asked)] == repetitions))) {
-      log_refuses(log, killed_regex)
-      abort_file(
-        "The test from line {names(log)[1]} is cut short.",
-        "truncated"
-      )
+      abort_unfinished(log, "test")
     }
   }
   list(access = cells[1, ], rate = rate, open = column("open(s)"))

@@ -44,10 +44,7 @@ read_lammps <- function(log, options) {
   unfinished <- !timed & !c(timed[-1], FALSE)
   if (any(unfinished)) {
     log_refuses(log, killed_regex)
-    abort_file(
-      "The run from line {names(marks)[unfinished][1]} has no loop time.",
-      "truncated"
-    )
+    abort_unfinished(marks[unfinished], "run", "has no loop time")
   }
   loops <- marks[timed]
   rows <- capture(
@@ -57,10 +54,7 @@ read_lammps <- function(log, options) {
       "for (?<steps>\\d+) steps with (?<atoms>\\d+) atoms$"
     )
   )
-  if (anyNA(rows$time)) {
-    bad <- which(is.na(rows$time))[1]
-    abort_line(loops[[bad]], names(loops)[bad], "a loop's time")
-  }
+  check_lines(loops, !is.na(rows$time), "a loop's time")
   # What follows a loop's time, up to the next.
   below <- function(pattern) values_below(log_values(log, pattern), loops)
   threads <- log_numbers(below("CPU use with .* x (\\d+) OpenMP")) %|%
@@ -93,7 +87,7 @@ read_lammps <- function(log, options) {
     each("Loop Time", "Simulation Speed", "Step Rate"),
     replace(positive_or_na(value), !ran, NA),
     c(each("Second"), below("^Performance: \\S+ (\\w+/day)"), each("steps/s")),
-    config = rep(config, 3),
+    config = config,
     better = each("lower", "higher", "higher"),
     version = version
   )

@@ -33,8 +33,7 @@ read_mdtest <- function(log, options) {
   log_refuses(log, mdtest_failures)
   log_needs(log, "^(SUMMARY)", "a summary")
   log_needs(log, "^-- (finished) at", "its last line")
-  nodes <- log_needs(log, "task\\(s\\) on (\\S+) node", "its nodes")
-  nodes <- log_numbers(nodes)
+  nodes <- needed_number(log, "task\\(s\\) on (\\S+) node", "its nodes")
   flags <- split_flags(
     log_needs(log, "^Command line used: (.*)", "its command"),
     mdtest_switches
@@ -105,7 +104,7 @@ mdtest_rows <- function(table) {
   # A "(stonewall)" row repeats a phase, at the moment that it hit its deadline.
   rows <- log_grep(table, "^\\h+(Directory|File|Tree) (?!.*[()])")
   numbers <- log_words(sub("^[^:\\d]*:?", "", rows, perl = TRUE))
-  check_widths(rows, numbers, length(header))
+  check_lines(rows, lengths(numbers) == length(header))
   # Any numbers per rank come before those per iteration.
   mean <- max(which(header == "Mean"))
   list(

@@ -6,11 +6,7 @@ read_namd <- function(log, options) {
   # After these errors NAMD still prints its wall time.
   stopped <- "^ERROR: (Exiting prematurely|Atoms moving|Constraint failure)"
   log_refuses(log, paste0("^FATAL ERROR|", stopped))
-  wall <- log_numbers(log_needs(
-    log,
-    "^WallClock: (\\S+) +CPUTime",
-    "its wall time"
-  ))
+  wall <- needed_number(log, "^WallClock: (\\S+) +CPUTime", "its wall time")
   info <- log_grep(log, "^Info: ")
   number <- function(regex) log_number(info, regex)
   # Machines are "physical nodes" to NAMD. Its plain "nodes" are processes.

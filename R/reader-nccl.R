@@ -1,6 +1,6 @@
 # NVIDIA's nccl-tests, and AMD's port of them: see src/util.cu.
 reader_nccl <- function() {
-  log_reader("nccl", "NCCL", nccl_start, read_nccl)
+  log_reader("nccl", "NCCL", nccl_start, read_nccl, job = "output")
 }
 
 nccl_start <- "^# nThread:? \\d+ nGpus"
@@ -50,23 +50,17 @@ read_nccl <- function(log, options) {
   metric <- c(metric, paste(metric, "(in place)"))
   unit <- each("us", "GB/s", "us", "GB/s")
   too_coarse <- unit == "GB/s" & rows$numbers < nccl_least_bandwidth
+  version <- preamble_value(log, options, "nccl-library=(\\d+)", nccl_start)
   new_runs(
     "NCCL",
     each(if (is.na(name)) metric else paste(name, metric)),
     positive_or_na(replace(rows$numbers, which(too_coarse), NA)),
     unit,
     better = each("lower", "higher", "lower", "higher"),
-    config = rep(config, n_values),
+    config = config,
     nodes = nodes,
-    job = log_job(log, options),
-    version = preamble_value(
-      log,
-      options,
-      "nccl-library=(\\d+)",
-      nccl_start
-    ) %|%
-      log_value(log, "NCCL version ([\\d.]+)"),
-    size = rep(rows$size, n_values),
+    version = version %|% log_value(log, "NCCL version ([\\d.]+)"),
+    size = rows$size,
     host = join_hosts(hosts)
   )
 }
@@ -121,10 +115,7 @@ nccl_rows <- function(log, header) {
   wanted <- which(numbers %in% c("time", "cputime", "busbw"))
   in_place_only <- log_has(log, "^#\\h+in-place$")
   if (!any(whole) || length(wanted) != if (in_place_only) 2 else 4) {
-    abort_file(
-      "The output from line {names(log)[1]} has no results.",
-      "truncated"
-    )
+    abort_unfinished(log, "output", "has no results")
   }
   cells <- do.call(rbind, log_words(rows$numbers))[, wanted]
   rows$numbers <- log_numbers(

@@ -14,11 +14,7 @@ read_nwchem <- function(log, options) {
   )
   total <- log_needs(log, "^ Total times +(cpu:.*wall:.*s)$", "its total times")
   seconds <- function(name) {
-    log_numbers(log_needs(
-      total,
-      paste0(name, ": *(\\S+)s\\b"),
-      "its total times"
-    ))
+    needed_number(total, paste0(name, ": *(\\S+)s\\b"), "its total times")
   }
   job <- function(name) log_values(log, paste0("^ +", name, " += +(.+)"))[1]
   ranks <- log_numbers(job("nproc"))
@@ -36,7 +32,7 @@ read_nwchem <- function(log, options) {
     ),
     time = start,
     version = log_value(log[1], "\\(NWChem\\) (\\S+)"),
-    host = only_host(job("hostname"), options$nodes, ranks),
+    host = only_host(job("hostname"), given_nodes(options), ranks),
     time_end = start + seconds("wall")
   )
 }

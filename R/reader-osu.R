@@ -1,5 +1,5 @@
 reader_osu <- function() {
-  log_reader("osu", "OSU", "^# OSU .*Test", read_osu)
+  log_reader("osu", "OSU", "^# OSU .*Test", read_osu, job = "output")
 }
 
 read_osu <- function(log, options) {
@@ -17,14 +17,13 @@ read_osu <- function(log, options) {
     log_needs(notes, heading, "its table")
   }
   if (log_has(name, "(?i)reduce|gather|scatter|to-?all|cast|barrier|neighb")) {
-    announce_unsized("OSU", options)
+    announce_unprinted("OSU", "its count of ranks", options)
   }
   about <- list(
     name = name,
     settings = osu_settings(notes[-1], name),
     types = log_values(notes, "^# Datatype: (\\w+)"),
-    version = log_value(log[1], "Test v(\\S+)"),
-    job = log_job(log, options)
+    version = log_value(log[1], "Test v(\\S+)")
   )
   join_runs(lapply(log_sections(log, heading), osu_table, about))
 }
@@ -72,10 +71,7 @@ osu_table <- function(table, about) {
   measures <- "^((Avg )?Latency|(Bi-)?Bandwidth|MB/s|Messages|Overall|Pure)"
   measured <- grep(measures, header, perl = TRUE)
   if (nrow(rows) == 0 || length(measured) == 0) {
-    abort_file(
-      "The table on line {names(table)[1]} has no results.",
-      "truncated"
-    )
+    abort_unfinished(table, "table", "has no results")
   }
   metric <- about$name
   if (length(measured) > 1) {
@@ -98,9 +94,8 @@ osu_table <- function(table, about) {
     each(metric),
     c(rows[, measured]),
     each(sub(".*\\((.*)\\)", "\\1", header[measured], perl = TRUE)),
-    config = rep(config, length(measured)),
-    job = about$job,
+    config = config,
     version = about$version,
-    size = rep(size, length(measured))
+    size = size
   )
 }

@@ -1,5 +1,7 @@
 # From the rows of a ReFrame log to runs, with a row for each test that failed.
 
+reframe_blanks <- c("", "null", "None", "<undefined>")
+
 reframe_runs <- function(rows, options) {
   field <- function(...) {
     text <- lapply(c(...), function(name) {

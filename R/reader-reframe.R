@@ -2,11 +2,10 @@
 # a header. Version 3 has labelled fields. Both become a data frame of text
 # under ReFrame's own names, with one row per `line` and `perf_var`.
 reader_reframe <- function() {
-  is_table <- has_line(reframe_header)
-  has_labels <- has_line("^[^|\\n]+\\|reframe \\d.*\\|jobid=")
+  labelled <- "^[^|\\n]+\\|reframe \\d.*\\|jobid="
   new_reader(
     "reframe",
-    \(file) is_table(file) || has_labels(file),
+    has_line(paste0(reframe_header, "|", labelled)),
     read = function(file, options) {
       log <- file_log(file)
       # The last field may be a unit, and a cut unit is as wrong as a number.
@@ -59,10 +58,7 @@ reframe_labelled <- function(log) {
       "(?:\\|(?<perf_unit>[^|=]*)(?=\\||$))?"
     )
   )
-  if (anyNA(rows$info)) {
-    bad <- which(is.na(rows$info))[1]
-    abort_line(log[[bad]], names(log)[bad], "a ReFrame record")
-  }
+  check_lines(log, !is.na(rows$info), "a ReFrame record")
   for (name in c("num_nodes", "num_tasks", "num_tasks_per_node")) {
     rows[[name]] <- capture(log, paste0("[|,]", name, "=(?<n>[^|,]*)"))$n
   }
@@ -89,8 +85,9 @@ reframe_table <- function(log) {
   header <- trim(split(log[1])[[1]])
   log <- reframe_records(log[-1], header, \(log) lengths(split(log)))
   fields <- reframe_rejoin(split(log), header, delimiter)
-  check_widths(log, fields, length(header), paste(length(header), "fields"))
-  cells <- matrix(trim(unlist(fields)), ncol = length(header), byrow = TRUE)
+  width <- length(header)
+  check_lines(log, lengths(fields) == width, paste(width, "fields"))
+  cells <- matrix(trim(unlist(fields)), ncol = width, byrow = TRUE)
   named <- which(nzchar(header) & !duplicated(header))
   rows <- vctrs::new_data_frame(
     stats::setNames(lapply(named, \(i) cells[, i]), header[named]),
@@ -201,5 +198,3 @@ reframe_settings <- function(rows, variables) {
   })
   rep_len(do.call(join_config, as.list(settings)), nrow(rows))
 }
-
-reframe_blanks <- c("", "null", "None", "<undefined>")

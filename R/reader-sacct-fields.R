@@ -1,4 +1,28 @@
-# Makes our columns from the fields of sacct's jobs.
+# Reads the fields of sacct's jobs, and makes our columns from them.
+
+sacct_command <- paste0(
+  "sacct -aP -D -S 2026-01-01 -o ",
+  "JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode"
+)
+
+abort_sacct <- function(problem, env = caller_env()) {
+  abort_file(c(problem, i = "Run {.code {sacct_command}}."), "column", env)
+}
+
+# The first of these fields that `data` has, or `NULL`.
+first_field <- function(data, ...) {
+  present <- intersect(c(...), names(data))
+  if (length(present) > 0) data[[present[1]]]
+}
+
+# `grepl()` for a field, which may be a factor of a million cells.
+field_matches <- function(x, regex) {
+  is_true(on_distinct(x, \(text) grepl(regex, trim(text), perl = TRUE)))
+}
+
+sacct_id <- function(data) {
+  first_field(data, "JobID", "JobIDRaw")
+}
 
 # Our columns replace these fields, unless `columns` asks for one of them.
 sacct_replaced_fields <- c(
@@ -17,13 +41,14 @@ with_sacct_columns <- function(data, place, options) {
   nodes <- sacct_nodes(data, place)
   start <- sacct_times(data, "Start", place, options)
   end <- sacct_times(data, "End", place, options)
+  hosts <- data[["NodeList"]]
   ours <- list(
     config = sacct_config(data),
     nodes = nodes,
     time = sacct_time(start, end, data, place, options),
     job = sacct_job(data),
     node_hours = if (!is.null(nodes)) nodes * seconds / 3600,
-    host = sacct_host(data[["NodeList"]]),
+    host = if (!is.null(hosts)) on_distinct(hosts, \(x) hosts_or_na(trim(x))),
     time_end = end %||% sacct_end(start, seconds, data, place, options)
   )
   # A column that the user added to the file, such as `config`, is kept.
@@ -74,12 +99,6 @@ sacct_nodes <- function(data, place) {
     replace(nodes, which(nodes == 0), NA)
   } else if (!is.null(data[["NodeList"]])) {
     on_distinct(data$NodeList, \(x) count_hosts(trim(x)))
-  }
-}
-
-sacct_host <- function(lists) {
-  if (!is.null(lists)) {
-    on_distinct(lists, \(x) hosts_or_na(trim(x)))
   }
 }
 

@@ -37,10 +37,6 @@ sacct_jobs <- function(rows, options) {
   jobs
 }
 
-sacct_id <- function(data) {
-  first_field(data, "JobID", "JobIDRaw")
-}
-
 # A step's id has a dot, as "12.batch" and "12.0" have. It may have lost that:
 # sacct cuts a long id to "31415926_10+", and a spreadsheet saves 12.0 as 12.
 is_sacct_step <- function(data, n) {
@@ -88,11 +84,6 @@ check_sacct_states <- function(jobs) {
   if (all(state == "unfinished")) {
     abort_file("None of its jobs has finished.", "unfinished")
   }
-}
-
-# `grepl()` for a field, which may be a factor of a million cells.
-field_matches <- function(x, regex) {
-  is_true(on_distinct(x, \(text) grepl(regex, trim(text), perl = TRUE)))
 }
 
 # A script that goes on after srun has failed ends as COMPLETED, and early.
@@ -164,9 +155,13 @@ ran_beside_another <- function(rows, step, stopped, options) {
 partial_jobs <- function(data) {
   has_state <- \(regex, at) field_matches(data$State[at], regex)
   interrupted <- "^(REQUEUE|RESIZ|PREEMPT|NODE_F)"
-  at <- rows_sharing_ids(data, paste0(interrupted, "|^RUNNING"))
+  id <- sacct_id(data) %||% character()
+  open <- id[field_matches(data$State, paste0(interrupted, "|^RUNNING"))]
+  # Ids that sacct cut short may belong to different jobs.
+  open <- open[which(!endsWith(open, "+"))]
+  at <- if (length(open) > 0) which(id %in% open) else integer()
   # Two clusters may use the same id.
-  job <- paste(sacct_id(data)[at], data[["Cluster"]][at])
+  job <- paste(id[at], data[["Cluster"]][at])
   goes_on <- duplicated(job, fromLast = TRUE)
   in_parts <- job %in% job[goes_on & has_state(interrupted, at)]
   parts <- c(
@@ -188,13 +183,4 @@ partial_jobs <- function(data) {
     cause = "partial",
     reason = rep(reasons, c(length(parts), length(outdated)))
   )
-}
-
-# All rows of the jobs that have a row whose State matches `regex`.
-rows_sharing_ids <- function(data, regex) {
-  id <- sacct_id(data) %||% character()
-  wanted <- stats::na.omit(id[field_matches(data$State, regex)])
-  # Ids that sacct cut short may belong to different jobs.
-  wanted <- wanted[!endsWith(wanted, "+")]
-  if (length(wanted) > 0) which(id %in% wanted) else integer()
 }

@@ -8,11 +8,6 @@ reader_sacct <- function() {
   new_reader("sacct", is_sacct, read_sacct, verbatim = TRUE)
 }
 
-sacct_command <- paste0(
-  "sacct -aP -D -S 2026-01-01 -o ",
-  "JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode"
-)
-
 # A row of `sacct -nP`: a job's number, and then a time and a state.
 sacct_bare_row <- paste0(
   "\\A(?=\\d[][\\w+.,-]*+\\|)(?=.*\\|(?:\\d+-)?\\d\\d:\\d\\d:\\d\\d\\b)",
@@ -47,7 +42,19 @@ read_sacct <- function(file, options) {
   }
   jobs <- sacct_jobs(sacct_rows(file, header), options)
   place <- list(word = "line", at = jobs$line)
-  announce_sacct_pooling(jobs$data)
+  inform(
+    "Jobs of one name may do different work, so a change in their times does not
+     prove that the machine changed.",
+    "pooling"
+  )
+  fields <- sub("^UID$", "User", names(jobs$data))
+  lacking <- setdiff(c("JobName", "User"), fields)
+  if (length(lacking) > 0) {
+    inform(
+      "Without {.field {lacking}}, unlike jobs may share a series.",
+      "pooling"
+    )
+  }
   if (!is.null(header$rule)) {
     warn_sacct_cuts(jobs$data, header)
   }
@@ -55,10 +62,6 @@ read_sacct <- function(file, options) {
   options$columns <- sacct_roles(names(data), options$columns)
   options$no_totals <- TRUE
   text_labels(standardise_runs(data, place, options))
-}
-
-abort_sacct <- function(problem, env = caller_env()) {
-  abort_file(c(problem, i = "Run {.code {sacct_command}}."), "column", env)
 }
 
 # Which of the columns `names` plays each role, so that nothing is guessed. The
@@ -72,24 +75,6 @@ sacct_roles <- function(names, columns) {
   fields <- fields[fields %in% names & is.na(roles[names(fields)])]
   roles[names(fields)] <- fields
   c(columns, roles[!names(roles) %in% names(columns)])
-}
-
-announce_sacct_pooling <- function(data) {
-  inform(
-    "Jobs of one name may do different work, so a change in their times does not
-     prove that the machine changed.",
-    "pooling"
-  )
-  lacking <- c(
-    if (is.null(data[["JobName"]])) "JobName",
-    if (is.null(first_field(data, "User", "UID"))) "User"
-  )
-  if (length(lacking) > 0) {
-    inform(
-      "Without {.field {lacking}}, unlike jobs may share a series.",
-      "pooling"
-    )
-  }
 }
 
 # Without -P, sacct cuts a heading to the width of its column. It also cuts a
@@ -108,10 +93,4 @@ warn_sacct_cuts <- function(data, header) {
       "pooling"
     )
   }
-}
-
-# The first of these fields that `data` has, or `NULL`.
-first_field <- function(data, ...) {
-  present <- intersect(c(...), names(data))
-  if (length(present) > 0) data[[present[1]]]
 }

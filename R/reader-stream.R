@@ -1,12 +1,13 @@
 # McCalpin's stream.c, stream.f and stream_mpi.c, and ports with the same table.
 reader_stream <- function() {
-  outside_hpcc(log_reader(
+  log_reader(
     "stream",
     "STREAM",
     paste0(stream_banner, "|", stream_heading),
     read_stream,
-    stream_outputs
-  ))
+    stream_outputs,
+    unless = hpcc_start
+  )
 }
 
 stream_banner <- "^ ?STREAM (?:[Vv]ersion \\$Revision|Benchmark implementation)"
@@ -67,9 +68,10 @@ read_stream <- function(log, options) {
   }
   words <- log_words(gsub("|", " ", rows, fixed = TRUE))
   best <- if (startsWith(rows[1], "|")) 3 else 2
-  check_widths(rows, words, max(5, lengths(words)))
+  check_lines(rows, lengths(words) == max(5, lengths(words)))
 
   number <- function(regex) log_number(log, regex)
+  arrays <- function(regex) phrase("arrays of %s", log_value(log, regex))
   new_runs(
     "STREAM",
     paste(log_values(rows, "(\\w+)"), "Bandwidth"),
@@ -81,14 +83,8 @@ read_stream <- function(log, options) {
         "Number of [Tt]hreads(?: \\w+ =| =| is) +(\\d+)"
       )),
       phrase("%s elements", number("Array size = +(\\d+)(?: \\(|,|$)")),
-      phrase(
-        "arrays of %s",
-        log_value(log, "Array size \\(\\w+ \\w+\\) *= *(.+)")
-      ),
-      phrase(
-        "arrays of %s",
-        log_value(log, "^Read and write vector size is (.+)")
-      ),
+      arrays("Array size \\(\\w+ \\w+\\) *= *(.+)"),
+      arrays("^Read and write vector size is (.+)"),
       phrase(
         "%s-byte numbers",
         unless_usual(number("(?:uses|Assuming) (\\d+) bytes per"), 8)

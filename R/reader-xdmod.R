@@ -57,7 +57,7 @@ read_xdmod <- function(log, options) {
 # stands between two lines of dashes, which `is_rule` marks.
 xdmod_columns <- function(log, cells, is_rule) {
   if (sum(is_rule) != 2) {
-    abort_file("The block from line {names(log)[1]} is cut short.", "truncated")
+    abort_unfinished(log, "block")
   }
   # A spreadsheet fills each row with empty cells, to match the widest.
   cells <- lapply(cells, \(row) row[seq_len(max(0, which(nzchar(row))))])
@@ -69,6 +69,6 @@ xdmod_columns <- function(log, cells, is_rule) {
     "^(?=.*\\bValue\\b).*\\b(Date)\\b",
     "Date and Value"
   )
-  check_widths(table, cells, length(cells[[1]]))
+  check_lines(table, lengths(cells) == length(cells[[1]]))
   \(name) vapply(cells[-1], `[`, "", match(name, cells[[1]]))
 }

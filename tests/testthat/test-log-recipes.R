@@ -2,9 +2,19 @@
 # the layout that the program writes, and holds lines that a careless pattern
 # would take.
 
+# Each program's flags, from the table in the help page.
+recipe_rows <- function() {
+  help <- readLines(checkout_path("R", "read-patterns.R"))
+  rows <- capture(help, "^#' \\| (?<program>[^|]+) \\| (?<flags>`--.*`) \\|$")
+  rows[!is.na(rows$program), ]
+}
+
 expect_recipe <- function(program, lines, value, unit = "s") {
   path <- local_file(lines, "run.log")
-  runs <- quietly(rlang::exec(read_runs, path, !!!pattern_recipes[[program]]))
+  rows <- recipe_rows()
+  flags <- gsub("`", "", rows$flags[rows$program == program])
+  words <- c(scan(text = flags, what = "", quiet = TRUE), path)
+  runs <- quietly(shell_runs(parse_flags(words, shell_command("read"))))
   expect_equal(runs$value, value, label = program)
   expect_equal(unique(runs$unit), unit, label = program)
   expect_false(anyNA(runs$better), label = program)
@@ -109,8 +119,10 @@ test_that("the pattern for ib_write_bw takes the average of each size", {
 })
 
 test_that("the command line takes each name in the manual for a name", {
-  patterns <- unlist(unname(lapply(pattern_recipes, `[[`, "patterns")))
-  named <- nzchar(names(patterns))
-  typed <- paste0(names(patterns), ifelse(named, "=", ""), patterns)
-  expect_equal(grepl(pattern_name, typed, perl = TRUE), named)
+  flags <- paste(recipe_rows()$flags, collapse = " ")
+  typed <- all_matches(flags, "(?<=--pattern ')[^']+")
+  expect_equal(
+    sub("=.*", "", grep(pattern_name, typed, perl = TRUE, value = TRUE)),
+    c("wall time (s)", "wall time", "step time (s)", "wall time")
+  )
 })

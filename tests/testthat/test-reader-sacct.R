@@ -272,3 +272,20 @@ test_that("real dumps of every field are understood", {
   expect_refused(real("gcm-2023-two-char-delimiter.txt"), "State is FAILED")
   expect_refused(real("xdmod-no-header-job-arrays.log"), "no header")
 })
+
+test_that("a cancelled job keeps its time, though its steps were killed", {
+  runs <- read_text(c(
+    "JobID|JobName|User|Elapsed|State|ExitCode",
+    "1|md|ann|00:10:00|COMPLETED|0:0",
+    "2|md|ann|00:04:00|CANCELLED by 1001|0:0",
+    "2.batch|batch||00:04:01|CANCELLED|0:15",
+    "2.0|md||00:04:01|CANCELLED|0:9",
+    "3|md|ann|00:05:00|CANCELLED|0:15",
+    "3.0|md||00:05:00|FAILED|1:0",
+    "4|md|ann|00:01:00|COMPLETED|0:0",
+    "4.0|md||00:00:59|CANCELLED|0:9"
+  ))
+  expect_equal(runs$value, c(600, NA, NA, NA))
+  expect_equal(runs$failure, c(NA, "cancelled", "cancelled", "failed"))
+  expect_equal(runs$value_so_far, c(NA, 240, 300, NA))
+})
