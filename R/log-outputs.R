@@ -29,11 +29,18 @@ log_reader <- function(
       )
     }
     options$whole <- log
-    # A job is named by its file, and by its line if other outputs precede it.
-    line <- vapply(outputs, \(output) paste0(":", names(output)[1]), "")
-    line[seq_along(line) == 1 | identical(job, "file")] <- ""
-    jobs <- if (!is.null(job)) paste0(as_utf8(file$path), line)
-    read_outputs(outputs, jobs, read, options, app)
+    parts <- lapply(seq_along(outputs), function(i) {
+      runs <- tryCatch(read(outputs[[i]], options), perfshift_error = identity)
+      if (is.data.frame(runs) && !is.null(job)) {
+        # A job is named by its file, and by its line if others precede it.
+        line <- if (i > 1 && job == "output") {
+          paste0(":", names(outputs[[i]])[1])
+        }
+        runs$job <- rep(paste0(as_utf8(file$path), line), nrow(runs))
+      }
+      runs
+    })
+    join_runs(with_failed_outputs(parts, app, options$on_error))
   }
   new_reader(name, has_line(signature, unless), read_file_outputs, ...)
 }
@@ -63,22 +70,18 @@ first_start <- function(...) {
   }
 }
 
-read_outputs <- function(outputs, jobs, read, options, app) {
-  parts <- lapply(seq_along(outputs), function(i) {
-    runs <- tryCatch(read(outputs[[i]], options), perfshift_error = identity)
-    if (is.data.frame(runs) && !is.null(jobs)) {
-      runs$job <- rep(jobs[i], nrow(runs))
-    }
-    runs
-  })
+# `parts` has the runs or the error of each output. An error becomes a failed
+# run if it may be skipped, and if another output is whole.
+with_failed_outputs <- function(parts, app, on_error) {
   failed <- vapply(parts, inherits, NA, "perfshift_error")
-  if (all(failed) || (any(failed) && !identical(options$on_error, "skip"))) {
+  facts <- as.list(c(app = app))
+  if (all(failed) || (any(failed) && !identical(on_error, "skip"))) {
     error <- parts[failed][[1]]
-    error$facts <- if (!is.null(app)) list(app = app)
+    error$facts <- facts
     stop(error)
   }
   if (any(failed)) {
-    parts[failed] <- lapply(parts[failed], unread_run, as.list(c(app = app)))
+    parts[failed] <- lapply(parts[failed], unread_run, facts)
     warn(
       c(
         "Skipped {sum(failed)} of its {length(failed)} outputs.",
@@ -87,7 +90,7 @@ read_outputs <- function(outputs, jobs, read, options, app) {
       "skipped"
     )
   }
-  join_runs(parts)
+  parts
 }
 
 # Joins runs from `new_runs()` and `failed_runs()`.
@@ -114,7 +117,7 @@ only_host <- function(host, nodes, ranks = NA) {
   if (alone && !host %in% "localhost") unname(host) else NA_character_
 }
 
-# Runs from columns that are recycled along `value`. Missing values are left out.
+# Runs from columns that are recycled along `value`, less its missing values.
 # `better` is added later, from the unit and metric, unless it is given.
 new_runs <- function(
   app,
@@ -123,8 +126,8 @@ new_runs <- function(
   unit,
   ...,
   nodes = NA,
-  time = utc(NA),
-  time_end = utc(NA)
+  time = NA,
+  time_end = NA
 ) {
   if (any(nodes < 1 | nodes >= 2^31, na.rm = TRUE)) {
     abort_file("Its node count is impossible.", "cell")
@@ -135,9 +138,9 @@ new_runs <- function(
     metric = metric,
     value = value,
     unit = unit,
-    time = as.double(time),
+    time = time,
     ...,
-    time_end = as.double(time_end)
+    time_end = time_end
   )
   kept <- which(!is.na(value))
   columns <- lapply(columns, \(x) rep_len(as.vector(x), length(value))[kept])

@@ -39,12 +39,14 @@ take_matches <- function(runs, take) {
 }
 
 # The last total of a run that died halfway, or the sum of its steps, would pass
-# for a gain. A solver may also need fewer steps, so this only warns.
+# for a gain. A solver may also need fewer steps, so this only warns. Sums that
+# differ between the phases are left to the comparison, which doubts them.
 warn_fewer_matches <- function(runs) {
   if (is.null(runs[["matches"]])) {
     return()
   }
-  series <- vctrs::vec_group_id(runs[intersect(series_columns, names(runs))])
+  alike <- c(series_columns, if (!is.null(runs[["take"]])) "phase")
+  series <- vctrs::vec_group_id(runs[intersect(alike, names(runs))])
   most <- stats::ave(runs$matches %|% 0L, series, FUN = max)
   fewer <- which(runs$matches < most)
   if (length(fewer) > 0) {

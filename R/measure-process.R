@@ -43,12 +43,13 @@ time_command <- function(
       call = NULL
     )
   }
-  codes <- if (file.exists(notes)) scan(notes, integer(), quiet = TRUE)
+  noted <- if (file.exists(notes)) readLines(notes) else character()
+  codes <- strtoi(unlist(regmatches(noted, gregexpr("[0-9]+", noted))))
   list(
     time = utc(measured[1]),
     seconds = measured[2],
     exit_code = if (measured[3] < 0) NA_integer_ else as.integer(measured[3]),
-    stages = setdiff(as.integer(codes), c(0L, broken_pipe)),
+    stages = setdiff(codes, c(0L, broken_pipe)),
     resources = if (resources) measured[-(1:3)]
   )
 }

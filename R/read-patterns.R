@@ -100,7 +100,9 @@
 #' stay separate runs. Only `time`, `run`, `step`, `iter`, `iteration`, `cycle`
 #' and `epoch` do not separate them. With `"last"` and `"sum"`, the column
 #' `matches` counts the lines, and you are warned of a log that has fewer than
-#' others, since a run that stopped early would look fast.
+#' others, since a run that stopped early would look fast. A sum is marked in
+#' the column `take`. If the phases differ in how many lines they add up, their
+#' comparison is inconclusive.
 #'
 #' @section Other lines of the log:
 #' A pattern without `{value}`, such as `Running on {nodes} nodes`, describes

@@ -15,26 +15,21 @@ reader_enzo <- function() {
       }
     },
     start = function(log) {
-      timers <- log_sections(log, "^# Starting performance log")
-      outputs <- c(enzo_outputs(log), timers)
+      outputs <- log_sections(log, "^MPI_Init: NumberOfProcessors")
+      # The program that makes the initial conditions starts in the same way,
+      # but neither reads a parameter file nor runs cycles.
+      work <- "^(Successfully read|TopGrid dt|Time +=)"
+      ran <- vapply(outputs, log_has, NA, work)
+      outputs <- c(
+        outputs[ran | seq_along(outputs) == length(outputs)],
+        log_sections(log, "^# Starting performance log")
+      )
       if (length(outputs) == 0) {
         abort_file("It holds no finished ENZO run.", "truncated")
       }
       outputs
     }
   )
-}
-
-# The program that makes the initial conditions starts in the same way, but
-# neither reads a parameter file nor runs cycles.
-enzo_outputs <- function(log) {
-  outputs <- log_sections(log, "^MPI_Init: NumberOfProcessors")
-  ran <- vapply(
-    outputs,
-    \(x) any(grepl("^(Successfully read|TopGrid dt|Time +=)", x)),
-    NA
-  )
-  outputs[ran | seq_along(outputs) == length(outputs)]
 }
 
 read_enzo_output <- function(log, options) {

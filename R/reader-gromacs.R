@@ -17,11 +17,8 @@ gromacs_restart <- "^Restarting from checkpoint, appending"
 # settings. So it stays in one output with the part that it continues.
 gromacs_outputs <- function(log) {
   parts <- first_start(gromacs_banner, "^Log file opened on")(log)
-  continued <- vapply(
-    parts,
-    \(x) log_has(utils::tail(x, 20), gromacs_restart),
-    NA
-  )
+  ends <- lapply(parts, utils::tail, 20)
+  continued <- vapply(ends, log_has, NA, gromacs_restart)
   output <- cumsum(c(TRUE, !utils::head(continued, -1)))
   unname(lapply(split(parts, output), unlist))
 }

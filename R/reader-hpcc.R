@@ -69,6 +69,7 @@ read_hpcc <- function(log, options) {
   ranks <- needed("CommWorldProcs")
   # HPCC prints the time when it starts, and after each of its tests.
   clock <- log_values(log, "^Current time \\((\\S+)\\)")
+  host <- log_value(log, "^Hostname: '(.+)'")
   new_runs(
     "HPCC",
     metrics$metric,
@@ -82,11 +83,7 @@ read_hpcc <- function(log, options) {
     ),
     time = utc(log_numbers(clock[1])),
     version = log_value(log[1], "version (\\S+)"),
-    host = only_host(
-      log_value(log, "^Hostname: '(.+)'"),
-      given_nodes(options),
-      ranks
-    ),
+    host = only_host(host, given_nodes(options), ranks),
     time_end = utc(log_numbers(last_value(clock[-1])))
   )
 }

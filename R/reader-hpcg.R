@@ -62,11 +62,8 @@ hpcg_report <- function(log) {
 hpcg_summary <- function(log) {
   speed <- function(name) log_number(log, paste0("^", name, " *= *(\\S+) GF"))
   grid <- function(name) {
-    sizes <- log_needs(
-      log,
-      paste0("^(\\d+x\\d+x\\d+) ", name),
-      paste("its", name)
-    )
+    regex <- paste0("^(\\d+x\\d+x\\d+) ", name)
+    sizes <- log_needs(log, regex, paste("its", name))
     strsplit(sizes, "x", fixed = TRUE)[[1]]
   }
   log_needs(log, "^final *= *(\\S+) GF", "its rating")

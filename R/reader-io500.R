@@ -29,23 +29,16 @@ io500_outputs <- function(log) {
     starts[(starts - procs) %in% 1:2] <- procs
   }
   outputs <- log_parts(log, starts)
-  if (length(outputs) == 1) {
-    return(outputs)
-  }
   # The script of 2017 to 2020 prints each result as it comes, and then again
   # with the score.
   results <- lapply(outputs, log_grep, "^\\[RESULT")
-  repeated <- vapply(
-    seq_along(outputs),
-    function(i) {
-      i < length(outputs) &&
-        length(results[[i]]) > 0 &&
-        all(results[[i]] %in% results[[i + 1]]) &&
-        !log_has(outputs[[i]], "^\\[SCORE")
-    },
-    NA
-  )
-  outputs[!repeated]
+  is_repeated <- function(i) {
+    i < length(outputs) &&
+      length(results[[i]]) > 0 &&
+      all(results[[i]] %in% results[[i + 1]]) &&
+      !log_has(outputs[[i]], "^\\[SCORE")
+  }
+  outputs[!vapply(seq_along(outputs), is_repeated, NA)]
 }
 
 read_io500 <- function(log, options) {

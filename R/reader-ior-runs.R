@@ -5,12 +5,7 @@
 # invocation.
 ior_runs <- function(rows, setting, about, test, options) {
   clients <- setting("clients")
-  tasks <- log_numbers(sub(
-    " .*",
-    "",
-    setting("tasks") %|% clients,
-    perl = TRUE
-  ))
+  tasks <- log_numbers(sub(" .*", "", setting("tasks") %|% clients))
   each <- setting("clients per node") %|%
     log_value(clients, "\\((\\S+) per node\\)")
   nodes <- log_numbers(setting("nodes")) %|% ceiling(tasks / log_numbers(each))
@@ -96,11 +91,7 @@ ior_directives <- function(flags) {
     list <- sub("^-O[ =]?", "", flags[i], perl = TRUE)
     each <- strsplit(list, ",", fixed = TRUE)[[1]]
     each <- each[!grepl(ior_idle_directives, each, perl = TRUE)]
-    flags[i] <- if (length(each) > 0) {
-      paste("-O", paste(each, collapse = ","))
-    } else {
-      NA
-    }
+    flags[i] <- phrase("-O %s", unless_usual(paste(each, collapse = ","), ""))
   }
   flags[!is.na(flags)]
 }

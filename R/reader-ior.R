@@ -38,13 +38,10 @@ ior_settings <- function(log) {
   lines <- log_grep(log, "^\\h*[a-z][\\w ]*[=:] *\\S")
   keys <- log_values(lines, "^\\h*([\\w ]*?) *[=:]")
   values <- log_values(lines, "[=:] *(.*)")
-  for (name in c("api", "access", "repetitions", "xfersize", "blocksize")) {
-    if (!name %in% keys) {
-      log_needs(log, paste0("^\\h*", name, " *[=:] *(\\S)"), paste("its", name))
-    }
-  }
-  if (!any(c("tasks", "clients") %in% keys)) {
-    log_needs(log, "^\\h*(tasks) *[=:] *\\S", "its tasks")
+  tasks <- if (!"clients" %in% keys) "tasks"
+  needed <- c("api", "access", "repetitions", "xfersize", "blocksize", tasks)
+  for (name in setdiff(needed, keys)) {
+    log_needs(log, paste0("^\\h*", name, " *[=:] *(\\S)"), paste("its", name))
   }
   function(name) values[match(name, keys)]
 }

@@ -48,6 +48,10 @@ read_mdtest <- function(log, options) {
   iterations <- if (!any(startsWith(flags, "-B"))) log_grep(log, " ops/sec$")
   flags <- flags_config(flags, mdtest_idle_flags)
 
+  time <- log_time(log_value(log[1], "started at (.*) --"), options, "mdy")
+  end <- log_value(log, "^-- finished at (.*) --")
+  time_end <- log_end_time(end, options, "mdy")
+
   # One invocation may step through several task counts.
   counts <- log_values(log, "^(\\d+) tasks, ")
   tables <- lapply(log_sections(log, "^SUMMARY"), function(table) {
@@ -60,36 +64,20 @@ read_mdtest <- function(log, options) {
       own <- own[values_above(counts, own) %in% tasks]
       rows$mean <- mdtest_means(rows, own, timed)
     }
-    list(
-      metric = sprintf(
-        if (timed) "%s time (%s)" else "%s (%s)",
-        rows$operation,
-        layout
-      ),
-      value = rows$mean,
-      unit = if (timed) "Second" else "Operations/Second",
-      config = join_config(ranks_config(log_numbers(tasks), nodes), flags)
+    new_runs(
+      "MDTest",
+      sprintf("%s%s (%s)", rows$operation, if (timed) " time" else "", layout),
+      positive_or_na(rows$mean),
+      if (timed) "Second" else "Operations/Second",
+      config = join_config(ranks_config(log_numbers(tasks), nodes), flags),
+      nodes = nodes,
+      time = time,
+      version = log_value(log, "^mdtest-(\\S+) was"),
+      directory = log_value(log, "^Path *: (.+)"),
+      time_end = time_end
     )
   })
-  column <- function(name) {
-    unlist(lapply(tables, \(x) rep_len(x[[name]], length(x$value))))
-  }
-  new_runs(
-    "MDTest",
-    column("metric"),
-    positive_or_na(column("value")),
-    column("unit"),
-    config = column("config"),
-    nodes = nodes,
-    time = log_time(log_value(log[1], "started at (.*) --"), options, "mdy"),
-    version = log_value(log, "^mdtest-(\\S+) was"),
-    directory = log_value(log, "^Path *: (.+)"),
-    time_end = log_end_time(
-      log_value(log, "^-- finished at (.*) --"),
-      options,
-      "mdy"
-    )
-  )
+  join_runs(tables)
 }
 
 mdtest_rows <- function(table) {

@@ -49,8 +49,13 @@ with_sacct_columns <- function(data, place, options) {
     job = sacct_job(data),
     node_hours = if (!is.null(nodes)) nodes * seconds / 3600,
     host = if (!is.null(hosts)) on_distinct(hosts, \(x) hosts_or_na(trim(x))),
-    time_end = end %||% sacct_end(start, seconds, data, place, options)
+    time_end = end
   )
+  if (is.null(end) && !is.null(start)) {
+    end <- as.double(start) + seconds + sacct_paused(data, place, options)
+    running <- field_matches(data[["State"]] %||% "", "^(RUNNING|SUSPENDED)")
+    ours$time_end <- utc(replace(end, which(running), NA))
+  }
   # A column that the user added to the file, such as `config`, is kept.
   ours <- ours[lengths(ours) > 0 & !names(ours) %in% name_key(names(data))]
   data$Elapsed <- elapsed
@@ -187,13 +192,4 @@ sacct_elapsed <- function(data, place, options) {
     abort_sacct("It is sacct's output, but has no field Elapsed.")
   }
   as.difftime(elapsed, units = "secs")
-}
-
-# Where there is no field End.
-sacct_end <- function(start, seconds, data, place, options) {
-  if (!is.null(start)) {
-    end <- as.double(start) + seconds + sacct_paused(data, place, options)
-    running <- field_matches(data[["State"]] %||% "", "^(RUNNING|SUSPENDED)")
-    utc(replace(end, which(running), NA))
-  }
 }

@@ -22,11 +22,19 @@ sacct_jobs <- function(rows, options) {
     )
     return(jobs)
   }
-  check_sacct_states(jobs)
+  state <- on_distinct(jobs$data$State, \(x) job_states(trim(x)))
+  if (anyNA(state)) {
+    place <- list(word = "line", at = jobs$line, column = "State")
+    problem <- "is not the state of a job."
+    abort_cells(jobs$data$State, is.na(state), place, problem)
+  }
+  if (all(state == "unfinished")) {
+    abort_file("None of its jobs has finished.", "unfinished")
+  }
   crashed <- crashed_jobs(rows, step, options)
-  crashed <- crashed[
-    field_matches(jobs$data$State[crashed$job], "^COMPLETED"),
-  ]
+  # The steps of a job that someone cancelled are killed with it. So only a job
+  # that seems to have succeeded is judged by its steps.
+  crashed <- crashed[state[crashed$job] == "succeeded", ]
   marks <- vctrs::vec_rbind(crashed, partial_jobs(jobs$data))
   marks <- marks[!duplicated(marks$job), ]
   if (nrow(marks) > 0) {
@@ -72,18 +80,6 @@ looks_like_step <- function(data, rows, remedy) {
     )
   }
   step
-}
-
-check_sacct_states <- function(jobs) {
-  text <- jobs$data$State
-  state <- on_distinct(text, \(x) job_states(trim(x)))
-  if (anyNA(state)) {
-    place <- list(word = "line", at = jobs$line, column = "State")
-    abort_cells(text, is.na(state), place, "is not the state of a job.")
-  }
-  if (all(state == "unfinished")) {
-    abort_file("None of its jobs has finished.", "unfinished")
-  }
 }
 
 # A script that goes on after srun has failed ends as COMPLETED, and early.

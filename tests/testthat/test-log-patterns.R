@@ -456,3 +456,19 @@ test_that("the last total of a shorter log is doubted", {
   )
   expect_equal(runs$value, c(9, 4))
 })
+
+test_that("a sum of fewer lines than others of its phase gets a warning", {
+  test <- environment()
+  steps <- \(n) local_file(rep("step took 2 s", n), "a.log", env = test)
+  read <- function(...) {
+    quietly(read_runs(c(...), patterns = "step took {value} s", take = "sum"))
+  }
+  expect_warning(
+    read(before = steps(9), after = steps(9), after = steps(4)),
+    class = "perfshift_warning_matches"
+  )
+  expect_silent(runs <- read(before = steps(9), after = steps(4)))
+  expect_equal(runs$value, c(18, 8))
+  expect_equal(runs$matches, c(9, 4))
+  expect_equal(runs$take, c("sum", "sum"))
+})

@@ -129,7 +129,7 @@ test_that("applications give their wall time and the study's timers", {
   expect_in(paste(all$app, all$metric), with(published(), paste(app, metric)))
 })
 
-test_that("ReFrame's failed tests are left out, unless they were only slow", {
+test_that("ReFrame's failed tests have no value, unless they were only slow", {
   runs <- read_fixture("reframe-3")
   expect_equal(values(runs), c(triad = 950.5, wall = 12.25))
   expect_equal(runs$unit, c("MB/s", "s"))
@@ -138,8 +138,8 @@ test_that("ReFrame's failed tests are left out, unless they were only slow", {
 
   lines <- fixture_lines("reframe-4")
   runs <- quietly(read_runs(local_file(lines, "Stream.log.h0")))
-  expect_equal(runs$value, c(980.5, 700.25, 10.5, 14.75, 20.5))
-  expect_equal(runs$nodes, c(2, 2, 2, 2, NA))
+  expect_equal(runs$value, c(980.5, 700.25, 10.5, 14.75, 20.5, NA))
+  expect_equal(runs$nodes, c(2, 2, 2, 2, NA, 2))
   expect_equal(unique(runs$system), "alpha:cpu")
   expect_equal(
     unique(runs$config),
@@ -279,6 +279,7 @@ test_that("other sites' files are read, and their bad ones refused", {
       "fio-3.13-with-error.txt"
     )
   )
+  runs <- runs[is.na(runs$failure), ]
   expect_false(anyNA(runs[c("value", "better")]))
   of <- function(name) runs[basename(runs$source) == name, ]
   ior <- of("v3.2.0-akrr.txt")

@@ -175,7 +175,7 @@ test_that("hyperfine's runs that crashed are failures, not quick runs", {
     fixed = TRUE
   ))
   runs <- quietly(read_runs(c(after = path)))
-  expect_equal(runs$value, 1.5)
+  expect_equal(runs$value, c(1.5, NA, NA))
   skipped <- skipped_files(runs)
   expect_equal(
     paste(skipped$phase, skipped$cause, skipped$reason),

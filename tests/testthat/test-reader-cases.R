@@ -60,7 +60,7 @@ test_that("a run of fio that was stopped fails, and the next one does not", {
   expect_refused(read_fault("fio-terminated.json"), "signal 15", "failed")
   both <- c(fault_lines("fio-terminated.json"), fixture_lines("fio"))
   expect_warning(runs <- read_text(both, on_error = "skip"), "1 of")
-  expect_equal(runs$value, read_fixture("fio")$value)
+  expect_equal(runs$value, c(NA, read_fixture("fio")$value))
 })
 
 test_that("a restart of GROMACS has a speed, and a rerun has none", {

@@ -18,6 +18,10 @@ only <- function(...) {
   apply(fields[, match(c(...), fields[1, ])], 1, paste, collapse = "|")
 }
 
+good <- function(runs) {
+  runs[is.na(failure_of(runs)), ]
+}
+
 # As sacct lays fields out: to the right, and cut short with a "+". It cuts
 # a heading without that mark, and never cuts an elapsed time.
 fixed_width <- function(widths) {
@@ -34,7 +38,8 @@ fixed_width <- function(widths) {
 test_that("completed jobs are runs, and the others are counted", {
   expect_message(read_runs(local_file(dump)), "may do different work") |>
     quietly()
-  runs <- quietly(read_runs(local_file(dump), tz = "Europe/Berlin"))
+  all <- quietly(read_runs(local_file(dump), tz = "Europe/Berlin"))
+  runs <- good(all)
   expect_equal(runs$value, c(88200, 600, 660))
   expect_equal(runs$unit, rep("s", 3))
   expect_equal(runs$config, c("user ann", "user bob", "user bob"))
@@ -45,8 +50,8 @@ test_that("completed jobs are runs, and the others are counted", {
   expect_equal(runs$time[1], at_utc("2026-03-01 01:00:00"))
   expect_equal(runs$time_end, runs$time + runs$value)
   expect_null(runs[["phase"]])
-  all <- read_text(dump, keep_failed = TRUE)
-  expect_equal(all$job[all$failure %in% "failed"], c("3", "4", "6"))
+  expect_equal(all$job[all$failure %in% "failed"], c("3", "4"))
+  expect_equal(all$job[all$failure %in% "cancelled"], "6")
   expect_equal(all$job[all$failure %in% "unfinished"], c("2", "5"))
   running <- all[all$job == "5", ]
   expect_equal(c(running$value, running$value_so_far), c(NA, 300))
@@ -90,12 +95,8 @@ test_that("every layout of sacct gives the same runs", {
     expect_equal(clean$time[1], at_utc("2026-02-28 20:30:00"))
     for (name in names(layouts)) {
       runs <- read_text(layouts[[name]], tz = "Asia/Kolkata")
-      expect_equal(
-        runs[columns],
-        clean[columns],
-        label = name,
-        ignore_attr = "skipped"
-      )
+      expect_equal(good(runs)[columns], good(clean)[columns], label = name)
+      expect_equal(runs$failure, clean$failure, label = name)
       expect_equal(nrow(skipped_files(runs)), 5, label = name)
     }
   }
@@ -104,7 +105,7 @@ test_that("every layout of sacct gives the same runs", {
 test_that("any fields will do, if they give the elapsed time", {
   expect_equal(
     read_text(only("JobName", "User", "Elapsed", "State"))$value,
-    c(88200, 600, 660)
+    c(88200, 600, 660, rep(NA, 5))
   )
   runs <- read_text(c(
     "JobIDRaw|Cluster|AllocTRES|NCPUS|Start|End|State",
@@ -163,7 +164,7 @@ test_that("a table that borrows sacct's headings stays a table", {
 
 test_that("a job fails however its step's bad end is recorded", {
   runs <- read_fault("sacct-step-signal.txt")
-  expect_equal(runs$job, as.character(7000:7005))
+  expect_equal(good(runs)$job, as.character(7000:7005))
   expect_equal(skipped_files(runs)$cause, rep("failed", 6))
 
   is_run <- function(...) {
@@ -174,7 +175,7 @@ test_that("a job fails however its step's bad end is recorded", {
       paste0("2.", c(...))
     )
     without_codes <- sub("\\|[^|]*$", "", lines)
-    c(nrow(read_text(lines)), nrow(read_text(without_codes))) == 2
+    !c(anyNA(read_text(lines)$value), anyNA(read_text(without_codes)$value))
   }
   ends <- c(
     "CANCELLED|0:11",
@@ -195,32 +196,33 @@ test_that("a job fails however its step's bad end is recorded", {
 
   derived <- paste0(1:3, "|00:10:00|COMPLETED|", c("0:0", "0:11", "2:0"))
   runs <- read_text(c("JobID|Elapsed|State|DerivedExitCode", derived))
-  expect_equal(runs$job, "1")
+  expect_equal(good(runs)$job, "1")
 })
 
 test_that("no part of a requeued or resized job is a run or a failure", {
   for (name in c("sacct-requeued.txt", "sacct-resized.txt")) {
     runs <- read_fault(name)
-    expect_equal(runs$job, "1")
+    expect_equal(good(runs)$job, "1")
     expect_equal(
       skipped_files(runs)$cause,
       rep("partial", length(fault_lines(name)) - 2)
     )
   }
   joined <- paste0("1|", c("00:05:00|RUNNING", "00:10:00|COMPLETED"))
-  runs <- read_text(c("JobID|Elapsed|State", joined), keep_failed = TRUE)
+  runs <- read_text(c("JobID|Elapsed|State", joined))
   expect_equal(
     list(runs$failure, runs$value),
     list(c("partial", NA), c(NA, 600))
   )
   restarts <- paste0(1:2, "|00:10:00|COMPLETED|", 0:1)
-  expect_equal(read_text(c("JobID|Elapsed|State|Restarts", restarts))$job, "1")
+  runs <- read_text(c("JobID|Elapsed|State|Restarts", restarts))
+  expect_equal(runs$failure, c(NA, "partial"))
   two_clusters <- c(
     "JobID|Cluster|Elapsed|State",
     "1|a|00:01:00|NODE_FAIL",
     "1|b|00:10:00|COMPLETED"
   )
-  expect_equal(read_text(two_clusters)$value, 600)
+  expect_equal(read_text(two_clusters)$failure, c("failed", NA))
 })
 
 test_that("time_end is End, or else allows for a suspension", {
@@ -252,7 +254,7 @@ test_that("cut headings and long cells of the fixed layout are understood", {
 test_that("a dump with steps is sacct's, whatever columns were added", {
   expect_equal(read_fault("sacct-newfield-first.txt")$value, 3600)
   added <- paste0(dump, "|", c("Phase", rep("before", length(dump) - 1)))
-  expect_equal(read_text(added)$phase, rep("before", 3))
+  expect_equal(read_text(added)$phase, rep("before", 8))
 })
 
 test_that("forms that cannot be read get the advice that mends them", {
