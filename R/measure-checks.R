@@ -15,12 +15,13 @@ check_commands <- function(commands, call = caller_env()) {
     abort_argument(commands, expected, "commands", call)
   }
   empty <- phases[!grepl("\\S", commands)]
-  if (anyDuplicated(phases)) {
-    twice <- phases[duplicated(phases)][1]
-    abort("Two commands are called {.val {twice}}.", "argument", call = call)
+  problem <- if (anyDuplicated(phases)) {
+    "Two commands are called {.val {phases[duplicated(phases)][1]}}."
+  } else if (length(empty) > 0) {
+    "The command of {.val {empty[1]}} is empty."
   }
-  if (length(empty) > 0) {
-    abort("The command of {.val {empty[1]}} is empty.", "argument", call = call)
+  if (!is.null(problem)) {
+    abort(problem, "argument", call = call)
   }
   stats::setNames(commands, phases)
 }

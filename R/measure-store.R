@@ -129,12 +129,7 @@ stored_text <- function(text) {
 append_text <- function(path, text) {
   bytes <- charToRaw(enc2utf8(text))
   size <- max(0, file.size(path), na.rm = TRUE)
-  append <- function() {
-    connection <- file(path, "ab", raw = TRUE)
-    on.exit(close(connection))
-    writeBin(bytes, connection)
-  }
-  suspendInterrupts(try(suppressWarnings(append()), TRUE))
+  suspendInterrupts(try(suppressWarnings(append_bytes(path, bytes)), TRUE))
   written <- max(0, file.size(path), na.rm = TRUE) - size
   if (written < length(bytes)) {
     if (written > 0) {
@@ -149,4 +144,10 @@ append_text <- function(path, text) {
       call = NULL
     )
   }
+}
+
+append_bytes <- function(path, bytes) {
+  connection <- file(path, "ab", raw = TRUE)
+  on.exit(close(connection))
+  writeBin(bytes, connection)
 }

@@ -1,11 +1,11 @@
-# The R half of the command line, which the shell script `perfshift` starts. Where
-# there is no shell, as on Windows, use `Rscript perfshift.R --help`.
+# The R half of the command line, which the shell script `perfshift` starts.
+# Where there is no shell, as on Windows, use `Rscript perfshift.R --help`.
 
-# On SIGUSR1 and SIGUSR2, R calls this to write .RData. Loading the package takes
-# a moment, and only then can it switch that off.
-sys.save.image <- function(name) quit("no", 140, runLast = FALSE)
+# On SIGUSR1 and SIGUSR2, R calls this to write .RData. Loading the package
+# takes a moment, and only then can it switch that off.
+assign("sys.save.image", \(name) quit("no", 140, runLast = FALSE))
 
-# The package is compiled already, and compiling the rest costs more than it saves.
+# The package is compiled already. Compiling the rest costs more than it saves.
 if (isNamespaceLoaded("compiler")) {
   invisible(compiler::enableJIT(0))
 }
