@@ -3,7 +3,8 @@
 
 # On SIGUSR1 and SIGUSR2, R calls this to write .RData. Loading the package
 # takes a moment, and only then can it switch that off.
-assign("sys.save.image", \(name) quit("no", 140, runLast = FALSE))
+# The name is R's, so the linter must let it pass.
+sys.save.image <- function(name) quit("no", 140, runLast = FALSE) # nolint
 
 # The package is compiled already. Compiling the rest costs more than it saves.
 if (isNamespaceLoaded("compiler")) {
