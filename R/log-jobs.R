@@ -42,6 +42,12 @@ jobs_between_dates <- function(dated, run_lines) {
   jobs
 }
 
+# Whether lines such as "Finished at {time}" follow the runs that they describe.
+# They do if the log has a run above the first of them and none below the last.
+closes_runs <- function(context_lines, run_lines) {
+  min(run_lines) < min(context_lines) && max(run_lines) < max(context_lines)
+}
+
 # Turns the runs of each job that failed into failed rows. If the log is one
 # job, its failure is an error, as it is for any other file. `required` has the
 # patterns without fields.
@@ -102,9 +108,6 @@ as_failed <- function(runs, reason) {
 # `tables` has the runs of each file that patterns read. Returns one failed row
 # for each metric that a job lacks, or `NULL`.
 lacking_metrics <- function(tables) {
-  if (length(tables) == 0) {
-    return(NULL)
-  }
   runs <- plain_tibble(bind_runs(tables))
   warn_fewer_matches(runs)
   job <- vctrs::vec_group_id(runs[intersect(c("source", "job"), names(runs))])

@@ -52,8 +52,20 @@ review_round <- function(task, round) {
     inform(paste("Round {round}", of, "{task$rounds}."), "progress")
     return(FALSE)
   }
-  announce_round(round, task$rounds, comparison)
-  is_answered(comparison)
+  # The largest change is shown, among those that are open if there are any.
+  settled <- is_settled(comparison)
+  shown <- comparison[order(settled, -abs(comparison$estimate))[1], ]
+  interval <- format_interval(shown$conf.low, shown$conf.high)
+  inform(
+    paste0(
+      "Round {round} of at most {task$rounds}: {series_labels(key_of(shown))},
+       {shown$phase} {format_percent(shown$estimate)}",
+      if (nzchar(interval)) " ({interval})",
+      if (length(settled) > 1) "; {sum(!settled)} of {length(settled)} open"
+    ),
+    "progress"
+  )
+  all(settled)
 }
 
 # Returns whether to go on. `round` is `NA` in a warm-up.
@@ -97,8 +109,14 @@ make_round <- function(task, order, round) {
 # for every run's, so each is said only once.
 read_run <- function(task, run) {
   if (!is.null(task$patterns) && is.null(exit_problem(run))) {
-    output <- c(output = task$log)
-    task$patterns <- settle_patterns(task$patterns, output, "pattern")
+    task$unshown <- show_first_matches(
+      task$unshown %||% task$patterns,
+      log_for_patterns(
+        open_file("output", copy = task$log),
+        choose_readers("pattern", task$patterns)
+      ),
+      "output"
+    )
   }
   held <- hold_notices(run_result(run, task$log, task$patterns, task$set))
   warnings <- Filter(\(notice) notice$severity == "warning", held$notices)

@@ -50,13 +50,8 @@ open_store <- function(path, call = caller_env()) {
     }
     mend_store(path)
   }
-  text <- if (is_true(file.size(path) > 0)) {
-    path
-  } else {
-    I(paste0(stored_header, "\n"))
-  }
   readr::read_csv(
-    text,
+    if (is_true(file.size(path) > 0)) path else I(paste0(stored_header, "\n")),
     col_types = list(.default = "c"),
     progress = FALSE,
     lazy = FALSE

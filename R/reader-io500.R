@@ -29,23 +29,16 @@ io500_outputs <- function(log) {
     starts[(starts - procs) %in% 1:2] <- procs
   }
   outputs <- log_parts(log, starts)
-  if (length(outputs) == 1) {
-    return(outputs)
-  }
   # The script of 2017 to 2020 prints each result as it comes, and then again
   # with the score.
   results <- lapply(outputs, log_grep, "^\\[RESULT")
-  repeated <- vapply(
-    seq_along(outputs),
-    function(i) {
-      i < length(outputs) &&
-        length(results[[i]]) > 0 &&
-        all(results[[i]] %in% results[[i + 1]]) &&
-        !log_has(outputs[[i]], "^\\[SCORE")
-    },
-    NA
-  )
-  outputs[!repeated]
+  is_repeated <- function(i) {
+    i < length(outputs) &&
+      length(results[[i]]) > 0 &&
+      all(results[[i]] %in% results[[i + 1]]) &&
+      !log_has(outputs[[i]], "^\\[SCORE")
+  }
+  outputs[!vapply(seq_along(outputs), is_repeated, NA)]
 }
 
 read_io500 <- function(log, options) {
@@ -57,7 +50,7 @@ read_io500 <- function(log, options) {
   rows <- if (ini) io500_ini(log) else io500_summary(log)
   ranks <- if (ini) log_number(log, "^procs *= *(.*)") else NA
   if (is.na(ranks)) {
-    announce_unsized("IO500", options)
+    announce_unprinted("IO500", "its count of ranks", options)
   }
   invalid <- grepl("(?i)invalid", rows$line, perl = TRUE)
   announce_unmeasured(names(rows$line)[invalid], "marked invalid")
@@ -116,10 +109,7 @@ io500_summary <- function(log) {
   )
   lines <- c(results, log[rep(names(score), 3)])
   value <- c(rows$value, unlist(scores, use.names = FALSE))
-  if (anyNA(value)) {
-    bad <- which(is.na(value))[1]
-    abort_line(lines[[bad]], names(lines)[bad], "a result")
-  }
+  check_lines(lines, !is.na(value), "a result")
   list(name = c(rows$name, io500_scores), value = value, line = lines)
 }
 
@@ -128,10 +118,7 @@ io500_ini <- function(log) {
   log_needs(log, "^(; END|hash *=)", "its last line")
   headings <- log_grep(log, "^\\[")
   sections <- log_values(headings, "^\\[(.+)\\]$")
-  if (length(sections) < length(headings)) {
-    bad <- setdiff(names(headings), names(sections))[1]
-    abort_line(headings[[bad]], bad, "a whole heading")
-  }
+  check_lines(headings, names(headings) %in% names(sections), "a whole heading")
   line <- log_grep(log, "^(score|MD|BW|SCORE) *=")
   key <- log_values(line, "^(\\w+)")
   section <- values_above(sections, line)
