@@ -102,6 +102,30 @@ announce_earlier <- function(task, earlier) {
   }
 }
 
+# The comparison of the series and phases that this call measures, so far. The
+# runs are read from the file, so that measuring stops on the very verdict that
+# the call then gives.
+rounds_so_far <- function(task) {
+  hushed <- \(expr) hold_notices(expr)$value
+  runs <- hushed(deciding_runs(task))
+  own <- runs[runs$invocation %in% task$id, ]
+  # Beside a phase that was not interleaved, the rounds would not be paired, and
+  # the interval would not allow for the looks.
+  if (is.null(measured_block(runs))) {
+    runs <- own
+  }
+  comparison <- hushed(compare_runs(
+    runs,
+    baseline = task$baseline,
+    alpha = task$alpha,
+    tolerance = task$tolerance
+  ))
+  labels <- c(names(key_of(comparison)), "phase")
+  comparison[
+    vctrs::vec_in(plain_tibble(comparison)[labels], plain_tibble(own)[labels]),
+  ]
+}
+
 # The file's runs, failed ones included, that this call's answer rests on. Old
 # rounds of the phases that it measures against each other would drown a fresh
 # loss. One phase alone adds to its old runs, as in a series of batch jobs.

@@ -23,30 +23,6 @@ draw_orders <- function(commands, rounds, seed) {
   replicate(rounds, sample.int(commands), simplify = FALSE)
 }
 
-# The comparison of the series and phases that this call measures, so far. The
-# runs are read from the file, so that measuring stops on the very verdict that
-# the call then gives.
-rounds_so_far <- function(task) {
-  hushed <- \(expr) hold_notices(expr)$value
-  runs <- hushed(deciding_runs(task))
-  own <- runs[runs$invocation %in% task$id, ]
-  # Beside a phase that was not interleaved, the rounds would not be paired, and
-  # the interval would not allow for the looks.
-  if (is.null(measured_block(runs))) {
-    runs <- own
-  }
-  comparison <- hushed(compare_runs(
-    runs,
-    baseline = task$baseline,
-    alpha = task$alpha,
-    tolerance = task$tolerance
-  ))
-  labels <- c(names(key_of(comparison)), "phase")
-  comparison[
-    vctrs::vec_in(plain_tibble(comparison)[labels], plain_tibble(own)[labels]),
-  ]
-}
-
 # A number that never varies, such as a count of steps, will not be settled by
 # more rounds.
 is_settled <- function(comparison) {

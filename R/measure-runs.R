@@ -51,10 +51,9 @@
 #' no terminal. Under `perfshift run` it gets the caller's environment, exported
 #' functions such as `module`, CPUs, limits and open files, and nothing of R's.
 #'
-#' `Rscript exec/perfshift run` gives it the caller's environment and CPUs on
-#' Linux, but R may have raised the limits on the stack and on open files. In an
-#' R session, a command gets the session's environment, less the folders that R
-#' adds to `LD_LIBRARY_PATH`.
+#' Only the shell script can record these, so `Rscript exec/perfshift.R run` is
+#' refused. In an R session, a command gets the session's environment, less the
+#' folders that R adds to `LD_LIBRARY_PATH`.
 #'
 #' When a run ends, or perfshift is interrupted or killed, the run's remaining
 #' processes get `SIGTERM`, and `SIGKILL` three seconds later.

@@ -51,8 +51,11 @@
 #' # Copies
 #'
 #' A file with the same bytes, phase and labels as another, such as `runs.csv`
-#' and `runs.csv.bak`, is read once. Two files that hold only the same single
-#' value and no time may be two real runs, so both count, with a warning.
+#' and `runs.csv.bak`, is read once. But two real runs may print the same single
+#' value, or the same few lines that [patterns] read. Unless such files give a
+#' `time` or a `job`, they all count, with a warning. If they are copies, name
+#' them in `exclude`.
+#'
 #' perfshift's own results and reports are passed over, as are the empty files
 #' of errors that good jobs leave.
 #'

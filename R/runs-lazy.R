@@ -31,7 +31,7 @@ lazy_key <- function(runs, by, call) {
     count_rows(dplyr::distinct(dplyr::select(sized, dplyr::all_of(columns))))
   }
   has_sweep <- is.numeric(fetch_rows(utils::head(sized, 1))$size) &&
-    is_sweep(count(key), count(c(key, "size")), count_rows(sized))
+    is_sweep(count, key, colnames(runs), count_rows(sized))
   c(key, if (has_sweep) "size")
 }
 

@@ -35,6 +35,10 @@
 #'   ~/.local/bin/
 #' ```
 #'
+#' That is a shell script. Where there is no shell, as on Windows, give
+#' `Rscript` the file `perfshift.R` in the same folder. It has every command but
+#' `run`.
+#'
 #' # Choosing runs
 #'
 #' | Option | Keeps |

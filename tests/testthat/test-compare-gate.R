@@ -254,7 +254,7 @@ test_that("a failed write to standard output is 2", {
   skip_if_not(is_stream("/dev/full"), "Needs /dev/full")
   skip_if(system.file("Meta", package = "perfshift") == "", "Not installed")
   path <- runs_file(two_phases(steady(6), steady(6)))
-  script <- system.file("exec", "perfshift", package = "perfshift")
+  script <- system.file("exec", "perfshift.R", package = "perfshift")
   rscript <- file.path(R.home("bin"), "Rscript")
   expect_equal(
     system2(rscript, c(script, "compare", path), "/dev/full", FALSE),

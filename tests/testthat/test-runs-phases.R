@@ -62,13 +62,13 @@ test_that("a column that splits a series is named, and noise is not", {
   runs <- simulate_runs(50, 10)
   runs$host <- sample(letters[1:3], nrow(runs), TRUE)
   runs$kernel <- runs$phase
-  runs$size <- rep(1:2, length.out = nrow(runs))
+  runs$grid <- rep(1:2, length.out = nrow(runs))
   expect_silent(compare_runs(runs))
 
-  runs$value <- runs$value * ifelse(runs$app == 7, runs$size, 1)
-  expect_warning(result <- compare_runs(runs), "size.*app 7")
+  runs$value <- runs$value * ifelse(runs$app == 7, runs$grid, 1)
+  expect_warning(result <- compare_runs(runs), "grid.*app 7")
   expect_equal(which(grepl("pooled", result$note)), 7)
   expect_warning(summarise_runs(runs), class = "perfshift_warning_pooling")
-  expect_warning(fit_scaling(cbind(runs, nodes = 1)), "size")
-  expect_silent(compare_runs(runs, by = c("app", "size")))
+  expect_warning(fit_scaling(cbind(runs, nodes = 1)), "grid")
+  expect_silent(compare_runs(runs, by = c("app", "grid")))
 })

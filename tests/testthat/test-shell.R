@@ -111,9 +111,7 @@ test_that("the installed script runs through a link", {
   skip_if(system.file("Meta", package = "perfshift") == "", "Not installed")
   link <- file.path(withr::local_tempdir(), "perfshift")
   file.symlink(script, link)
-  run <- function(...) {
-    system2(file.path(R.home("bin"), "Rscript"), c(link, ...), stdout = FALSE)
-  }
+  run <- function(...) system2(link, c(...), stdout = FALSE)
   expect_equal(run("--help"), 0)
   expect_equal(run("compare", runs_file(slower), "--fail-on-worse"), 1)
 })
