@@ -30,6 +30,7 @@
 #' | `iteration` | The iterations of one `run` count once, by their median |
 #' | `size` | Recurring sizes are a series each, unless the size only changed with the phase |
 #' | `host`, `peer` | Name the hosts for [find_slow_nodes()] |
+#' | `take`, `matches` | Say that a value is the sum of so many lines: see [patterns] |
 #' | `node_hours` | Weighs the series in [summarise_changes()] |
 #' | `version` | Is shown beside a shift that it coincides with |
 #' | `perfshift_format` | Marks the runs of [measure_runs()], which are paired by round |
@@ -39,6 +40,8 @@
 #' Every analysis leaves out, and counts, the runs that failed. So it does with
 #' a time of zero, since that run did no work. Zeros are kept only where the
 #' baseline shows that they are ordinary, as with times of 0, 1 and 2 seconds.
+#' A job that someone cancelled is set aside, and counts as failed only if it had
+#' run 25% longer than its series' longest.
 #' If a failed run does not say which series it belongs to, it is counted for
 #' each series that it could belong to.
 #'
@@ -48,16 +51,31 @@
 #'
 #' # Doubts
 #'
-#' Every analysis looks for the same reasons to doubt a series, and puts them in
-#' its notes. The gate is `--fail-on-worse`.
+#' Every analysis weighs its findings against the same doubts, and shows them in
+#' its notes. The last column has the exit status of `--fail-on-worse`, which is
+#' still 1 for a series that stays worse.
 #'
 #' | Doubt | Example | Verdict | Gate |
 #' |---|---|---|---|
-#' | A column splits the values, and its mix differs between the phases, hosts or weeks | More of one user's long jobs after the change | Inconclusive | 3 |
+#' | The share of failed runs rose by over ten points | 14 of 20 later runs crashed | Never better or equivalent | 3 if the rise is beyond chance |
+#' | A column splits the values, and its mix differs between the phases, hosts or weeks | More of one user's long jobs after the change | Inconclusive, unless the runs are also worse within that column's values | 3 |
 #' | A column splits the values, in the same mix | Two CPU models, half and half | Stands | 3 |
+#' | The gain is too good: the cost fell to under a third | A run that skipped its work | Stands | 3; in [current_status()], until that level has held for 20 runs |
+#' | With `take = "sum"`, the usual count of lines has changed | Later runs stopped halfway | Inconclusive | 3 |
+#' | A column that is not known as a state marks runs as failed, and they differ in cost from the others | `validation` says `skipped`, or `error` is `TRUE` | Inconclusive | 3 |
 #' | The values are running totals | The time so far, after each step | Inconclusive | 3 |
 #' | A job seems to hang | Still running after three times the longest run | Inconclusive | 3 |
+#' | A phase drifts or steps, by over half the change and over the tolerance | A file system that fills up | Stands | 0 |
 #' | A column changed with the phase | `kernel` | Stands | 0 |
+#'
+#' A rise in failures is beyond chance by a one-sided binomial test, adjusted
+#' over all series as the other tests are. Its rate is that of the series before
+#' the change, or that of all the series if it is larger. Where no run failed
+#' before, any such rise counts. A target has no earlier runs, so it is never
+#' met if over a tenth of the runs failed.
+#'
+#' Drifts and steps are looked for where the runs have a `time` or a `run`
+#' number. A host is not judged against hosts of another kind.
 #'
 #' A column splits the values if it explains over a fifth of their variance
 #' within the phases, beyond chance. A setting such as ranks, threads or CPU

@@ -91,7 +91,7 @@ test_that("a failed run has no value, and its output is shown", {
     "(?s)round 2.*exit code was 1.*no \\{licence\\}",
     perl = TRUE
   )
-  expect_equal(runs$round, c(1, 3))
+  expect_equal(runs$round[!is.na(runs$value)], c(1, 3))
   expect_identical(skipped_files(runs)$cause, "failed")
   expect_identical(is.na(read.csv(path)$value), c(FALSE, TRUE, FALSE))
 })

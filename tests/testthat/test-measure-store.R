@@ -4,7 +4,10 @@ format_1 <- test_path("fixtures", "measured-1.csv")
 test_that("format 1 is read", {
   runs <- quietly(read_runs(format_1))
   wall <- runs[runs$metric == "wall time", ]
-  expect_equal(wall$value[wall$phase == "after"], c(11, 11.2, 10.9, 11.1, 11))
+  expect_equal(
+    wall$value[wall$phase == "after"],
+    c(11, 11.2, 10.9, 11.1, 11, NA)
+  )
   expect_equal(wall$round[wall$phase == "before"], 1:6)
   expect_equal(
     runs$time[1],

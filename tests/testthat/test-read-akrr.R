@@ -35,14 +35,19 @@ con <- server$connect(username = "reader")
 withr::defer(DBI::dbDisconnect(con))
 
 test_that("a user who may only select reads every run", {
-  expect_message(runs <- read_akrr(con, resource = "alpha"), "1 measurement")
+  all <- read_akrr(con, resource = "alpha")
+  expect_equal(all$source[is.na(all$value)], "AKRR instance 7")
+  expect_message(
+    runs <- read_akrr(con, resource = "alpha", keep_failed = FALSE),
+    "1 measurement"
+  )
   kept <- setdiff(1:510, 7)
   expect_equal(runs$value, kept + 0.5)
   expect_equal(runs$time, at_utc("2018-01-01") + 3600 * kept)
   expect_equal(runs$nodes, ifelse(kept %% 2 == 0, 4, 16))
   expect_equal(runs$app, ifelse(kept %% 3 == 2, "HPCC", "NAMD"))
   expect_equal(unique(runs$better), "lower")
-  expect_equal(skipped_files(runs)$source, "AKRR instance 7")
+  expect_equal(skipped_files(all)$source, "AKRR instance 7")
 })
 
 test_that("apps, days and zones select runs", {
@@ -63,7 +68,8 @@ test_that("names stay text, and a damaged result can be skipped", {
     runs <- read_akrr(con, resource = odd_name, on_error = "skip"),
     "1 of 2"
   )
-  expect_equal(runs$system, odd_name)
+  expect_equal(runs$system, rep(odd_name, 2))
+  expect_equal(is.na(runs$failure), c(TRUE, FALSE))
 })
 
 test_that("what is not there is named", {
@@ -128,7 +134,7 @@ test_that("the summary's SQL needs only what other engines have", {
     calls <- regmatches(sql, gregexpr("\\w+(?=\\()", sql, perl = TRUE))[[1]]
     expect_in(
       calls,
-      c("ABS", "AVG", "COUNT", "MIN", "SUM", "STDDEV_SAMP", "CAST")
+      c("ABS", "AVG", "COUNT", "MIN", "MAX", "SUM", "STDDEV_SAMP", "CAST")
     )
   }
 })
