@@ -7,12 +7,31 @@ match_patterns <- function(log, patterns, options, path = "log") {
   found <- lapply(patterns, pattern_rows, lines, options)
   measures <- vapply(patterns, `[[`, NA, "measures")
   if (all(lengths(found[measures]) == 0)) {
-    log_refuses(log, paste0(killed_regex, "|", unstarted_regex))
-    abort_unmatched(lines, patterns[measures])
+    log_refuses(log, no_result_regex)
+    templates <- vapply(patterns[measures], `[[`, "", "template")
+    abort_file(
+      c(
+        "No line matches {.or {.val {templates}}}, so it counts as a failed
+         run.",
+        i = star_hint(templates),
+        pattern_hints(lines, "If the run succeeded, correct the pattern.")
+      ),
+      "failed"
+    )
   }
   runs <- bind_runs(Filter(Negate(is.null), found[measures]))
   runs <- vctrs::vec_slice(runs, order(runs$.line))
-  check_shared_lines(runs)
+  twice <- which(vctrs::vec_duplicate_detect(runs[c(".line", "metric")]))[1]
+  if (!is.na(twice)) {
+    abort_file(
+      c(
+        "Two patterns take {.val {runs$metric[twice]}} from line
+         {runs$.line[twice]}.",
+        i = "Give each pattern a name of its own."
+      ),
+      "ambiguous"
+    )
+  }
 
   jobs <- split_jobs(runs, found[!measures])
   has_fields <- lengths(lapply(patterns, `[[`, "fields")) > 0
@@ -26,37 +45,32 @@ match_patterns <- function(log, patterns, options, path = "log") {
   order_columns(take_matches(runs, options$take %||% "each"))
 }
 
-# The positions of the `lines` that match a pattern.
-matching_lines <- function(lines, pattern, regex = pattern$regex) {
-  withCallingHandlers(
-    grep(regex, lines, perl = TRUE),
-    # PCRE gives up on a line when there are too many ways to try.
-    warning = function(warning) {
-      abort_file(
-        c(
-          "{.val {pattern$template}} can be fitted to a line in too many ways.",
-          i = "Use fewer stars, and more of the line's own words."
-        ),
-        "ambiguous"
-      )
-    }
-  )
-}
-
 any_match <- function(lines, patterns) {
   measures <- Filter(\(pattern) pattern$measures, patterns)
   any(lengths(lapply(measures, matching_lines, lines = lines)) > 0)
 }
 
-abort_unmatched <- function(lines, patterns) {
-  abort_file(
-    c(
-      "No line matches {.or {.val {vapply(patterns, `[[`, '', 'template')}}},
-       so it counts as a failed run.",
-      pattern_hints(lines, "If the run succeeded, correct the pattern.")
-    ),
-    "failed"
-  )
+star_hint <- function(templates) {
+  if (any(grepl("(^|\\s)\\*(\\s|$)", templates))) {
+    "Each {.code *} between blanks must take at least one word of the line."
+  }
+}
+
+# `unmatched` has the patterns that match no line of any log. If the others did
+# match, a metric or a label would otherwise be missing from every run.
+refuse_unmatched <- function(unmatched, call) {
+  templates <- vapply(unmatched, `[[`, "", "template")
+  if (length(templates) > 0) {
+    abort(
+      c(
+        "No line of any log matches {.or {.val {templates}}}.",
+        i = star_hint(templates),
+        i = "Correct the pattern, or leave it out."
+      ),
+      "pattern",
+      call = call
+    )
+  }
 }
 
 # The columns that one pattern finds, and each row's `.line`. `NULL` if no line
@@ -67,44 +81,25 @@ pattern_rows <- function(pattern, lines, options) {
     return(NULL)
   }
   text <- capture(lines[line], pattern$regex)
-  place <- \(column) list(word = "line", at = line, column = column)
+  place <- list(word = "line", at = line)
   rows <- lapply(rlang::set_names(setdiff(pattern$fields, "value")), \(name) {
-    parse_column(
-      text[[name]],
-      name,
-      place(name),
-      options,
-      "Correct the pattern."
-    )
+    hint <- "Correct the pattern."
+    parse_column(text[[name]], name, c(place, column = name), options, hint)
   })
   rows$.line <- line
   if (pattern$measures) {
     warn_wordings(lines[line], pattern)
-    values <- pattern_values(
-      text,
-      lines[line],
-      pattern,
-      place("value"),
-      options
-    )
+    place$column <- "value"
+    values <- pattern_values(text, lines[line], pattern, place, options)
     rows[names(values)] <- values
-    rows$metric <- rep_len(
-      metric_names(rows[["metric"]], pattern),
-      length(line)
-    )
+    taken <- rows[["metric"]]
+    if (is.null(taken)) {
+      rows$metric <- rep(pattern$name %|% pattern$metric, length(line))
+    } else if (!is.na(pattern$name)) {
+      rows$metric <- paste(pattern$name, taken, sep = ", ")
+    }
   }
   tibble::new_tibble(rows)
-}
-
-# `taken` is what the pattern's `{metric}` took, or `NULL`.
-metric_names <- function(taken, pattern) {
-  if (is.null(taken)) {
-    pattern$name %|% pattern$metric
-  } else if (is.na(pattern$name)) {
-    taken
-  } else {
-    paste(pattern$name, taken, sep = ", ")
-  }
 }
 
 # Adds the `rows` of a pattern without `{value}` to the runs that they describe.
@@ -126,12 +121,6 @@ add_context <- function(runs, rows, pattern) {
   runs
 }
 
-# Whether lines such as "Finished at {time}" follow the runs that they describe.
-# They do if the log has a run above the first of them and none below the last.
-closes_runs <- function(context_lines, run_lines) {
-  min(run_lines) < min(context_lines) && max(run_lines) < max(context_lines)
-}
-
 # "time = {value}" matches both "CPU time = 1" and "Wall time = 9".
 warn_wordings <- function(lines, pattern) {
   before <- substr(lines, 1, regexpr(pattern$regex, lines, perl = TRUE) - 1)
@@ -144,20 +133,6 @@ warn_wordings <- function(lines, pattern) {
         i = "They share a series. Put more of the line in the pattern."
       ),
       "pooling"
-    )
-  }
-}
-
-check_shared_lines <- function(runs) {
-  twice <- vctrs::vec_duplicate_detect(runs[c(".line", "metric")])
-  if (any(twice)) {
-    abort_file(
-      c(
-        "Two patterns take {.val {runs$metric[twice][1]}} from line
-         {runs$.line[twice][1]}.",
-        i = "Give each pattern a name of its own."
-      ),
-      "ambiguous"
     )
   }
 }

@@ -6,7 +6,8 @@
 step_fields <- c("time", "run", "step", "iter", "iteration", "cycle", "epoch")
 
 # `take` is "each", "first", "last" or "sum". With the last two, the column
-# `matches` counts the lines behind each value.
+# `matches` counts the lines behind each value. The column `take` marks a sum,
+# which a comparison doubts if those counts differ between the phases.
 take_matches <- function(runs, take) {
   if (take == "each") {
     return(runs)
@@ -29,6 +30,7 @@ take_matches <- function(runs, take) {
     }
     taken$value <- group_sum(convert_values(runs$value, units$factor), group, n)
     taken$unit <- units$unit
+    taken$take <- "sum"
   }
   if (take != "first") {
     taken$matches <- replace(tabulate(group, n), is.na(taken$value), NA)
@@ -37,12 +39,14 @@ take_matches <- function(runs, take) {
 }
 
 # The last total of a run that died halfway, or the sum of its steps, would pass
-# for a gain. A solver may also need fewer steps, so this only warns.
+# for a gain. A solver may also need fewer steps, so this only warns. Sums that
+# differ between the phases are left to the comparison, which doubts them.
 warn_fewer_matches <- function(runs) {
   if (is.null(runs[["matches"]])) {
     return()
   }
-  series <- vctrs::vec_group_id(runs[intersect(series_columns, names(runs))])
+  alike <- c(series_columns, if (!is.null(runs[["take"]])) "phase")
+  series <- vctrs::vec_group_id(runs[intersect(alike, names(runs))])
   most <- stats::ave(runs$matches %|% 0L, series, FUN = max)
   fewer <- which(runs$matches < most)
   if (length(fewer) > 0) {

@@ -23,30 +23,6 @@ draw_orders <- function(commands, rounds, seed) {
   replicate(rounds, sample.int(commands), simplify = FALSE)
 }
 
-# The comparison of the series and phases that this call measures, so far. The
-# runs are read from the file, so that measuring stops on the very verdict that
-# the call then gives.
-rounds_so_far <- function(task) {
-  hushed <- \(expr) hold_notices(expr)$value
-  runs <- hushed(deciding_runs(task))
-  own <- runs[runs$invocation %in% task$id, ]
-  # Beside a phase that was not interleaved, the rounds would not be paired, and
-  # the interval would not allow for the looks.
-  if (is.null(measured_block(runs))) {
-    runs <- own
-  }
-  comparison <- hushed(compare_runs(
-    runs,
-    baseline = task$baseline,
-    alpha = task$alpha,
-    tolerance = task$tolerance
-  ))
-  labels <- c(names(key_of(comparison)), "phase")
-  comparison[
-    vctrs::vec_in(plain_tibble(comparison)[labels], plain_tibble(own)[labels]),
-  ]
-}
-
 # A number that never varies, such as a count of steps, will not be settled by
 # more rounds.
 is_settled <- function(comparison) {
@@ -56,20 +32,4 @@ is_settled <- function(comparison) {
 
 is_answered <- function(comparison) {
   nrow(comparison) > 0 && all(is_settled(comparison))
-}
-
-# Shows the largest change, among those that are still open if there are any.
-announce_round <- function(round, rounds, comparison) {
-  settled <- is_settled(comparison)
-  shown <- comparison[order(settled, -abs(comparison$estimate))[1], ]
-  interval <- format_interval(shown$conf.low, shown$conf.high)
-  inform(
-    paste0(
-      "Round {round} of at most {rounds}: {series_labels(key_of(shown))},
-       {shown$phase} {format_percent(shown$estimate)}",
-      if (nzchar(interval)) " ({interval})",
-      if (length(settled) > 1) "; {sum(!settled)} of {length(settled)} open"
-    ),
-    "progress"
-  )
 }

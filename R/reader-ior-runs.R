@@ -5,12 +5,7 @@
 # invocation.
 ior_runs <- function(rows, setting, about, test, options) {
   clients <- setting("clients")
-  tasks <- log_numbers(sub(
-    " .*",
-    "",
-    setting("tasks") %|% clients,
-    perl = TRUE
-  ))
+  tasks <- log_numbers(sub(" .*", "", setting("tasks") %|% clients))
   each <- setting("clients per node") %|%
     log_value(clients, "\\((\\S+) per node\\)")
   nodes <- log_numbers(setting("nodes")) %|% ceiling(tasks / log_numbers(each))
@@ -26,7 +21,7 @@ ior_runs <- function(rows, setting, about, test, options) {
     c(rows$rate, replace(rows$open, is.na(rows$rate), NA)),
     rep(c("MiB/s", "Second"), each = length(access)),
     config = join_config(
-      ranks_config(tasks, nodes %|% as.double(options$nodes)),
+      ranks_config(tasks, nodes %|% given_nodes(options)),
       phrase("xfer %s", setting("xfersize")),
       phrase("block %s", setting("blocksize")),
       flags_config(ior_directives(flags), ior_idle_flags),
@@ -39,7 +34,6 @@ ior_runs <- function(rows, setting, about, test, options) {
     ),
     nodes = nodes,
     time = log_time(about$start, options),
-    job = as_utf8(options$path),
     version = about$version,
     directory = dirname(setting("test filename")),
     host = only_host(log_value(about$machine, "^\\S+ (\\S+)"), nodes),
@@ -97,11 +91,7 @@ ior_directives <- function(flags) {
     list <- sub("^-O[ =]?", "", flags[i], perl = TRUE)
     each <- strsplit(list, ",", fixed = TRUE)[[1]]
     each <- each[!grepl(ior_idle_directives, each, perl = TRUE)]
-    flags[i] <- if (length(each) > 0) {
-      paste("-O", paste(each, collapse = ","))
-    } else {
-      NA
-    }
+    flags[i] <- phrase("-O %s", unless_usual(paste(each, collapse = ","), ""))
   }
   flags[!is.na(flags)]
 }
