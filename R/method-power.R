@@ -40,6 +40,10 @@ planned_method <- function(n, plan, test) {
   replace(method, plan$coarse, "welch")
 }
 
+# From about this t statistic on, 3 + 3 runs lie far enough apart to get
+# Student's degrees of freedom. It was found by simulation.
+far_apart_t <- 8
+
 test_power <- function(n, plan, test, alpha) {
   method <- planned_method(n, plan, test)
   ranked <- method == "wilcoxon"
@@ -55,12 +59,14 @@ test_power <- function(n, plan, test, alpha) {
   df <- (n - 1) * (1 + spread^2)^2 / (1 + spread^4)
   # Welch's estimated degrees of freedom fall short of that in a few runs.
   df <- ifelse(method == "log-t", df * (n + 1) / (n + 2), df)
-  # At so strict a level, only 3 + 3 runs that lie far apart can be significant.
-  df[method == "log-t" & n == 3 & alpha <= 0.002] <- student_df
 
   reached <- ifelse(ranked, rank_alpha(n, alpha), alpha)
   critical <- stats::qt(reached / 2, df, lower.tail = FALSE)
   power <- stats::pt(critical, df, shift, lower.tail = FALSE)
+  at <- which(method == "log-t" & n == 3)
+  needed <- max(critical_t(alpha, student_df), far_apart_t)
+  far_apart <- stats::pt(needed, student_df, shift[at], lower.tail = FALSE)
+  power[at] <- pmax(power[at], far_apart)
   at <- which(plan$in_order & n >= fewest_in_order)
   power[at] <- power_in_order(n[at], shift[at], df[at], critical[at], alpha)
   pmax(power, ifelse(on_logs, separation_power(n, gap / plan$cv, alpha), 0))

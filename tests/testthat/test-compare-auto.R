@@ -81,7 +81,7 @@ test_that("a plain loss in 3 + 3 runs is found in a suite", {
 
 test_that("three runs are planned where three have the power", {
   withr::local_seed(11)
-  for (alpha in c(0.05, 0.005, 0.001)) {
+  for (alpha in c(0.05, 0.005, 0.002, 0.001)) {
     plan <- runs_needed(change = 1:40, noise = 2, alpha = alpha)
     least <- min(plan$change[plan$n_needed == 3])
     power <- function(change) {
