@@ -86,11 +86,11 @@ test_spreads <- function(index, pairs, alpha) {
   neighbours <- rowSums(by_side(level_moves)) > 0 &
     !is.na(rowSums(by_side(rho)))
   enough <- rowSums(by_side(n >= fewest_for_spread)) == 2
-  measured <- array(NA_real_, c(3, 2, nrow(pairs)))
+  measured <- matrix(NA_real_, 6, nrow(pairs))
   for (i in which(enough)) {
-    measured[,, i] <- both_spreads(values[sides[i, ]], neighbours[i])
+    measured[, i] <- both_spreads(values[sides[i, ]], neighbours[i])
   }
-  part <- \(i) matrix(measured[i, , ], ncol = 2, byrow = TRUE)
+  part <- \(i) t(measured[c(i, 3 + i), , drop = FALSE])
   spread <- part(1)
   variance <- part(2) * by_side(bunching_factor(replicates, size))
   coarse <- part(3) > most_tied_pairs

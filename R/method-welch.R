@@ -78,5 +78,5 @@ effective_runs <- function(x, side) {
   n <- x[[paste0("n_", side)]]
   replicates <- x[[paste0("replicates_", side)]]
   n <- ifelse(replicates < n, pmax(1, replicates - 1), n)
-  n / (x$widening %|% 1)^2
+  n / (as.double(x$widening) %|% 1)^2
 }

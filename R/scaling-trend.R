@@ -109,7 +109,7 @@ trend_along <- function(comparison, key, along, alpha, call) {
       tabulate(group[survivors], n) > 0,
       "More runs failed than before, so those left may be the lucky ones."
     ),
-    gather_notes(rows$doubt, group, n)
+    gather_notes(as.character(rows$doubt), group, n)
   )
   own <- tibble(phase = groups$phase, better = better, along = along, trend)
   new_result("trend", groups[key], own, 1 - alpha, call)

@@ -97,9 +97,9 @@ nightly_runs <- function() {
   dplyr::bind_rows(windows)
 }
 
-# Compares a suite as it is, and again with a 10% loss in one series. That series
-# is drawn from those in which the loss leaves a gap between the phases of over
-# twice the range of each.
+# Compares a suite as it is, and again with a 10% loss in one series. That
+# series is drawn from those in which the loss leaves a gap between the phases
+# of over twice the range of each.
 judge_suite <- function(runs) {
   verdicts <- function(runs) compare_runs(runs, by = "test")
   factor <- ifelse(runs$better == "lower", 1.1, 1 / 1.1)

@@ -15,33 +15,34 @@ except <- if (nzchar(arguments[3])) sprintf("(?!.*(%s))", arguments[3])
 Sys.setenv(NOT_CRAN = "true")
 # A row for each test. testthat's own list of results would not do: it leaves
 # out a skip outside any test, although that ends the file.
-tests <- NULL
-add_row <- function(file, name, outcome) {
-  tests <<- rbind(tests, data.frame(outcome, file, name, message = ""))
-}
 recorder <- R6::R6Class(
   inherit = testthat::Reporter,
   public = list(
-    start_file = function(file) add_row(file, "(outside the tests)", "whole"),
-    start_test = function(context, test) {
-      add_row(tests$file[nrow(tests)], test, "passed")
+    rows = NULL,
+    file = NULL,
+    add_row = function(name, outcome) {
+      row <- data.frame(outcome, file = self$file, name, message = "")
+      self$rows <- rbind(self$rows, row)
     },
+    start_file = function(file) {
+      self$file <- file
+      self$add_row("(outside the tests)", "whole")
+    },
+    start_test = function(context, test) self$add_row(test, "passed"),
     add_result = function(context, test, result) {
-      file <- tests$file[nrow(tests)]
-      row <- if (is.null(test)) match(file, tests$file) else nrow(tests)
+      rows <- which(self$rows$file == self$file)
+      row <- if (is.null(test)) min(rows) else max(rows)
       if (!inherits(result, c("expectation_success", "expectation_skip"))) {
-        tests$outcome[row] <<- "failed"
-      } else if (inherits(result, "expectation_skip")) {
-        tests$outcome[row] <<- sub(
-          "passed|whole",
-          "skipped",
-          tests$outcome[row]
-        )
-        tests$message[row] <<- sub("^Reason: ", "", conditionMessage(result))
+        self$rows$outcome[row] <- "failed"
+      }
+      is_skip <- inherits(result, "expectation_skip")
+      if (is_skip && self$rows$outcome[row] != "failed") {
+        self$rows$outcome[row] <- "skipped"
+        self$rows$message[row] <- sub("^Reason: ", "", conditionMessage(result))
       }
     }
   )
-)
+)$new()
 results <- as.data.frame(testthat::test_dir(
   "tests/testthat",
   filter = paste0("^", only, except),
@@ -50,7 +51,7 @@ results <- as.data.frame(testthat::test_dir(
   load_package = "installed",
   reporter = testthat::MultiReporter$new(list(
     testthat::CheckReporter$new(),
-    recorder$new()
+    recorder
   )),
   stop_on_failure = FALSE
 ))
@@ -62,6 +63,7 @@ writeLines(c(
   sprintf("%5.0f s  %s", slowest, names(slowest))
 ))
 
+tests <- recorder$rows
 # Two tests of one file may have the same name.
 tests$name <- stats::ave(tests$name, tests$file, FUN = make.unique)
 cells <- lapply(tests, gsub, pattern = "\\s+", replacement = " ")

@@ -1,8 +1,8 @@
 skip_on_os("windows")
 
 # Runs the tally on made-up steps. Each argument is a step's lines of outcomes,
-# with "|" for a tab. `status` names the steps' exit statuses, or `NA` for a step
-# that did not end.
+# with "|" for a tab. `status` names the steps' exit statuses, or `NA` for a
+# step that did not end.
 tally <- function(..., status = NULL) {
   script <- checkout_path(".ci", "tally")
   folder <- withr::local_tempdir()
