@@ -33,8 +33,9 @@ find_files <- function(path, readers, call = caller_env(), exclude = NULL) {
     phase = rep(clean_phases(rlang::names2(path)), lengths(found))
   )
   # A pipe that only lies in a folder may have no writer, and is never opened.
-  files$stream <- files$path %in% path
-  files$stream[files$stream] <- is_read_once(files$path[files$stream])
+  # A pipe that is named shows itself by having no size.
+  is_pipe <- grepl("^(-$|/dev/(stdin|fd/))", path) | file.size(path) %in% 0
+  files$stream <- files$path %in% path[is_pipe]
   drop_repeats(without_excluded(files, exclude, call), call)
 }
 

@@ -33,12 +33,22 @@ test_that("every cut of an archive is refused, and members are joined", {
   }
 })
 
-test_that("a large archive is measured before it is held", {
-  path <- local_file(pack(c("value", rep(1, 1e5)), gzfile))
-  whole <- read_bytes(path)
-  local_mocked_bindings(max_unmeasured_bytes = 1000)
-  expect_identical(read_bytes(path), whole)
-  expect_refused(read_bytes(path, limit = 1e5), "limit", "size")
+test_that("the size limit holds for what an archive unpacks to", {
+  for (packer in packers) {
+    path <- local_file(pack(rep(1, 1e5), packer))
+    expect_identical(read_bytes(path, limit = 2e5), rep(charToRaw("1\n"), 1e5))
+    expect_refused(read_bytes(path, limit = 2e5 - 1), "limit", "size")
+  }
+})
+
+test_that("a long archive that is cut counts as a failed run", {
+  withr::local_seed(1)
+  lines <- c("value", runif(4e4))
+  for (packer in packers) {
+    bytes <- pack(lines, packer)
+    cut <- utils::head(bytes, 0.9 * length(bytes))
+    expect_refused(read_text(cut), "cut short", "truncated")
+  }
 })
 
 test_that("a gzipped table with a title gives the runs of the clean one", {
