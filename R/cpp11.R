@@ -36,6 +36,10 @@ select_ln_ratios <- function(value, after_start, after_n, before_start, before_n
   .Call(`_perfshift_select_log_ratios`, value, after_start, after_n, before_start, before_n, position)
 }
 
+is_plain_ascii <- function(bytes) {
+  .Call(`_perfshift_is_plain_ascii`, bytes)
+}
+
 rows_are_regular <- function(bytes, skip, delimiter, types, quotes) {
   .Call(`_perfshift_rows_are_regular`, bytes, skip, delimiter, types, quotes)
 }
@@ -70,10 +74,6 @@ own_environment <- function() {
 
 run_supervised <- function(arguments, environment, unwanted_descriptors, log, limit) {
   .Call(`_perfshift_run_supervised`, arguments, environment, unwanted_descriptors, log, limit)
-}
-
-survey_bytes <- function(bytes) {
-  .Call(`_perfshift_survey_bytes`, bytes)
 }
 
 select_walsh <- function(value, start, n, position) {

@@ -20,6 +20,8 @@
 #' | `file$lines` | character | That text, line by line |
 #'
 #' Every reader's `detect` sees every file, so it should keep to the first four.
+#' A byte that the file's encoding lacks becomes the character U+FFFD in the
+#' text. If one ends up in the runs, the file is refused.
 #'
 #' # Crashed runs
 #'
@@ -82,10 +84,11 @@ new_reader <- function(
     list(
       name = name,
       detect = detect,
-      read = if (length(formals(read)) > 1) {
-        read
-      } else {
-        \(file, options) read(file)
+      read = function(file, options) {
+        takes_options <- length(formals(read)) > 1
+        runs <- if (takes_options) read(file, options) else read(file)
+        refuse_stray_labels(runs, file)
+        runs
       },
       priority = priority,
       companions = companions,
@@ -93,6 +96,18 @@ new_reader <- function(
     ),
     class = "perfshift_reader"
   )
+}
+
+# A stray byte in a log does no harm, unless it is part of a run's label.
+refuse_stray_labels <- function(runs, file) {
+  # If the file was never made text, it is binary or plain ASCII.
+  if (is.data.frame(runs) && !rlang::env_binding_are_lazy(file, "text")) {
+    has_mark <- \(x) is.character(x) && any(grepl("\ufffd", x, fixed = TRUE))
+    labels <- c(runs)[names(runs) != "failure_reason"]
+    if (has_mark(file$text) && any(vapply(labels, has_mark, NA))) {
+      refuse_strays(file)
+    }
+  }
 }
 
 # The row that stands for a file, or a part of one, that raised `error`. `known`

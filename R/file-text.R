@@ -22,38 +22,30 @@ open_file <- function(path, encoding = NULL, copy = path) {
   file$path <- path
   file$name <- basename(path)
   file$start <- start
+  file$encoding <- encoding
   lazily <- environment()
   is_whole <- length(start) < start_bytes
-  # Most logs are short and plain, and are then made text only once.
-  if (is_whole && is.null(encoding) && all(survey_bytes(start) == 0)) {
-    file$start_text <- rawToChar(start)
-    delayedAssign("text", check_filled(file$start_text), lazily, file)
-  } else {
-    delayedAssign("start_text", peek_text(start, encoding), lazily, file)
-    delayedAssign(
-      "text",
-      check_filled(decode_text(file$bytes, encoding)),
-      lazily,
-      file
-    )
-  }
   delayedAssign(
     "bytes",
     if (is_whole) start else read_bytes(copy),
     lazily,
     file
   )
-  delayedAssign("utf8", utf8_bytes(file, encoding), lazily, file)
+  delayedAssign("start_text", decode_text(start, encoding), lazily, file)
+  delayedAssign("text", whole_text(file, is_whole), lazily, file)
+  # A large table in plain ASCII goes to readr as it is, and is never made text.
+  delayedAssign(
+    "utf8",
+    if (!is_whole && is.null(encoding) && is_plain_ascii(file$bytes)) {
+      file$bytes
+    } else {
+      charToRaw(file$text)
+    },
+    lazily,
+    file
+  )
   delayedAssign("lines", split_lines(file$text), lazily, file)
   file
-}
-
-# The bytes of `file$text`. For a large plain file, that text is never made.
-utf8_bytes <- function(file, encoding) {
-  plain <- is.null(encoding) &&
-    length(file$start) == start_bytes &&
-    all(survey_bytes(file$bytes) == 0)
-  if (plain) file$bytes else charToRaw(file$text)
 }
 
 check_encoding <- function(encoding, call = caller_env()) {
@@ -66,103 +58,93 @@ check_encoding <- function(encoding, call = caller_env()) {
   }
 }
 
-# UTF-16 has a byte-order mark, or in plain text a zero in every other byte.
-utf16_encoding <- function(bytes) {
-  zero <- matrix(bytes[seq_len(min(length(bytes) %/% 2, 100) * 2)] == 0, 2)
-  wide <- ncol(zero) > 1 & rowMeans(zero) > 0.7
-  marked <- c(
-    starts_with_bytes(bytes, 254, 255),
-    starts_with_bytes(bytes, 255, 254)
-  )
-  found <- if (any(marked)) marked else wide
-  if (sum(found) == 1) c("UTF-16BE", "UTF-16LE")[found]
-}
+# Unicode's mark for a character that could not be read, as UTF-8.
+stray_mark <- as.raw(c(0xef, 0xbf, 0xbd))
 
-convert_text <- function(bytes, encoding, sub) {
-  iconv(list(bytes), encoding, "UTF-8", sub, toRaw = TRUE)[[1]]
-}
-
-peek_text <- function(bytes, encoding) {
-  encoding <- encoding %||% utf16_encoding(bytes)
-  if (!is.null(encoding)) {
-    bytes <- convert_text(bytes, encoding, sub = "?")
+# The bytes as UTF-8 with "\n" for line ends, or "" if they hold a zero, as no
+# text does. A byte that the encoding lacks becomes the `stray_mark`.
+decode_text <- function(bytes, encoding = NULL) {
+  if (is.null(encoding) && is_plain_ascii(bytes)) {
+    return(rawToChar(bytes))
   }
-  found <- survey_bytes(bytes)
-  if (found[["zero"]] > 0) "" else plain_line_ends(rawToChar(bytes), found)
+  mark <- rawToChar(stray_mark)
+  utf8 <- iconv(list(bytes), encoding %||% "UTF-8", "UTF-8", mark, toRaw = TRUE)
+  if (length(grepRaw(as.raw(0), utf8[[1]], fixed = TRUE)) > 0) {
+    return("")
+  }
+  text <- rawToChar(utf8[[1]])
+  swap <- \(regex, by) gsub(regex, by, text, perl = TRUE, useBytes = TRUE)
+  text <- swap("\\r\\n?", "\n")
+  # Joined files have a byte-order mark at each start.
+  text <- swap("(?m)^\\xef\\xbb\\xbf", "")
+  if (!validUTF8(text)) {
+    # GNU's iconv() lets codes pass that lie beyond the end of Unicode.
+    text <- swap("(\\xf4[\\x90-\\xbf]|[\\xf5-\\xff])[\\x80-\\xbf]*", mark)
+  }
+  Encoding(text) <- "UTF-8"
+  text
 }
 
-check_filled <- function(text) {
-  if (!grepl("\\S", text, perl = TRUE, useBytes = TRUE)) {
+whole_text <- function(file, is_short) {
+  bytes <- file$bytes
+  text <- if (is_short) file$start_text else decode_text(bytes, file$encoding)
+  has <- \(regex) grepl(regex, text, perl = TRUE, useBytes = TRUE)
+  # Read as UTF-16, a file in UTF-8 is one long line of Chinese characters.
+  if (has("\\A.++\\z") && length(grepRaw("\n", bytes, fixed = TRUE)) > 0) {
+    abort_encoding(file, "It")
+  }
+  if (has("\\S")) {
+    return(text)
+  }
+  zero <- grepRaw(as.raw(0), bytes, fixed = TRUE)
+  if (length(zero) == 0) {
     abort_file("It is empty.", "empty")
   }
-  text
+  # UTF-16 starts with a byte-order mark, or has a zero beside each letter.
+  is_marked <- setequal(bytes[1:2], as.raw(c(0xfe, 0xff)))
+  if (is_marked || all(diff(bytes[1:8] == 0) != 0)) {
+    abort_encoding(file, "It", c("UTF-16", "UTF-16LE", "UTF-16BE"))
+  }
+  abort_file(
+    c(
+      "It is not text: line {sum(bytes[seq_len(zero)] == 10) + 1} has a zero
+       byte.",
+      i = "If it is text, give its {.arg encoding}, such as {.val UTF-16LE}."
+    ),
+    "format"
+  )
 }
 
-# The whole file has one encoding. If none is given, it is UTF-16 where the file
-# shows that, else UTF-8, else Windows-1252.
-decode_text <- function(bytes, encoding = NULL) {
-  assumed <- is.null(encoding)
-  encoding <- encoding %||% utf16_encoding(bytes)
-  if (is.null(encoding)) {
-    text <- as_text(bytes)
-    # Only text beyond ASCII carries the mark.
-    if (Encoding(text) != "UTF-8" || validUTF8(text)) {
-      return(text)
-    }
-    encoding <- "Windows-1252"
+# A log may hold a stray byte, such as a crash prints. A table may not, since
+# the byte would be part of a label or a heading.
+refuse_strays <- function(file) {
+  count <- \(x) length(grepRaw(stray_mark, x, fixed = TRUE, all = TRUE))
+  if (
+    !identical(file$utf8, file$bytes) && count(file$utf8) > count(file$bytes)
+  ) {
+    line <- grep("\ufffd", file$lines, fixed = TRUE)[1]
+    abort_encoding(file, paste("Line", line))
   }
-  if (assumed) {
-    inform(
-      c(
-        "Read the text as {encoding}, since it is not UTF-8.",
-        i = "If names look wrong, give its {.arg encoding}."
-      ),
-      "encoding"
-    )
-  }
-  # A byte that the encoding lacks becomes a mark that is not valid UTF-8.
-  text <- as_text(convert_text(
-    bytes,
-    encoding,
-    if (assumed) "?" else rawToChar(as.raw(255))
-  ))
-  if (!validUTF8(text)) {
-    abort_file(
-      "Line {which(!validUTF8(split_lines(text)))[1]} is not text in the
-       {.arg encoding} {.val {encoding}}.",
-      "encoding"
-    )
-  }
-  text
 }
 
-as_text <- function(bytes) {
-  found <- survey_bytes(bytes)
-  if (found[["zero"]] > 0) {
-    abort_file(
-      "It is not text: line {sum(bytes[seq_len(found[['zero']])] == 10) + 1} has
-       a zero byte.",
-      "format"
-    )
-  }
-  text <- plain_line_ends(rawToChar(bytes), found)
-  if (found[["beyond"]]) {
-    Encoding(text) <- "UTF-8"
-  }
-  text
-}
-
-# What survey_bytes() `found` spares a large, clean file two copies.
-plain_line_ends <- function(text, found) {
-  if (found[["return"]]) {
-    text <- gsub("\\r\\n?", "\n", text, perl = TRUE, useBytes = TRUE)
-  }
-  # Joined files have a byte-order mark at each start.
-  mark <- "(?m)^\\xef\\xbb\\xbf"
-  if (found[["beyond"]] && grepl(mark, text, perl = TRUE, useBytes = TRUE)) {
-    text <- gsub(mark, "", text, perl = TRUE, useBytes = TRUE)
-  }
-  text
+# The file may hold good runs, so its cause is neither that of a failed run nor
+# that of a file which does not matter.
+abort_encoding <- function(
+  file,
+  where,
+  likely = c("windows-1252", "latin2", "GBK")
+) {
+  advice <- cli::format_inline(
+    "Save it as UTF-8, or give its encoding, such as
+     {setting('encoding', likely[1])}, {.or {.val {likely[-1]}}}.",
+    keep_whitespace = FALSE
+  )
+  abort(
+    c("{where} is not text in {file$encoding %||% 'UTF-8'}.", i = "{advice}"),
+    "encoding",
+    advice = advice,
+    call = NULL
+  )
 }
 
 split_lines <- function(text) {
@@ -172,26 +154,12 @@ split_lines <- function(text) {
 }
 
 first_lines <- function(text, n) {
-  found <- regexpr(
-    sprintf("\\A(?:.*+\\n?){0,%d}", n),
-    text,
-    perl = TRUE,
-    useBytes = TRUE
-  )
-  size <- attr(found, "match.length")
-  if (size == 0) {
-    return(character())
-  }
-  split_lines(rawToChar(charToRaw(text)[seq_len(size)]))
+  top <- sprintf("\\A((?:.*+\\n?){0,%d})(?s:.*)", n)
+  split_lines(sub(top, "\\1", text, perl = TRUE, useBytes = TRUE))
 }
 
 # As first_lines(), from UTF-8 bytes. Very long lines make them fewer.
 top_lines <- function(bytes, n) {
-  reach <- 4 * start_bytes
-  if (length(bytes) > reach) {
-    bytes <- bytes[seq_len(reach)]
-    ends <- grepRaw("\n", bytes, fixed = TRUE, all = TRUE)
-    bytes <- bytes[seq_len(c(utils::tail(utils::head(ends, n), 1), reach)[1])]
-  }
-  valid_utf8(first_lines(rawToChar(bytes), n))
+  start <- rawToChar(utils::head(bytes, 4 * start_bytes))
+  valid_utf8(first_lines(start, n))
 }

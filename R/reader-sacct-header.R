@@ -51,7 +51,7 @@ sacct_header_reach <- 6
 # * or else the `rule` of dashes under it, and the headings that were cut so
 #   short as to be `unclear`.
 sacct_header <- function(text) {
-  top <- plain_blanks(valid_utf8(first_lines(text, sacct_header_reach + 1)))
+  top <- plain_blanks(first_lines(text, sacct_header_reach + 1))
   has_steps <- grepl(
     "\\d\\.(batch|extern)\\b",
     text,
@@ -128,7 +128,7 @@ sacct_delimited_header <- function(line, text) {
 # `-o NNodes%4` prints the heading "NNod", which can only be NNodes.
 sacct_fixed_header <- function(line, rule) {
   widths <- sacct_widths(rule)
-  names <- unlist(fixed_cells(line, widths), use.names = FALSE) %|% ""
+  names <- unlist(fixed_cells(line, rule), use.names = FALSE) %|% ""
   known <- grepl(paste0("^", sacct_field, "$"), names, perl = TRUE)
   unclear <- character()
   for (i in which(!known & nchar(names) == widths)) {

@@ -3,7 +3,7 @@
 # The `data` by field, and each row's `line`.
 sacct_rows <- function(file, header) {
   rows <- if (is.null(header$delimiter)) {
-    sacct_fixed_rows(file$lines, header)
+    sacct_fixed_rows(file, header)
   } else if (header$quoted) {
     sacct_quoted_rows(file$lines, header)
   } else {
@@ -34,11 +34,18 @@ abort_sacct_row <- function(line) {
   )
 }
 
-sacct_fixed_rows <- function(lines, header) {
-  lines <- plain_blanks(lines)
+sacct_fixed_rows <- function(file, header) {
+  # sacct may cut a name within a letter, and puts "+" after the stray bytes.
+  cut_letter <- "\ufffd(?=\ufffd{0,2}\\+)"
+  lines <- gsub(cut_letter, "?", plain_blanks(file$lines), perl = TRUE)
   line <- sacct_body(lines, header)
-  data <- fixed_cells(lines[line], sacct_widths(header$rule))
+  data <- fixed_cells(lines[line], header$rule)
+  # In an encoding such as Latin-2, each letter was one byte.
+  if (anyNA(data[[1]]) && !is.null(file$encoding)) {
+    data <- fixed_cells(lines[line], header$rule, in_bytes = FALSE)
+  }
   if (anyNA(data[[1]])) {
+    refuse_strays(file)
     abort_sacct_row(line[is.na(data[[1]])][1])
   }
   list(data = data, line = line)
@@ -48,19 +55,16 @@ sacct_widths <- function(rule) {
   nchar(strsplit(trim(rule), " ", fixed = TRUE)[[1]])
 }
 
-# A list of columns, with `NA` for a line that does not fit. sacct cuts text to
-# its width in bytes, perhaps within a letter. But it prints a long number or
+# A list of the columns under a `rule` of dashes, with `NA` for a line that does
+# not fit. sacct cuts text to its width in bytes. But it prints a long number or
 # time such as "10-16:00:00" whole, which moves the rest of the line.
-fixed_cells <- function(lines, widths) {
+fixed_cells <- function(lines, rule, in_bytes = TRUE) {
+  widths <- sacct_widths(rule)
   cells <- sprintf("(?<f%d>.{%d}|[\\d:.-]{%2$d,}) ", seq_along(widths), widths)
   padded <- paste0(lines, strrep(" ", sum(widths + 1)), recycle0 = TRUE)
-  Encoding(padded) <- "bytes"
-  columns <- capture(
-    padded,
-    paste(c("^", cells), collapse = ""),
-    useBytes = TRUE
-  )
-  lapply(columns, function(column) {
+  Encoding(padded) <- if (in_bytes) "bytes" else "UTF-8"
+  row <- paste(c("^", cells), collapse = "")
+  lapply(capture(padded, row, useBytes = in_bytes), function(column) {
     Encoding(column) <- "UTF-8"
     on_distinct(column, \(cells) trim(valid_utf8(cells)))
   })

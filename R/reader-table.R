@@ -38,6 +38,7 @@ read_table <- function(file, options) {
 }
 
 read_text_table <- function(file, top, options) {
+  refuse_strays(file)
   if (is_json_lines(top)) {
     return(column_runs(json_lines_table(file$lines), options))
   }

@@ -29,7 +29,11 @@ reading_flags <- function() {
       flag("date-order", "ORDER", "dmy, mdy or ymd"),
       flag("decimal-mark", "MARK", "'.' or ','"),
       flag("sheet", "NAME", "The sheet of a workbook"),
-      flag("encoding", "NAME", "Of text that is not UTF-8: latin2, GBK, ..."),
+      flag(
+        "encoding",
+        "NAME",
+        "Of text that is not UTF-8: UTF-16, latin2, ..."
+      ),
       flag("collapse", "COLUMN,...", "Keep one median per job or other group")
     )
   )

@@ -9,7 +9,6 @@ has_table_name <- function(file) {
 # not enough: its header must also have names that we know.
 is_table <- function(file, columns = NULL, surely = FALSE) {
   lines <- first_lines(file$start_text, header_reach + leading_rows)
-  lines <- iconv(lines, "UTF-8", "UTF-8", sub = "?")
   if (length(lines) == 0) {
     return(FALSE)
   }

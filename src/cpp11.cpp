@@ -71,6 +71,13 @@ extern "C" SEXP _perfshift_select_log_ratios(SEXP value, SEXP after_start, SEXP 
   END_CPP11
 }
 // rows.cpp
+bool is_plain_ascii(cpp11::raws bytes);
+extern "C" SEXP _perfshift_is_plain_ascii(SEXP bytes) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(is_plain_ascii(cpp11::as_cpp<cpp11::decay_t<cpp11::raws>>(bytes)));
+  END_CPP11
+}
+// rows.cpp
 bool rows_are_regular(cpp11::raws bytes, int skip, std::string delimiter, std::string types, bool quotes);
 extern "C" SEXP _perfshift_rows_are_regular(SEXP bytes, SEXP skip, SEXP delimiter, SEXP types, SEXP quotes) {
   BEGIN_CPP11
@@ -133,13 +140,6 @@ extern "C" SEXP _perfshift_run_supervised(SEXP arguments, SEXP environment, SEXP
     return cpp11::as_sexp(run_supervised(cpp11::as_cpp<cpp11::decay_t<cpp11::raws>>(arguments), cpp11::as_cpp<cpp11::decay_t<cpp11::raws>>(environment), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(unwanted_descriptors), cpp11::as_cpp<cpp11::decay_t<std::string>>(log), cpp11::as_cpp<cpp11::decay_t<double>>(limit)));
   END_CPP11
 }
-// text.cpp
-cpp11::doubles survey_bytes(cpp11::raws bytes);
-extern "C" SEXP _perfshift_survey_bytes(SEXP bytes) {
-  BEGIN_CPP11
-    return cpp11::as_sexp(survey_bytes(cpp11::as_cpp<cpp11::decay_t<cpp11::raws>>(bytes)));
-  END_CPP11
-}
 // walsh.cpp
 cpp11::doubles_matrix<> select_walsh(cpp11::doubles value, cpp11::integers start, cpp11::integers n, cpp11::doubles_matrix<> position);
 extern "C" SEXP _perfshift_select_walsh(SEXP value, SEXP start, SEXP n, SEXP position) {
@@ -159,6 +159,7 @@ extern "C" {
 static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_end_on_user_signals",   (DL_FUNC) &_perfshift_end_on_user_signals,   0},
     {"_perfshift_end_with_parent",       (DL_FUNC) &_perfshift_end_with_parent,       1},
+    {"_perfshift_is_plain_ascii",        (DL_FUNC) &_perfshift_is_plain_ascii,        1},
     {"_perfshift_is_stream",             (DL_FUNC) &_perfshift_is_stream,             1},
     {"_perfshift_measure_levels",        (DL_FUNC) &_perfshift_measure_levels,        3},
     {"_perfshift_number_rows",           (DL_FUNC) &_perfshift_number_rows,           1},
@@ -176,7 +177,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_size_cuts",             (DL_FUNC) &_perfshift_size_cuts,             8},
     {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
     {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
-    {"_perfshift_survey_bytes",          (DL_FUNC) &_perfshift_survey_bytes,          1},
     {"_perfshift_write_standard_output", (DL_FUNC) &_perfshift_write_standard_output, 1},
     {NULL, NULL, 0}
 };

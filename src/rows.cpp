@@ -1,6 +1,7 @@
 // Checks that readr can be trusted with a large table. Left to itself, it takes
 // "12s" for 12 and "1d2" for 100, and mends ragged rows in silence.
 
+#include <cstring>
 #include <string>
 
 #include <cpp11.hpp>
@@ -105,6 +106,18 @@ bool is_no_run(Cursor row, char delimiter) {
 }
 
 }  // namespace
+
+// Whether the bytes are ASCII without a zero or a carriage return, and so need
+// no decoding. The same check in R makes a large table a tenth slower to read.
+[[cpp11::register]]
+bool is_plain_ascii(cpp11::raws bytes) {
+  const size_t size = bytes.size();
+  if (size == 0) return true;
+  const Rbyte* start = cpp11::safe[RAW_RO](bytes);
+  Rbyte bits = 0;
+  for (size_t i = 0; i < size; ++i) bits |= start[i];
+  return bits < 0x80 && !std::memchr(start, 0, size) && !std::memchr(start, '\r', size);
+}
 
 // Whether each line after the first `skip` has one cell for each letter of
 // `types`: "d" is a number, "T" a time in ISO 8601, "S" one as Slurm writes it,

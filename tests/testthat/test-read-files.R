@@ -70,21 +70,68 @@ test_that("a gzipped table with a title gives the runs of the clean one", {
   }
 })
 
-test_that("one stray byte does not split a series", {
-  lines <- c("system,value,note", "J\u00fclich,1,", "J\u00fclich,2,")
-  bytes <- c(charToRaw(paste(lines, collapse = "\n")), as.raw(c(0xb0, 10)))
-  expect_message(runs <- read_runs(local_file(bytes)), "not UTF-8")
-  expect_equal(runs$system[1], runs$system[2])
-  expect_refused(read_text(bytes, encoding = "UTF-8"), "Line 3", "encoding")
+test_that("a table with a stray byte is refused, whatever its layout", {
+  tables <- list(
+    c("system,value", "a,1", "\xb3\xf3d\xbc,2"),
+    c("system value", "a 1", "\xb3\xf3d\xbc 2"),
+    c("system | value", "---|---", "\xb3\xf3d\xbc | 2"),
+    c("", '{"value": 1}', '{"system": "\xb3\xf3d\xbc", "value": 2}'),
+    c("value,unit", "1,s", "2\xa0000,s"),
+    c("system,value", "a,1", "\xf5\x80\x80\x80,2")
+  )
+  for (lines in tables) {
+    expect_refused(read_text(lines), "Line 3 is not text in UTF-8", "encoding")
+  }
+  large <- c("system,value", rep("alpha,1.25", 1e5), "\xb3\xf3d\xbc,2")
+  expect_refused(read_text(large), "Line 100002", "encoding")
+  expect_equal(read_text(c("app,value", "a\ufffd,1"))$app, "a\ufffd")
 })
 
-test_that("an encoding can be given, and the default is announced", {
-  text <- "system,value\n\u0141\u00f3d\u017a,1\n"
-  path <- local_file(iconv(text, "UTF-8", "latin2", toRaw = TRUE)[[1]])
-  expect_silent(runs <- read_runs(path, encoding = "latin2"))
-  expect_equal(runs$system, "\u0141\u00f3d\u017a")
-  expect_message(read_runs(path), "Windows-1252")
+test_that("a stray byte in a log does no harm, unless it is in a label", {
+  noise <- "\xff\xfe 21 \xb0C \xf5\x80\x80\x80"
+  lines <- fixture_lines("namd")
+  expect_equal(read_text(append(lines, noise, 3)), read_text(lines))
+  read <- \(...) read_text(c(noise, ...), patterns = "{app} took {value} s")
+  expect_equal(read("J\xc3\xbclich took 2 s")$app, "J\u00fclich")
+  expect_refused(read("\xb3\xf3d\xbc took 2 s"), "not text in", "encoding")
+  expect_refused(read_text(c(noise, "Killed")), "Killed", "failed")
+})
+
+test_that("other text than UTF-8 is read only with its encoding", {
+  name <- "\u0142\u00f3d\u017a"
+  text <- paste0("system,value\r\n", name, ",1\r\n")
+  utf8 <- local_file(c("value", 2))
+  for (encoding in c("latin2", "UTF-16", "UTF-16LE", "UTF-16BE")) {
+    path <- local_file(iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]])
+    expect_silent(runs <- read_runs(path, encoding = encoding))
+    expect_equal(runs$system, name)
+    expect_refused(read_runs(path), paste0("UTF-8.*", encoding), "encoding")
+    expect_match(shell("read", path)$errors, "--encoding")
+
+    # Such a file is no failed run, and the warning says how to read it.
+    expect_warning(
+      runs <- read_runs(c(path, utf8), on_error = "skip"),
+      "encoding = "
+    )
+    expect_equal(skipped_files(runs)$cause, "encoding")
+  }
+  expect_refused(read_runs(utf8, encoding = "UTF-16"), "UTF-16", "encoding")
   expect_refused(read_runs(path, encoding = "runes"), "encoding", "argument")
+})
+
+test_that("sacct's fixed layout is read with a cut letter or in Latin-2", {
+  dump <- function(name) {
+    c(
+      "JobID JobName  Elapsed     State",
+      "----- ------- -------- ---------",
+      paste("1    ", name, "00:01:00 COMPLETED")
+    )
+  }
+  expect_warning(runs <- read_text(dump("abcde\xc5+")), "cut names short")
+  expect_equal(list(runs$app, runs$value), list("abcde?+", 60))
+  latin <- dump("   \xb3\xf3d\xbc")
+  expect_refused(read_text(latin), "Line 3", "encoding")
+  expect_equal(read_text(latin, encoding = "latin2")$app, "\u0142\u00f3d\u017a")
 })
 
 test_that("links that lead nowhere or in circles are passed over by name", {

@@ -28,10 +28,7 @@ test_that("tables as people save them read as the clean one", {
     padded = gsub(",", " , ", clean),
     trailing = paste0(clean, ","),
     bom = c(as.raw(c(0xef, 0xbb, 0xbf)), encode(clean)),
-    utf16 = c(as.raw(c(0xff, 0xfe)), encode(clean, "UTF-16LE", "\r\n")),
-    utf16_big = c(as.raw(c(0xfe, 0xff)), encode(clean, "UTF-16BE")),
-    utf16_bare = encode(clean, "UTF-16BE"),
-    windows = encode(clean, "CP1252", "\r\n"),
+    windows = encode(clean, end = "\r\n"),
     old_mac = encode(clean, end = "\r"),
     decomposed = gsub("\u00e9", "e\u0301", clean),
     titled = c(
@@ -61,6 +58,13 @@ test_that("tables as people save them read as the clean one", {
   }
   withr::local_locale(LC_CTYPE = "C")
   expect_equal(read_text(saved$windows), expected)
+  for (encoding in c("UTF-16LE", "UTF-16BE")) {
+    marked <- encode(c(paste0("\ufeff", clean[1]), clean[-1]), encoding)
+    expect_equal(read_text(marked, encoding = encoding), expected)
+  }
+  latin <- encode(clean, "CP1252")
+  expect_equal(read_text(latin, encoding = "CP1252"), expected)
+  expect_refused(read_text(latin), "Line 2", "encoding")
 })
 
 test_that("compressed files are read, unless they are cut short", {
