@@ -2,20 +2,24 @@
 # job parses only the new files. A cache is never needed: whatever is wrong with
 # one, the files are simply read again.
 
-# A cache starts with this line. A checksum of the rest follows, and then the
-# serialised `key` of the reading, the files' `stamps` and their `outcomes`.
-cache_mark <- charToRaw("perfshift cache\n")
+# A cache is a list that `saveRDS()` wrote: this mark, the `key` of the reading,
+# the files' `stamps` and their `outcomes`.
+cache_mark <- "perfshift cache\n"
 
-checksum_bytes <- 32
+# Whether a file's unpacked `start` has the mark, first or after the header that
+# R writes, which starts with "X".
+is_cache <- function(start) {
+  at <- grepRaw(cache_mark, utils::head(start, 100), fixed = TRUE)
+  length(at) > 0 && (at == 1 || starts_with_bytes(start, charToRaw("X\n")))
+}
 
 check_cache <- function(cache, call = caller_env()) {
   check_output(cache, call = call)
   if (!file.exists(cache)) {
     return()
   }
-  # A write that was cut short may have left less than the first line.
-  start <- if (!is_stream(cache)) read_raw(cache, length(cache_mark))
-  if (is.null(start) || !identical(start, cache_mark[seq_along(start)])) {
+  start <- \() suppressWarnings(drain(gzfile(cache, "rb"), 100))
+  if (is_stream(cache) || (file.size(cache) > 0 && !is_cache(start()))) {
     abort(
       c(
         "{.file {cache}} is not a cache of perfshift's, so it is left as it
@@ -31,9 +35,29 @@ check_cache <- function(cache, call = caller_env()) {
 # Returns the `key` and the `stamps` of this reading, the `outcomes` that still
 # hold for its `files` (`NULL` for the others), and the count that was `stored`.
 load_cache <- function(cache, files, plan) {
-  key <- cache_key(plan)
+  if (is.list(plan$format)) {
+    abort(
+      "{.arg cache} cannot be used with a reader of your own, since it would not
+       notice a change in that reader.",
+      "argument",
+      call = NULL
+    )
+  }
+  # Everything but the file itself that an outcome depends on. Errors are stored
+  # in words, which differ between R and the shell and with the terminal.
+  key <- rlang::hash(list(
+    deparse(plan, control = "exact"),
+    utils::packageDescription("perfshift", fields = c("Version", "Built")),
+    R.version.string,
+    is.null(shell_terms()),
+    cli::num_ansi_colors(),
+    cli::is_utf8_output()
+  ))
   stamps <- file_stamps(files)
-  stored <- if (file.exists(cache)) unpack_cache(cache)
+  # Unlike readRDS(), read_bytes() gets as far as gzip's checksum.
+  stored <- if (file.exists(cache)) {
+    tryCatch(unserialize(read_bytes(cache)), error = \(error) NULL)
+  }
   if (!identical(stored$key, key)) {
     stored <- list(stamps = stamps[0, ], outcomes = list())
   }
@@ -44,21 +68,6 @@ load_cache <- function(cache, files, plan) {
     outcomes = stored$outcomes[replace(at, is.na(stamps$size), NA)],
     stored = nrow(stored$stamps)
   )
-}
-
-# `NULL` if the cache is damaged.
-unpack_cache <- function(cache) {
-  connection <- file(cache, "rb", raw = TRUE)
-  on.exit(close(connection))
-  start <- readBin(connection, "raw", length(cache_mark) + checksum_bytes)
-  body <- readBin(connection, "raw", file.size(cache))
-  if (identical(start, cache_start(body))) {
-    unserialize(body)
-  }
-}
-
-cache_start <- function(body) {
-  c(cache_mark, charToRaw(rlang::hash(body)))
 }
 
 # `loaded` is from `load_cache()`. Two jobs may share a cache, so it is replaced
@@ -72,12 +81,12 @@ save_cache <- function(cache, loaded, outcomes) {
     return()
   }
   content <- list(
+    mark = cache_mark,
     key = loaded$key,
     stamps = loaded$stamps[kept, ],
     outcomes = outcomes[kept]
   )
-  body <- serialize(content, NULL, xdr = FALSE)
-  write <- \(draft) writeBin(c(cache_start(body), body), draft)
+  write <- \(draft) saveRDS(content, draft)
   unwritten <- function(problem) {
     warn(
       "Cannot write the cache {.file {cache}}: {conditionMessage(problem)}",
@@ -103,49 +112,4 @@ file_stamps <- function(files) {
     modified = modified,
     changed = changed
   )
-}
-
-# Everything but the file itself that an outcome depends on. Errors are stored
-# in words, which differ between R and the shell and with the terminal.
-cache_key <- function(plan) {
-  plan$format <- reader_code(plan$format)
-  rlang::hash(list(
-    deparse(plan, control = "exact"),
-    utils::packageDescription("perfshift", fields = c("Version", "Built")),
-    R.version.string,
-    is.null(shell_terms()),
-    cli::num_ansi_colors(),
-    cli::is_utf8_output()
-  ))
-}
-
-# A user's readers as text, with the values and functions that they use from
-# outside any package. A variable that a reader assigns with `<<-`, such as a
-# counter, is no input.
-reader_code <- function(x, depth = 3) {
-  if (is.list(x)) {
-    return(lapply(x, reader_code, depth))
-  }
-  if (!is.function(x) || is.primitive(x)) {
-    return(if (!is.environment(x)) rlang::hash(x))
-  }
-  code <- deparse(x)
-  assigned <- capture(code, "(?<name>[\\w.]+)\\S* <<-")$name
-  used <- if (depth > 0) setdiff(all.names(body(x), unique = TRUE), assigned)
-  is_users <- function(name) {
-    env <- environment(x)
-    while (!isNamespace(env) && !identical(env, parent.env(globalenv()))) {
-      if (exists(name, env, inherits = FALSE)) {
-        return(TRUE)
-      }
-      env <- parent.env(env)
-    }
-    FALSE
-  }
-  inputs <- mget(
-    Filter(is_users, as.character(used)),
-    environment(x),
-    inherits = TRUE
-  )
-  list(code, reader_code(inputs, depth - 1))
 }

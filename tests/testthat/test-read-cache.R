@@ -1,4 +1,4 @@
-# A folder of made-up logs, and a reader of them that counts its calls.
+# A folder of made-up logs.
 local_logs <- function(env = parent.frame()) {
   folder <- withr::local_tempdir(.local_envir = env)
   for (i in 1:4) {
@@ -16,31 +16,31 @@ wait_for_clock <- function() {
   Sys.sleep(if (as.double(file.mtime(probe)) %% 1 == 0) 2.1 else 0.05)
 }
 
-counting_reader <- function(calls, scale = 1) {
-  new_reader("solver", \(file) startsWith(file$start_text, "solver"), \(file) {
-    calls$files <- c(calls$files, file$name)
-    stopifnot(length(file$lines) == 2)
-    data.frame(value = scale * as.double(sub("took ", "", file$lines[2])))
-  })
-}
-
 test_that("only new and changed files are read again, to the same effect", {
   folder <- local_logs()
   cache <- withr::local_tempfile()
-  calls <- rlang::env()
-  read <- function(cache, scale = 1, ...) {
-    calls$files <- character()
-    reader <- counting_reader(calls, scale)
-    evaluate_promise(
-      read_runs(folder, format = reader, on_error = "skip", cache = cache, ...)
-    )
+  opened <- character()
+  read_one <- read_file
+  local_mocked_bindings(read_file = function(found, ...) {
+    opened <<- c(opened, basename(found$path))
+    read_one(found, ...)
+  })
+  read <- function(cache, patterns = "took {value}", ...) {
+    opened <<- character()
+    evaluate_promise(read_runs(
+      folder,
+      patterns = patterns,
+      on_error = "skip",
+      cache = cache,
+      ...
+    ))
   }
   plain <- read(NULL)
   expect_gt(length(plain$messages) * length(plain$warnings), 0)
   expect_identical(read(cache), plain)
-  expect_length(calls$files, 5)
+  expect_length(opened, 6)
   expect_identical(read(cache), plain)
-  expect_length(calls$files, 0)
+  expect_length(opened, 0)
 
   # The same size, and the old time put back.
   changed <- file.path(folder, "2.log")
@@ -50,11 +50,22 @@ test_that("only new and changed files are read again, to the same effect", {
   local_file(c("solver", "took 20"), "5.log", folder)
   unlink(file.path(folder, "1.log"))
   cached <- read(cache)
-  expect_equal(calls$files, c("2.log", "5.log"))
+  expect_equal(opened, c("2.log", "5.log"))
   expect_identical(cached, read(NULL))
 
-  expect_equal(read(cache, scale = 2)$result$value[1], 198)
-  expect_equal(read(cache, 2, set = list(app = "x"))$result$app[1], "x")
+  expect_equal(read(cache, set = list(app = "x"))$result$app[2], "x")
+  expect_equal(read(cache, c(wall = "took {value}"))$result$metric[2], "wall")
+})
+
+test_that("a cache is refused with a reader of the user's own", {
+  reader <- new_reader("mine", \(file) TRUE, \(file) data.frame(value = 1))
+  cache <- withr::local_tempfile()
+  expect_refused(
+    read_runs(local_file("x"), format = reader, cache = cache),
+    "reader of your own",
+    "argument"
+  )
+  expect_false(file.exists(cache))
 })
 
 test_that("a damaged cache is rebuilt, and another file is left alone", {
@@ -64,9 +75,13 @@ test_that("a damaged cache is rebuilt, and another file is left alone", {
   cache <- file.path(folder, "runs.cache")
   expected <- quietly(read_runs(path, cache = cache))
   whole <- readBin(cache, "raw", 1e6)
+  # Past these bytes, the mark that shows a cache has been unpacked.
+  marked <- 200
+  late <- sample(marked:(length(whole) - 4), 5)
   damaged <- c(
-    lapply(c(0, 5, 30, length(whole) - 1), \(n) whole[seq_len(n)]),
-    lapply(sample(17:length(whole), 5), \(i) replace(whole, i, !whole[i]))
+    lapply(c(0, marked, length(whole) - 1), \(n) whole[seq_len(n)]),
+    lapply(late, \(i) replace(whole, i, !whole[i])),
+    list(charToRaw("perfshift cache\nof an earlier release"))
   )
   for (bytes in damaged) {
     writeBin(bytes, cache)
@@ -77,4 +92,7 @@ test_that("a damaged cache is rebuilt, and another file is left alone", {
 
   expect_refused(read_runs(path, cache = path), "is not a cache")
   expect_equal(readLines(path), c("seconds", "1", "2"))
+  saveRDS(expected, cache)
+  expect_refused(read_runs(path, cache = cache), "is not a cache")
+  expect_identical(readRDS(cache), expected)
 })
