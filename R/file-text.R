@@ -163,3 +163,23 @@ top_lines <- function(bytes, n) {
   start <- rawToChar(utils::head(bytes, 4 * start_bytes))
   valid_utf8(first_lines(start, n))
 }
+
+# The cells of some lines of CSV, without their quotes, as one vector. scan()
+# warns of a quote that is not closed, which the callers find out for themselves.
+scan_cells <- function(lines, delimiter) {
+  suppressWarnings(scan(
+    text = lines,
+    what = "",
+    sep = delimiter,
+    quote = "\"",
+    na.strings = character(),
+    blank.lines.skip = FALSE,
+    quiet = TRUE
+  ))
+}
+
+# Each line's cells, with no heed of quotes.
+split_fields <- function(lines, delimiter) {
+  # strsplit() would drop an empty last cell.
+  strsplit(paste0(lines, delimiter, recycle0 = TRUE), delimiter, fixed = TRUE)
+}

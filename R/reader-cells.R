@@ -4,16 +4,11 @@
 # cells with semicolons also writes 1.5 as "1,5".
 saved_cells <- function(lines, delimiter) {
   lapply(lines, function(line) {
-    # scan() warns of a quote that is not closed, and the row then has too few
-    # cells, which the callers refuse.
-    cells <- trim(suppressWarnings(scan(
-      text = line,
-      what = "",
-      sep = delimiter,
-      quote = "\"",
-      na.strings = character(),
-      quiet = TRUE
-    )))
+    cells <- if (nzchar(line)) {
+      trim(scan_cells(line, delimiter))
+    } else {
+      character()
+    }
     if (delimiter == ";") sub("^(-?\\d+),(\\d+)$", "\\1.\\2", cells) else cells
   })
 }

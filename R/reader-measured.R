@@ -68,7 +68,5 @@ line_cells <- function(bytes) {
   if (any(bytes == 0) || sum(bytes == charToRaw("\"")) %% 2 == 1) {
     return(character())
   }
-  line <- rawConnection(bytes)
-  on.exit(close(line))
-  scan(line, "", sep = ",", quote = "\"", quiet = TRUE)
+  scan_cells(trimws(decode_text(bytes), "right", "\n"), ",")
 }

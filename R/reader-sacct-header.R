@@ -119,7 +119,7 @@ sacct_delimited_header <- function(line, text) {
     c(",", ";", "\t") &&
     grepl("(?m)(^|[,;\t])\"", text, perl = TRUE, useBytes = TRUE)
   list(
-    names = trim(split_sacct_lines(bare, delimiter)[[1]]),
+    names = trim(split_fields(bare, delimiter)[[1]]),
     delimiter = delimiter,
     quoted = nchar(delimiter) == 1 && (grepl("\"", line) || has_quoted_cell)
   )

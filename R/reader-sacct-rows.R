@@ -73,21 +73,13 @@ fixed_cells <- function(lines, rule, in_bytes = TRUE) {
 # Rows that a spreadsheet or R has saved again, with quotes.
 sacct_quoted_rows <- function(lines, header) {
   line <- sacct_body(lines, header)
-  records <- join_records(lines[line], line)
-  widths <- lengths(split_cells(records$text, header$delimiter))
-  if (any(widths != length(header$names))) {
-    abort_sacct_row(records$line[widths != length(header$names)][1])
+  rows <- split_rows(lines[line], line, header$delimiter)
+  uneven <- lengths(rows$cells) != length(header$names)
+  if (any(uneven)) {
+    abort_sacct_row(rows$line[uneven][1])
   }
-  data <- scan(
-    text = records$text,
-    what = rep(list(""), length(header$names)),
-    sep = header$delimiter,
-    quote = "\"",
-    strip.white = TRUE,
-    na.strings = character(),
-    quiet = TRUE
-  )
-  list(data = data, line = records$line)
+  cells <- matrix(as.character(unlist(rows$cells)), length(header$names))
+  list(data = lapply(seq_len(nrow(cells)), \(i) cells[i, ]), line = rows$line)
 }
 
 # Reads a large file with readr. `NULL` if any row needs a closer look.
@@ -139,18 +131,13 @@ sacct_shapes <- c(
   ExitCode = "\\d+:\\d+"
 )
 
-split_sacct_lines <- function(lines, delimiter) {
-  # strsplit() would drop an empty last field.
-  strsplit(paste0(lines, delimiter, recycle0 = TRUE), delimiter, fixed = TRUE)
-}
-
 # sacct never quotes. So a line end or a delimiter in a user's text can only be
 # told from the count of fields, and from the fields that have a shape.
 sacct_mended_rows <- function(lines, header) {
   n <- length(header$names)
   line <- sacct_body(lines, header)
   records <- join_sacct_lines(lines[line], line, header)
-  fields <- split_sacct_lines(records$text, header$delimiter)
+  fields <- split_fields(records$text, header$delimiter)
   width <- lengths(fields)
   if (any(width < n)) {
     abort_sacct_row(records$line[width < n][1])
@@ -184,7 +171,7 @@ sacct_row_regex <- function(header, loose) {
 # `text` and its first `line`.
 join_sacct_lines <- function(text, line, header) {
   needed <- length(header$names) - 1
-  marks <- count_matches(text, header$delimiter)
+  marks <- lengths(split_fields(text, header$delimiter)) - 1
   free <- grepl(sacct_free_text, header$names)
   starts <- rep(TRUE, length(text))
   for (i in which(marks < needed)) {

@@ -63,129 +63,117 @@ find_header <- function(rows, columns) {
   list(line = line, known = known[line], filled = filled[line])
 }
 
-# Splits every row, and refuses a stray quote or a row wider than the header.
+# Splits every row, and refuses a row that is wider than the header.
 delimited_grid <- function(lines, layout) {
   delimiter <- layout$delimiter
   line <- seq(layout$line, length(lines))
-  records <- join_records(lines[line], line)
-  rows <- split_records(records, delimiter)
-  if (has_row_names(rows, delimiter)) {
-    rows[[1]] <- c("", rows[[1]])
+  rows <- split_rows(lines[line], line, delimiter)
+  if (has_row_names(rows$cells, delimiter, lines[rows$line])) {
+    rows$cells[[1]] <- c("", rows$cells[[1]])
   }
-  width <- lengths(rows)
-  row <- rep(seq_along(rows), width)
+  width <- lengths(rows$cells)
+  row <- rep(seq_along(width), width)
   column <- sequence(width)
-  text <- on_distinct(unlist(rows), \(cells) trim(unquote(cells)))
+  text <- unlist(rows$cells)
 
   inside <- column <= width[1]
-  cells <- matrix("", length(rows), width[1])
+  cells <- matrix("", length(width), width[1])
   cells[cbind(row, column)[inside, , drop = FALSE]] <- text[inside]
   # Spreadsheets pad rows with empty cells, and a comment may hold anything.
   long <- unique(row[!inside & nzchar(text)])
   long <- long[!startsWith(cells[long, 1], "#")]
   if (length(long) > 0) {
-    abort_long_row(records$line[long[1]], width, long, delimiter)
-  }
-  list(cells = cells, line = records$line, width = width)
-}
-
-quoted_cell_regex <- '"(?:[^"]++|"")*+"'
-
-# A list of each record's cells, which still have their quotes.
-split_records <- function(records, delimiter) {
-  # strsplit() drops one empty cell at the end.
-  text <- paste0(records$text, delimiter)
-  has_quote <- grepl("\"", text, fixed = TRUE)
-  edge <- literal_regex(delimiter)
-  whole <- sprintf("(^|%1$s) *%2$s *(?=%1$s)", edge, quoted_cell_regex)
-  bare <- gsub(whole, "\\1", text[has_quote], perl = TRUE)
-  check_quotes(bare, records$line[has_quote])
-
-  rows <- strsplit(text, delimiter, fixed = TRUE)
-  outside_quotes <- sprintf("%s(*SKIP)(*F)|%s", quoted_cell_regex, edge)
-  rows[has_quote] <- strsplit(text[has_quote], outside_quotes, perl = TRUE)
-  rows
-}
-
-unquote <- function(cells) {
-  at <- grep("\"", cells, fixed = TRUE)
-  inner <- sub("(?s)^ *\"(.*)\" *$", "\\1", cells[at], perl = TRUE)
-  replace(cells, at, gsub("\"\"", "\"", inner, fixed = TRUE))
-}
-
-# `long` has the rows that are wider than the header, and `line` is the first's.
-abort_long_row <- function(line, width, long, delimiter) {
-  all_long <- length(long) == sum(width[-1] > 1) && length(long) > 1
-  abort_file(
-    c(
-      "Line {line} has {width[long[1]]} cells, and the header has {width[1]}.",
-      i = if (all_long) {
-        "Every row is longer than the header. If the header is short, add the
-         names that it lacks."
-      },
-      i = "If a cell holds {.val {delimiter}}, put quotes around it."
-    ),
-    "table"
-  )
-}
-
-# write.table() and pandas may put a name before each row, and none in the
-# header.
-has_row_names <- function(rows, delimiter) {
-  header <- rows[[1]]
-  rows <- rows[-1]
-  rows <- rows[lengths(rows) > 1]
-  if (length(rows) == 0 || any(lengths(rows) != length(header) + 1)) {
-    return(FALSE)
-  }
-  cells <- matrix(unlist(rows), length(rows), byrow = TRUE)
-  if (all(cells[, ncol(cells)] == "")) {
-    return(FALSE)
-  }
-  quoted <- all(grepl('^"\\d+"$', cells[, 1])) &&
-    !anyDuplicated(cells[, 1]) &&
-    startsWith(header[1], '"')
-  # In "1,12,5", the extra cell may instead come from a decimal comma.
-  is_digits <- apply(cells, 2, \(column) all(grepl("^ *-?\\d+ *$", column)))
-  may_be_split <- delimiter == "," &&
-    any(is_digits[-1] & is_digits[-ncol(cells)])
-  quoted || (!may_be_split && are_row_names(cells[, 1], header[1]))
-}
-
-count_matches <- function(text, part) {
-  rest <- gsub(part, "", text, fixed = TRUE, useBytes = TRUE)
-  (nchar(text, "bytes") - nchar(rest, "bytes")) %/% nchar(part, "bytes")
-}
-
-# Joins the lines of a row that has a line break in a quoted cell. Returns each
-# row's `text` and its first `line`.
-join_records <- function(lines, line) {
-  quotes <- count_matches(lines, "\"")
-  continued <- (cumsum(as.double(quotes)) - quotes) %% 2 == 1
-  record <- cumsum(!continued)
-  text <- lines[!continued]
-  long <- record %in% record[continued]
-  text[unique(record[long])] <- vapply(
-    split(lines[long], record[long]),
-    paste,
-    "",
-    collapse = "\n"
-  )
-  list(text = text, line = line[!continued])
-}
-
-# A stray quote would swallow the rows up to the next one.
-check_quotes <- function(bare, line) {
-  stray <- grep("\"", bare, fixed = TRUE)
-  if (length(stray) > 0) {
     abort_file(
       c(
-        "Line {line[stray[1]]} has a stray or unclosed quote.",
+        "Line {rows$line[long[1]]} has {width[long[1]]} cells, and the header
+         has {width[1]}.",
+        i = if (length(long) == sum(width[-1] > 1) && length(long) > 1) {
+          "Every row is longer than the header. If the header is short, add the
+           names that it lacks."
+        },
+        i = "If a cell holds {.val {delimiter}}, put quotes around it."
+      ),
+      "table"
+    )
+  }
+  list(cells = cells, line = rows$line, width = width)
+}
+
+# Each row's `cells`, and the `line` that it starts on. A quoted cell may hold a
+# line break.
+split_rows <- function(lines, line, delimiter) {
+  # scan() would let a stray quote swallow the rows up to the next one.
+  whole_cell <- '(?m)(?:^|(?<=%1$s)) *"(?:[^"]++|"")*+" *(?=%1$s|$)'
+  regex <- paste0(
+    sprintf(whole_cell, literal_regex(delimiter)),
+    '(*SKIP)(*F)|"'
+  )
+  text <- paste(lines, collapse = "\n")
+  stray <- regexpr(regex, text, perl = TRUE, useBytes = TRUE)
+  if (stray > 0) {
+    abort_file(
+      c(
+        "Line {line[cumsum(nchar(lines, 'bytes') + 1) > stray][1]} has a stray
+         or unclosed quote.",
         i = "Put the whole cell in quotes, and double any quote inside it."
       ),
       "table"
     )
   }
+  # scan() splits only at one byte, and a `sep=` line may name any character.
+  sep <- if (nchar(delimiter, "bytes") == 1) delimiter else "\037"
+  lines <- if (sep == delimiter) lines else chartr(delimiter, sep, lines)
+  connection <- textConnection(lines, encoding = "bytes")
+  on.exit(close(connection))
+  # The count is `NA` for a line whose row goes on, and 0 for an empty line.
+  width <- utils::count.fields(
+    connection,
+    sep,
+    "\"",
+    blank.lines.skip = FALSE,
+    comment.char = ""
+  )
+  ends <- !is.na(width)
+  cells <- on_distinct(scan_cells(lines, sep), \(x) {
+    trim(chartr(sep, delimiter, x))
+  })
+  list(
+    cells = vctrs::vec_chop(cells, sizes = pmax(width[ends], 1L)),
+    line = utils::head(line[c(TRUE, ends)], -1)
+  )
+}
+
+# write.table() and pandas may put a name before each row, and none in the
+# header. `lines` are the `rows` as they were written.
+has_row_names <- function(rows, delimiter, lines = "") {
+  header <- rows[[1]]
+  body <- setdiff(which(lengths(rows) > 1), 1)
+  if (length(body) == 0 || any(lengths(rows[body]) != length(header) + 1)) {
+    return(FALSE)
+  }
+  cells <- matrix(unlist(rows[body]), length(body), byrow = TRUE)
+  if (all(cells[, ncol(cells)] == "")) {
+    return(FALSE)
+  }
+  quoted <- all(grepl('^"\\d+"', lines[body])) &&
+    !anyDuplicated(cells[, 1]) &&
+    startsWith(lines[1], '"')
+  # In "1,12,5", the extra cell may instead come from a decimal comma.
+  is_digits <- apply(cells, 2, \(column) all(grepl("^-?\\d+$", column)))
+  may_be_split <- delimiter == "," &&
+    any(is_digits[-1] & is_digits[-ncol(cells)])
+  counts <- suppressWarnings(as.double(cells[, 1]))
+  counted <- c(
+    counter_names,
+    "run",
+    "nodes",
+    "trial",
+    synonyms$run,
+    synonyms$nodes
+  )
+  is_count <- isTRUE(all(diff(counts) == 1) && counts[1] %in% 0:1) &&
+    !name_key(header[1]) %in% counted
+  quoted || (is_count && !may_be_split)
 }
 
 announce_above <- function(lines, delimiter = " ") {
@@ -194,14 +182,4 @@ announce_above <- function(lines, delimiter = " ") {
   if (n > 0) {
     inform("Skipped {n} line{?s} above the header.", "skipped")
   }
-}
-
-# Rough cells, to judge a layout by: quotes are not heeded.
-split_cells <- function(lines, delimiter) {
-  unquoted <- gsub('"[^"]*"', "0", lines)
-  strsplit(
-    paste0(unquoted, delimiter, recycle0 = TRUE),
-    delimiter,
-    fixed = TRUE
-  )
 }

@@ -49,11 +49,12 @@ is_drawn_table <- function(lines, layout, columns, surely) {
 
 # `is_named` says that the file's name ends as a table's does.
 is_delimited_table <- function(lines, layout, is_named, surely) {
-  header <- split_cells(lines[layout$line], layout$delimiter)[[1]]
+  lines <- gsub('"[^"]*"', "0", lines)
+  header <- split_fields(lines[layout$line], layout$delimiter)[[1]]
   above <- sum(nzchar(trim(lines[seq_len(layout$line - 1)])))
   below <- lines[-seq_len(layout$line)]
   below <- below[grepl("^\\h*[^\\h#]", below, perl = TRUE)]
-  rows <- split_cells(below, layout$delimiter)
+  rows <- split_fields(below, layout$delimiter)
   fits <- lengths(rows) == length(header) &
     vapply(rows, \(cells) any(grepl("^[-+]?\\.?\\d", cells)), NA)
   share_fitting <- if (length(rows) > 0) mean(fits) else 0

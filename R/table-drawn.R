@@ -139,7 +139,10 @@ aligned_grid <- function(lines, header, columns) {
     gaps = strsplit(trim(text), "\\h{2,}|\\t", perl = TRUE),
     words = split_words(text)
   )
-  ways <- lapply(ways, with_row_names)
+  named <- vapply(ways, has_row_names, NA, " ")
+  ways[named] <- lapply(ways[named], \(rows) {
+    c(list(c("", rows[[1]])), rows[-1])
+  })
   even_grid(ways[[best_way(ways, columns)]], line)
 }
 
@@ -163,29 +166,6 @@ best_way <- function(ways, columns) {
   } else {
     "words"
   }
-}
-
-# R and pandas print a number before each row, which has no heading.
-with_row_names <- function(rows) {
-  first <- vapply(rows[-1], \(row) c(row, "")[1], "")
-  longer <- length(rows) > 1 && all(lengths(rows[-1]) == length(rows[[1]]) + 1)
-  if (longer && are_row_names(first, rows[[1]][1])) {
-    rows[[1]] <- c("", rows[[1]])
-  }
-  rows
-}
-
-are_row_names <- function(first, heading) {
-  counts <- suppressWarnings(as.double(first))
-  counted <- c(
-    counter_names,
-    "run",
-    "nodes",
-    "trial",
-    unlist(synonyms[c("run", "nodes")])
-  )
-  isTRUE(all(diff(counts) == 1) && counts[1] %in% 0:1) &&
-    !name_key(heading) %in% counted
 }
 
 # Cuts each line where all lines are blank. A cell may then be empty, or hold

@@ -24,6 +24,7 @@ test_that("tables as people save them read as the clean one", {
     spaced = sub("1234", "1\u00a0234", european),
     quoted_thousands = sub("1234.5", "\"1,234.5\"", clean),
     stated = c("sep=:", chartr(",", ":", clean)),
+    stated_wide = c("sep=\u00a6", chartr(",", "\u00a6", clean)),
     all_quoted = paste0("\"", gsub(",", "\",\"", clean), "\""),
     padded = gsub(",", " , ", clean),
     trailing = paste0(clean, ","),
