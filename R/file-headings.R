@@ -1,4 +1,65 @@
-# Units in the names of columns: "Wall time (s)", "latency_us", "mib_per_s".
+# What the names of columns say: which of ours they are, and the units in "Wall
+# time (s)", "latency_us" or "mib_per_s".
+
+synonyms <- list(
+  system = c("cluster", "machine", "resource"),
+  app = c("application", "benchmark", "appkernel", "program", "jobname"),
+  config = "configuration",
+  nodes = c("nnodes", "numnodes", "nodecount"),
+  metric = c("statistic", "measure", "metricname"),
+  phase = "state",
+  value = c("result", "measurement", "val", "values"),
+  unit = "units",
+  better = character(),
+  time = c("date", "datetime", "timestamp", "timeutc", "start", "starttime"),
+  run = c("runnumber", "runno"),
+  job = c("jobid", "slurmjobid"),
+  source = character()
+)
+
+# Two of these in one table are rivals for the value, not two metrics.
+time_names <- c(
+  "seconds",
+  "secs",
+  "elapsed",
+  "runtime",
+  "walltime",
+  "wallclock",
+  "duration"
+)
+
+name_key <- function(name) {
+  gsub("[\\h_.#-]", "", clean_phases(name) %|% "", perl = TRUE)
+}
+
+is_known_name <- function(name, columns) {
+  ours <- c(
+    run_columns,
+    unlist(synonyms),
+    time_names,
+    "before",
+    "after",
+    "old",
+    "new",
+    "pre",
+    "post"
+  )
+  name_key(bare_name(name)) %in%
+    ours |
+    name_key(name) %in% setdiff(name_key(columns), "")
+}
+
+# Columns of numbers that count something, and measure nothing.
+counter_names <- c(
+  "",
+  "id",
+  "index",
+  "rep",
+  "repetition",
+  "iter",
+  "iteration",
+  "version"
+)
 
 # Chinese and Japanese keyboards type the wide brackets.
 bracket_regex <- "^(?<name>.*?)\\s*[([\uff08](?<unit>[^][()]+)[])\uff09]\\s*$"

@@ -196,3 +196,35 @@ parse_better <- function(x, place) {
   }
   better
 }
+
+# Splits "149.8 MB/s" into its `number` and its `unit`, and marks the cells that
+# are `lacking` either. Blanks and durations need no unit. Returns `NULL` unless
+# most of the other cells have a known unit.
+split_units <- function(text) {
+  parts <- capture(
+    text,
+    "^(?<number>[^\\pL%]*?\\d(?:[eE][-+]?\\d+)?)\\h*(?<unit>[\\pL%].*)$"
+  )
+  if (all(is.na(parts$unit))) {
+    return(NULL)
+  }
+  needs_unit <- !is_blank(text) & !is_duration(text)
+  has_unit <- needs_unit & looks_numeric(parts$number)
+  has_unit[has_unit] <- is_unit(parts$unit[has_unit])
+  if (sum(has_unit) > sum(needs_unit) / 2) {
+    list(
+      number = ifelse(has_unit, parts$number, text),
+      unit = replace(parts$unit, !has_unit, NA),
+      lacking = needs_unit & !has_unit
+    )
+  }
+}
+
+# One bad cell must not hide the column: it is reported later.
+holds_measures <- function(x) {
+  if (inherits(x, "difftime")) {
+    return(TRUE)
+  }
+  cells <- some_cells(x)
+  isTRUE(mean(looks_numeric(cells)) >= 0.5) || !is.null(split_units(cells))
+}

@@ -143,3 +143,22 @@ sacct_fixed_header <- function(line, rule) {
   }
   list(names = names, rule = rule, unclear = unclear)
 }
+
+sacct_widths <- function(rule) {
+  nchar(strsplit(trim(rule), " ", fixed = TRUE)[[1]])
+}
+
+# A list of the columns under a `rule` of dashes, with `NA` for a line that does
+# not fit. sacct cuts text to its width in bytes. But it prints a long number or
+# time such as "10-16:00:00" whole, which moves the rest of the line.
+fixed_cells <- function(lines, rule, in_bytes = TRUE) {
+  widths <- sacct_widths(rule)
+  cells <- sprintf("(?<f%d>.{%d}|[\\d:.-]{%2$d,}) ", seq_along(widths), widths)
+  padded <- paste0(lines, strrep(" ", sum(widths + 1)), recycle0 = TRUE)
+  Encoding(padded) <- if (in_bytes) "bytes" else "UTF-8"
+  row <- paste(c("^", cells), collapse = "")
+  lapply(capture(padded, row, useBytes = in_bytes), function(column) {
+    Encoding(column) <- "UTF-8"
+    on_distinct(column, \(cells) trim(valid_utf8(cells)))
+  })
+}

@@ -51,25 +51,6 @@ sacct_fixed_rows <- function(file, header) {
   list(data = data, line = line)
 }
 
-sacct_widths <- function(rule) {
-  nchar(strsplit(trim(rule), " ", fixed = TRUE)[[1]])
-}
-
-# A list of the columns under a `rule` of dashes, with `NA` for a line that does
-# not fit. sacct cuts text to its width in bytes. But it prints a long number or
-# time such as "10-16:00:00" whole, which moves the rest of the line.
-fixed_cells <- function(lines, rule, in_bytes = TRUE) {
-  widths <- sacct_widths(rule)
-  cells <- sprintf("(?<f%d>.{%d}|[\\d:.-]{%2$d,}) ", seq_along(widths), widths)
-  padded <- paste0(lines, strrep(" ", sum(widths + 1)), recycle0 = TRUE)
-  Encoding(padded) <- if (in_bytes) "bytes" else "UTF-8"
-  row <- paste(c("^", cells), collapse = "")
-  lapply(capture(padded, row, useBytes = in_bytes), function(column) {
-    Encoding(column) <- "UTF-8"
-    on_distinct(column, \(cells) trim(valid_utf8(cells)))
-  })
-}
-
 # Rows that a spreadsheet or R has saved again, with quotes.
 sacct_quoted_rows <- function(lines, header) {
   line <- sacct_body(lines, header)
@@ -97,22 +78,11 @@ sacct_large_rows <- function(file, header) {
   if (grepl(iso, file$start_text, perl = TRUE, useBytes = TRUE)) {
     types[names == "Start"] <- "S"
   }
-  letters <- paste(types, collapse = "")
-  if (!rows_are_regular(bytes, header$line, header$delimiter, letters, FALSE)) {
-    return(NULL)
-  }
-  data <- read_cells(
-    bytes,
-    header$delimiter,
-    sub("S", "T", types),
-    header$line,
-    quote = "",
-    na = c("", "None", "Unknown")
-  )
+  data <- read_cells(bytes, header, types, "", na = c("", "None", "Unknown"))
   first <- levels(data[[1]]) %||% data[[1]]
   repeats_header <- is.character(first) && any(first == names[1], na.rm = TRUE)
-  if (nrow(readr::problems(data)) == 0 && !repeats_header) {
-    list(data = c(data), line = header$line + seq_len(nrow(data)))
+  if (!is.null(data) && !repeats_header) {
+    list(data = data, line = header$line + seq_along(data[[1]]))
   }
 }
 

@@ -1,6 +1,9 @@
 # Reads a table that people saved. Text and workbooks go by way of a grid whose
 # first row is the header.
 
+# From this size on, a table whose rows are all regular is left to readr.
+large_bytes <- 1e6
+
 reader_table <- function() {
   # Whatever no other reader knows may be a table.
   new_reader(
@@ -18,7 +21,8 @@ read_table <- function(file, options) {
   if (is_zip(file$start)) {
     return(grid_runs(xlsx_grid(file$bytes, options), options))
   }
-  if (is_parquet(file$start)) {
+  # The header of Parquet's first page starts with a byte that no text has here.
+  if (starts_with_bytes(file$start, charToRaw("PAR1"), 0x15)) {
     return(column_runs(parquet_table(file$bytes, options$tz), options))
   }
   top <- top_lines(file$utf8, header_reach + leading_rows)
@@ -61,15 +65,14 @@ read_text_table <- function(file, top, options) {
     ))
   }
   options$delimiter <- layout$delimiter
-  data <- read_regular_rows(file$utf8, top, layout, options)
+  data <- if (length(file$utf8) >= large_bytes) {
+    read_regular_rows(file$utf8, top, layout, options)
+  }
   if (is.null(data)) {
     return(grid_runs(delimited_grid(file$lines, layout), options))
   }
-  lines <- seq(layout$line + 1, length.out = length(data[[1]]))
-  column_runs(
-    list(data = data, place = list(word = "line", at = lines)),
-    options
-  )
+  place <- list(word = "line", at = layout$line + seq_along(data[[1]]))
+  column_runs(list(data = data, place = place), options)
 }
 
 column_runs <- function(table, options) {
@@ -102,4 +105,8 @@ check_header <- function(header, line) {
       "table"
     )
   }
+}
+
+is_zip <- function(bytes) {
+  starts_with_bytes(bytes, 0x50, 0x4b, 3, 4)
 }

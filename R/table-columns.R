@@ -1,55 +1,7 @@
 # Decides which of a table's columns are ours.
 
-synonyms <- list(
-  system = c("cluster", "machine", "resource"),
-  app = c("application", "benchmark", "appkernel", "program", "jobname"),
-  config = "configuration",
-  nodes = c("nnodes", "numnodes", "nodecount"),
-  metric = c("statistic", "measure", "metricname"),
-  phase = "state",
-  value = c("result", "measurement", "val", "values"),
-  unit = "units",
-  better = character(),
-  time = c("date", "datetime", "timestamp", "timeutc", "start", "starttime"),
-  run = c("runnumber", "runno"),
-  job = c("jobid", "slurmjobid"),
-  source = character()
-)
-
 # Columns that `columns` can name besides those of every table of runs.
 further_roles <- c("host", "size")
-
-# Two of these in one table are rivals for the value, not two metrics.
-time_names <- c(
-  "seconds",
-  "secs",
-  "elapsed",
-  "runtime",
-  "walltime",
-  "wallclock",
-  "duration"
-)
-
-name_key <- function(name) {
-  gsub("[\\h_.#-]", "", clean_phases(name) %|% "", perl = TRUE)
-}
-
-is_known_name <- function(name, columns) {
-  ours <- c(
-    run_columns,
-    unlist(synonyms),
-    time_names,
-    "before",
-    "after",
-    "old",
-    "new",
-    "pre",
-    "post"
-  )
-  name_key(bare_name(name)) %in%
-    ours |
-    name_key(name) %in% setdiff(name_key(columns), "")
-}
 
 # As a named character vector, in which `value` may repeat.
 check_columns <- function(columns, call = caller_env()) {
@@ -159,39 +111,6 @@ find_late_role <- function(role, data, free, values) {
     free[keys == "timeunit"]
   }
   if (length(found) == 1) found
-}
-
-# Enough cells to judge a column by.
-some_cells <- function(x) {
-  x <- x[unique(round(seq(1, length(x), length.out = min(length(x), 2000))))]
-  text <- clean_labels(x)
-  text[!is_blank(text)]
-}
-
-# One bad cell must not hide the column: it is reported later.
-holds_measures <- function(x) {
-  if (inherits(x, "difftime")) {
-    return(TRUE)
-  }
-  cells <- some_cells(x)
-  isTRUE(mean(looks_numeric(cells)) >= 0.5) || !is.null(split_units(cells))
-}
-
-mapping_hint <- function(role, names) {
-  setting("columns", stats::setNames(names, rep(role, length(names))))
-}
-
-abort_rivals <- function(role, names) {
-  abort_file(
-    c(
-      "Any of the columns {.field {names}} could be the {.field {role}}.",
-      i = "Choose one, as in {mapping_hint(role, names[1])}.",
-      i = if (role == "value") {
-        "For one column per metric, give {mapping_hint(role, names[1:2])}."
-      }
-    ),
-    "ambiguous"
-  )
 }
 
 announce_roles <- function(roles, values, names) {

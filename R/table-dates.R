@@ -55,21 +55,3 @@ holds_rising_days <- function(x) {
   days <- as.double(chartr(",", ".", some_cells(x)))
   isTRUE(mean(diff(days) >= 0) >= 0.8)
 }
-
-# Refuses to take such a `time` for one of several columns of `values`.
-refuse_day_numbers <- function(data, values) {
-  name <- names(data)[values][name_key(names(data)[values]) == "time"]
-  if (
-    length(values) > 1 && length(name) == 1 && holds_rising_days(data[[name]])
-  ) {
-    abort_file(
-      c(
-        "In column {.field {name}}, {.val {some_cells(data[[name]])[1]}} may be
-         a duration, or a date that a spreadsheet shows as a count of days.",
-        i = "For dates, give {mapping_hint('time', name)}.",
-        i = "For durations, give {mapping_hint('value', names(data)[values])}."
-      ),
-      "ambiguous"
-    )
-  }
-}

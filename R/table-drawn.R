@@ -1,28 +1,4 @@
-# Tables that are laid out for the eye, as a grid: see table-delimited.R.
-
-# The rule under a header, in Markdown, Org, MySQL or PostgreSQL.
-rule_regex <- "^(?=.*[|+])(?=.*--|.*-:|.*:-|.*==|\\h*\\|-\\|)[-=:|+\\h]+$"
-
-# A table that was drawn for a terminal may have a bold or coloured header.
-without_colours <- function(lines) {
-  gsub("\033\\[[0-9;]*m", "", lines, perl = TRUE)
-}
-
-plain_boxes <- function(lines) {
-  lines <- gsub("[\u2502\u2503\u2551]", "|", lines, perl = TRUE)
-  lines <- gsub("[\u2500\u2501\u2550]", "-", lines, perl = TRUE)
-  gsub("[\u250c-\u254b\u2552-\u2570]", "+", lines, perl = TRUE)
-}
-
-# The lines that are headers: each has bars, a rule below, and no row above.
-ruled_headers <- function(lines) {
-  rule <- grepl(rule_regex, lines, perl = TRUE)
-  barred <- grepl("|", lines, fixed = TRUE) & !rule
-  within <- rule | barred
-  block <- cumsum(!within)
-  first <- which(barred)[!duplicated(block[barred])]
-  first[rule[first + 1] %in% TRUE]
-}
+# Tables that are laid out for the eye, as a grid: see table-grid.R.
 
 # `NULL` if there is no such table. The text around it is passed over.
 ruled_grid <- function(lines) {
@@ -70,16 +46,6 @@ ruled_grid <- function(lines) {
   grid
 }
 
-abort_width <- function(line, found, expected) {
-  abort_file(
-    c(
-      "Line {line} has {found}, and the header has {expected}.",
-      i = "Complete the line or remove it. Was the file cut short?"
-    ),
-    "table"
-  )
-}
-
 even_grid <- function(rows, line) {
   width <- lengths(rows)
   uneven <- which(width != width[1])[1]
@@ -89,42 +55,6 @@ even_grid <- function(rows, line) {
   }
   cells <- matrix(trim(unlist(rows)), ncol = width[1], byrow = TRUE)
   list(cells = cells, line = line, width = width[1])
-}
-
-# A word, with any unit in brackets after it, or some words in quotes.
-aligned_word <- '"[^"]*"|\\S+(?: [([][^])]*[])](?!\\S))?'
-
-split_words <- function(lines) {
-  lines <- trim(lines)
-  words <- strsplit(lines, "\\h+", perl = TRUE)
-  odd <- grep('"| [([]', lines, perl = TRUE)
-  words[odd] <- regmatches(
-    lines[odd],
-    gregexpr(aligned_word, lines[odd], perl = TRUE)
-  ) |>
-    lapply(\(words) sub('^"(.*)"$', "\\1", words))
-  words
-}
-
-# Where the header stands if blanks separate the cells, and how many of its
-# names are `known`. `NULL` unless that is convincing: a log has blanks too.
-aligned_header <- function(top, columns) {
-  top <- sub("^\\h*#\\h*", "", utils::head(top, header_reach), perl = TRUE)
-  rows <- split_words(top)
-  header <- find_header(rows, columns)
-  words <- rows[[header$line]]
-  below <- rows[-seq_len(header$line)]
-  below <- below[lengths(below) > 0]
-  has_number <- vapply(below, \(row) any(looks_numeric(row)), NA)
-  named <- header$known +
-    sum(!is.na(name_unit(words)) & !is_known_name(words, columns))
-  above <- sum(nzchar(trim(top[seq_len(header$line - 1)])))
-  convincing <- length(words) > 1 &&
-    !any(looks_numeric(words)) &&
-    !any(grepl("[:=]$|[,;|]", words)) &&
-    named >= (if (above > 3) 2 else 1) &&
-    isTRUE(mean(has_number & lengths(below) > 1) >= 0.6)
-  if (convincing) c(header, named = named)
 }
 
 aligned_grid <- function(lines, header, columns) {

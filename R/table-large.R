@@ -1,35 +1,16 @@
 # A large table whose rows are all regular need not be read as text first: readr
 # can convert its numbers and times as it goes.
 
-large_bytes <- 1e6
-
-# The rows from which each column's type is judged.
-leading_rows <- 500
-
-# The types that readr converts. See rows_are_regular() in src/rows.cpp.
-converted_types <- c("d", "T")
-
 # The columns, or `NULL` if any row needs a closer look. `top` is the text's
 # first lines.
 read_regular_rows <- function(bytes, top, layout, options) {
-  if (length(bytes) < large_bytes) {
-    return(NULL)
-  }
   types <- tryCatch(column_types(top, layout, options), perfshift_error = \(e) {
     NULL
   })
-  if (is.null(types)) {
-    return(NULL)
-  }
-  letters <- paste(types, collapse = "")
-  if (!rows_are_regular(bytes, layout$line, layout$delimiter, letters, TRUE)) {
-    return(NULL)
-  }
-  data <- read_cells(bytes, layout$delimiter, types, layout$line)
+  data <- if (!is.null(types)) read_cells(bytes, layout, types)
   # body_rows() passes over a last row such as "Total: 12 runs".
-  last <- as.character(data[[1]][nrow(data)])
-  if (nrow(readr::problems(data)) == 0 && !is_total(last)) {
-    stats::setNames(c(data), names(types))
+  if (!is.null(data) && !is_total(as.character(utils::tail(data[[1]], 1)))) {
+    stats::setNames(data, names(types))
   }
 }
 
@@ -40,7 +21,8 @@ text_labels <- function(runs) {
   runs
 }
 
-# readr's letter for each column, named by its heading.
+# readr's letter for each column, named by its heading. It converts numbers
+# ("d") and times ("T"), and gives other cells as factors ("f") or text ("c").
 column_types <- function(top, layout, options) {
   cells <- delimited_grid(
     utils::head(top, layout$line + leading_rows),
@@ -69,39 +51,35 @@ column_types <- function(top, layout, options) {
   } else {
     "c"
   }
-  for (i in which(wanted %in% converted_types)) {
+  for (i in which(wanted %in% c("d", "T"))) {
     cells <- charToRaw(paste0("x\t", columns[[i]], collapse = "\n"))
     if (!rows_are_regular(cells, 0, "\t", paste0("c", wanted[i]), TRUE)) {
       wanted[i] <- "c"
     }
   }
   # Only a converted column is sure to show up a repeated header.
-  if (any(wanted %in% converted_types)) stats::setNames(wanted, header)
+  if (any(wanted %in% c("d", "T"))) stats::setNames(wanted, header)
 }
 
-# Reads a large table whose rows are known to be regular. `types` has readr's
-# letter for each column.
-read_cells <- function(
-  bytes,
-  delimiter,
-  types,
-  skip = 0,
-  quote = "\"",
-  na = if (any(types != "c")) c("", "NA") else character()
-) {
-  # readr would take a quote in a title for the start of a cell.
-  if (skip > 0) {
-    above <- seq_len(sum(nchar(top_lines(bytes, skip), "bytes") + 1))
-    quotes <- above[bytes[above] == charToRaw("\"")]
-    if (length(quotes) > 0) {
-      bytes[quotes] <- charToRaw("'")
-    }
+# The columns below the header's `line`, or `NULL` unless every row is regular.
+# For the letters in `types`, see rows_are_regular() in src/rows.cpp.
+read_cells <- function(bytes, header, types, quote = "\"", na = c("", "NA")) {
+  types <- paste(types, collapse = "")
+  skip <- header$line
+  if (!rows_are_regular(bytes, skip, header$delimiter, types, nzchar(quote))) {
+    return(NULL)
   }
-  suppressWarnings(readr::read_delim(
+  # readr would take a quote in a title for the start of a cell.
+  above <- seq_len(sum(nchar(top_lines(bytes, skip), "bytes") + 1))
+  quotes <- above[bytes[above] == charToRaw("\"")]
+  if (length(quotes) > 0) {
+    bytes[quotes] <- charToRaw("'")
+  }
+  data <- suppressWarnings(readr::read_delim(
     bytes,
-    delimiter,
-    col_names = paste0("column", seq_along(types)),
-    col_types = paste(types, collapse = ""),
+    header$delimiter,
+    col_names = paste0("column", seq_len(nchar(types))),
+    col_types = chartr("S", "T", types),
     na = na,
     quote = quote,
     skip = skip,
@@ -109,4 +87,5 @@ read_cells <- function(
     progress = FALSE,
     lazy = FALSE
   ))
+  if (nrow(readr::problems(data)) == 0) c(data)
 }

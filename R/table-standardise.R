@@ -172,3 +172,25 @@ with_host <- function(runs, options) {
   }
   runs
 }
+
+# A spreadsheet's merged cells, once saved as text, leave a label on the first
+# row of its block only.
+warn_dittos <- function(runs) {
+  for (name in intersect(c(series_columns, "phase"), names(runs))) {
+    x <- runs[[name]]
+    if (!anyNA(x) || is.na(x[1])) {
+      next
+    }
+    filled <- which(!is.na(x))
+    if (length(filled) > 1 && all(diff(c(filled, length(x) + 1)) > 1)) {
+      warn(
+        c(
+          "In {.field {name}}, each label is followed by empty cells, whose rows
+           are all taken as alike.",
+          i = "If they mean the label above them, fill it down."
+        ),
+        "pooling"
+      )
+    }
+  }
+}

@@ -1,21 +1,6 @@
 # Tables whose cells have types already: JSON Lines and Parquet. Each gives a
 # list of columns, as `data`, and their `place`.
 
-# The lines that are not blank, a comment, or the fence of a Markdown block.
-record_lines <- function(lines) {
-  grep("^\\s*(//|#|```|$)", lines, perl = TRUE, invert = TRUE)
-}
-
-is_json_lines <- function(lines) {
-  first <- lines[record_lines(lines)[1]]
-  grepl("^\\s*\\{\\s*\".*\\},?\\s*$", first, perl = TRUE)
-}
-
-is_json_array <- function(lines) {
-  start <- paste(lines[utils::head(record_lines(lines), 2)], collapse = "")
-  grepl("^\\s*\\[\\s*\\{", start, perl = TRUE)
-}
-
 # Returns what the JSON `text` holds, or the parser's error.
 parse_records <- function(text) {
   # Python writes NaN and Infinity, though JSON has no such numbers.
@@ -95,16 +80,9 @@ flat_columns <- function(data) {
   data[!nested]
 }
 
-parquet_mark <- charToRaw("PAR1")
-
-is_parquet <- function(bytes) {
-  # Its first page's header starts with this byte, which no text has there.
-  starts_with_bytes(bytes, parquet_mark, 0x15)
-}
-
 parquet_table <- function(bytes, tz) {
   check_installed("nanoparquet", "to read Parquet files")
-  if (!identical(utils::tail(bytes, 4), parquet_mark)) {
+  if (!identical(utils::tail(bytes, 4), charToRaw("PAR1"))) {
     abort_file("The Parquet file is cut short.", "truncated")
   }
   path <- tempfile(fileext = ".parquet")

@@ -1,17 +1,5 @@
 # Finds the columns of a table that hold its measurements.
 
-# Columns of numbers that count something, and measure nothing.
-counter_names <- c(
-  "",
-  "id",
-  "index",
-  "rep",
-  "repetition",
-  "iter",
-  "iteration",
-  "version"
-)
-
 # Columns of numbers that say how a run was made.
 setting_words <- paste0(
   "(n|num|no|omp|ompnum|mpi|alloc)?(threads?|ranks?|procs?|process(es|ors)|",
@@ -209,5 +197,40 @@ heading_facts <- function(names, position, roles) {
     phase = NA,
     metric = metric,
     unit = name_unit(names)
+  )
+}
+
+# Refuses to take such a `time` for one of several columns of `values`.
+refuse_day_numbers <- function(data, values) {
+  name <- names(data)[values][name_key(names(data)[values]) == "time"]
+  if (
+    length(values) > 1 && length(name) == 1 && holds_rising_days(data[[name]])
+  ) {
+    abort_file(
+      c(
+        "In column {.field {name}}, {.val {some_cells(data[[name]])[1]}} may be
+         a duration, or a date that a spreadsheet shows as a count of days.",
+        i = "For dates, give {mapping_hint('time', name)}.",
+        i = "For durations, give {mapping_hint('value', names(data)[values])}."
+      ),
+      "ambiguous"
+    )
+  }
+}
+
+mapping_hint <- function(role, names) {
+  setting("columns", stats::setNames(names, rep(role, length(names))))
+}
+
+abort_rivals <- function(role, names) {
+  abort_file(
+    c(
+      "Any of the columns {.field {names}} could be the {.field {role}}.",
+      i = "Choose one, as in {mapping_hint(role, names[1])}.",
+      i = if (role == "value") {
+        "For one column per metric, give {mapping_hint(role, names[1:2])}."
+      }
+    ),
+    "ambiguous"
   )
 }

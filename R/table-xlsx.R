@@ -1,10 +1,6 @@
-# From a workbook to a grid, as in table-delimited.R.
+# From a workbook to a grid, as in table-grid.R.
 
 max_xlsx_bytes <- 1e9
-
-is_zip <- function(bytes) {
-  starts_with_bytes(bytes, 0x50, 0x4b, 3, 4)
-}
 
 xlsx_grid <- function(bytes, options) {
   check_installed("readxl", "to read xlsx files")

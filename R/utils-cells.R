@@ -53,12 +53,6 @@ clean_labels <- function(x) {
   replace(text, is.na(x) | text == "" | text == "NA", NA)
 }
 
-# The positions of the strings that hold anything but printable ASCII, or that
-# start or end with a blank. Only those need cleaning.
-which_unusual <- function(text) {
-  grep("[^ -~]|^ | $", text, perl = TRUE, useBytes = TRUE)
-}
-
 clean_phases <- function(x) {
   tolower(lower_ascii(clean_labels(x)))
 }
@@ -69,4 +63,11 @@ on_distinct_cells <- function(x, place, f) {
   distinct <- distinct_rows(list(x))
   place$at <- place$at[distinct$first]
   f(as.character(x[distinct$first]), place)[distinct$id]
+}
+
+# Enough cells to judge a column by.
+some_cells <- function(x) {
+  x <- x[unique(round(seq(1, length(x), length.out = min(length(x), 2000))))]
+  text <- clean_labels(x)
+  text[!is_blank(text)]
 }

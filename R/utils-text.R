@@ -104,3 +104,9 @@ glob_regex <- function(globs, any = ".") {
     ""
   )
 }
+
+# The positions of the strings that hold anything but printable ASCII, or that
+# start or end with a blank. Only those need cleaning.
+which_unusual <- function(text) {
+  grep("[^ -~]|^ | $", text, perl = TRUE, useBytes = TRUE)
+}

@@ -1,67 +1,5 @@
 # From lines of delimited text to a grid: a character matrix of `cells`, with
-# each row's `line` and its `width` in cells.
-
-delimiters <- c("\t", ";", "|", ",")
-
-# How many lines may stand above the header.
-header_reach <- 100
-
-# The `delimiter`, and what find_header() says of the header under it. For the
-# tables of table-drawn.R, it is "ruled" or "blanks".
-sniff_layout <- function(lines, columns) {
-  lines <- without_colours(utils::head(lines, header_reach))
-  stated <- grep("^\"?sep=.\"?\\s*$", lines[1], ignore.case = TRUE)
-  candidates <- delimiters
-  if (length(stated) > 0) {
-    candidates <- sub("^\"?...=(.).*", "\\1", lines[1])
-    lines[1] <- ""
-  }
-  layouts <- lapply(candidates, function(delimiter) {
-    unquoted <- gsub("\"", "", lines, fixed = TRUE)
-    rows <- strsplit(unquoted, delimiter, fixed = TRUE)
-    c(find_header(rows, columns), delimiter = delimiter)
-  })
-  score <- function(name) -vapply(layouts, `[[`, 0, name)
-  layout <- layouts[[order(score("known"), score("filled"))[1]]]
-  ruled <- if (length(stated) == 0) ruled_headers(plain_boxes(lines))
-  if (length(ruled) > 0 && (layout$delimiter == "|" || layout$known < 2)) {
-    cells <- strsplit(
-      gsub("[*`]", "", plain_boxes(lines[ruled[1]])),
-      "|",
-      fixed = TRUE
-    )
-    return(c(
-      find_header(cells, columns)[-1],
-      line = ruled[1],
-      delimiter = "ruled"
-    ))
-  }
-  aligned <- if (layout$known < 2) aligned_header(lines, columns)
-  # One column may have a name of several words.
-  is_column <- layout$filled == 1 &&
-    all(looks_numeric(trim(lines[-seq_len(layout$line)])))
-  if (
-    !is.null(aligned) &&
-      aligned$named > layout$known &&
-      (layout$filled == 1 || layout$line != aligned$line) &&
-      !is_column
-  ) {
-    return(c(aligned, delimiter = "blanks"))
-  }
-  layout
-}
-
-# The header is the first row with the most names that mean something to us.
-find_header <- function(rows, columns) {
-  row <- rep(seq_along(rows), lengths(rows))
-  cells <- trim(unlist(rows))
-  count <- function(hit) tabulate(row[hit], length(rows))
-  known <- count(is_known_name(cells, columns))
-  filled <- count(nzchar(cells))
-  numbers <- count(looks_numeric(cells))
-  line <- order(filled == 0, -known, numbers > 0, -filled)[1]
-  list(line = line, known = known[line], filled = filled[line])
-}
+# each row's `line` and its `width` in cells. Not every row of a grid is a run.
 
 # Splits every row, and refuses a row that is wider than the header.
 delimited_grid <- function(lines, layout) {
@@ -176,10 +114,111 @@ has_row_names <- function(rows, delimiter, lines = "") {
   quoted || (is_count && !may_be_split)
 }
 
-announce_above <- function(lines, delimiter = " ") {
-  lines <- lines[!grepl("^\"?sep=", lines)]
-  n <- sum(nzchar(trim(gsub(delimiter, "", lines, fixed = TRUE))))
-  if (n > 0) {
-    inform("Skipped {n} line{?s} above the header.", "skipped")
+body_rows <- function(grid) {
+  cells <- grid$cells
+  header <- cells[1, ]
+  named <- max(which(nzchar(header)))
+  filled <- rowSums(cells != "")
+  first <- cells[, min(which(nzchar(header)))]
+
+  # Markdown's rules and fences are as good as empty.
+  drawn <- grepl("^(:?-{3,}:?|```.*)$", first)
+  blank <- filled == 0 | drawn
+  comment <- startsWith(first, "#") &
+    (grid$width != length(header) | filled < 2)
+  comment <- comment & !(named == 1 & grepl("^#[A-Z]", first))
+  again <- repeated_headers(cells, grid$line)
+  skipped <- !blank & (comment | again)
+  skipped[1] <- FALSE
+  rows <- setdiff(which(!blank & !skipped), 1)
+
+  last <- utils::tail(rows, 1)
+  if (length(rows) > 1 && is_footer(grid, last, first[last], named)) {
+    skipped[last] <- TRUE
+    rows <- rows[-length(rows)]
   }
+  announce_skipped_rows(grid$line[skipped])
+
+  short <- rows[rep_len(grid$width, nrow(cells))[rows] < named]
+  if (length(short) > 0) {
+    found <- cli::pluralize("{grid$width[short[1]]} cell{?s}")
+    abort_width(grid$line[short[1]], found, named)
+  }
+  if (length(rows) == 0) {
+    abort_file("It has a header and no rows.", "empty")
+  }
+  rows
+}
+
+# Moves a row of units below the header into the header: "Time" above "s" or
+# "[s]" becomes "Time (s)". The row is emptied, and so passed over.
+with_unit_row <- function(grid) {
+  cells <- grid$cells
+  if (nrow(cells) < 3) {
+    return(grid)
+  }
+  unit <- sub("^[([](.*)[])]$", "\\1", cells[2, ])
+  given <- !unit %in% c("", "-")
+  is_unit_row <- ncol(cells) > 1 &&
+    any(nzchar(unit)) &&
+    !any(grepl("^\\d", unit)) &&
+    all(looks_numeric(cells[3, given])) &&
+    all(is_unit(unit[given]) & !is_blank(unit[given]))
+  if (is_unit_row) {
+    inform("Read line {grid$line[2]} as the units of the columns.", "units")
+    open <- given & is.na(bracket_unit(cells[1, ]))
+    grid$cells[1, open] <- sprintf("%s (%s)", cells[1, open], unit[open])
+    grid$cells[2, ] <- ""
+  }
+  grid
+}
+
+# "Total: 12 runs" under a table cannot be a run, since it lacks cells or has no
+# number. A row of totals that could be a run is left to total_rows().
+is_footer <- function(grid, row, label, width) {
+  is_short <- rep_len(grid$width, nrow(grid$cells))[row] < width
+  has_number <- any(grepl("\\d", setdiff(grid$cells[row, ], label)))
+  is_bare <- sum(nzchar(grid$cells[row, ])) < min(width, 3)
+  is_total(label) && (is_short || (is_bare && !has_number))
+}
+
+announce_skipped_rows <- function(lines) {
+  if (length(lines) > 0) {
+    inform(
+      "Skipped comments, repeated headers or totals on
+       {where_text('line', lines)}.",
+      "skipped"
+    )
+  }
+}
+
+# Where files were joined. Their columns must be in the same order.
+repeated_headers <- function(cells, line) {
+  header <- name_key(cells[1, ])
+  rows <- which(on_distinct(cells[, 1], name_key) %in% header)
+  keys <- matrix(name_key(cells[rows, ]), length(rows))
+  all_names <- rowSums(matrix(keys %in% header, length(rows))) == ncol(cells)
+  rows <- rows[all_names & rowSums(keys != "") == sum(header != "")]
+  for (row in rows) {
+    if (!identical(name_key(cells[row, ]), header)) {
+      abort_file(
+        c(
+          "Line {line[row]} repeats the header in another order.",
+          i = "Read the files that were joined here one by one."
+        ),
+        "table"
+      )
+    }
+  }
+  seq_len(nrow(cells)) %in% rows
+}
+
+abort_width <- function(line, found, expected) {
+  abort_file(
+    c(
+      "Line {line} has {found}, and the header has {expected}.",
+      i = "Complete the line or remove it. Was the file cut short?"
+    ),
+    "table"
+  )
 }
