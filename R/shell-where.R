@@ -165,8 +165,7 @@ period_bound <- function(text, name, newest, tz) {
     return(newest - duration)
   }
   time <- as.double(argument_times(text, tz, name, NULL))
-  is_whole_day <- name == "until" && !grepl(":|\\d{10}", text)
-  if (!is_whole_day) {
+  if (name == "from" || !is_day(text)) {
     return(time)
   }
   next_day <- format(as.Date(utc(time), tz) + 1)

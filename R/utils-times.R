@@ -32,6 +32,8 @@ clock_regex <- paste0(
   "(?<year> \\d{4})?)?$"
 )
 
+epoch_regex <- "^\\d{9,13}(\\.\\d+)?(e\\+\\d+)?$"
+
 check_zone <- function(tz, call = caller_env()) {
   check_string(tz, call = call)
   if (tz != "UTC" && !tz %in% OlsonNames()) {
@@ -93,18 +95,22 @@ spell_out_times <- function(text) {
     at <- at & !may_be_epoch
   }
   parts <- parts[at, ]
+  date <- paste(parts$year, parts$month, parts$day, sep = "-")
   two_digits <- \(part) sub("^$", "00", part)
-  text[at] <- sprintf(
-    "%s-%s-%s %s:%s:%s%s",
-    parts$year,
-    parts$month,
-    parts$day,
-    two_digits(parts$hour),
+  clock <- sprintf(
+    " %s:%s:%s",
+    parts$hour,
     two_digits(parts$minute),
-    two_digits(parts$second),
-    parts$zone
+    two_digits(parts$second)
   )
+  text[at] <- paste0(date, ifelse(parts$hour == "", "", clock), parts$zone)
   text
+}
+
+# Whether a text that parse_times() reads is a day, with no time of day.
+is_day <- function(text) {
+  spelt <- spell_out_times(squish(text))
+  capture(spelt, clock_regex)$hour == "" && !grepl(epoch_regex, spelt)
 }
 
 # In seconds or milliseconds, from 1973 to 2128.
@@ -129,7 +135,7 @@ text_seconds <- function(text, place, options) {
   wall <- replace(day * 86400 + clock, !is_true(valid), NA)
   seconds <- apply_zones(wall, parts$zone, text, place, options$tz)
 
-  epoch <- which(grepl("^\\d{9,13}(\\.\\d+)?(e\\+\\d+)?$", spelt))
+  epoch <- which(grepl(epoch_regex, spelt))
   epoch <- epoch[is_epoch(as.double(spelt[epoch]))]
   seconds[epoch] <- epoch_seconds(as.double(spelt[epoch]))
   bad <- is.na(seconds) & !is_blank(text)

@@ -89,3 +89,23 @@ test_that("files are excluded by name, folder or path", {
   result <- shell("read", folder, "--exclude", "*.csv")
   expect_match(result$errors, "Passed over 4 files that fit `--exclude`")
 })
+
+test_that("--until takes a whole day only if it is given no time of day", {
+  runs <- tibble(time = paste("2026-03-01", c("01:00", "09:00")), value = 1:2)
+  until <- \(when) chosen("--until", when, runs = runs)$value
+  times <- c(
+    "20260301_0200",
+    "20260301T02",
+    "2026-03-01_02-00-00",
+    "2026-03-01 02h00",
+    "202603010200",
+    "1 March 2026 2:00 am",
+    "1772330400"
+  )
+  for (time in times) {
+    expect_equal(until(time), 1, label = time)
+  }
+  for (day in c("20260301", "2026_03_01", "1 March 2026", "01.03.2026")) {
+    expect_equal(until(day), 1:2, label = day)
+  }
+})
