@@ -117,9 +117,3 @@ unread_run <- function(error, known = list()) {
   known <- utils::modifyList(as.list(error$facts), known)
   failed_runs(cause, first_sentence(error), !!!known)
 }
-
-# Leaves a file out without calling that an error, since it plainly holds no
-# runs. `what` says what it is, as in "an empty file of errors".
-pass_over <- function(what, cause = "format") {
-  abort("It is {what}.", "format", cause = cause, harmless = what, call = NULL)
-}

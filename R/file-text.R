@@ -183,3 +183,9 @@ split_fields <- function(lines, delimiter) {
   # strsplit() would drop an empty last cell.
   strsplit(paste0(lines, delimiter, recycle0 = TRUE), delimiter, fixed = TRUE)
 }
+
+# Leaves a file out without calling that an error, since it plainly holds no
+# runs. `what` says what it is, as in "an empty file of errors".
+pass_over <- function(what, cause = "format") {
+  abort("It is {what}.", "format", cause = cause, harmless = what, call = NULL)
+}

@@ -71,11 +71,9 @@ possible_values <- function(data, free) {
   named <- free[is_value_name(names[free])]
   found <- number_columns(data, setdiff(free, named))
   found <- found[!is_setting(names[found])]
-  # In R, a factor holds labels, even if they are "5.14" and "6.1". An old
-  # script may have made a factor of any text, so it counts if nothing else
-  # does.
+  # In R, a factor holds labels, even if they are "5.14" and "6.1".
   is_label <- vapply(data[found], is.factor, NA) & !names_measure(names[found])
-  c(if (all(is_label)) found else found[!is_label], named)
+  c(found[!is_label], named)
 }
 
 number_columns <- function(data, free) {

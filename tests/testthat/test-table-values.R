@@ -105,7 +105,9 @@ test_that("versions are labels, not measurements", {
     from(kernel = seconds, copy = seconds / 2)$metric,
     rep(c("kernel", "copy"), each = 4)
   )
-  expect_equal(from(score = factor(seconds))$value, seconds)
+  score <- factor(seconds)
+  expect_refused(from(score), "No column holds", "column")
+  expect_equal(from(score, columns = c(value = "score"))$value, seconds)
 })
 
 test_that("a spreadsheet's day numbers are dates, or are asked about", {
