@@ -95,13 +95,15 @@ drain <- function(connection, n = Inf, limit = max_text_bytes) {
   total <- 0
   repeat {
     # The chunks grow, since most files are small and a few are very large.
-    chunk <- readBin(connection, "raw", min(n - total, total + 2^16, 2^24))
-    if (length(chunk) == 0) {
-      return(vctrs::list_unchop(chunks, ptype = raw()))
-    }
+    wanted <- min(n - total, total + 2^16, 2^24)
+    chunk <- readBin(connection, "raw", wanted)
     total <- total + length(chunk)
     check_size(total, limit)
     chunks <- c(chunks, list(chunk))
+    # Asked again after a short chunk, R would read past damage in a bzip2 file.
+    if (length(chunk) < wanted || total == n) {
+      return(vctrs::list_unchop(chunks))
+    }
   }
 }
 

@@ -2,24 +2,17 @@
 # job parses only the new files. A cache is never needed: whatever is wrong with
 # one, the files are simply read again.
 
-# A cache is a list that `saveRDS()` wrote: this mark, the `key` of the reading,
-# the files' `stamps` and their `outcomes`.
-cache_mark <- "perfshift cache\n"
-
-# Whether a file's unpacked `start` has the mark, first or after the header that
-# R writes, which starts with "X".
-is_cache <- function(start) {
-  at <- grepRaw(cache_mark, utils::head(start, 100), fixed = TRUE)
-  length(at) > 0 && (at == 1 || starts_with_bytes(start, charToRaw("X\n")))
-}
+# Once unpacked, a cache starts with this line. What `saveRDS()` wrote follows:
+# the `key` of the reading, the files' `stamps` and their `outcomes`.
+cache_mark <- charToRaw("perfshift cache\n")
 
 check_cache <- function(cache, call = caller_env()) {
   check_output(cache, call = call)
-  if (!file.exists(cache)) {
-    return()
+  is_ours <- function() {
+    start <- suppressWarnings(drain(gzfile(cache, "rb"), length(cache_mark)))
+    file.size(cache) == 0 || identical(start, cache_mark)
   }
-  start <- \() suppressWarnings(drain(gzfile(cache, "rb"), 100))
-  if (is_stream(cache) || (file.size(cache) > 0 && !is_cache(start()))) {
+  if (file.exists(cache) && (is_stream(cache) || !is_ours())) {
     abort(
       c(
         "{.file {cache}} is not a cache of perfshift's, so it is left as it
@@ -56,7 +49,10 @@ load_cache <- function(cache, files, plan) {
   stamps <- file_stamps(files)
   # Unlike readRDS(), read_bytes() gets as far as gzip's checksum.
   stored <- if (file.exists(cache)) {
-    tryCatch(unserialize(read_bytes(cache)), error = \(error) NULL)
+    tryCatch(
+      unserialize(read_bytes(cache)[-seq_along(cache_mark)]),
+      error = \(error) NULL
+    )
   }
   if (!identical(stored$key, key)) {
     stored <- list(stamps = stamps[0, ], outcomes = list())
@@ -81,12 +77,16 @@ save_cache <- function(cache, loaded, outcomes) {
     return()
   }
   content <- list(
-    mark = cache_mark,
     key = loaded$key,
     stamps = loaded$stamps[kept, ],
     outcomes = outcomes[kept]
   )
-  write <- \(draft) saveRDS(content, draft)
+  write <- function(draft) {
+    connection <- gzfile(draft, "wb", compression = 1)
+    on.exit(close(connection))
+    writeBin(cache_mark, connection)
+    saveRDS(content, connection)
+  }
   unwritten <- function(problem) {
     warn(
       "Cannot write the cache {.file {cache}}: {conditionMessage(problem)}",

@@ -20,10 +20,10 @@ test_that("only new and changed files are read again, to the same effect", {
   folder <- local_logs()
   cache <- withr::local_tempfile()
   opened <- character()
-  read_one <- read_file
-  local_mocked_bindings(read_file = function(found, ...) {
-    opened <<- c(opened, basename(found$path))
-    read_one(found, ...)
+  run <- run_reader
+  local_mocked_bindings(run_reader = function(reader, file, options) {
+    opened <<- c(opened, file$name)
+    run(reader, file, options)
   })
   read <- function(cache, patterns = "took {value}", ...) {
     opened <<- character()

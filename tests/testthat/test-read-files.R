@@ -35,7 +35,7 @@ test_that("every cut of an archive is refused, and members are joined", {
 
 test_that("the size limit holds for what an archive unpacks to", {
   for (packer in packers) {
-    path <- local_file(pack(rep(1, 1e5), packer))
+    path <- local_file(pack(rep("1", 1e5), packer))
     expect_identical(read_bytes(path, limit = 2e5), rep(charToRaw("1\n"), 1e5))
     expect_refused(read_bytes(path, limit = 2e5 - 1), "limit", "size")
   }
