@@ -86,7 +86,18 @@ files_under <- function(path, readers) {
   }
   announce_links(loops, "to a folder that is read already, or lies above")
   files <- without_dead_links(files[!startsWith(basename(files), "~$")])
-  without_companions(files, readers)
+  for (reader in Filter(\(reader) !is.null(reader$companions), readers)) {
+    beside <- is_true(reader$companions(files))
+    if (any(beside)) {
+      inform(
+        "Passed over {sum(beside)} file{?s} beside the results of
+         {reader$name}.",
+        "skipped"
+      )
+    }
+    files <- files[!beside]
+  }
+  files
 }
 
 without_dead_links <- function(paths) {
@@ -103,21 +114,6 @@ announce_links <- function(links, where) {
       "skipped"
     )
   }
-}
-
-without_companions <- function(files, readers) {
-  for (reader in Filter(\(reader) !is.null(reader$companions), readers)) {
-    beside <- is_true(reader$companions(files))
-    if (any(beside)) {
-      inform(
-        "Passed over {sum(beside)} file{?s} beside the results of
-         {reader$name}.",
-        "skipped"
-      )
-    }
-    files <- files[!beside]
-  }
-  files
 }
 
 drop_repeats <- function(files, call) {

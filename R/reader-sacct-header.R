@@ -68,7 +68,9 @@ sacct_header <- function(text) {
       sacct_delimited_header(top[line], text)
     }
     if (has_steps && !is.null(header)) {
-      header$names <- sacct_spelling(header$names)
+      # "JOBID" and "Job ID" become "JobID".
+      at <- match(name_key(header$names), name_key(sacct_used_fields))
+      header$names <- sacct_used_fields[at] %|% header$names
     }
     if (is_sacct_header(header, has_steps)) {
       return(c(header, line = line))
@@ -80,12 +82,6 @@ sacct_header <- function(text) {
 # Text that was pasted from a mail or a web page has spaces that do not break.
 plain_blanks <- function(lines) {
   gsub("\u00a0", " ", lines, fixed = TRUE)
-}
-
-# "JOBID" and "Job ID" become "JobID".
-sacct_spelling <- function(names) {
-  sacct_used_fields[match(name_key(names), name_key(sacct_used_fields))] %|%
-    names
 }
 
 is_sacct_header <- function(header, has_steps) {

@@ -59,10 +59,8 @@ read_text_table <- function(file, top, options) {
   }
   announce_above(top[seq_len(layout$line - 1)], layout$delimiter)
   if (layout$delimiter == "blanks") {
-    return(grid_runs(
-      aligned_grid(without_colours(file$lines), layout, options$columns),
-      options
-    ))
+    grid <- aligned_grid(without_colours(file$lines), layout, options$columns)
+    return(grid_runs(grid, options))
   }
   options$delimiter <- layout$delimiter
   data <- if (length(file$utf8) >= large_bytes) {
@@ -88,23 +86,17 @@ grid_runs <- function(grid, options) {
   )
   data <- lapply(used, function(column) grid$cells[rows, column])
   names(data) <- sub("^#\\s*(?=.)", "", header[used], perl = TRUE)
-  if (length(options$columns) == 0) {
-    check_header(header, grid$line[1])
-  }
-  place <- list(word = "line", at = grid$line[rows])
-  standardise_runs(data, place, options, grid$copied[rows, used, drop = FALSE])
-}
-
-check_header <- function(header, line) {
-  if (any(looks_numeric(header))) {
+  if (length(options$columns) == 0 && any(looks_numeric(header))) {
     abort_file(
       c(
-        "It has no header: line {line} holds numbers.",
+        "It has no header: line {grid$line[1]} holds numbers.",
         i = "Name the columns in a first line, such as {.code app,phase,value}."
       ),
       "table"
     )
   }
+  place <- list(word = "line", at = grid$line[rows])
+  standardise_runs(data, place, options, grid$copied[rows, used, drop = FALSE])
 }
 
 is_zip <- function(bytes) {

@@ -62,17 +62,13 @@ parse_flags <- function(words, command) {
     }
     given[[flag$argument]] <- flag_value(flag, value, given[[flag$argument]])
   }
-  c(given, parse_operands(paths, command))
-}
-
-parse_operands <- function(words, command) {
   if (identical(command[["operands"]], "words")) {
-    return(list(words = words))
+    return(c(given, list(words = paths)))
   }
-  if (length(words) == 0) {
+  if (length(paths) == 0) {
     abort_usage("Name at least one file or folder.")
   }
-  list(path = split_pairs(words, file.exists(words)))
+  c(given, list(path = split_pairs(paths, file.exists(paths))))
 }
 
 flag_value <- function(flag, value, earlier) {

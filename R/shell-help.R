@@ -3,13 +3,19 @@
 # With `all`, the rare flags and the longer explanations are there too.
 shell_help <- function(command = NULL, all = FALSE) {
   reads <- is.null(command) || "pattern" %in% command$flags$name
+  about <- if (is.null(command)) {
+    helps <- vapply(shell_commands(), `[[`, "", "help")
+    c("Commands, each with its own --help:", help_columns(names(helps), helps))
+  } else {
+    paste0(command$help, ".")
+  }
   sections <- list(
     sprintf(
       "Usage: perfshift %s [OPTIONS] %s",
       command$name %||% "COMMAND",
       command$usage %||% "..."
     ),
-    if (is.null(command)) commands_help() else paste0(command$help, "."),
+    about,
     flags_help(command$flags, all),
     c("Examples:", examples_help(command)),
     if (reads && (all || !identical(command$operands, "words"))) {
@@ -24,14 +30,6 @@ shell_help <- function(command = NULL, all = FALSE) {
 
 help_columns <- function(left, right) {
   paste0("  ", format(left), "  ", right)
-}
-
-commands_help <- function() {
-  commands <- shell_commands()
-  c(
-    "Commands, each with its own --help:",
-    help_columns(names(commands), vapply(commands, `[[`, "", "help"))
-  )
 }
 
 flags_help <- function(flags, all) {

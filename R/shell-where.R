@@ -139,15 +139,8 @@ is_in_period <- function(runs, given, kept, failed, tz) {
   within <- is_true(time >= from & time <= until)
   if (!any(within & kept)) {
     span <- format(utc(range(time[kept], na.rm = TRUE)), "%F %R", tz = tz)
-    abort_usage(
-      paste0(
-        "No run is in that period. The runs are from ",
-        span[1],
-        " to ",
-        span[2],
-        "."
-      )
-    )
+    span <- paste(span, collapse = " to ")
+    abort_usage("No run is in that period. The runs are from {span}.")
   }
   # A crash that printed no time is kept, unless its file is older than `from`.
   undated <- which(failed & is.na(time))

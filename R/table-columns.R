@@ -1,8 +1,5 @@
 # Decides which of a table's columns are ours.
 
-# Columns that `columns` can name besides those of every table of runs.
-further_roles <- c("host", "size")
-
 # As a named character vector, in which `value` may repeat.
 check_columns <- function(columns, call = caller_env()) {
   if (length(columns) == 0) {
@@ -15,13 +12,13 @@ check_columns <- function(columns, call = caller_env()) {
   }
   ours <- rep(names(columns), lengths(columns))
   twice <- ours[duplicated(ours) & ours != "value"]
-  unknown <- setdiff(ours, c(run_columns, further_roles))
+  roles <- c(run_columns, "host", "size")
+  unknown <- setdiff(ours, roles)
   if (length(c(unknown, twice)) > 0) {
     abort(
       c(
         "{.arg columns} cannot set {.field {c(unknown, twice)}} like this.",
-        i = "Its names are perfshift's columns, once each:
-             {.field {c(run_columns, further_roles)}}."
+        i = "Its names are perfshift's columns, once each: {.field {roles}}."
       ),
       "argument",
       call = call
@@ -43,7 +40,9 @@ plan_columns <- function(data, ends, options) {
   if (length(open) > 0 && !length(stopped) %in% c(0, length(data[[1]]))) {
     data <- lapply(data, vctrs::vec_slice, -stopped)
   }
-  reserved <- c(ends$columns, which(names(data) %in% written_columns))
+  # `perfshift read` writes these beside the runs. None is ever a value.
+  written <- c("failure", "failure_reason", "time_end", "value_so_far")
+  reserved <- c(ends$columns, which(names(data) %in% written))
   free <- \() setdiff(seq_along(data), c(unlist(roles), reserved))
   for (role in setdiff(open, "value")) {
     roles[[role]] <- find_role(role, data, free())
@@ -56,9 +55,6 @@ plan_columns <- function(data, ends, options) {
   announce_roles(roles[names(roles) %in% open], values, names(data))
   list(roles = roles, values = values)
 }
-
-# `perfshift read` writes these beside the runs. None is ever a value.
-written_columns <- c("failure", "failure_reason", "time_end", "value_so_far")
 
 # The positions of the columns that the user chose with `columns`.
 chosen_roles <- function(names, columns) {
@@ -88,7 +84,11 @@ find_role <- function(role, data, free) {
   if (is_undated) {
     # Beside a date and a measurement, "14:30:00" is the time of day.
     has_measure <- any(vapply(data[setdiff(free, exact)], holds_measures, NA))
-    if (length(similar) == 1 && is_clock(data[[exact]]) && has_measure) {
+    is_clock <- all(grepl(
+      "^([01]?\\d|2[0-3]):\\d\\d",
+      some_cells(data[[exact]])
+    ))
+    if (length(similar) == 1 && is_clock && has_measure) {
       return(c(similar, exact))
     }
     exact <- NULL
@@ -105,7 +105,8 @@ find_role <- function(role, data, free) {
 find_late_role <- function(role, data, free, values) {
   keys <- name_key(names(data))[free]
   found <- if (role == "time") {
-    Filter(\(i) holds_rising_days(data[[i]]), free[keys == "time"])
+    named <- free[keys == "time"]
+    Filter(\(i) holds_day_numbers(data[[i]], rising = TRUE), named)
   } else if (all(has_word(names(data)[values], time_words))) {
     # Google Benchmark's "time_unit" is the unit of "real_time" and "cpu_time".
     free[keys == "timeunit"]

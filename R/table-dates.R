@@ -14,23 +14,21 @@ holds_dates <- function(x, name) {
   !holds_measures(x) || mean(long) >= 0.5
 }
 
-is_clock <- function(x) {
-  all(grepl("^([01]?\\d|2[0-3]):\\d\\d", some_cells(x)))
-}
-
 # A spreadsheet counts days from 30 December 1899, and shows that count when a
 # cell has lost its date format. These are the counts of 2000 and 2050.
 day_number_origin <- -25569
 day_number_range <- c(36526, 54789)
 
-holds_day_numbers <- function(x) {
+# Durations of 46083.1 and 46084.1 are possible too, but durations do not keep
+# `rising` from row to row.
+holds_day_numbers <- function(x, rising = FALSE) {
   if (is.object(x) && !is.factor(x)) {
     return(FALSE)
   }
-  cells <- some_cells(x)
-  days <- suppressWarnings(as.double(chartr(",", ".", cells)))
+  days <- suppressWarnings(as.double(chartr(",", ".", some_cells(x))))
   in_range <- days >= day_number_range[1] & days < day_number_range[2]
-  length(cells) > 0 && isTRUE(all(in_range))
+  rises <- isTRUE(mean(diff(days) >= 0) >= 0.8)
+  length(days) > 0 && isTRUE(all(in_range)) && (rises || !rising)
 }
 
 # Returns the day numbers `x` as text such as "2026-03-02 02:24:00".
@@ -44,14 +42,4 @@ day_number_times <- function(x, place, options) {
     "columns"
   )
   text
-}
-
-# Durations of 46083.1 and 46084.1 are possible too, but durations do not keep
-# rising from row to row.
-holds_rising_days <- function(x) {
-  if (!holds_day_numbers(x)) {
-    return(FALSE)
-  }
-  days <- as.double(chartr(",", ".", some_cells(x)))
-  isTRUE(mean(diff(days) >= 0) >= 0.8)
 }

@@ -13,7 +13,10 @@ is_table <- function(file, columns = NULL, surely = FALSE) {
     return(FALSE)
   }
   if (is_json_lines(lines) || is_json_array(lines)) {
-    return(has_table_name(file) || has_run_keys(lines, columns, surely))
+    text <- paste(utils::head(lines, 30), collapse = "")
+    keys <- unique(all_matches(text, '\\w+(?="\\s*:)'))
+    has_ours <- sum(is_known_name(keys, columns)) >= if (surely) 3 else 2
+    return(has_table_name(file) || "value" %in% keys || has_ours)
   }
   layout <- sniff_layout(lines, columns)
   if (layout$delimiter %in% c("ruled", "blanks")) {
@@ -21,13 +24,6 @@ is_table <- function(file, columns = NULL, surely = FALSE) {
   } else {
     is_delimited_table(lines, layout, has_table_name(file), surely)
   }
-}
-
-has_run_keys <- function(lines, columns, surely) {
-  text <- paste(utils::head(lines, 30), collapse = "")
-  keys <- unique(all_matches(text, '\\w+(?="\\s*:)'))
-  needed <- if (surely) 3 else 2
-  "value" %in% keys || sum(is_known_name(keys, columns)) >= needed
 }
 
 # Logs are full of drawn tables, of steps and timers. So the more text stands

@@ -132,14 +132,19 @@ body_rows <- function(grid) {
   skipped[1] <- FALSE
   rows <- setdiff(which(!blank & !skipped), 1)
 
+  # "Total: 12 runs" under a table cannot be a run, since it lacks cells or has
+  # no number. A row of totals that could be a run is left to total_rows().
   last <- utils::tail(rows, 1)
-  if (length(rows) > 1 && is_footer(grid, last, first[last], named)) {
-    skipped[last] <- TRUE
-    rows <- rows[-length(rows)]
+  is_short <- rep_len(grid$width, nrow(cells)) < named
+  if (length(rows) > 1 && is_total(first[last])) {
+    has_number <- any(grepl("\\d", setdiff(cells[last, ], first[last])))
+    is_bare <- filled[last] < min(named, 3) && !has_number
+    skipped[last] <- is_short[last] || is_bare
   }
   announce_skipped_rows(grid$line[skipped])
 
-  short <- rows[rep_len(grid$width, nrow(cells))[rows] < named]
+  rows <- rows[!skipped[rows]]
+  short <- rows[is_short[rows]]
   if (length(short) > 0) {
     found <- cli::pluralize("{grid$width[short[1]]} cell{?s}")
     abort_width(grid$line[short[1]], found, named)
@@ -173,15 +178,6 @@ with_unit_row <- function(grid) {
   grid
 }
 
-# "Total: 12 runs" under a table cannot be a run, since it lacks cells or has no
-# number. A row of totals that could be a run is left to total_rows().
-is_footer <- function(grid, row, label, width) {
-  is_short <- rep_len(grid$width, nrow(grid$cells))[row] < width
-  has_number <- any(grepl("\\d", setdiff(grid$cells[row, ], label)))
-  is_bare <- sum(nzchar(grid$cells[row, ])) < min(width, 3)
-  is_total(label) && (is_short || (is_bare && !has_number))
-}
-
 announce_skipped_rows <- function(lines) {
   if (length(lines) > 0) {
     inform(
@@ -199,16 +195,15 @@ repeated_headers <- function(cells, line) {
   keys <- matrix(name_key(cells[rows, ]), length(rows))
   all_names <- rowSums(matrix(keys %in% header, length(rows))) == ncol(cells)
   rows <- rows[all_names & rowSums(keys != "") == sum(header != "")]
-  for (row in rows) {
-    if (!identical(name_key(cells[row, ]), header)) {
-      abort_file(
-        c(
-          "Line {line[row]} repeats the header in another order.",
-          i = "Read the files that were joined here one by one."
-        ),
-        "table"
-      )
-    }
+  reordered <- Find(\(row) !identical(name_key(cells[row, ]), header), rows)
+  if (!is.null(reordered)) {
+    abort_file(
+      c(
+        "Line {line[reordered]} repeats the header in another order.",
+        i = "Read the files that were joined here one by one."
+      ),
+      "table"
+    )
   }
   seq_len(nrow(cells)) %in% rows
 }

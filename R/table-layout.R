@@ -1,7 +1,5 @@
 # Finds how a table is laid out, and where its header stands.
 
-delimiters <- c("\t", ";", "|", ",")
-
 # How many lines may stand above the header.
 header_reach <- 100
 
@@ -13,30 +11,23 @@ leading_rows <- 500
 sniff_layout <- function(lines, columns) {
   lines <- without_colours(utils::head(lines, header_reach))
   stated <- grep("^\"?sep=.\"?\\s*$", lines[1], ignore.case = TRUE)
-  candidates <- delimiters
+  candidates <- c("\t", ";", "|", ",")
   if (length(stated) > 0) {
     candidates <- sub("^\"?...=(.).*", "\\1", lines[1])
     lines[1] <- ""
   }
+  unquoted <- gsub("\"", "", lines, fixed = TRUE)
   layouts <- lapply(candidates, function(delimiter) {
-    unquoted <- gsub("\"", "", lines, fixed = TRUE)
-    rows <- strsplit(unquoted, delimiter, fixed = TRUE)
+    rows <- split_fields(unquoted, delimiter)
     c(find_header(rows, columns), delimiter = delimiter)
   })
   score <- function(name) -vapply(layouts, `[[`, 0, name)
   layout <- layouts[[order(score("known"), score("filled"))[1]]]
   ruled <- if (length(stated) == 0) ruled_headers(plain_boxes(lines))
   if (length(ruled) > 0 && (layout$delimiter == "|" || layout$known < 2)) {
-    cells <- strsplit(
-      gsub("[*`]", "", plain_boxes(lines[ruled[1]])),
-      "|",
-      fixed = TRUE
-    )
-    return(c(
-      find_header(cells, columns)[-1],
-      line = ruled[1],
-      delimiter = "ruled"
-    ))
+    heading <- gsub("[*`]", "", plain_boxes(lines[ruled[1]]))
+    header <- find_header(split_fields(heading, "|"), columns)
+    return(c(header[-1], line = ruled[1], delimiter = "ruled"))
   }
   aligned <- if (layout$known < 2) aligned_header(lines, columns)
   # One column may have a name of several words.

@@ -20,11 +20,28 @@ add_values <- function(runs, data, plan, place, options, stopped) {
       rep(nrow(runs) * (seq_len(n) - 1), each = length(stopped))
     cells <- stack_cells(data[columns$position])
     part <- fill_values(bind_runs(labelled), cells, place, options, stopped)
-    empty <- announce_empty(part$value, place, stopped)
+    empty <- setdiff(which(is.na(part$value)), stopped)
+    if (length(empty) == 0) {
+      return(part)
+    }
+    inform(
+      "Column {.field {place$column}} has no value on
+       {where_text(place$word, place$at[empty])}.",
+      "missing"
+    )
     # In a wide table, one column is often shorter than another.
-    if (wide && length(empty) > 0) part[-empty, ] else part
+    if (wide) part[-empty, ] else part
   })
-  announce_headings(columns, names(data), wide || is.null(plan$roles$unit))
+  guessed <- columns[
+    !is.na(columns$unit) & (wide || is.null(plan$roles$unit)),
+  ]
+  if (nrow(guessed) > 0) {
+    inform(
+      "Took the unit from the heading:
+       {sprintf('%s in %s', names(data)[guessed$position], guessed$unit)}.",
+      "units"
+    )
+  }
   bind_runs(parts)
 }
 
@@ -57,18 +74,6 @@ label_values <- function(runs, column, wide) {
     runs$unit <- column$unit
   }
   runs
-}
-
-announce_headings <- function(columns, names, units_used) {
-  names <- names[columns$position]
-  guessed <- !is.na(columns$unit) & units_used
-  if (any(guessed)) {
-    inform(
-      "Took the unit from the heading:
-       {sprintf('%s in %s', names, columns$unit)[guessed]}.",
-      "units"
-    )
-  }
 }
 
 # Adds `value` to the runs, and the units that its `cells` show.
@@ -109,19 +114,6 @@ in_seconds <- function(runs, was_duration, place) {
     runs$unit <- replace(unit, was_duration, "s")
   }
   runs
-}
-
-# Returns the rows that have no value although their runs did not fail.
-announce_empty <- function(value, place, stopped) {
-  empty <- if (anyNA(value)) setdiff(which(is.na(value)), stopped)
-  if (length(empty) > 0) {
-    inform(
-      "Column {.field {place$column}} has no value on
-       {where_text(place$word, place$at[empty])}.",
-      "missing"
-    )
-  }
-  empty
 }
 
 # Some forms can each be read alone, but not side by side in one series. "990"

@@ -29,11 +29,21 @@ standardise_runs <- function(data, place, options, copied = NULL) {
     place$at <- place$at[-totals]
   }
 
-  used <- c(unlist(roles), derived_columns(data, plan))
+  # "Diff" and "%" beside "before" and "after" belong to neither phase.
+  used <- unlist(roles)
+  derived <- if (!anyNA(plan$values$phase)) {
+    setdiff(which(is_difference(names(data))), used)
+  }
+  if (length(derived) > 0) {
+    inform(
+      "Left out {.field {names(data)[derived]}}, worked out from the values.",
+      "columns"
+    )
+  }
   runs <- tibble::new_tibble(
     c(
       role_columns(data, roles, place, options),
-      other_columns(data, used, place, options)
+      other_columns(data, c(used, derived), place, options)
     ),
     nrow = length(place$at)
   )
@@ -48,12 +58,8 @@ run_ends <- function(data) {
   outcomes <- outcome_columns(data)
   if (has_failure_column(data)) {
     cause <- clean_labels(data$failure)
-    outcomes$failure <- ifelse(
-      cause %in% pending_causes,
-      "unfinished",
-      "failed"
-    )
-    outcomes$failure[is.na(cause)] <- NA
+    outcome <- ifelse(cause %in% pending_causes, "unfinished", "failed")
+    outcomes$failure <- replace(outcome, is.na(cause), NA)
   }
   rows <- function(outcome) {
     at <- lapply(unname(outcomes), \(column) which(column == outcome))
@@ -112,22 +118,6 @@ role_columns <- function(data, roles, place, options) {
   )
 }
 
-# The positions of columns such as "Diff" and "%" beside "before" and "after".
-# They belong to neither phase.
-derived_columns <- function(data, plan) {
-  if (all(is.na(plan$values$phase))) {
-    return(NULL)
-  }
-  derived <- setdiff(which(is_difference(names(data))), unlist(plan$roles))
-  if (length(derived) > 0) {
-    inform(
-      "Left out {.field {names(data)[derived]}}, worked out from the values.",
-      "columns"
-    )
-  }
-  derived
-}
-
 # The columns that have no role. `used` has the positions of the others.
 other_columns <- function(data, used, place, options) {
   names <- names(data)
@@ -153,15 +143,13 @@ other_columns <- function(data, used, place, options) {
   others
 }
 
-host_names_regex <- "^(host|hostname|node|nodename)$"
-
 # A column `node` of names such as "cn09" is the host. It also stays under its
 # own name, which `by` may use.
 with_host <- function(runs, options) {
   if ("host" %in% c(names(runs), names(options$columns))) {
     return(runs)
   }
-  named <- names(runs)[grepl(host_names_regex, name_key(names(runs)))]
+  named <- names(runs)[grepl("^(host|node)(name)?$", name_key(names(runs)))]
   named <- Filter(
     \(name) any(grepl("[A-Za-z]", some_cells(runs[[name]]))),
     named

@@ -47,8 +47,16 @@ total_rows <- function(data, values, roles, place) {
   is_text <- vapply(data, \(x) is.character(x) || is.factor(x), NA)
   label_columns <- setdiff(which(is_text), roles$value)
   last <- length(place$at)
+  lacks_last_label <- function(x) {
+    last > 2 && is.na(clean_labels(x[last])) && !anyNA(clean_labels(x[-last]))
+  }
   ends_in_gap <- any(vapply(data[label_columns], lacks_last_label, NA))
-  totals <- if (ends_in_gap && is_unlabelled_total(values, last)) last
+  # A last row without a label may hold the sum or the mean of all the others.
+  totals <- if (ends_in_gap) {
+    numbers <- lapply(values, rough_numbers)
+    varying <- Filter(\(x) vctrs::vec_unique_count(x) > 1, numbers)
+    last[sums_up(varying, last, list(seq_len(last - 1)), c("sum", "mean"))]
+  }
   for (i in setdiff(label_columns, roles$metric)) {
     suspects <- suspect_rows(data[[i]], names(roles)[match(i, roles)])
     if (length(suspects$rows) == 0) {
@@ -108,13 +116,9 @@ checked_totals <- function(x, rows, others, values) {
   values <- lapply(values, rough_numbers)
   runs <- setdiff(seq_along(labels), rows)
   is_true_total <- function(row) {
-    is_named <- vapply(
-      statistic_words,
-      \(words) is_total(labels[row], words),
-      NA
-    )
+    named <- Filter(\(words) is_total(labels[row], words), statistic_words)
     groups <- summed_groups(row, runs, rows, labels, others)
-    sums_up(values, row, groups, names(statistic_words)[is_named])
+    sums_up(values, row, groups, names(named))
   }
   if (!any(vapply(utils::head(rows, totals_sampled), is_true_total, NA))) {
     return(integer())
@@ -194,19 +198,6 @@ warn_kept_totals <- function(x, rows, place) {
       "totals"
     )
   }
-}
-
-# Whether the last cell of a column of labels is its only empty one.
-lacks_last_label <- function(x) {
-  n <- length(x)
-  n > 2 && is.na(clean_labels(x[n])) && !anyNA(clean_labels(x[-n]))
-}
-
-# Whether the `last` row holds the sum or the mean of all the others.
-is_unlabelled_total <- function(values, last) {
-  values <- lapply(values, rough_numbers)
-  varies <- vapply(values, \(x) vctrs::vec_unique_count(x) > 1, NA)
-  sums_up(values[varies], last, list(seq_len(last - 1)), c("sum", "mean"))
 }
 
 # Numbers that are good enough to check a sum by. Their faults are reported when

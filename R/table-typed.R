@@ -22,20 +22,17 @@ json_lines_table <- function(lines) {
   commas <- c(rep(",", length(lines) - 1), "")
   data <- parse_records(c("[", paste0(lines, commas), "]"))
   if (!is.data.frame(data) || nrow(data) != length(lines)) {
+    is_bad <- \(x) !grepl("^\\s*\\{", x) || inherits(parse_records(x), "error")
+    line <- line[Position(is_bad, lines)]
     abort_file(
       c(
-        "Line {line[first_bad_record(lines)]} is not one JSON object.",
+        "Line {line} is not one JSON object.",
         i = "Complete the line or remove it. Was the file cut short?"
       ),
       "table"
     )
   }
   list(data = flat_columns(data), place = list(word = "line", at = line))
-}
-
-first_bad_record <- function(lines) {
-  is_bad <- \(x) !grepl("^\\s*\\{", x) || inherits(parse_records(x), "error")
-  Position(is_bad, lines)
 }
 
 json_array_table <- function(lines) {
@@ -107,8 +104,10 @@ parquet_table <- function(bytes, tz) {
     vapply(data, inherits, NA, "POSIXct")
   place <- list(word = "row", at = seq_len(nrow(data)))
   for (name in names(data)[local]) {
-    place_of_column <- c(place, column = name)
-    data[[name]] <- in_zone(data[[name]], place_of_column, tz)
+    clock <- data[[name]]
+    no_zone <- character(length(clock))
+    at <- c(place, column = name)
+    data[[name]] <- utc(apply_zones(as.double(clock), no_zone, clock, at, tz))
   }
   list(data = flat_columns(data), place = place)
 }

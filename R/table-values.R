@@ -26,10 +26,18 @@ value_columns <- function(data, free, roles, options) {
   names <- names(data)
   chosen <- roles$value %||% named_values(data, free, roles)
   found <- chosen %||% possible_values(data, free)
+  if (length(found) == 0) {
+    abort_file(
+      c(
+        "No column holds the measured values.",
+        i = "The columns are {.field {names}}.",
+        i = "Call it {.field value}, or name it, as in
+             {mapping_hint('value', c(names[roles$time], 'seconds')[1])}."
+      ),
+      "column"
+    )
+  }
   if (is.null(chosen)) {
-    if (length(found) == 0) {
-      abort_no_values(names, roles)
-    }
     refuse_summaries(names[found])
   }
   pairs <- if (is.null(roles$phase) && length(found) > 1) {
@@ -42,7 +50,14 @@ value_columns <- function(data, free, roles, options) {
   if (is.null(chosen)) {
     check_value_choice(data, found, free, roles)
   }
-  heading_facts(names[found], found, roles)
+  names <- names[found]
+  metric <- bare_name(names)
+  is_neutral <- is_value_name(names) | name_key(metric) == "target"
+  if (length(names) == 1 && (is_neutral || !is.null(roles$metric))) {
+    metric <- NA
+  }
+  unit <- name_unit(names)
+  vctrs::data_frame(position = found, phase = NA, metric = metric, unit = unit)
 }
 
 # The position of the column that is called "value" or the like, or `NULL`.
@@ -58,7 +73,11 @@ named_values <- function(data, free, roles) {
   # "result" may be a code or an answer, where another column is the time.
   others <- setdiff(possible_values(data, free), named)
   has_rival <- any(names_measure(names(data)[others]))
-  if (!has_rival || is_described(data[[named]], roles)) named
+  # A column of metrics or of units says what the results are.
+  is_described <- (!is.null(roles$metric) || !is.null(roles$unit)) &&
+    holds_measures(data[[named]]) &&
+    !all(some_cells(data[[named]]) %in% c("0", "1"))
+  if (!has_rival || is_described) named
 }
 
 is_value_name <- function(names) {
@@ -141,25 +160,6 @@ holds_versions <- function(x, name) {
   has_word(name, version_words) || (has_word(name, software_words) && repeats)
 }
 
-# Whether the table has a column that says what these values are.
-is_described <- function(x, roles) {
-  (!is.null(roles$metric) || !is.null(roles$unit)) &&
-    holds_measures(x) &&
-    !all(some_cells(x) %in% c("0", "1"))
-}
-
-abort_no_values <- function(names, roles) {
-  abort_file(
-    c(
-      "No column holds the measured values.",
-      i = "The columns are {.field {names}}.",
-      i = "Call it {.field value}, or name it, as in
-           {mapping_hint('value', c(names[roles$time], 'seconds')[1])}."
-    ),
-    "column"
-  )
-}
-
 refuse_summaries <- function(names) {
   keys <- name_key(bare_name(names))
   centre <- names[keys %in% c("mean", "avg", "average", "median")]
@@ -183,27 +183,11 @@ refuse_summaries <- function(names) {
   }
 }
 
-# What the headings say of columns that each hold a metric.
-heading_facts <- function(names, position, roles) {
-  metric <- bare_name(names)
-  is_neutral <- is_value_name(names) | name_key(metric) == "target"
-  if (length(names) == 1 && (is_neutral || !is.null(roles$metric))) {
-    metric <- NA
-  }
-  vctrs::data_frame(
-    position = position,
-    phase = NA,
-    metric = metric,
-    unit = name_unit(names)
-  )
-}
-
 # Refuses to take such a `time` for one of several columns of `values`.
 refuse_day_numbers <- function(data, values) {
   name <- names(data)[values][name_key(names(data)[values]) == "time"]
-  if (
-    length(values) > 1 && length(name) == 1 && holds_rising_days(data[[name]])
-  ) {
+  is_one_of_several <- length(values) > 1 && length(name) == 1
+  if (is_one_of_several && holds_day_numbers(data[[name]], rising = TRUE)) {
     abort_file(
       c(
         "In column {.field {name}}, {.val {some_cells(data[[name]])[1]}} may be

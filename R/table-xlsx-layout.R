@@ -1,57 +1,37 @@
 # What readxl does not tell of a sheet: how far its cells reach, and which are
 # merged. The names are those of ECMA-376, part 1.
 
-# One file in the workbook's archive, as text. `parts` lists them.
-xlsx_part <- function(path, parts, name) {
-  at <- match(lower_ascii(name), lower_ascii(parts$Name))
-  if (is.na(at)) {
-    return("")
-  }
-  connection <- unz(path, parts$Name[at], "rb")
-  on.exit(close(connection))
-  rawToChar(readBin(connection, "raw", parts$Length[at]))
-}
-
 xml_attribute <- function(tags, name) {
-  capture(
-    tags,
-    sprintf("\\s%s=[\"'](?<value>[^\"']*)", name),
-    useBytes = TRUE
-  )$value
+  regex <- sprintf("\\s%s=[\"'](?<value>[^\"']*)", name)
+  capture(tags, regex, useBytes = TRUE)$value
 }
 
+# The XML of one sheet. `parts` lists the files in the workbook's archive.
 sheet_xml <- function(path, parts, number) {
-  part <- \(name) xlsx_part(path, parts, name)
+  part <- function(name) {
+    at <- match(lower_ascii(name), lower_ascii(parts$Name))
+    if (is.na(at)) {
+      return("")
+    }
+    rawToChar(drain(unz(path, parts$Name[at], "rb"), parts$Length[at]))
+  }
   sheets <- all_matches(part("xl/workbook.xml"), "<(?:\\w+:)?sheet\\s[^>]*>")
-  id <- sub(
-    "^.*\\s\\w+:id=[\"']([^\"']*).*",
-    "\\1",
-    sheets[number],
-    useBytes = TRUE
-  )
+  id <- xml_attribute(sheets[number], "\\w+:id")
   links <- all_matches(
     part("xl/_rels/workbook.xml.rels"),
     "<(?:\\w+:)?Relationship\\s[^>]*>"
   )
-  target <- xml_attribute(links, "Target")[match(
-    id,
-    xml_attribute(links, "Id")
-  )]
-  part(sub("^/?(xl/)?", "xl/", target))
+  link <- links[match(id, xml_attribute(links, "Id"))]
+  part(sub("^/?(xl/)?", "xl/", xml_attribute(link, "Target")))
 }
 
 # "AB12" as its `row` and `column`.
 cell_position <- function(reference) {
+  number <- \(name) Reduce(\(a, b) 26 * a + b, utf8ToInt(name) - 64)
+  numbers <- \(names) vapply(names, number, 0, USE.NAMES = FALSE)
   list(
     row = as.double(sub("^[A-Z]+", "", reference)),
-    column = on_distinct(sub("\\d+$", "", reference), function(names) {
-      vapply(
-        names,
-        \(name) Reduce(\(a, b) 26 * a + b, utf8ToInt(name) - 64),
-        0,
-        USE.NAMES = FALSE
-      )
-    })
+    column = on_distinct(sub("\\d+$", "", reference), numbers)
   )
 }
 

@@ -64,14 +64,11 @@ cell_text <- function(column) {
   text <- character(length(column))
   text[type == "character"] <- trim(values("character"))
   text[type == "logical"] <- blank_missing(values("logical"), values("logical"))
-  text[type == "numeric"] <- exact_text(as.double(values("numeric")))
+  x <- as.double(values("numeric"))
+  is_exact <- as.double(sprintf("%.15g", x)) == x
+  text[type == "numeric"] <- sprintf("%.*g", ifelse(is_exact, 15, 17), x)
   text[type == "POSIXct"] <- clock_text(as.double(values("POSIXct")))
   blank_missing(text, text)
-}
-
-exact_text <- function(x) {
-  short <- sprintf("%.15g", x)
-  ifelse(as.double(short) == x, short, sprintf("%.17g", x))
 }
 
 # A spreadsheet holds a duration as a time just after its calendar's start.

@@ -54,12 +54,6 @@ parse_times <- function(x, place, options) {
   }))
 }
 
-# `clock` has date-times that were stored without a zone, and read as UTC.
-in_zone <- function(clock, place, tz) {
-  no_zone <- character(length(clock))
-  utc(apply_zones(as.double(clock), no_zone, format(clock), place, tz))
-}
-
 epoch_seconds <- function(x) {
   ifelse(x > 1e11, x / 1000, x)
 }
@@ -159,11 +153,9 @@ parse_days <- function(date, text, place, options) {
     sub("(?<=\\d)(st|nd|rd|th)\\b", "", date, perl = TRUE),
     "^(?<a>\\w+)(?<mark>[-/., ]+)(?<b>\\w+)[-/., ]+(?<c>\\d+)$"
   )
-  month <- function(word) {
-    (match(lower_ascii(word), lower_ascii(c(month.abb, month.name))) - 1) %%
-      12 +
-      1
-  }
+  # strptime() would read a month's name in the user's language.
+  months <- lower_ascii(c(month.abb, month.name))
+  month <- \(word) c(1:12, 1:12)[match(lower_ascii(word), months)]
   number <- function(part) {
     digits <- replace(part, !grepl("^\\d{1,4}$", part), NA)
     first_known(as.double(digits), month(part))
@@ -176,33 +168,16 @@ parse_days <- function(date, text, place, options) {
     note_if(!nchar(three$c) %in% c(2, 4), "none"),
     note_if(!is.na(month(three$a)), "mdy"),
     note_if(!is.na(month(three$b)), "dmy"),
-    options$date_order %||% NA_character_
+    options$date_order %||% NA_character_,
+    note_if(three$mark == "." & nchar(three$c) == 4, "dmy")
   )
-  order[is.na(order) & three$mark %in% "." & nchar(three$c) %in% 4] <- "dmy"
   open <- is.na(order) & !is.na(a + b + c)
-  if (any(open)) {
-    order[open] <- date_order(a, b, three, open, text, place)
-  }
-  pick <- function(...) {
-    cbind(...)[cbind(seq_along(a), match(order, c("ymd", "dmy", "mdy")))]
-  }
-  year <- pick(a, c, c)
-  year <- year + ifelse(year >= 100, 0, ifelse(year < 69, 2000, 1900))
-  iso <- paste(year, pick(b, b, a), pick(c, a, b), sep = "-")
-  on_distinct(replace(iso, is_true(pick(c, a, b) > 31), NA), function(iso) {
-    as.double(as.Date(iso, "%Y-%m-%d"))
-  })
-}
-
-# A day above 12 settles the order for the whole column.
-date_order <- function(a, b, three, open, text, place) {
-  day_first <- any(a[open] > 12)
+  # A day above 12 settles the order for the whole column.
   month_first <- any(b[open] > 12)
+  is_settled <- any(a[open] > 12) != month_first
   # 18-01-31 may start with its year.
-  unclear <- open & nchar(three$c) == 2 & three$mark == "-"
-  if (day_first == month_first) {
-    unclear <- unclear | (open & a != b)
-  }
+  may_be_year <- nchar(three$c) == 2 & three$mark == "-"
+  unclear <- open & (may_be_year | (!is_settled & a != b))
   if (any(unclear)) {
     abort_cells(
       text,
@@ -214,7 +189,17 @@ date_order <- function(a, b, three, open, text, place) {
       "ambiguous"
     )
   }
-  if (month_first) "mdy" else "dmy"
+  order[open] <- if (month_first) "mdy" else "dmy"
+  # The last stop keeps strptime() from taking only a part of the last number.
+  format <- c(ymd = "%Y %m %d.", dmy = "%d %m %Y.", mdy = "%m %d %Y.")[order]
+  short_year <- is_true(ifelse(order == "ymd", a, c) < 100)
+  format[short_year] <- chartr("Y", "y", format[short_year])
+  dates <- paste0(a, " ", b, " ", c, ".")
+  for_distinct(
+    \(x, format) as.double(as.Date(x, format)),
+    x = dates,
+    format = unname(format)
+  )
 }
 
 # `wall` is what the clock on the wall showed, as if in UTC.
@@ -222,7 +207,10 @@ apply_zones <- function(wall, zone, text, place, tz) {
   seconds <- wall
   for (name in unique(zone[!is.na(wall)])) {
     at <- zone %in% name & !is.na(wall)
-    offset <- zone_offset(name)
+    parts <- capture(name, "(?<sign>[-+])(?<hours>\\d\\d?):?(?<min>\\d\\d)?$")
+    hours <- as.double(parts$hours) + clock_number(parts$min) / 60
+    offset <- ifelse(parts$sign == "-", -hours, hours)
+    offset <- first_known(offset, zone_offsets[chartr("a-z", "A-Z", name)])
     if (!is.na(offset)) {
       seconds[at] <- wall[at] - 3600 * offset
       next
@@ -241,15 +229,6 @@ apply_zones <- function(wall, zone, text, place, tz) {
     }
   }
   seconds
-}
-
-zone_offset <- function(name) {
-  parts <- capture(name, "(?<sign>[-+])(?<hours>\\d\\d?):?(?<minutes>\\d\\d)?$")
-  hours <- as.double(parts$hours) + clock_number(parts$minutes) / 60
-  if (is.na(hours)) {
-    return(unname(zone_offsets[chartr("a-z", "A-Z", name)]))
-  }
-  if (parts$sign == "-") -hours else hours
 }
 
 # `NA` for a time that the clocks skipped. Of an hour that they repeated, the
