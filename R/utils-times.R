@@ -190,16 +190,14 @@ parse_days <- function(date, text, place, options) {
     )
   }
   order[open] <- if (month_first) "mdy" else "dmy"
-  # The last stop keeps strptime() from taking only a part of the last number.
-  format <- c(ymd = "%Y %m %d.", dmy = "%d %m %Y.", mdy = "%m %d %Y.")[order]
+  formats <- c(ymd = "%Y %m %d", dmy = "%d %m %Y", mdy = "%m %d %Y")
+  format <- unname(formats[order])
   short_year <- is_true(ifelse(order == "ymd", a, c) < 100)
   format[short_year] <- chartr("Y", "y", format[short_year])
-  dates <- paste0(a, " ", b, " ", c, ".")
-  for_distinct(
-    \(x, format) as.double(as.Date(x, format)),
-    x = dates,
-    format = unname(format)
-  )
+  # The word after each date keeps strptime() from reading a day of 311 as 31.
+  read <- \(date, format) as.Date(paste(date, "end"), paste(format, "end"))
+  days <- for_distinct(read, date = paste(a, b, c), format = format)
+  replace(as.double(days), is.na(format), NA)
 }
 
 # `wall` is what the clock on the wall showed, as if in UTC.

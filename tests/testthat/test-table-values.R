@@ -283,3 +283,13 @@ test_that("control characters in labels are written out", {
     expect_no_match(output, control_regex, perl = TRUE)
   }
 })
+
+test_that("a date is read whole, or not at all", {
+  expect_equal(
+    from(date = c("31/01/69", "1 Feb 68", "2018-3-4"), value = 1)$time,
+    at_utc(c("1969-01-31", "2068-02-01", "2018-03-04"))
+  )
+  for (date in c("2018-01-311", "2018-02-30", "31 3 Jan", "soon")) {
+    expect_refused(from(date, value = 1), "not a date", "cell")
+  }
+})
