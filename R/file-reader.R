@@ -100,13 +100,14 @@ new_reader <- function(
 
 # A stray byte in a log does no harm, unless it is part of a run's label.
 refuse_stray_labels <- function(runs, file) {
-  # If the file was never made text, it is binary or plain ASCII.
-  if (is.data.frame(runs) && !rlang::env_binding_are_lazy(file, "text")) {
-    has_mark <- \(x) is.character(x) && any(grepl("\ufffd", x, fixed = TRUE))
+  has_mark <- function(x) {
+    is.character(x) && any(grepl("\ufffd", x, fixed = TRUE, useBytes = TRUE))
+  }
+  # A file that was never made text is binary, or is plain ASCII.
+  is_text <- !rlang::env_binding_are_lazy(file, "text")
+  if (is_text && has_mark(file$text) && is.data.frame(runs)) {
     labels <- c(runs)[names(runs) != "failure_reason"]
-    if (has_mark(file$text) && any(vapply(labels, has_mark, NA))) {
-      refuse_strays(file)
-    }
+    if (any(vapply(labels, has_mark, NA))) refuse_strays(file)
   }
 }
 

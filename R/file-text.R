@@ -76,7 +76,7 @@ decode_text <- function(bytes, encoding = NULL) {
   swap <- \(regex, by) gsub(regex, by, text, perl = TRUE, useBytes = TRUE)
   text <- swap("\\r\\n?", "\n")
   # Joined files have a byte-order mark at each start.
-  text <- swap("(?m)^\\xef\\xbb\\xbf", "")
+  text <- swap("(?<![^\\n])\\xef\\xbb\\xbf", "")
   if (!validUTF8(text)) {
     # GNU's iconv() lets codes pass that lie beyond the end of Unicode.
     text <- swap("(\\xf4[\\x90-\\xbf]|[\\xf5-\\xff])[\\x80-\\xbf]*", mark)

@@ -50,7 +50,11 @@ load_cache <- function(cache, files, plan) {
   # Unlike readRDS(), read_bytes() gets as far as gzip's checksum.
   stored <- if (file.exists(cache)) {
     tryCatch(
-      unserialize(read_bytes(cache)[-seq_along(cache_mark)]),
+      {
+        bytes <- read_bytes(cache)
+        sizes <- c(length(cache_mark), length(bytes) - length(cache_mark))
+        unserialize(vctrs::vec_chop(bytes, sizes = sizes)[[2]])
+      },
       error = \(error) NULL
     )
   }

@@ -1,6 +1,7 @@
 // Checks that readr can be trusted with a large table. Left to itself, it takes
 // "12s" for 12 and "1d2" for 100, and mends ragged rows in silence.
 
+#include <cstdint>
 #include <cstring>
 #include <string>
 
@@ -114,9 +115,15 @@ bool is_plain_ascii(cpp11::raws bytes) {
   const size_t size = bytes.size();
   if (size == 0) return true;
   const Rbyte* start = cpp11::safe[RAW_RO](bytes);
-  Rbyte bits = 0;
-  for (size_t i = 0; i < size; ++i) bits |= start[i];
-  return bits < 0x80 && !std::memchr(start, 0, size) && !std::memchr(start, '\r', size);
+  uint64_t bits = 0;
+  size_t i = 0;
+  for (uint64_t word; i + sizeof(word) <= size; i += sizeof(word)) {
+    std::memcpy(&word, start + i, sizeof(word));
+    bits |= word;
+  }
+  for (; i < size; ++i) bits |= start[i];
+  const bool is_ascii = (bits & 0x8080808080808080) == 0;
+  return is_ascii && !std::memchr(start, 0, size) && !std::memchr(start, '\r', size);
 }
 
 // Whether each line after the first `skip` has one cell for each letter of
