@@ -84,12 +84,9 @@ new_reader <- function(
     list(
       name = name,
       detect = detect,
-      read = function(file, options) {
-        takes_options <- length(formals(read)) > 1
-        runs <- if (takes_options) read(file, options) else read(file)
-        refuse_stray_labels(runs, file)
-        runs
-      },
+      read = minding_strays(
+        if (length(formals(read)) > 1) read else \(file, options) read(file)
+      ),
       priority = priority,
       companions = companions,
       verbatim = verbatim
@@ -98,16 +95,34 @@ new_reader <- function(
   )
 }
 
-# A stray byte in a log does no harm, unless it is part of a run's label.
-refuse_stray_labels <- function(runs, file) {
+# A stray byte in a log does no harm, unless it is part of a run's label, or
+# keeps `read` from finding its result. Then the file has another encoding.
+minding_strays <- function(read) {
   has_mark <- function(x) {
     is.character(x) && any(grepl("\ufffd", x, fixed = TRUE, useBytes = TRUE))
   }
-  # A file that was never made text is binary, or is plain ASCII.
-  is_text <- !rlang::env_binding_are_lazy(file, "text")
-  if (is_text && has_mark(file$text) && is.data.frame(runs)) {
-    labels <- c(runs)[names(runs) != "failure_reason"]
-    if (any(vapply(labels, has_mark, NA))) refuse_strays(file)
+  function(file, options) {
+    # A file that was never made text is binary, or is plain ASCII.
+    has_strays <- function() {
+      !rlang::env_binding_are_lazy(file, "text") && has_mark(file$text)
+    }
+    # A time in microseconds, written in Latin-1, must not count as a crash.
+    reads_as_latin <- function() {
+      again <- open_file(file$path, "latin1", file$copy)
+      is.list(tryCatch(hold_notices(read(again, options)), error = \(e) NULL))
+    }
+    runs <- withCallingHandlers(
+      read(file, options),
+      perfshift_error = function(error) {
+        is_told <- inherits(error, "perfshift_error_encoding")
+        if (!is_told && has_strays() && reads_as_latin()) refuse_strays(file)
+      }
+    )
+    labels <- if (has_strays()) c(runs)[names(runs) != "failure_reason"]
+    if (any(vapply(labels, has_mark, NA))) {
+      refuse_strays(file)
+    }
+    runs
   }
 }
 

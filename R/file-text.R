@@ -23,6 +23,7 @@ open_file <- function(path, encoding = NULL, copy = path) {
   file$name <- basename(path)
   file$start <- start
   file$encoding <- encoding
+  file$copy <- copy
   lazily <- environment()
   is_whole <- length(start) < start_bytes
   delayedAssign(
@@ -134,9 +135,10 @@ abort_encoding <- function(
   where,
   likely = c("windows-1252", "latin2", "GBK")
 ) {
+  likely <- setdiff(c("UTF-8", likely), file$encoding %||% "UTF-8")
   advice <- cli::format_inline(
-    "Save it as UTF-8, or give its encoding, such as
-     {setting('encoding', likely[1])}, {.or {.val {likely[-1]}}}.",
+    "Give its encoding, as in {setting('encoding', likely[1])}. Other likely
+     ones are {.val {likely[-1]}}.",
     keep_whitespace = FALSE
   )
   abort(
@@ -165,7 +167,7 @@ top_lines <- function(bytes, n) {
 }
 
 # The cells of some lines of CSV, without their quotes, as one vector. scan()
-# warns of a quote that is not closed, which the callers find out for themselves.
+# warns of a quote that is not closed, which each caller checks in its own way.
 scan_cells <- function(lines, delimiter) {
   suppressWarnings(scan(
     text = lines,

@@ -15,11 +15,11 @@ sacct_rows <- function(file, header) {
 }
 
 # The numbers of the lines that hold rows. Dumps that were joined repeat their
-# header, and a spreadsheet saves an empty row as ",,,".
+# header, a spreadsheet saves an empty row as ",,,", and Markdown adds a fence.
 sacct_body <- function(lines, header) {
   which(
     seq_along(lines) > header$line &
-      grepl("[^\\s,;|]", lines, perl = TRUE) &
+      grepl("[^\\s,;|`]", lines, perl = TRUE) &
       !lines %in% c(lines[header$line], header$rule)
   )
 }
@@ -54,7 +54,7 @@ sacct_fixed_rows <- function(file, header) {
 # Rows that a spreadsheet or R has saved again, with quotes.
 sacct_quoted_rows <- function(lines, header) {
   line <- sacct_body(lines, header)
-  rows <- split_rows(lines[line], line, header$delimiter)
+  rows <- split_records(lines[line], line, header$delimiter)
   uneven <- lengths(rows$cells) != length(header$names)
   if (any(uneven)) {
     abort_sacct_row(rows$line[uneven][1])

@@ -63,7 +63,8 @@ aligned_grid <- function(lines, header, columns) {
   skipped <- grepl("^\\h*#", lines[line], perl = TRUE)
   announce_skipped_rows(line[skipped])
   line <- line[!skipped & !grepl("^[-=\\h]*$", lines[line], perl = TRUE)]
-  text <- lines[line]
+  # Text from a web page has spaces that do not break, as "1 234" may have too.
+  text <- gsub("(?<!\\d)\u00a0|\u00a0(?!\\d)", " ", lines[line], perl = TRUE)
   ways <- list(
     gutters = split_gutters(text),
     gaps = strsplit(trim(text), "\\h{2,}|\\t", perl = TRUE),

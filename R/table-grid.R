@@ -5,7 +5,7 @@
 delimited_grid <- function(lines, layout) {
   delimiter <- layout$delimiter
   line <- seq(layout$line, length(lines))
-  rows <- split_rows(lines[line], line, delimiter)
+  rows <- split_records(lines[line], line, delimiter)
   if (has_row_names(rows$cells, delimiter, lines[rows$line])) {
     rows$cells[[1]] <- c("", rows$cells[[1]])
   }
@@ -39,7 +39,7 @@ delimited_grid <- function(lines, layout) {
 
 # Each row's `cells`, and the `line` that it starts on. A quoted cell may hold a
 # line break.
-split_rows <- function(lines, line, delimiter) {
+split_records <- function(lines, line, delimiter) {
   # scan() would let a stray quote swallow the rows up to the next one.
   whole_cell <- '(?m)(?:^|(?<=%1$s)) *"(?:[^"]++|"")*+" *(?=%1$s|$)'
   regex <- paste0(

@@ -95,6 +95,10 @@ test_that("a stray byte in a log does no harm, unless it is in a label", {
   expect_equal(read("J\xc3\xbclich took 2 s")$app, "J\u00fclich")
   expect_refused(read("\xb3\xf3d\xbc took 2 s"), "not text in", "encoding")
   expect_refused(read_text(c(noise, "Killed")), "Killed", "failed")
+
+  timed <- \(...) read_text(c(...), patterns = "took {value} {unit}")
+  expect_refused(timed("took 3 \xb5s"), "Line 1 is not text", "encoding")
+  expect_refused(timed(noise, "took"), "failed run")
 })
 
 test_that("other text than UTF-8 is read only with its encoding", {
@@ -129,6 +133,7 @@ test_that("sacct's fixed layout is read with a cut letter or in Latin-2", {
   }
   expect_warning(runs <- read_text(dump("abcde\xc5+")), "cut names short")
   expect_equal(list(runs$app, runs$value), list("abcde?+", 60))
+  expect_equal(read_text(c("```", dump("    wrf"), "```"))$value, 60)
   latin <- dump("   \xb3\xf3d\xbc")
   expect_refused(read_text(latin), "Line 3", "encoding")
   expect_equal(read_text(latin, encoding = "latin2")$app, "\u0142\u00f3d\u017a")

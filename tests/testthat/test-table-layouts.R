@@ -48,6 +48,8 @@ test_that("tables that are drawn with rules are read", {
 test_that("tables that are aligned with blanks are read", {
   aligned <- rows("%-10s  %-7s %7s  %s")
   expect_equal(read_text(aligned), runs)
+  pasted <- c(gsub("  ", " \u00a0", aligned[1]), aligned[-1])
+  expect_equal(read_text(pasted), runs)
   expect_equal(
     read_text(c("Last night", "", append(aligned, "--- ---", 1))),
     runs
