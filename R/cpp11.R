@@ -33,7 +33,7 @@ rank_samples <- function(value, after_start, after_n, before_start, before_n) {
 }
 
 select_ln_ratios <- function(value, after_start, after_n, before_start, before_n, position) {
-  .Call(`_perfshift_select_log_ratios`, value, after_start, after_n, before_start, before_n, position)
+  .Call(`_perfshift_select_ln_ratios`, value, after_start, after_n, before_start, before_n, position)
 }
 
 is_plain_ascii <- function(bytes) {

@@ -37,7 +37,8 @@ column_types <- function(top, layout, options) {
   }
   columns <- lapply(seq_along(header), \(i) cells[-1, i])
   data <- stats::setNames(columns, header)
-  roles <- suppressMessages(plan_columns(data, run_ends(data), options))$roles
+  ends <- run_ends(data, options)
+  roles <- suppressMessages(plan_columns(data, ends, options))$roles
   numbers <- unlist(roles[c("value", "nodes", "run")])
   # Elsewhere, a point may separate thousands.
   points <- layout$delimiter != ";" && !identical(options$decimal_mark, ",")

@@ -11,7 +11,7 @@ standardise_runs <- function(data, place, options, copied = NULL) {
   if (length(twice) > 0) {
     abort_file("There are two columns {.field {twice}}. Rename one.", "column")
   }
-  ends <- run_ends(data)
+  ends <- run_ends(data, options)
   plan <- plan_columns(data, ends, options)
   roles <- plan$roles
   as_written <- data[roles$value]
@@ -54,7 +54,8 @@ standardise_runs <- function(data, place, options, copied = NULL) {
 
 # What a table says of how its runs ended: the positions of the `columns` that
 # say so, and those of the rows that `failed` or are `unfinished`.
-run_ends <- function(data) {
+run_ends <- function(data, options) {
+  names(data)[chosen_roles(names(data), options$columns)$state] <- "state"
   outcomes <- outcome_columns(data)
   if (has_failure_column(data)) {
     cause <- clean_labels(data$failure)

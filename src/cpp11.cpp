@@ -65,7 +65,7 @@ extern "C" SEXP _perfshift_rank_samples(SEXP value, SEXP after_start, SEXP after
 }
 // ranks.cpp
 cpp11::doubles_matrix<> select_ln_ratios(cpp11::doubles value, cpp11::integers after_start, cpp11::integers after_n, cpp11::integers before_start, cpp11::integers before_n, cpp11::doubles_matrix<> position);
-extern "C" SEXP _perfshift_select_log_ratios(SEXP value, SEXP after_start, SEXP after_n, SEXP before_start, SEXP before_n, SEXP position) {
+extern "C" SEXP _perfshift_select_ln_ratios(SEXP value, SEXP after_start, SEXP after_n, SEXP before_start, SEXP before_n, SEXP position) {
   BEGIN_CPP11
     return cpp11::as_sexp(select_ln_ratios(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles_matrix<>>>(position)));
   END_CPP11
@@ -171,7 +171,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_rows_are_regular",      (DL_FUNC) &_perfshift_rows_are_regular,      5},
     {"_perfshift_run_supervised",        (DL_FUNC) &_perfshift_run_supervised,        5},
     {"_perfshift_scan_stretches",        (DL_FUNC) &_perfshift_scan_stretches,        5},
-    {"_perfshift_select_log_ratios",     (DL_FUNC) &_perfshift_select_log_ratios,     6},
+    {"_perfshift_select_ln_ratios",      (DL_FUNC) &_perfshift_select_ln_ratios,      6},
     {"_perfshift_select_walsh",          (DL_FUNC) &_perfshift_select_walsh,          4},
     {"_perfshift_serial_moments",        (DL_FUNC) &_perfshift_serial_moments,        3},
     {"_perfshift_size_cuts",             (DL_FUNC) &_perfshift_size_cuts,             8},

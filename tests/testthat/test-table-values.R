@@ -293,3 +293,14 @@ test_that("a date is read whole, or not at all", {
     expect_refused(from(date, value = 1), "not a date", "cell")
   }
 })
+
+test_that("`columns` can name the column that says how each run ended", {
+  table <- tibble(
+    check = c("CD", "CD", "TO"),
+    value = c("1.5", "2", "none yet")
+  )
+  columns <- c(state = "check")
+  runs <- quietly(as_runs(table, columns = columns, keep_failed = TRUE))
+  expect_equal(runs$value, c(1.5, 2, NA))
+  expect_equal(runs$failure, c(NA, NA, "failed"))
+})
