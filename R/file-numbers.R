@@ -97,13 +97,9 @@ parse_numbers <- function(x, place, options, durations = FALSE, hint = NULL) {
   if (holds_numbers(x)) {
     return(as.double(x))
   }
-  on_distinct_cells(x, place, \(text, place) {
-    text_numbers(text, place, options, durations, hint)
-  })
-}
-
-text_numbers <- function(text, place, options, durations, hint) {
-  text <- plain_minus(trim(text))
+  distinct <- distinct_rows(list(x))
+  place$at <- place$at[distinct$first]
+  text <- plain_minus(trim(as.character(x[distinct$first])))
   seconds <- durations & is_duration(text)
   number <- !is_blank(text) & !seconds
   fits <- function(...) grepl(number_regex(...), text, perl = TRUE)
@@ -137,7 +133,7 @@ text_numbers <- function(text, place, options, durations, hint) {
   if (any(seconds)) {
     value[seconds] <- duration_seconds(text[seconds])
   }
-  value
+  value[distinct$id]
 }
 
 # One cell that only one mark explains settles the column.

@@ -57,14 +57,6 @@ clean_phases <- function(x) {
   tolower(lower_ascii(clean_labels(x)))
 }
 
-# Calls `f(text, place)` on the distinct cells of `x` only, each at the place
-# where it first stands.
-on_distinct_cells <- function(x, place, f) {
-  distinct <- distinct_rows(list(x))
-  place$at <- place$at[distinct$first]
-  f(as.character(x[distinct$first]), place)[distinct$id]
-}
-
 # Enough cells to judge a column by.
 some_cells <- function(x) {
   x <- x[unique(round(seq(1, length(x), length.out = min(length(x), 2000))))]

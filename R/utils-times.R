@@ -49,9 +49,10 @@ parse_times <- function(x, place, options) {
   if (is.numeric(x) && all(is_epoch(x) | is.na(x)) && !are_compact_times(x)) {
     return(utc(epoch_seconds(x)))
   }
-  utc(on_distinct_cells(on_distinct(x, clean_labels), place, \(text, place) {
-    text_seconds(text, place, options)
-  }))
+  text <- on_distinct(x, clean_labels)
+  distinct <- distinct_rows(list(text))
+  place$at <- place$at[distinct$first]
+  utc(text_seconds(text[distinct$first], place, options)[distinct$id])
 }
 
 epoch_seconds <- function(x) {
