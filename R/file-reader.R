@@ -20,6 +20,8 @@
 #' | `file$lines` | character | That text, line by line |
 #'
 #' Every reader's `detect` sees every file, so it should keep to the first four.
+#' A byte that the file's encoding lacks becomes the character U+FFFD in the
+#' text. If one ends up in the runs, the file is refused.
 #'
 #' # Crashed runs
 #'
@@ -82,11 +84,9 @@ new_reader <- function(
     list(
       name = name,
       detect = detect,
-      read = if (length(formals(read)) > 1) {
-        read
-      } else {
-        \(file, options) read(file)
-      },
+      read = minding_strays(
+        if (length(formals(read)) > 1) read else \(file, options) read(file)
+      ),
       priority = priority,
       companions = companions,
       verbatim = verbatim
@@ -95,16 +95,41 @@ new_reader <- function(
   )
 }
 
+# A stray byte in a log does no harm, unless it is part of a run's label, or
+# keeps `read` from finding its result. Then the file has another encoding.
+minding_strays <- function(read) {
+  has_mark <- function(x) {
+    is.character(x) && any(grepl("\ufffd", x, fixed = TRUE, useBytes = TRUE))
+  }
+  function(file, options) {
+    # A file that was never made text is binary, or is plain ASCII.
+    has_strays <- function() {
+      !rlang::env_binding_are_lazy(file, "text") && has_mark(file$text)
+    }
+    # A time in microseconds, written in Latin-1, must not count as a crash.
+    reads_as_latin <- function() {
+      again <- open_file(file$path, "latin1", file$copy)
+      is.list(tryCatch(hold_notices(read(again, options)), error = \(e) NULL))
+    }
+    runs <- withCallingHandlers(
+      read(file, options),
+      perfshift_error = function(error) {
+        is_told <- inherits(error, "perfshift_error_encoding")
+        if (!is_told && has_strays() && reads_as_latin()) refuse_strays(file)
+      }
+    )
+    labels <- if (has_strays()) c(runs)[names(runs) != "failure_reason"]
+    if (any(vapply(labels, has_mark, NA))) {
+      refuse_strays(file)
+    }
+    runs
+  }
+}
+
 # The row that stands for a file, or a part of one, that raised `error`. `known`
 # is a named list of its labels.
 unread_run <- function(error, known = list()) {
   cause <- error$cause %||% sub("^perfshift_error_", "", class(error)[1])
   known <- utils::modifyList(as.list(error$facts), known)
   failed_runs(cause, first_sentence(error), !!!known)
-}
-
-# Leaves a file out without calling that an error, since it plainly holds no
-# runs. `what` says what it is, as in "an empty file of errors".
-pass_over <- function(what, cause = "format") {
-  abort("It is {what}.", "format", cause = cause, harmless = what, call = NULL)
 }

@@ -51,7 +51,7 @@ sacct_header_reach <- 6
 # * or else the `rule` of dashes under it, and the headings that were cut so
 #   short as to be `unclear`.
 sacct_header <- function(text) {
-  top <- plain_blanks(valid_utf8(first_lines(text, sacct_header_reach + 1)))
+  top <- plain_blanks(first_lines(text, sacct_header_reach + 1))
   has_steps <- grepl(
     "\\d\\.(batch|extern)\\b",
     text,
@@ -68,7 +68,9 @@ sacct_header <- function(text) {
       sacct_delimited_header(top[line], text)
     }
     if (has_steps && !is.null(header)) {
-      header$names <- sacct_spelling(header$names)
+      # "JOBID" and "Job ID" become "JobID".
+      at <- match(name_key(header$names), name_key(sacct_used_fields))
+      header$names <- sacct_used_fields[at] %|% header$names
     }
     if (is_sacct_header(header, has_steps)) {
       return(c(header, line = line))
@@ -80,12 +82,6 @@ sacct_header <- function(text) {
 # Text that was pasted from a mail or a web page has spaces that do not break.
 plain_blanks <- function(lines) {
   gsub("\u00a0", " ", lines, fixed = TRUE)
-}
-
-# "JOBID" and "Job ID" become "JobID".
-sacct_spelling <- function(names) {
-  sacct_used_fields[match(name_key(names), name_key(sacct_used_fields))] %|%
-    names
 }
 
 is_sacct_header <- function(header, has_steps) {
@@ -119,7 +115,7 @@ sacct_delimited_header <- function(line, text) {
     c(",", ";", "\t") &&
     grepl("(?m)(^|[,;\t])\"", text, perl = TRUE, useBytes = TRUE)
   list(
-    names = trim(split_sacct_lines(bare, delimiter)[[1]]),
+    names = trim(split_fields(bare, delimiter)[[1]]),
     delimiter = delimiter,
     quoted = nchar(delimiter) == 1 && (grepl("\"", line) || has_quoted_cell)
   )
@@ -128,7 +124,7 @@ sacct_delimited_header <- function(line, text) {
 # `-o NNodes%4` prints the heading "NNod", which can only be NNodes.
 sacct_fixed_header <- function(line, rule) {
   widths <- sacct_widths(rule)
-  names <- unlist(fixed_cells(line, widths), use.names = FALSE) %|% ""
+  names <- unlist(fixed_cells(line, rule), use.names = FALSE) %|% ""
   known <- grepl(paste0("^", sacct_field, "$"), names, perl = TRUE)
   unclear <- character()
   for (i in which(!known & nchar(names) == widths)) {
@@ -142,4 +138,23 @@ sacct_fixed_header <- function(line, rule) {
     }
   }
   list(names = names, rule = rule, unclear = unclear)
+}
+
+sacct_widths <- function(rule) {
+  nchar(strsplit(trim(rule), " ", fixed = TRUE)[[1]])
+}
+
+# A list of the columns under a `rule` of dashes, with `NA` for a line that does
+# not fit. sacct cuts text to its width in bytes. But it prints a long number or
+# time such as "10-16:00:00" whole, which moves the rest of the line.
+fixed_cells <- function(lines, rule, in_bytes = TRUE) {
+  widths <- sacct_widths(rule)
+  cells <- sprintf("(?<f%d>.{%d}|[\\d:.-]{%2$d,}) ", seq_along(widths), widths)
+  padded <- paste0(lines, strrep(" ", sum(widths + 1)), recycle0 = TRUE)
+  Encoding(padded) <- if (in_bytes) "bytes" else "UTF-8"
+  row <- paste(c("^", cells), collapse = "")
+  lapply(capture(padded, row, useBytes = in_bytes), function(column) {
+    Encoding(column) <- "UTF-8"
+    on_distinct(column, \(cells) trim(valid_utf8(cells)))
+  })
 }

@@ -3,7 +3,7 @@
 # The `data` by field, and each row's `line`.
 sacct_rows <- function(file, header) {
   rows <- if (is.null(header$delimiter)) {
-    sacct_fixed_rows(file$lines, header)
+    sacct_fixed_rows(file, header)
   } else if (header$quoted) {
     sacct_quoted_rows(file$lines, header)
   } else {
@@ -15,11 +15,11 @@ sacct_rows <- function(file, header) {
 }
 
 # The numbers of the lines that hold rows. Dumps that were joined repeat their
-# header, and a spreadsheet saves an empty row as ",,,".
+# header, a spreadsheet saves an empty row as ",,,", and Markdown adds a fence.
 sacct_body <- function(lines, header) {
   which(
     seq_along(lines) > header$line &
-      grepl("[^\\s,;|]", lines, perl = TRUE) &
+      grepl("[^\\s,;|`]", lines, perl = TRUE) &
       !lines %in% c(lines[header$line], header$rule)
   )
 }
@@ -34,56 +34,33 @@ abort_sacct_row <- function(line) {
   )
 }
 
-sacct_fixed_rows <- function(lines, header) {
-  lines <- plain_blanks(lines)
+sacct_fixed_rows <- function(file, header) {
+  # sacct may cut a name within a letter, and puts "+" after the stray bytes.
+  cut_letter <- "\ufffd(?=\ufffd{0,2}\\+)"
+  lines <- gsub(cut_letter, "?", plain_blanks(file$lines), perl = TRUE)
   line <- sacct_body(lines, header)
-  data <- fixed_cells(lines[line], sacct_widths(header$rule))
+  data <- fixed_cells(lines[line], header$rule)
+  # In an encoding such as Latin-2, each letter was one byte.
+  if (anyNA(data[[1]]) && !is.null(file$encoding)) {
+    data <- fixed_cells(lines[line], header$rule, in_bytes = FALSE)
+  }
   if (anyNA(data[[1]])) {
+    refuse_strays(file)
     abort_sacct_row(line[is.na(data[[1]])][1])
   }
   list(data = data, line = line)
 }
 
-sacct_widths <- function(rule) {
-  nchar(strsplit(trim(rule), " ", fixed = TRUE)[[1]])
-}
-
-# A list of columns, with `NA` for a line that does not fit. sacct cuts text to
-# its width in bytes, perhaps within a letter. But it prints a long number or
-# time such as "10-16:00:00" whole, which moves the rest of the line.
-fixed_cells <- function(lines, widths) {
-  cells <- sprintf("(?<f%d>.{%d}|[\\d:.-]{%2$d,}) ", seq_along(widths), widths)
-  padded <- paste0(lines, strrep(" ", sum(widths + 1)), recycle0 = TRUE)
-  Encoding(padded) <- "bytes"
-  columns <- capture(
-    padded,
-    paste(c("^", cells), collapse = ""),
-    useBytes = TRUE
-  )
-  lapply(columns, function(column) {
-    Encoding(column) <- "UTF-8"
-    on_distinct(column, \(cells) trim(valid_utf8(cells)))
-  })
-}
-
 # Rows that a spreadsheet or R has saved again, with quotes.
 sacct_quoted_rows <- function(lines, header) {
   line <- sacct_body(lines, header)
-  records <- join_records(lines[line], line)
-  widths <- lengths(split_cells(records$text, header$delimiter))
-  if (any(widths != length(header$names))) {
-    abort_sacct_row(records$line[widths != length(header$names)][1])
+  rows <- split_records(lines[line], line, header$delimiter)
+  uneven <- lengths(rows$cells) != length(header$names)
+  if (any(uneven)) {
+    abort_sacct_row(rows$line[uneven][1])
   }
-  data <- scan(
-    text = records$text,
-    what = rep(list(""), length(header$names)),
-    sep = header$delimiter,
-    quote = "\"",
-    strip.white = TRUE,
-    na.strings = character(),
-    quiet = TRUE
-  )
-  list(data = data, line = records$line)
+  cells <- matrix(as.character(unlist(rows$cells)), length(header$names))
+  list(data = lapply(seq_len(nrow(cells)), \(i) cells[i, ]), line = rows$line)
 }
 
 # Reads a large file with readr. `NULL` if any row needs a closer look.
@@ -101,22 +78,11 @@ sacct_large_rows <- function(file, header) {
   if (grepl(iso, file$start_text, perl = TRUE, useBytes = TRUE)) {
     types[names == "Start"] <- "S"
   }
-  letters <- paste(types, collapse = "")
-  if (!rows_are_regular(bytes, header$line, header$delimiter, letters, FALSE)) {
-    return(NULL)
-  }
-  data <- read_cells(
-    bytes,
-    header$delimiter,
-    sub("S", "T", types),
-    header$line,
-    quote = "",
-    na = c("", "None", "Unknown")
-  )
+  data <- read_cells(bytes, header, types, "", na = c("", "None", "Unknown"))
   first <- levels(data[[1]]) %||% data[[1]]
   repeats_header <- is.character(first) && any(first == names[1], na.rm = TRUE)
-  if (nrow(readr::problems(data)) == 0 && !repeats_header) {
-    list(data = c(data), line = header$line + seq_len(nrow(data)))
+  if (!is.null(data) && !repeats_header) {
+    list(data = data, line = header$line + seq_along(data[[1]]))
   }
 }
 
@@ -135,18 +101,13 @@ sacct_shapes <- c(
   ExitCode = "\\d+:\\d+"
 )
 
-split_sacct_lines <- function(lines, delimiter) {
-  # strsplit() would drop an empty last field.
-  strsplit(paste0(lines, delimiter, recycle0 = TRUE), delimiter, fixed = TRUE)
-}
-
 # sacct never quotes. So a line end or a delimiter in a user's text can only be
 # told from the count of fields, and from the fields that have a shape.
 sacct_mended_rows <- function(lines, header) {
   n <- length(header$names)
   line <- sacct_body(lines, header)
   records <- join_sacct_lines(lines[line], line, header)
-  fields <- split_sacct_lines(records$text, header$delimiter)
+  fields <- split_fields(records$text, header$delimiter)
   width <- lengths(fields)
   if (any(width < n)) {
     abort_sacct_row(records$line[width < n][1])
@@ -180,7 +141,7 @@ sacct_row_regex <- function(header, loose) {
 # `text` and its first `line`.
 join_sacct_lines <- function(text, line, header) {
   needed <- length(header$names) - 1
-  marks <- count_matches(text, header$delimiter)
+  marks <- lengths(split_fields(text, header$delimiter)) - 1
   free <- grepl(sacct_free_text, header$names)
   starts <- rep(TRUE, length(text))
   for (i in which(marks < needed)) {

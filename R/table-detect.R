@@ -9,12 +9,14 @@ has_table_name <- function(file) {
 # not enough: its header must also have names that we know.
 is_table <- function(file, columns = NULL, surely = FALSE) {
   lines <- first_lines(file$start_text, header_reach + leading_rows)
-  lines <- iconv(lines, "UTF-8", "UTF-8", sub = "?")
   if (length(lines) == 0) {
     return(FALSE)
   }
   if (is_json_lines(lines) || is_json_array(lines)) {
-    return(has_table_name(file) || has_run_keys(lines, columns, surely))
+    text <- paste(utils::head(lines, 30), collapse = "")
+    keys <- unique(all_matches(text, '\\w+(?="\\s*:)'))
+    has_ours <- sum(is_known_name(keys, columns)) >= if (surely) 3 else 2
+    return(has_table_name(file) || "value" %in% keys || has_ours)
   }
   layout <- sniff_layout(lines, columns)
   if (layout$delimiter %in% c("ruled", "blanks")) {
@@ -22,13 +24,6 @@ is_table <- function(file, columns = NULL, surely = FALSE) {
   } else {
     is_delimited_table(lines, layout, has_table_name(file), surely)
   }
-}
-
-has_run_keys <- function(lines, columns, surely) {
-  text <- paste(utils::head(lines, 30), collapse = "")
-  keys <- unique(all_matches(text, '\\w+(?="\\s*:)'))
-  needed <- if (surely) 3 else 2
-  "value" %in% keys || sum(is_known_name(keys, columns)) >= needed
 }
 
 # Logs are full of drawn tables, of steps and timers. So the more text stands
@@ -50,11 +45,12 @@ is_drawn_table <- function(lines, layout, columns, surely) {
 
 # `is_named` says that the file's name ends as a table's does.
 is_delimited_table <- function(lines, layout, is_named, surely) {
-  header <- split_cells(lines[layout$line], layout$delimiter)[[1]]
+  lines <- gsub('"[^"]*"', "0", lines)
+  header <- split_fields(lines[layout$line], layout$delimiter)[[1]]
   above <- sum(nzchar(trim(lines[seq_len(layout$line - 1)])))
   below <- lines[-seq_len(layout$line)]
   below <- below[grepl("^\\h*[^\\h#]", below, perl = TRUE)]
-  rows <- split_cells(below, layout$delimiter)
+  rows <- split_fields(below, layout$delimiter)
   fits <- lengths(rows) == length(header) &
     vapply(rows, \(cells) any(grepl("^[-+]?\\.?\\d", cells)), NA)
   share_fitting <- if (length(rows) > 0) mean(fits) else 0

@@ -20,11 +20,28 @@ add_values <- function(runs, data, plan, place, options, stopped) {
       rep(nrow(runs) * (seq_len(n) - 1), each = length(stopped))
     cells <- stack_cells(data[columns$position])
     part <- fill_values(bind_runs(labelled), cells, place, options, stopped)
-    empty <- announce_empty(part$value, place, stopped)
+    empty <- setdiff(which(is.na(part$value)), stopped)
+    if (length(empty) == 0) {
+      return(part)
+    }
+    inform(
+      "Column {.field {place$column}} has no value on
+       {where_text(place$word, place$at[empty])}.",
+      "missing"
+    )
     # In a wide table, one column is often shorter than another.
-    if (wide && length(empty) > 0) part[-empty, ] else part
+    if (wide) part[-empty, ] else part
   })
-  announce_headings(columns, names(data), wide || is.null(plan$roles$unit))
+  guessed <- columns[
+    !is.na(columns$unit) & (wide || is.null(plan$roles$unit)),
+  ]
+  if (nrow(guessed) > 0) {
+    inform(
+      "Took the unit from the heading:
+       {sprintf('%s in %s', names(data)[guessed$position], guessed$unit)}.",
+      "units"
+    )
+  }
   bind_runs(parts)
 }
 
@@ -57,18 +74,6 @@ label_values <- function(runs, column, wide) {
     runs$unit <- column$unit
   }
   runs
-}
-
-announce_headings <- function(columns, names, units_used) {
-  names <- names[columns$position]
-  guessed <- !is.na(columns$unit) & units_used
-  if (any(guessed)) {
-    inform(
-      "Took the unit from the heading:
-       {sprintf('%s in %s', names, columns$unit)[guessed]}.",
-      "units"
-    )
-  }
 }
 
 # Adds `value` to the runs, and the units that its `cells` show.
@@ -111,15 +116,76 @@ in_seconds <- function(runs, was_duration, place) {
   runs
 }
 
-# Returns the rows that have no value although their runs did not fail.
-announce_empty <- function(value, place, stopped) {
-  empty <- if (anyNA(value)) setdiff(which(is.na(value)), stopped)
-  if (length(empty) > 0) {
-    inform(
-      "Column {.field {place$column}} has no value on
-       {where_text(place$word, place$at[empty])}.",
-      "missing"
+# Runs of one series are seldom further apart than this factor.
+plausible_ratio <- 3
+
+# Some forms can each be read alone, but not side by side in one series. "990"
+# beside "1.012" may be 1012. "0:59:10" beside "1:32" may be 92 minutes.
+# `text` holds the cells, `value` what they were read as, and `key` the series.
+check_forms <- function(text, value, key, place, options) {
+  has_form <- \(regex) on_distinct(text, \(x) grepl(regex, x, perl = TRUE))
+  grouped <- has_form("^\\s*[1-9]\\d{0,2}\\.\\d{3}\\b")
+  whole <- has_form("^\\s*\\d{1,3}($|\\s)")
+  # Any other number shows that the point is a decimal one.
+  if (is.null(options$decimal_mark) && all(grouped | whole | is.na(value))) {
+    rival <- list(
+      factor = 1000,
+      problem = "may have a thousands separator",
+      hint = "Give {setting('decimal_mark', ',')} if so, or else
+              {setting('decimal_mark', '.')}."
     )
+    check_rival(text, value, key, place, grouped, whole, rival)
   }
-  empty
+  long <- has_form(":\\d+:")
+  if (any(long)) {
+    rival <- list(
+      factor = 60,
+      problem = "may be hours and minutes",
+      hint = "Write every duration as hours:minutes:seconds."
+    )
+    short <- has_form("^\\s*\\d+:\\d+\\s*$")
+    check_rival(text, value, key, place, short, long, rival)
+  }
+}
+
+# Looks for a series whose `odd` cells, times the `rival` reading's factor,
+# would be nearer to its `usual` cells than they are. That is an error if the
+# rival reading is likely, and otherwise a warning.
+check_rival <- function(text, value, key, place, odd, usual, rival) {
+  odd <- odd & is_true(value > 0)
+  usual <- usual & is_true(value > 0)
+  if (!any(odd) || !any(usual)) {
+    return()
+  }
+  series <- rank_rows(key)
+  n <- max(series)
+  count <- \(at) tabulate(series[at], n)
+  mean_ln <- \(at) group_sum(log(value[at]), series[at], n) / count(at)
+  gap <- mean_ln(usual) - mean_ln(odd)
+  suspect <- is_true(gap > log(rival$factor) / 2)
+  # A few runs that all took 600, among runs of 1.234, hit a time limit.
+  are_timeouts <- count(usual) < count(odd) &
+    group_distinct(value[usual], series[usual], n) == 1
+  likely <- suspect &
+    abs(gap - log(rival$factor)) < log(plausible_ratio) &
+    !are_timeouts
+  worst <- c(which(likely), which(suspect))[1]
+  if (is.na(worst)) {
+    return()
+  }
+  odd <- odd & series == worst
+  problem <- paste0(
+    rival$problem,
+    ": it stands beside {.val {text[usual & series == worst][1]}}."
+  )
+  if (likely[worst]) {
+    abort_cells(text, odd, place, problem, rival$hint, "ambiguous")
+  }
+  problem <- paste(
+    "In column {.field {place$column}},
+     {where_text(place$word, place$at[odd][1])}, {.val {text[odd][1]}}",
+    problem,
+    "It was read as {value[odd][1]}."
+  )
+  warn(c(problem, i = rival$hint), "ambiguous")
 }

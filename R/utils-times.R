@@ -32,6 +32,8 @@ clock_regex <- paste0(
   "(?<year> \\d{4})?)?$"
 )
 
+epoch_regex <- "^\\d{9,13}(\\.\\d+)?(e\\+\\d+)?$"
+
 check_zone <- function(tz, call = caller_env()) {
   check_string(tz, call = call)
   if (tz != "UTC" && !tz %in% OlsonNames()) {
@@ -47,15 +49,10 @@ parse_times <- function(x, place, options) {
   if (is.numeric(x) && all(is_epoch(x) | is.na(x)) && !are_compact_times(x)) {
     return(utc(epoch_seconds(x)))
   }
-  utc(on_distinct_cells(on_distinct(x, clean_labels), place, \(text, place) {
-    text_seconds(text, place, options)
-  }))
-}
-
-# `clock` has date-times that were stored without a zone, and read as UTC.
-in_zone <- function(clock, place, tz) {
-  no_zone <- character(length(clock))
-  utc(apply_zones(as.double(clock), no_zone, format(clock), place, tz))
+  text <- on_distinct(x, clean_labels)
+  distinct <- distinct_rows(list(text))
+  place$at <- place$at[distinct$first]
+  utc(text_seconds(text[distinct$first], place, options)[distinct$id])
 }
 
 epoch_seconds <- function(x) {
@@ -93,18 +90,22 @@ spell_out_times <- function(text) {
     at <- at & !may_be_epoch
   }
   parts <- parts[at, ]
+  date <- paste(parts$year, parts$month, parts$day, sep = "-")
   two_digits <- \(part) sub("^$", "00", part)
-  text[at] <- sprintf(
-    "%s-%s-%s %s:%s:%s%s",
-    parts$year,
-    parts$month,
-    parts$day,
-    two_digits(parts$hour),
+  clock <- sprintf(
+    " %s:%s:%s",
+    parts$hour,
     two_digits(parts$minute),
-    two_digits(parts$second),
-    parts$zone
+    two_digits(parts$second)
   )
+  text[at] <- paste0(date, ifelse(parts$hour == "", "", clock), parts$zone)
   text
+}
+
+# Whether a text that parse_times() reads is a day, with no time of day.
+is_day <- function(text) {
+  spelt <- spell_out_times(squish(text))
+  capture(spelt, clock_regex)$hour == "" && !grepl(epoch_regex, spelt)
 }
 
 # In seconds or milliseconds, from 1973 to 2128.
@@ -129,7 +130,7 @@ text_seconds <- function(text, place, options) {
   wall <- replace(day * 86400 + clock, !is_true(valid), NA)
   seconds <- apply_zones(wall, parts$zone, text, place, options$tz)
 
-  epoch <- which(grepl("^\\d{9,13}(\\.\\d+)?(e\\+\\d+)?$", spelt))
+  epoch <- which(grepl(epoch_regex, spelt))
   epoch <- epoch[is_epoch(as.double(spelt[epoch]))]
   seconds[epoch] <- epoch_seconds(as.double(spelt[epoch]))
   bad <- is.na(seconds) & !is_blank(text)
@@ -153,11 +154,9 @@ parse_days <- function(date, text, place, options) {
     sub("(?<=\\d)(st|nd|rd|th)\\b", "", date, perl = TRUE),
     "^(?<a>\\w+)(?<mark>[-/., ]+)(?<b>\\w+)[-/., ]+(?<c>\\d+)$"
   )
-  month <- function(word) {
-    (match(lower_ascii(word), lower_ascii(c(month.abb, month.name))) - 1) %%
-      12 +
-      1
-  }
+  # strptime() would read a month's name in the user's language.
+  months <- lower_ascii(c(month.abb, month.name))
+  month <- \(word) c(1:12, 1:12)[match(lower_ascii(word), months)]
   number <- function(part) {
     digits <- replace(part, !grepl("^\\d{1,4}$", part), NA)
     first_known(as.double(digits), month(part))
@@ -170,33 +169,16 @@ parse_days <- function(date, text, place, options) {
     note_if(!nchar(three$c) %in% c(2, 4), "none"),
     note_if(!is.na(month(three$a)), "mdy"),
     note_if(!is.na(month(three$b)), "dmy"),
-    options$date_order %||% NA_character_
+    options$date_order %||% NA_character_,
+    note_if(three$mark == "." & nchar(three$c) == 4, "dmy")
   )
-  order[is.na(order) & three$mark %in% "." & nchar(three$c) %in% 4] <- "dmy"
   open <- is.na(order) & !is.na(a + b + c)
-  if (any(open)) {
-    order[open] <- date_order(a, b, three, open, text, place)
-  }
-  pick <- function(...) {
-    cbind(...)[cbind(seq_along(a), match(order, c("ymd", "dmy", "mdy")))]
-  }
-  year <- pick(a, c, c)
-  year <- year + ifelse(year >= 100, 0, ifelse(year < 69, 2000, 1900))
-  iso <- paste(year, pick(b, b, a), pick(c, a, b), sep = "-")
-  on_distinct(replace(iso, is_true(pick(c, a, b) > 31), NA), function(iso) {
-    as.double(as.Date(iso, "%Y-%m-%d"))
-  })
-}
-
-# A day above 12 settles the order for the whole column.
-date_order <- function(a, b, three, open, text, place) {
-  day_first <- any(a[open] > 12)
+  # A day above 12 settles the order for the whole column.
   month_first <- any(b[open] > 12)
+  is_settled <- any(a[open] > 12) != month_first
   # 18-01-31 may start with its year.
-  unclear <- open & nchar(three$c) == 2 & three$mark == "-"
-  if (day_first == month_first) {
-    unclear <- unclear | (open & a != b)
-  }
+  may_be_year <- nchar(three$c) == 2 & three$mark == "-"
+  unclear <- open & (may_be_year | (!is_settled & a != b))
   if (any(unclear)) {
     abort_cells(
       text,
@@ -208,7 +190,15 @@ date_order <- function(a, b, three, open, text, place) {
       "ambiguous"
     )
   }
-  if (month_first) "mdy" else "dmy"
+  order[open] <- if (month_first) "mdy" else "dmy"
+  formats <- c(ymd = "%Y %m %d", dmy = "%d %m %Y", mdy = "%m %d %Y")
+  format <- unname(formats[order])
+  short_year <- is_true(ifelse(order == "ymd", a, c) < 100)
+  format[short_year] <- chartr("Y", "y", format[short_year])
+  # The word after each date keeps strptime() from reading a day of 311 as 31.
+  read <- \(date, format) as.Date(paste(date, "end"), paste(format, "end"))
+  days <- for_distinct(read, date = paste(a, b, c), format = format)
+  replace(as.double(days), is.na(format), NA)
 }
 
 # `wall` is what the clock on the wall showed, as if in UTC.
@@ -216,7 +206,10 @@ apply_zones <- function(wall, zone, text, place, tz) {
   seconds <- wall
   for (name in unique(zone[!is.na(wall)])) {
     at <- zone %in% name & !is.na(wall)
-    offset <- zone_offset(name)
+    parts <- capture(name, "(?<sign>[-+])(?<hours>\\d\\d?):?(?<min>\\d\\d)?$")
+    hours <- as.double(parts$hours) + clock_number(parts$min) / 60
+    offset <- ifelse(parts$sign == "-", -hours, hours)
+    offset <- first_known(offset, zone_offsets[chartr("a-z", "A-Z", name)])
     if (!is.na(offset)) {
       seconds[at] <- wall[at] - 3600 * offset
       next
@@ -235,15 +228,6 @@ apply_zones <- function(wall, zone, text, place, tz) {
     }
   }
   seconds
-}
-
-zone_offset <- function(name) {
-  parts <- capture(name, "(?<sign>[-+])(?<hours>\\d\\d?):?(?<minutes>\\d\\d)?$")
-  hours <- as.double(parts$hours) + clock_number(parts$minutes) / 60
-  if (is.na(hours)) {
-    return(unname(zone_offsets[chartr("a-z", "A-Z", name)]))
-  }
-  if (parts$sign == "-") -hours else hours
 }
 
 # `NA` for a time that the clocks skipped. Of an hour that they repeated, the

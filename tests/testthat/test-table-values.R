@@ -105,7 +105,9 @@ test_that("versions are labels, not measurements", {
     from(kernel = seconds, copy = seconds / 2)$metric,
     rep(c("kernel", "copy"), each = 4)
   )
-  expect_equal(from(score = factor(seconds))$value, seconds)
+  score <- factor(seconds)
+  expect_refused(from(score), "No column holds", "column")
+  expect_equal(from(score, columns = c(value = "score"))$value, seconds)
 })
 
 test_that("a spreadsheet's day numbers are dates, or are asked about", {
@@ -280,4 +282,25 @@ test_that("control characters in labels are written out", {
     output <- shell("read", path, "--format", format)$output
     expect_no_match(output, control_regex, perl = TRUE)
   }
+})
+
+test_that("a date is read whole, or not at all", {
+  expect_equal(
+    from(date = c("31/01/69", "1 Feb 68", "2018-3-4"), value = 1)$time,
+    at_utc(c("1969-01-31", "2068-02-01", "2018-03-04"))
+  )
+  for (date in c("2018-01-311", "2018-02-30", "31 3 Jan", "soon")) {
+    expect_refused(from(date, value = 1), "not a date", "cell")
+  }
+})
+
+test_that("`columns` can name the column that says how each run ended", {
+  table <- tibble(
+    check = c("CD", "CD", "TO"),
+    value = c("1.5", "2", "none yet")
+  )
+  columns <- c(state = "check")
+  runs <- quietly(as_runs(table, columns = columns, keep_failed = TRUE))
+  expect_equal(runs$value, c(1.5, 2, NA))
+  expect_equal(runs$failure, c(NA, NA, "failed"))
 })
