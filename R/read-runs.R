@@ -91,8 +91,9 @@
 #'   reader knows, as in `"Total time = {value} {unit}"`. See [patterns]. With
 #'   `format = "pattern"` they apply to every file.
 #' @param encoding String, or `NULL`. The encoding of all the text files, as in
-#'   [iconvlist()]. By default a file is UTF-8; one that is not is read as
-#'   UTF-16 if it shows that, and otherwise as Windows-1252, with a message.
+#'   [iconvlist()]. By default a file must be UTF-8, and one in another
+#'   encoding, such as `"UTF-16"` or `"windows-1252"`, is refused. A stray byte
+#'   in a log does no harm, unless it is part of a run's label or result.
 #' @param exclude Character, or `NULL`. Globs for files to pass over, such as
 #'   `"*.err"`. Each may fit a file's name, a folder's name, or several names in
 #'   a row, as in `"old/warmup*"`.
@@ -101,7 +102,8 @@
 #' @param cache String, or `NULL`. A file in which to keep what was read. A file
 #'   is read again if its size or time has changed, and all are if the other
 #'   arguments or perfshift have. A damaged cache is rebuilt, and a file that is
-#'   not a cache is never overwritten. Keep it where only you can write.
+#'   not a cache is never overwritten. Keep it where only you can write. It
+#'   cannot be used with a reader from [new_reader()].
 #' @param runs A data frame from `read_runs()`.
 #' @returns `read_runs()` returns a tibble of [runs], with each row's file in
 #'   `source`. Files are read in the order of their names, `run2` before

@@ -58,6 +58,7 @@ events_grid <- function(file, options) {
   if (is_zip(file$start)) {
     return(xlsx_grid(file$bytes, options))
   }
+  refuse_strays(file)
   headings <- unlist(event_headings(), use.names = FALSE)
   delimited_grid(file$lines, sniff_layout(file$lines, headings))
 }

@@ -194,3 +194,10 @@ test_that("of two named paths, the first is the baseline", {
     "baseline"
   ))
 })
+
+test_that("a file of events in another encoding is refused too", {
+  runs <- runs_file(tibble(time = as.Date("2026-03-01") + 0:9, value = 1:10))
+  events <- local_file(c("time,label", "2026-03-05,\xb3\xf3d\xbc"))
+  result <- shell("shifts", runs, "--events", events)
+  expect_match(result$errors, "Line 2 is not text in UTF-8.*--encoding")
+})
