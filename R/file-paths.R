@@ -33,8 +33,9 @@ find_files <- function(path, readers, call = caller_env(), exclude = NULL) {
     phase = rep(clean_phases(rlang::names2(path)), lengths(found))
   )
   # A pipe that only lies in a folder may have no writer, and is never opened.
-  files$stream <- files$path %in% path
-  files$stream[files$stream] <- is_read_once(files$path[files$stream])
+  # A pipe that is named shows itself by having no size.
+  is_pipe <- grepl("^(-$|/dev/(stdin|fd/))", path) | file.size(path) %in% 0
+  files$stream <- files$path %in% path[is_pipe]
   drop_repeats(without_excluded(files, exclude, call), call)
 }
 
@@ -85,7 +86,18 @@ files_under <- function(path, readers) {
   }
   announce_links(loops, "to a folder that is read already, or lies above")
   files <- without_dead_links(files[!startsWith(basename(files), "~$")])
-  without_companions(files, readers)
+  for (reader in Filter(\(reader) !is.null(reader$companions), readers)) {
+    beside <- is_true(reader$companions(files))
+    if (any(beside)) {
+      inform(
+        "Passed over {sum(beside)} file{?s} beside the results of
+         {reader$name}.",
+        "skipped"
+      )
+    }
+    files <- files[!beside]
+  }
+  files
 }
 
 without_dead_links <- function(paths) {
@@ -102,21 +114,6 @@ announce_links <- function(links, where) {
       "skipped"
     )
   }
-}
-
-without_companions <- function(files, readers) {
-  for (reader in Filter(\(reader) !is.null(reader$companions), readers)) {
-    beside <- is_true(reader$companions(files))
-    if (any(beside)) {
-      inform(
-        "Passed over {sum(beside)} file{?s} beside the results of
-         {reader$name}.",
-        "skipped"
-      )
-    }
-    files <- files[!beside]
-  }
-  files
 }
 
 drop_repeats <- function(files, call) {

@@ -1,28 +1,4 @@
-# Tables that are laid out for the eye, as a grid: see table-delimited.R.
-
-# The rule under a header, in Markdown, Org, MySQL or PostgreSQL.
-rule_regex <- "^(?=.*[|+])(?=.*--|.*-:|.*:-|.*==|\\h*\\|-\\|)[-=:|+\\h]+$"
-
-# A table that was drawn for a terminal may have a bold or coloured header.
-without_colours <- function(lines) {
-  gsub("\033\\[[0-9;]*m", "", lines, perl = TRUE)
-}
-
-plain_boxes <- function(lines) {
-  lines <- gsub("[\u2502\u2503\u2551]", "|", lines, perl = TRUE)
-  lines <- gsub("[\u2500\u2501\u2550]", "-", lines, perl = TRUE)
-  gsub("[\u250c-\u254b\u2552-\u2570]", "+", lines, perl = TRUE)
-}
-
-# The lines that are headers: each has bars, a rule below, and no row above.
-ruled_headers <- function(lines) {
-  rule <- grepl(rule_regex, lines, perl = TRUE)
-  barred <- grepl("|", lines, fixed = TRUE) & !rule
-  within <- rule | barred
-  block <- cumsum(!within)
-  first <- which(barred)[!duplicated(block[barred])]
-  first[rule[first + 1] %in% TRUE]
-}
+# Tables that are laid out for the eye, as a grid: see table-grid.R.
 
 # `NULL` if there is no such table. The text around it is passed over.
 ruled_grid <- function(lines) {
@@ -70,16 +46,6 @@ ruled_grid <- function(lines) {
   grid
 }
 
-abort_width <- function(line, found, expected) {
-  abort_file(
-    c(
-      "Line {line} has {found}, and the header has {expected}.",
-      i = "Complete the line or remove it. Was the file cut short?"
-    ),
-    "table"
-  )
-}
-
 even_grid <- function(rows, line) {
   width <- lengths(rows)
   uneven <- which(width != width[1])[1]
@@ -91,55 +57,23 @@ even_grid <- function(rows, line) {
   list(cells = cells, line = line, width = width[1])
 }
 
-# A word, with any unit in brackets after it, or some words in quotes.
-aligned_word <- '"[^"]*"|\\S+(?: [([][^])]*[])](?!\\S))?'
-
-split_words <- function(lines) {
-  lines <- trim(lines)
-  words <- strsplit(lines, "\\h+", perl = TRUE)
-  odd <- grep('"| [([]', lines, perl = TRUE)
-  words[odd] <- regmatches(
-    lines[odd],
-    gregexpr(aligned_word, lines[odd], perl = TRUE)
-  ) |>
-    lapply(\(words) sub('^"(.*)"$', "\\1", words))
-  words
-}
-
-# Where the header stands if blanks separate the cells, and how many of its
-# names are `known`. `NULL` unless that is convincing: a log has blanks too.
-aligned_header <- function(top, columns) {
-  top <- sub("^\\h*#\\h*", "", utils::head(top, header_reach), perl = TRUE)
-  rows <- split_words(top)
-  header <- find_header(rows, columns)
-  words <- rows[[header$line]]
-  below <- rows[-seq_len(header$line)]
-  below <- below[lengths(below) > 0]
-  has_number <- vapply(below, \(row) any(looks_numeric(row)), NA)
-  named <- header$known +
-    sum(!is.na(name_unit(words)) & !is_known_name(words, columns))
-  above <- sum(nzchar(trim(top[seq_len(header$line - 1)])))
-  convincing <- length(words) > 1 &&
-    !any(looks_numeric(words)) &&
-    !any(grepl("[:=]$|[,;|]", words)) &&
-    named >= (if (above > 3) 2 else 1) &&
-    isTRUE(mean(has_number & lengths(below) > 1) >= 0.6)
-  if (convincing) c(header, named = named)
-}
-
 aligned_grid <- function(lines, header, columns) {
   line <- seq(header$line, length(lines))
   lines[line[1]] <- sub("#", " ", lines[line[1]], fixed = TRUE)[1]
   skipped <- grepl("^\\h*#", lines[line], perl = TRUE)
   announce_skipped_rows(line[skipped])
   line <- line[!skipped & !grepl("^[-=\\h]*$", lines[line], perl = TRUE)]
-  text <- lines[line]
+  # Text from a web page has spaces that do not break, as "1 234" may have too.
+  text <- gsub("(?<!\\d)\u00a0|\u00a0(?!\\d)", " ", lines[line], perl = TRUE)
   ways <- list(
     gutters = split_gutters(text),
     gaps = strsplit(trim(text), "\\h{2,}|\\t", perl = TRUE),
     words = split_words(text)
   )
-  ways <- lapply(ways, with_row_names)
+  named <- vapply(ways, has_row_names, NA, " ")
+  ways[named] <- lapply(ways[named], \(rows) {
+    c(list(c("", rows[[1]])), rows[-1])
+  })
   even_grid(ways[[best_way(ways, columns)]], line)
 }
 
@@ -163,29 +97,6 @@ best_way <- function(ways, columns) {
   } else {
     "words"
   }
-}
-
-# R and pandas print a number before each row, which has no heading.
-with_row_names <- function(rows) {
-  first <- vapply(rows[-1], \(row) c(row, "")[1], "")
-  longer <- length(rows) > 1 && all(lengths(rows[-1]) == length(rows[[1]]) + 1)
-  if (longer && are_row_names(first, rows[[1]][1])) {
-    rows[[1]] <- c("", rows[[1]])
-  }
-  rows
-}
-
-are_row_names <- function(first, heading) {
-  counts <- suppressWarnings(as.double(first))
-  counted <- c(
-    counter_names,
-    "run",
-    "nodes",
-    "trial",
-    unlist(synonyms[c("run", "nodes")])
-  )
-  isTRUE(all(diff(counts) == 1) && counts[1] %in% 0:1) &&
-    !name_key(heading) %in% counted
 }
 
 # Cuts each line where all lines are blank. A cell may then be empty, or hold

@@ -1,21 +1,6 @@
 # Tables whose cells have types already: JSON Lines and Parquet. Each gives a
 # list of columns, as `data`, and their `place`.
 
-# The lines that are not blank, a comment, or the fence of a Markdown block.
-record_lines <- function(lines) {
-  grep("^\\s*(//|#|```|$)", lines, perl = TRUE, invert = TRUE)
-}
-
-is_json_lines <- function(lines) {
-  first <- lines[record_lines(lines)[1]]
-  grepl("^\\s*\\{\\s*\".*\\},?\\s*$", first, perl = TRUE)
-}
-
-is_json_array <- function(lines) {
-  start <- paste(lines[utils::head(record_lines(lines), 2)], collapse = "")
-  grepl("^\\s*\\[\\s*\\{", start, perl = TRUE)
-}
-
 # Returns what the JSON `text` holds, or the parser's error.
 parse_records <- function(text) {
   # Python writes NaN and Infinity, though JSON has no such numbers.
@@ -37,20 +22,17 @@ json_lines_table <- function(lines) {
   commas <- c(rep(",", length(lines) - 1), "")
   data <- parse_records(c("[", paste0(lines, commas), "]"))
   if (!is.data.frame(data) || nrow(data) != length(lines)) {
+    is_bad <- \(x) !grepl("^\\s*\\{", x) || inherits(parse_records(x), "error")
+    line <- line[Position(is_bad, lines)]
     abort_file(
       c(
-        "Line {line[first_bad_record(lines)]} is not one JSON object.",
+        "Line {line} is not one JSON object.",
         i = "Complete the line or remove it. Was the file cut short?"
       ),
       "table"
     )
   }
   list(data = flat_columns(data), place = list(word = "line", at = line))
-}
-
-first_bad_record <- function(lines) {
-  is_bad <- \(x) !grepl("^\\s*\\{", x) || inherits(parse_records(x), "error")
-  Position(is_bad, lines)
 }
 
 json_array_table <- function(lines) {
@@ -95,16 +77,9 @@ flat_columns <- function(data) {
   data[!nested]
 }
 
-parquet_mark <- charToRaw("PAR1")
-
-is_parquet <- function(bytes) {
-  # Its first page's header starts with this byte, which no text has there.
-  starts_with_bytes(bytes, parquet_mark, 0x15)
-}
-
 parquet_table <- function(bytes, tz) {
   check_installed("nanoparquet", "to read Parquet files")
-  if (!identical(utils::tail(bytes, 4), parquet_mark)) {
+  if (!identical(utils::tail(bytes, 4), charToRaw("PAR1"))) {
     abort_file("The Parquet file is cut short.", "truncated")
   }
   path <- tempfile(fileext = ".parquet")
@@ -129,8 +104,10 @@ parquet_table <- function(bytes, tz) {
     vapply(data, inherits, NA, "POSIXct")
   place <- list(word = "row", at = seq_len(nrow(data)))
   for (name in names(data)[local]) {
-    place_of_column <- c(place, column = name)
-    data[[name]] <- in_zone(data[[name]], place_of_column, tz)
+    clock <- data[[name]]
+    no_zone <- character(length(clock))
+    at <- c(place, column = name)
+    data[[name]] <- utc(apply_zones(as.double(clock), no_zone, clock, at, tz))
   }
   list(data = flat_columns(data), place = place)
 }

@@ -1,17 +1,5 @@
 # Finds the columns of a table that hold its measurements.
 
-# Columns of numbers that count something, and measure nothing.
-counter_names <- c(
-  "",
-  "id",
-  "index",
-  "rep",
-  "repetition",
-  "iter",
-  "iteration",
-  "version"
-)
-
 # Columns of numbers that say how a run was made.
 setting_words <- paste0(
   "(n|num|no|omp|ompnum|mpi|alloc)?(threads?|ranks?|procs?|process(es|ors)|",
@@ -38,10 +26,18 @@ value_columns <- function(data, free, roles, options) {
   names <- names(data)
   chosen <- roles$value %||% named_values(data, free, roles)
   found <- chosen %||% possible_values(data, free)
+  if (length(found) == 0) {
+    abort_file(
+      c(
+        "No column holds the measured values.",
+        i = "The columns are {.field {names}}.",
+        i = "Call it {.field value}, or name it, as in
+             {mapping_hint('value', c(names[roles$time], 'seconds')[1])}."
+      ),
+      "column"
+    )
+  }
   if (is.null(chosen)) {
-    if (length(found) == 0) {
-      abort_no_values(names, roles)
-    }
     refuse_summaries(names[found])
   }
   pairs <- if (is.null(roles$phase) && length(found) > 1) {
@@ -54,7 +50,14 @@ value_columns <- function(data, free, roles, options) {
   if (is.null(chosen)) {
     check_value_choice(data, found, free, roles)
   }
-  heading_facts(names[found], found, roles)
+  names <- names[found]
+  metric <- bare_name(names)
+  is_neutral <- is_value_name(names) | name_key(metric) == "target"
+  if (length(names) == 1 && (is_neutral || !is.null(roles$metric))) {
+    metric <- NA
+  }
+  unit <- name_unit(names)
+  vctrs::data_frame(position = found, phase = NA, metric = metric, unit = unit)
 }
 
 # The position of the column that is called "value" or the like, or `NULL`.
@@ -70,7 +73,11 @@ named_values <- function(data, free, roles) {
   # "result" may be a code or an answer, where another column is the time.
   others <- setdiff(possible_values(data, free), named)
   has_rival <- any(names_measure(names(data)[others]))
-  if (!has_rival || is_described(data[[named]], roles)) named
+  # A column of metrics or of units says what the results are.
+  is_described <- (!is.null(roles$metric) || !is.null(roles$unit)) &&
+    holds_measures(data[[named]]) &&
+    !all(some_cells(data[[named]]) %in% c("0", "1"))
+  if (!has_rival || is_described) named
 }
 
 is_value_name <- function(names) {
@@ -83,11 +90,9 @@ possible_values <- function(data, free) {
   named <- free[is_value_name(names[free])]
   found <- number_columns(data, setdiff(free, named))
   found <- found[!is_setting(names[found])]
-  # In R, a factor holds labels, even if they are "5.14" and "6.1". An old
-  # script may have made a factor of any text, so it counts if nothing else
-  # does.
+  # In R, a factor holds labels, even if they are "5.14" and "6.1".
   is_label <- vapply(data[found], is.factor, NA) & !names_measure(names[found])
-  c(if (all(is_label)) found else found[!is_label], named)
+  c(found[!is_label], named)
 }
 
 number_columns <- function(data, free) {
@@ -155,25 +160,6 @@ holds_versions <- function(x, name) {
   has_word(name, version_words) || (has_word(name, software_words) && repeats)
 }
 
-# Whether the table has a column that says what these values are.
-is_described <- function(x, roles) {
-  (!is.null(roles$metric) || !is.null(roles$unit)) &&
-    holds_measures(x) &&
-    !all(some_cells(x) %in% c("0", "1"))
-}
-
-abort_no_values <- function(names, roles) {
-  abort_file(
-    c(
-      "No column holds the measured values.",
-      i = "The columns are {.field {names}}.",
-      i = "Call it {.field value}, or name it, as in
-           {mapping_hint('value', c(names[roles$time], 'seconds')[1])}."
-    ),
-    "column"
-  )
-}
-
 refuse_summaries <- function(names) {
   keys <- name_key(bare_name(names))
   centre <- names[keys %in% c("mean", "avg", "average", "median")]
@@ -197,17 +183,36 @@ refuse_summaries <- function(names) {
   }
 }
 
-# What the headings say of columns that each hold a metric.
-heading_facts <- function(names, position, roles) {
-  metric <- bare_name(names)
-  is_neutral <- is_value_name(names) | name_key(metric) == "target"
-  if (length(names) == 1 && (is_neutral || !is.null(roles$metric))) {
-    metric <- NA
+# Refuses to take such a `time` for one of several columns of `values`.
+refuse_day_numbers <- function(data, values) {
+  name <- names(data)[values][name_key(names(data)[values]) == "time"]
+  is_one_of_several <- length(values) > 1 && length(name) == 1
+  if (is_one_of_several && holds_day_numbers(data[[name]], rising = TRUE)) {
+    abort_file(
+      c(
+        "In column {.field {name}}, {.val {some_cells(data[[name]])[1]}} may be
+         a duration, or a date that a spreadsheet shows as a count of days.",
+        i = "For dates, give {mapping_hint('time', name)}.",
+        i = "For durations, give {mapping_hint('value', names(data)[values])}."
+      ),
+      "ambiguous"
+    )
   }
-  vctrs::data_frame(
-    position = position,
-    phase = NA,
-    metric = metric,
-    unit = name_unit(names)
+}
+
+mapping_hint <- function(role, names) {
+  setting("columns", stats::setNames(names, rep(role, length(names))))
+}
+
+abort_rivals <- function(role, names) {
+  abort_file(
+    c(
+      "Any of the columns {.field {names}} could be the {.field {role}}.",
+      i = "Choose one, as in {mapping_hint(role, names[1])}.",
+      i = if (role == "value") {
+        "For one column per metric, give {mapping_hint(role, names[1:2])}."
+      }
+    ),
+    "ambiguous"
   )
 }
