@@ -19,7 +19,7 @@ summary_evidence <- function(index, pairs, rules) {
     no_doubts(nrow(index$key)),
     tests = tests,
     blocks = no_blocks(1)$table[c("n", "mean", "sd")],
-    swings = slow_swings(double(), c(0L, 0L)),
+    swings = slow_swings(order_moments(double(), c(0L, 0L))),
     replicates_before = before$n,
     replicates_after = after$n,
     losses = vctrs::data_frame(

@@ -12,6 +12,10 @@ sort_groups <- function(value, group, n_groups) {
   .Call(`_perfshift_sort_groups`, value, group, n_groups)
 }
 
+ln_moments <- function(value, samples) {
+  .Call(`_perfshift_ln_moments`, value, samples)
+}
+
 write_standard_output <- function(bytes) {
   .Call(`_perfshift_write_standard_output`, bytes)
 }
@@ -54,10 +58,6 @@ scan_stretches <- function(value, start, n, min_runs, windows) {
 
 serial_moments <- function(value, n, waves) {
   .Call(`_perfshift_serial_moments`, value, n, waves)
-}
-
-relative_wave <- function(value, n, wave) {
-  .Call(`_perfshift_relative_wave`, value, n, wave)
 }
 
 measure_levels <- function(value, start, n) {

@@ -26,6 +26,13 @@ extern "C" SEXP _perfshift_sort_groups(SEXP value, SEXP group, SEXP n_groups) {
     return cpp11::as_sexp(sort_groups(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(group), cpp11::as_cpp<cpp11::decay_t<int>>(n_groups)));
   END_CPP11
 }
+// groups.cpp
+cpp11::list ln_moments(cpp11::doubles value, cpp11::list samples);
+extern "C" SEXP _perfshift_ln_moments(SEXP value, SEXP samples) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(ln_moments(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(samples)));
+  END_CPP11
+}
 // output.cpp
 std::string write_standard_output(cpp11::raws bytes);
 extern "C" SEXP _perfshift_write_standard_output(SEXP bytes) {
@@ -105,13 +112,6 @@ extern "C" SEXP _perfshift_serial_moments(SEXP value, SEXP n, SEXP waves) {
     return cpp11::as_sexp(serial_moments(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(waves)));
   END_CPP11
 }
-// serial.cpp
-cpp11::doubles relative_wave(cpp11::doubles value, cpp11::integers n, int wave);
-extern "C" SEXP _perfshift_relative_wave(SEXP value, SEXP n, SEXP wave) {
-  BEGIN_CPP11
-    return cpp11::as_sexp(relative_wave(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<int>>(wave)));
-  END_CPP11
-}
 // shifts.cpp
 cpp11::list measure_levels(cpp11::doubles value, cpp11::integers start, cpp11::integers n);
 extern "C" SEXP _perfshift_measure_levels(SEXP value, SEXP start, SEXP n) {
@@ -161,12 +161,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_end_with_parent",       (DL_FUNC) &_perfshift_end_with_parent,       1},
     {"_perfshift_is_plain_ascii",        (DL_FUNC) &_perfshift_is_plain_ascii,        1},
     {"_perfshift_is_stream",             (DL_FUNC) &_perfshift_is_stream,             1},
+    {"_perfshift_ln_moments",            (DL_FUNC) &_perfshift_ln_moments,            2},
     {"_perfshift_measure_levels",        (DL_FUNC) &_perfshift_measure_levels,        3},
     {"_perfshift_number_rows",           (DL_FUNC) &_perfshift_number_rows,           1},
     {"_perfshift_own_environment",       (DL_FUNC) &_perfshift_own_environment,       0},
     {"_perfshift_rank_autocorrelation",  (DL_FUNC) &_perfshift_rank_autocorrelation,  3},
     {"_perfshift_rank_samples",          (DL_FUNC) &_perfshift_rank_samples,          5},
-    {"_perfshift_relative_wave",         (DL_FUNC) &_perfshift_relative_wave,         3},
     {"_perfshift_replay_values",         (DL_FUNC) &_perfshift_replay_values,         6},
     {"_perfshift_rows_are_regular",      (DL_FUNC) &_perfshift_rows_are_regular,      5},
     {"_perfshift_run_supervised",        (DL_FUNC) &_perfshift_run_supervised,        5},

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 #include <cpp11.hpp>
@@ -18,23 +17,13 @@ namespace {
 // Centred mid-ranks, over the standard deviation of untied ranks. Correcting
 // for ties would let one spike in a constant stretch pass for a shift.
 std::vector<double> rank_scores(const cpp11::doubles& value, int start, int n) {
-  if (start < 0 || n < 1 || start > value.size() - n) cpp11::stop("Unknown stretch.");
-  const double* x = REAL_RO(value) + start;
-  std::vector<std::pair<double, int>> sorted(n);
-  for (int i = 0; i < n; ++i) {
-    if (std::isnan(x[i])) cpp11::stop("Values must be numbers.");
-    sorted[i] = {x[i], i};
+  const double* x = sample_at(value, start, n).value;
+  if (std::any_of(x, x + n, [](double v) { return std::isnan(v); })) {
+    cpp11::stop("Values must be numbers.");
   }
-  BucketSorter<std::pair<double, int>>().sort(
-      sorted.data(), n, [](const std::pair<double, int>& run) { return run.first; });
-  std::vector<double> score(n);
+  std::vector<double> score = Ranker().centred_ranks(x, n);
   const double sd = std::sqrt(n * (n + 1.0) / 12);
-  for (int i = 0, j = 0; i < n; i = j) {
-    do ++j;
-    while (j < n && sorted[j].first == sorted[i].first);
-    const double rank = (double(i) + j - n) / 2;
-    for (int k = i; k < j; ++k) score[sorted[k].second] = rank / sd;
-  }
+  for (double& rank : score) rank /= sd;
   return score;
 }
 

@@ -62,6 +62,8 @@ checkout_path <- function(...) {
 }
 
 shared_path <- function(...) {
+  # CI allows a skip where the whole folder is absent, but not for one file.
+  checkout_path("..", "shared")
   checkout_path("..", "shared", ...)
 }
 
