@@ -48,7 +48,7 @@ compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
 examine_batch <- function(index, baseline, rules, call) {
   rules <- rules_for_runs(rules, index$runs)
   list(
-    evidence = evidence_with_doubts(
+    evidence = gather_evidence(
       index,
       pair_samples(index, baseline, call),
       rules

@@ -3,7 +3,7 @@
 
 # One row per pair. `samples` describes each of the index's samples, and `...`
 # has what was found from the runs or their summaries.
-new_evidence <- function(index, pairs, samples, doubts, ...) {
+new_evidence <- function(index, pairs, samples, ...) {
   series <- pairs$series
   vctrs::data_frame(
     key = vctrs::vec_slice(index$key, series),
@@ -17,7 +17,7 @@ new_evidence <- function(index, pairs, samples, doubts, ...) {
     node_hours = sample_node_hours(index)[pairs$before],
     before = vctrs::vec_slice(samples, pairs$before),
     after = vctrs::vec_slice(samples, pairs$after),
-    doubts = vctrs::vec_slice(doubts_by_series(doubts, index), series),
+    losses = compare_losses(index, pairs),
     ...
   )
 }
@@ -31,17 +31,23 @@ gather_evidence <- function(index, pairs, rules) {
   replicates <- find_replicates(index, pairs, rules)
   tests <- test_replicates(replicates, rules)
   blocks <- replicates$blocks
+  before <- pairs$before
+  after <- pairs$after
   new_evidence(
     index,
     pairs,
     samples,
-    find_doubts(index, ignore = within_blocks(index$runs, rules$block)),
+    doubts = find_doubts(
+      index,
+      ignore = within_blocks(index$runs, rules$block),
+      changes = new_changes(pairs$series, before, before + 1, after, after + 1)
+    ),
+    unsteady = find_unsteady(index, pairs),
     tests = tests,
     blocks = blocks[c("n", "mean", "sd")],
     swings = replicates$swings,
     replicates_before = ifelse(blocks$blocked, blocks$n, replicates$before$n),
     replicates_after = ifelse(blocks$blocked, blocks$n, replicates$after$n),
-    losses = compare_losses(index, pairs$before, pairs$after),
     large_loss = find_large_losses(sorted, pairs, index$better[pairs$series]),
     mean_agrees = means_agree(
       replicates,

@@ -254,7 +254,6 @@ compare_summaries <- function(
     )
   }
   index <- index_runs(summaries, by, tolerance = tolerance)
-  check_one_row_each(index)
   pairs <- pair_samples(index, baseline)
   conclude(summary_evidence(index, pairs, rules), rules)
 }

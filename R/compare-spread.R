@@ -78,7 +78,7 @@ compare_spread <- function(
 
   tests <- test_spreads(index, pairs, alpha)
   tests$p.adjusted <- stats::p.adjust(tests$p.value, adjust)
-  losses <- compare_losses(index, pairs$before, pairs$after)
+  losses <- compare_losses(index, pairs)
   significant <- which(tests$p.adjusted <= alpha)
   finding <- rep("inconclusive", nrow(tests))
   finding[significant] <- ifelse(

@@ -9,28 +9,7 @@ compare_index <- function(index, baseline, rules, call = caller_env()) {
   warn_unpaired(index, pairs)
   announce_resources(index$runs, index$resources)
   announce_context(index$runs)
-  conclude(evidence_with_doubts(index, pairs, rules), rules, call)
-}
-
-evidence_with_doubts <- function(index, pairs, rules) {
-  # SHIM
-  evidence <- gather_evidence(index, pairs, rules)
-  evidence$doubts <- find_doubts(
-    index,
-    ignore = within_blocks(index$runs, rules$block),
-    changes = pair_changes(pairs)
-  )
-  evidence$unsteady <- find_unsteady(index, pairs)
-  evidence
-}
-pair_changes <- function(pairs) {
-  new_changes(
-    pairs$series,
-    pairs$before,
-    pairs$before + 1,
-    pairs$after,
-    pairs$after + 1
-  )
+  conclude(gather_evidence(index, pairs, rules), rules, call)
 }
 
 conclude <- function(evidence, rules, call = caller_env()) {

@@ -6,12 +6,13 @@ trimmed_share <- 0.2
 
 # For each sample of the index: the counts `n`, `replicates` and `failed`, the
 # share of runs that were lost (`lost_pct`), and what `trimmed_means()` gives.
-# A summary has only its mean to offer.
+# A run of unknown phase is held against every phase. A summary has only its
+# mean to offer.
 typical_samples <- function(index) {
   size <- sample_count(index)
   if (is_summary(index$runs)) {
     given <- sample_summaries(index)
-    n <- given$n
+    n <- given$n %|% 0L
     typical <- tibble(
       replicates = n,
       typical = given$mean,
@@ -23,36 +24,12 @@ typical_samples <- function(index) {
     typical <- trimmed_means(replicates_in_order(index), size)
   }
   losses <- sample_losses(index)
-  lost_pct <- 100 * losses$weight / pmax(losses$weight + n, slack)
-  tibble(n = n, failed = losses$failed, lost_pct = lost_pct, typical)
-}
-
-# The `n`, `mean` and `sd` of each sample, where the index holds summaries.
-sample_summaries <- function(index) {
-  check_one_row_each(index, call = NULL)
-  row <- match(seq_len(sample_count(index)), index$sample)
-  converted <- \(x) finite_or_na(convert_values(x, index$factor))[row]
+  lost <- losses$weight + losses$unplaced_weight
   tibble(
-    n = as.integer(index$runs$n)[row] %|% 0L,
-    mean = converted(index$runs$mean),
-    sd = converted(index$runs$sd)
-  )
-}
-
-# The count of each sample's `failed` runs, and the `weight` of runs that they
-# stand for. A run of unknown phase is held against every phase.
-sample_losses <- function(index) {
-  lost <- lost_runs(index)
-  grid <- sample_grid(index)
-  placed <- !is.na(lost$phase)
-  sample <- sample_number(index, lost$series, lost$phase)
-  total <- function(x) {
-    group_sum(x[placed], sample[placed], nrow(grid)) +
-      group_sum(x[!placed], lost$series[!placed], nrow(index$key))[grid$series]
-  }
-  list(
-    failed = as.integer(total(rep(1, nrow(lost)))),
-    weight = total(lost$weight)
+    n = n,
+    failed = losses$failed + losses$unplaced,
+    lost_pct = 100 * lost / pmax(lost + n, slack),
+    typical
   )
 }
 

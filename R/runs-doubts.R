@@ -58,8 +58,6 @@ doubt_notes <- function(index, across = "phases", ignore = NULL) {
   doubt_text(find_doubts(index, across, ignore))
 }
 
-doubts_by_series <- function(doubts, index) doubts # SHIM
-
 # For an analysis that takes each run as independent, though some share a job.
 # Returns a note or `NA` for each series.
 warn_repetitions <- function(index) {

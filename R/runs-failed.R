@@ -50,7 +50,8 @@ has_failure_column <- function(runs) {
 # succeeded comes back as it is. `weight` is as for `find_faults()`.
 mark_failures <- function(runs, weight = NULL) {
   faults <- find_faults(runs, weight)
-  if (is.null(faults) && all(is.na(failure_of(runs)))) {
+  has_failures <- has_failure_column(runs) && !all(is.na(runs$failure))
+  if (is.null(faults) && !has_failures) {
     return(runs)
   }
   runs <- with_failure_columns(runs)

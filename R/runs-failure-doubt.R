@@ -72,15 +72,32 @@ failure_doubt <- function(
   )
 }
 
-# The same for the pairs of samples of `compare_losses()`.
+# The losses of the samples `before` and `after` in each of the `pairs`. Runs of
+# an unknown phase are `unplaced`, and are held against the later phase.
+compare_losses <- function(index, pairs) {
+  losses <- sample_losses(index)
+  before <- vctrs::vec_slice(losses, pairs$before)
+  after <- vctrs::vec_slice(losses, pairs$after)
+  vctrs::data_frame(
+    failed_before = before$failed,
+    failed_after = after$failed,
+    unplaced = after$unplaced,
+    shares = failure_shares(
+      before$weight,
+      before$kept,
+      after$weight + after$unplaced_weight,
+      after$kept,
+      failures = after$failed + after$unplaced
+    )
+  )
+}
+
+# `failure_doubt()` for those `losses`.
 pair_failure_doubt <- function(losses, alpha, adjust) {
+  after <- losses$failed_after + losses$unplaced
   failure_doubt(
     losses$shares,
-    sprintf(
-      "%d before, %d after",
-      losses$failed_before,
-      losses$failed_after + losses$unplaced
-    ),
+    sprintf("%d before, %d after", losses$failed_before, after),
     alpha,
     adjust
   )

@@ -35,7 +35,8 @@ belongs_somewhere <- function(labels, keys) {
 # One row for each of `rows` (of `index$left_out`) and each series that it could
 # belong to: its `row` there, the `series`, and its `weight`.
 place_left_out <- function(index, rows) {
-  none <- tibble(row = integer(), series = integer(), weight = double())
+  none <- list(row = integer(), series = integer(), weight = double())
+  none <- tibble::new_tibble(none)
   if (length(rows) == 0) {
     return(none)
   }
@@ -118,39 +119,30 @@ missing_values <- function(index) {
   )
 }
 
-# Compares the losses of the samples `before` and `after`, pair by pair:
-#
-# * `failed_before` and `failed_after` count the lost runs.
-# * `unplaced` counts the lost runs whose phase is unknown.
-# * `shares` is from `failure_shares()`. Runs of an unknown phase are held
-#   against the later phase.
-compare_losses <- function(index, before, after) {
+# For each sample, the count of runs that it `kept`, the count that `failed` or
+# have no value, and the `weight` of runs that those stand for. `unplaced` and
+# `unplaced_weight` are the same for its series' failed runs of unknown phase.
+sample_losses <- function(index) {
   lost <- lost_runs(index)
-  grid <- sample_grid(index)
-  placed <- !is.na(index$phases[lost$phase])
-  sample <- sample_number(index, lost$series, lost$phase)[placed]
-  by_sample <- \(x) group_sum(x[placed], sample, nrow(grid))
-  failed <- by_sample(rep(1, nrow(lost)))
-  weight <- by_sample(lost$weight)
-
-  loose <- lost[!placed & lost$cause != "missing", ]
-  by_pair <- \(x) {
-    group_sum(x, loose$series, nrow(index$key))[grid$series[after]]
+  n <- sample_count(index)
+  unplaced <- is.na(index$phases[lost$phase]) &
+    lost$cause != "missing" &
+    !all(is.na(index$phases))
+  sample <- sample_number(index, lost$series, lost$phase)[!unplaced]
+  series <- lost$series[unplaced]
+  owner <- sample_grid(index)$series
+  stated <- function(name) {
+    counts <- as.integer(column_or(index$runs, name, 0)) %|% 0L
+    replace(integer(n), index$sample, counts)
   }
-  kept <- sort_samples(index)$n
-  unplaced <- as.integer(by_pair(rep(1, nrow(loose))))
-  shares <- failure_shares(
-    weight[before],
-    kept[before],
-    weight[after] + by_pair(loose$weight),
-    kept[after],
-    failures = failed[after] + unplaced
-  )
+  has_runs <- !is_summary(index$runs)
+  failed <- if (has_runs) 0L else stated("n_failed")
   vctrs::data_frame(
-    failed_before = as.integer(failed[before]),
-    failed_after = as.integer(failed[after]),
-    unplaced = unplaced,
-    shares = shares
+    kept = if (has_runs) sort_samples(index)$n else stated("n"),
+    failed = failed + tabulate(sample, n),
+    weight = failed + group_sum(lost$weight[!unplaced], sample, n),
+    unplaced = tabulate(series, n)[owner],
+    unplaced_weight = group_sum(lost$weight[unplaced], series, n)[owner]
   )
 }
 
@@ -178,7 +170,8 @@ overruns <- function(index, cause) {
   so_far <- column_or(index$left_out, "value_so_far", NA)
   rows <- which(index$left_out$failure == cause & !is.na(so_far))
   if (length(rows) == 0 || is.null(index$value)) {
-    return(tibble(row = integer(), series = integer(), times = double()))
+    none <- list(row = integer(), series = integer(), times = double())
+    return(tibble::new_tibble(none))
   }
   jobs <- place_left_out(index, rows)
   unit <- as.character(column_or(index$left_out, "unit", NA))[jobs$row]

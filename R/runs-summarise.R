@@ -146,6 +146,23 @@ check_summaries <- function(
   }
 }
 
+# What an index of summaries says of each of its samples.
+sample_summaries <- function(index) {
+  check_one_row_each(index, call = NULL)
+  row <- match(seq_len(sample_count(index)), index$sample)
+  statistic <- function(name) {
+    values <- convert_values(column_or(index$runs, name, NA), index$factor)
+    finite_or_na(values)[row]
+  }
+  tibble(
+    n = replace(as.integer(index$runs$n)[row], is.na(row), 0L),
+    dropped = 0L,
+    mean = statistic("mean"),
+    sd = statistic("sd"),
+    median = statistic("median")
+  )
+}
+
 # Two summaries of one series and phase cannot be told apart, so are refused.
 check_one_row_each <- function(
   index,

@@ -97,17 +97,12 @@ trend_along <- function(comparison, key, along, alpha, call) {
   )
   trend <- fit_trend(rows[usable, ], along, group[usable], n, alpha)
   unused <- tabulate(group[!usable], n)
-  survivors <- usable & too_many_lost(rows$lost_pct)
   trend$note <- join_notes(
     trend$note,
     note_if(
       unused > 0,
       "Left out %d row(s) with no ratio or position.",
       unused
-    ),
-    note_if(
-      tabulate(group[survivors], n) > 0,
-      "More runs failed than before, so those left may be the lucky ones."
     ),
     gather_notes(as.character(rows$doubt), group, n)
   )
