@@ -7,9 +7,12 @@
 swing_to_search <- 2.2
 
 # For each pair, the largest drift or step within either of its phases: its
-# `size` in percent, and a `note`. Both are `NA` if there is none. Runs have an
-# order here if they have a `time` or a `run` number.
+# `size` in percent, and a `note`. Both are `NA` if there is none. The result is
+# `NULL` unless the runs have a `time` or a `run` number to give them an order.
 find_unsteady <- function(index, pairs) {
+  if (!any(c("time", "run") %in% names(index$runs))) {
+    return(NULL)
+  }
   is_numbered <- is.numeric(index$runs[["run"]]) &&
     is.null(index$runs[["time"]])
   dependence <- if (is_numbered) "serial" else "auto"

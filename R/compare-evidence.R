@@ -66,7 +66,7 @@ test_replicates <- function(replicates, rules) {
     noise = rules$noise %||% NA_real_
   )
   present <- pairs$before$n > 0 & pairs$after$n > 0
-  pairs <- vctrs::vec_slice(pairs, present)
+  pairs <- keep_rows(pairs, present)
   tests <- test_samples(pairs, replicates$value, rules$test, rules$alpha)
   restore_rows(tests, present)
 }

@@ -9,9 +9,14 @@ far_ranges <- 3
 # `sort_samples()`.
 find_large_losses <- function(sorted, pairs, better) {
   reasons <- rep(NA_character_, nrow(pairs))
+  # Most pairs have no two runs that are so far apart.
+  ends <- \(f, at) f(at[pairs$before], at[pairs$after])
+  least <- ends(pmin, sample_value(sorted, 1))
+  most <- ends(pmax, sample_value(sorted, sorted$n))
+  is_wide <- is_true(most > least * (1 + notable_loss_pct / 100) | least <= 0)
   # Where the direction is unknown, a move either way may be a loss.
   for (direction in c("lower", "higher")) {
-    at <- which(better %in% c(direction, NA) & is.na(reasons))
+    at <- which(is_wide & better %in% c(direction, NA) & is.na(reasons))
     side <- \(sample) run_costs(sorted, sample[at], direction)
     reasons[at] <- large_loss(side(pairs$before), side(pairs$after))
   }

@@ -34,10 +34,17 @@ test_samples <- function(pairs, value, test, alpha) {
   tests <- vctrs::vec_init(no_tests(), nrow(pairs))
   open <- rep(TRUE, nrow(pairs))
   for (method in if (test == "auto") test_methods() else test_methods()[test]) {
+    if (!any(open)) {
+      break
+    }
     applies <- if (test == "auto") method$applies(pairs) else pairs$replicated
     rows <- which(open & applies)
     if (length(rows) > 0) {
-      made <- method$run(vctrs::vec_slice(pairs, rows), value, alpha)
+      made <- method$run(
+        keep_rows(pairs, is_true(open & applies)),
+        value,
+        alpha
+      )
       made$method <- method$name
       tests <- vctrs::vec_assign(tests, rows, made[names(tests)])
       open[rows] <- FALSE

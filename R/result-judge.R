@@ -37,7 +37,8 @@ judge <- function(
   is_good <- finding %in% good_findings
   doubts <- lapply(Filter(Negate(is.null), doubts), function(doubt) {
     # A doubt that can only withhold good news has nothing to say of the rest.
-    doubt$note[is.na(doubt$reason) & !is_good] <- NA
+    at <- which(doubt$overrules == overruling[["good"]])
+    doubt$note[at[is.na(doubt$reason[at]) & !is_good[at]]] <- NA
     doubt
   })
   doubts <- rlang::exec(join_doubts, no_doubts(length(finding)), !!!doubts)
@@ -45,16 +46,14 @@ judge <- function(
     (is_good & doubts$overrules == overruling[["good"]])
   verdict <- replace(finding, overruled, unsure)
 
-  is_bad <- verdict %in% names(bad_findings)
-  unconfirmed <- replace(rep_len(unconfirmed, length(is_bad)), !is_bad, NA)
-  reason <- first_known(
-    unconfirmed,
-    unname(bad_findings[verdict]),
-    doubts$reason,
-    lacking,
-    unname(open_findings[finding])
-  )
-  status <- replace(3L * !is.na(reason), is_bad & is.na(unconfirmed), 1L)
+  reason <- first_known(doubts$reason, lacking)
+  open <- which(is.na(reason) & finding %in% names(open_findings))
+  reason[open] <- open_findings[finding[open]]
+  status <- 3L * !is.na(reason)
+  bad <- which(verdict %in% names(bad_findings))
+  unconfirmed <- rep_len(unconfirmed, length(verdict))[bad]
+  reason[bad] <- unconfirmed %|% unname(bad_findings[verdict[bad]])
+  status[bad] <- 1L + 2L * !is.na(unconfirmed)
   vctrs::data_frame(
     verdict = verdict,
     overruled = overruled,

@@ -14,6 +14,9 @@ overruling <- c(nothing = 0L, good = 1L, any = 2L)
 # A doubt that neither holds the gate nor overrules becomes a `remark`.
 new_doubt <- function(note, reason = NA, overrules = "nothing", pooled = NA) {
   raised <- which(!is.na(note))
+  if (length(raised) == 0) {
+    return(no_doubts(length(note)))
+  }
   where_raised <- function(x, otherwise) {
     x <- if (length(x) == 1) x else x[raised]
     replace(rep(otherwise, length(note)), raised, x)
@@ -31,13 +34,22 @@ new_doubt <- function(note, reason = NA, overrules = "nothing", pooled = NA) {
 }
 
 no_doubts <- function(n) {
-  new_doubt(rep(NA_character_, n))
+  none <- rep(NA_character_, n)
+  vctrs::new_data_frame(list(
+    note = none,
+    remark = none,
+    reason = none,
+    overrules = integer(n),
+    pooled = none
+  ))
 }
 
 # Several doubts about the same findings, as one. Some may be `NULL`. The first
 # reason is the one that the gate gives.
 join_doubts <- function(...) {
   doubts <- Filter(Negate(is.null), list(...))
+  is_raised <- \(doubt) !identical(doubt, no_doubts(nrow(doubt)))
+  doubts <- c(doubts[1], Filter(is_raised, doubts[-1]))
   join <- \(name, f) do.call(f, lapply(doubts, `[[`, name))
   vctrs::new_data_frame(list(
     note = join("note", join_notes),

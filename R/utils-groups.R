@@ -50,9 +50,19 @@ group_rows <- function(data, group, n = max(group, 0L)) {
   vctrs::vec_slice(data, row)
 }
 
-# Puts the rows of `data` where `kept` is `TRUE`, and `NA` in the other rows.
+# The rows of `data` where `kept` is `TRUE`. Most often those are all its rows,
+# which then need no copy.
+keep_rows <- function(data, kept) {
+  if (all(kept)) data else vctrs::vec_slice(data, kept)
+}
+
+# The reverse, with `NA` in the rows that were not kept.
 restore_rows <- function(data, kept) {
-  vctrs::vec_slice(data, replace(cumsum(kept), !kept, NA))
+  if (all(kept)) {
+    data
+  } else {
+    vctrs::vec_slice(data, replace(cumsum(kept), !kept, NA))
+  }
 }
 
 # Numbers the distinct combinations of the vectors, in order of appearance. The
@@ -128,8 +138,8 @@ for_distinct <- function(f, ...) {
 first_known <- function(...) {
   Reduce(
     function(x, y) {
-      missing <- which(is.na(x))
-      replace(x, missing, y[missing])
+      filled <- which(is.na(x) & !is.na(y))
+      replace(x, filled, y[filled])
     },
     vctrs::vec_recycle_common(...)
   )
