@@ -11,7 +11,7 @@ as_runs(
   tz = "UTC",
   date_order = NULL,
   decimal_mark = NULL,
-  keep_failed = FALSE
+  keep_failed = TRUE
 )
 }
 \arguments{
@@ -22,7 +22,7 @@ as_runs(
 \item{columns}{Named character, or \code{NULL}. Maps our columns to yours, as in
 \code{c(value = "mib_per_s", nodes = "writers")}. Name \code{value} several times for
 one column per metric. \code{NA} keeps a column from being found. Besides the
-columns of \link{runs}, you can name \code{host} and \code{size}.}
+columns of \link{runs}, you can name \code{host}, \code{size} and \code{state}.}
 
 \item{tz}{String. The time zone of times that name none.}
 
@@ -31,11 +31,12 @@ columns of \link{runs}, you can name \code{host} and \code{size}.}
 \item{decimal_mark}{\code{"."}, \code{","}, or \code{NULL} to tell from the data.}
 
 \item{keep_failed}{Logical. \code{TRUE} keeps the failed runs as rows, with no
-\code{value} and their cause in the column \code{failure}. So does a table that has
-that column already.}
+\code{value} and their cause in the column \code{failure}. \code{FALSE} drops them for
+good, and says how many.}
 }
 \value{
-A tibble of \link{runs}: our columns first, then your others.
+A tibble of \link{runs}: our columns first, then your others, and last
+\code{failure} and \code{failure_reason}.
 }
 \description{
 You have timings in a data frame, under your own column names, and perhaps as
@@ -45,10 +46,10 @@ to numbers and times, and says what it did:
 \if{html}{\out{<div class="sourceCode">}}\preformatted{as_runs(data.frame(Application = "solver", Elapsed = "1:02:03"))
 #> Read Application as app and Elapsed as value.
 #> Read the durations in Elapsed as seconds.
-#> # A tibble: 1 x 4
-#>   app    metric  value unit
-#>   <chr>  <chr>   <dbl> <chr>
-#> 1 solver Elapsed  3723 s
+#> # A tibble: 1 x 6
+#>   app    metric  value unit  failure failure_reason
+#>   <chr>  <chr>   <dbl> <chr> <chr>   <chr>
+#> 1 solver Elapsed  3723 s     <NA>    <NA>
 }\if{html}{\out{</div>}}
 
 \code{\link[=read_runs]{read_runs()}} applies the same rules to tables in files. Where a table could
@@ -110,15 +111,19 @@ A crash is quick, and would pass for a gain. A row is a failed run if:
 \itemize{
 \item \code{exit_code}, \code{returncode} or the like is not 0, or Slurm's \code{0:0};
 \item a column such as \code{state} or \code{status} holds words such as \code{COMPLETED} and
-\code{ok}, and in this row says \code{FAILED}, \code{TIMEOUT}, \code{CANCELLED} or the like;
+\code{ok}, and in this row says \code{FAILED}, \code{TIMEOUT}, \code{OUT_OF_MEMORY} or the like;
 \item \code{success} is \code{FALSE}, or \code{failed} is \code{TRUE};
 \item \code{failure} is filled, as in a table that \verb{perfshift read} wrote.
 }
 
-Such rows are left out, counted in a message, and listed by
-\code{\link[=skipped_files]{skipped_files()}}. With \code{keep_failed = TRUE} they stay in the table, without
-a value. A job that is \code{RUNNING} or \code{PENDING} is treated likewise, but is no
-failure.
+Such a row stays in the table, with no \code{value}, and every analysis counts it.
+A job that is \code{RUNNING} or \code{PENDING} loses its value too, but is no failure.
+Nor is one that someone \code{CANCELLED}, unless it had already run 25\% longer
+than its series' longest completed run.
+
+Under any other heading, words such as \code{failed} or \code{skipped} remove nothing,
+and raise a \link[=runs]{doubt}. If that column does say how the runs ended, name
+it: \code{columns = c(state = "validation")}.
 
 A \code{status} of only 0 and 1 is not used, as programs differ in which of them
 means success.

@@ -35,6 +35,10 @@ To put the command of an installed package on your \code{PATH}:
 ln -s "$(Rscript -e 'cat(find.package("perfshift"))')/exec/perfshift" \\
   ~/.local/bin/
 }\if{html}{\out{</div>}}
+
+That is a shell script. Where there is no shell, as on Windows, give
+\code{Rscript} the file \code{perfshift.R} in the same folder. It has every command but
+\code{run}.
 }
 \section{Choosing runs}{
 \tabular{ll}{
@@ -66,7 +70,8 @@ spreadsheet would take for a formula gets an apostrophe in front.
 What gives the exit status 1 is a \code{failure}, and what gives 3 an \code{error}.
 \item \verb{--format prometheus}, for node_exporter's text files, has the gauges
 \code{perfshift_gate_status} (0, 1 or 3), \code{perfshift_change_percent} and its
-interval, and \code{perfshift_verdict} for each series. It adds
+interval, and \code{perfshift_verdict} for each series. For a comparison or a
+status, \code{perfshift_doubted} is 1 where the console shows a doubt. It adds
 \code{perfshift_written_timestamp_seconds}, to show that the job still runs.
 }
 
@@ -91,7 +96,7 @@ never succeeds, and with 3 while there is only one phase.\tabular{lll}{
    Command \tab Exits with 1 if \tab Exits with 3 if \cr
    \code{compare --targets} \tab A target is missed \tab One is unclear, or has no runs \cr
    \code{status} \tab A series is worse now \tab One is silent or unclear, or none can be judged \cr
-   \code{watch} \tab A new alarm is worse \tab A series fell silent, changed in an unknown direction, mixes different runs or had new runs fail, or nothing could be watched \cr
+   \code{watch} \tab A new alarm is worse \tab A series fell silent, changed in an unknown direction, has a \link[=runs]{doubt} or had new runs fail, or nothing could be watched \cr
    \code{nodes} \tab A host is flagged \tab A host could not be judged, or the whole machine moved \cr
 }
 }

@@ -120,7 +120,9 @@ blocks they are the baseline's median, and that median moved by
 \item \code{drift_before}, \code{bend_before}, \code{drift_after} and \code{bend_after} (double):
 each phase's two slowest swings over time, in percent of its mean.
 \link[=comparison-methods]{glance()} uses them;
-\item \code{doubt} (character): the reasons to doubt the series itself, or \code{NA}.
+\item \code{doubt} (character): the reasons to doubt the verdict, or \code{NA};
+\item \code{more_failed} (logical): whether the share of failed runs rose by over ten
+points, and beyond chance.
 }
 }
 \description{
@@ -161,10 +163,10 @@ for its test to find anything, it is printed as "untested".
 The verdict follows \code{estimate}, never \code{change_pct}. Outliers can give the two
 opposite signs.
 
-Two things overrule a test. If the share of failed runs rose by over ten
-points, the runs that are left may be the lucky ones, so the series is never
-better or equivalent. And if the phases hold different mixes of work, such as
-other users' jobs, the series is inconclusive, and \code{doubt} says why.
+A \link[=runs]{doubt} may overrule the test, and the column \code{doubt} then says why.
+For example, if the share of failed runs rose by over ten points, the runs
+that are left may be the lucky ones, so the series is never better or
+equivalent.
 }
 
 \section{The automatic test}{
@@ -217,9 +219,8 @@ would give for that series alone. It is 1 for a series that is worse. It is 3
 for one that cannot be passed, because:
 \itemize{
 \item it is untested, or it changed in an unknown direction;
-\item its share of failed runs rose by over ten points;
-\item it pools runs that some column tells apart, or has a doubt that overrules
-its test;
+\item it has a \link[=runs]{doubt} that holds the gate, such as a share of failed runs
+that rose beyond chance, or a gain that is too good to be true;
 \item it is worse in only one new run, and no \code{noise} was given;
 \item it is better or equivalent, but its mean lost over 25\%;
 \item its runs show a large loss, though the test does not confirm it. Either

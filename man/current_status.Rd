@@ -109,7 +109,9 @@ last run if it has had fewer.
 
 
 The exit status is that of \verb{perfshift status --fail-on-worse}. It is 3 in
-place of 0 for a series with a \code{doubt}, and if every series is too young.
+place of 0 for a series with a \code{doubt}, and if every series is too young. One
+doubt gives 0: a rise in failed runs that may be chance. It only turns
+"better" or "recovered" into "unclear".
 
 A series is recovered if it is within the tolerance again. It is also
 recovered if it has come at least half of the way back, and its interval
@@ -123,11 +125,11 @@ runs of one \code{job} count as one run, with their median. Failed runs, times o
 zero and missing values are left out. \code{\link[=watch_runs]{watch_runs()}} and \code{\link[=current_status]{current_status()}}
 also name and leave out a run dated over two days ahead of the clock.
 
-A series gets no verdict if it has a blocking \link[=glossary]{doubt}, such as a
-changing mix of two kinds of node. Nor is it called better if its share of
-failed runs rose by over ten points, because the runs that are left may be
-the quick ones. That share is compared between the two levels, and between
-the last 10 or 20 runs and those before them.
+A \link[=runs]{doubt} may leave a change without a verdict, as a changing mix of
+two kinds of node does. Nor is a series called better if its share of failed
+runs rose by over ten points, because the runs that are left may be the quick
+ones. That share is compared between the two levels, and between the last 10
+or 20 runs and those before them.
 }
 
 \examples{

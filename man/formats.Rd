@@ -108,6 +108,9 @@ Each completed job is a run. Its name is the \code{app}, and its user and CPUs a
 the \code{config}. Jobs of one name and one user may still do different work, so
 take a change in them as a lead, and confirm it with a benchmark.
 \itemize{
+\item A job that someone cancelled is set aside, whatever became of its steps,
+and its seconds are in \code{value_so_far}. It is a failure only if it had
+already run 25\% longer than the longest run of its series.
 \item A job that ended in any other way is a failure.
 \item So is a completed job in which a step failed, timed out, ran out of memory
 or was killed by a signal. A step that was killed while it ran beside a

@@ -73,7 +73,7 @@ included, such as \code{"rm -rf out"}. It is not timed, and must succeed.}
 \value{
 A tibble of \link{runs}, as \code{\link[=read_runs]{read_runs()}} gives for the stored table. It
 has the earlier runs in \code{output} too, except the rounds that this call
-replaces. \code{\link[=skipped_files]{skipped_files()}} lists the failed runs.
+replaces. A failed run is a row with no \code{value}.
 }
 \description{
 Is the new build slower than the old one? Give both commands, and perfshift
@@ -125,10 +125,9 @@ Each command is run as by \code{bash -c}, in the current folder, with no input a
 no terminal. Under \verb{perfshift run} it gets the caller's environment, exported
 functions such as \code{module}, CPUs, limits and open files, and nothing of R's.
 
-\verb{Rscript exec/perfshift run} gives it the caller's environment and CPUs on
-Linux, but R may have raised the limits on the stack and on open files. In an
-R session, a command gets the session's environment, less the folders that R
-adds to \code{LD_LIBRARY_PATH}.
+Only the shell script can record these, so \verb{Rscript exec/perfshift.R run} is
+refused. In an R session, a command gets the session's environment, less the
+folders that R adds to \code{LD_LIBRARY_PATH}.
 
 When a run ends, or perfshift is interrupted or killed, the run's remaining
 processes get \code{SIGTERM}, and \code{SIGKILL} three seconds later.

@@ -60,6 +60,8 @@ it is compressed, and each part is only read when you use it.\tabular{lll}{
 
 
 Every reader's \code{detect} sees every file, so it should keep to the first four.
+A byte that the file's encoding lacks becomes the character U+FFFD in the
+text. If one ends up in the runs, the file is refused.
 }
 
 \section{Crashed runs}{

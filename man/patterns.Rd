@@ -75,9 +75,8 @@ So each \code{*} passes over one column of a table. On the line
 \verb{solver 1 0.503 24.978}, the pattern \verb{solver 1 * \{value\}} takes 24.978.
 Text next to a name cuts the word: \verb{Case\{app\}} takes \code{Sort} from \code{CaseSort}.
 
-If no line of any file matches in this way, the pattern is tried loosely: any
-\code{*} may then take nothing, and a name may take a part of a word. The message
-that shows the first match tells you when that happened.
+A pattern that matches no line of any log is an error. So is a log whose line
+is cut short: \verb{solver 1 * \{value\}} takes nothing from \verb{solver 1 0.503}.
 
 The words before \code{{value}} name the metric, unless you name the pattern, as
 in \code{c(speed = "step *: {value} ns/day")}. A unit in brackets in that name, as
@@ -109,7 +108,9 @@ Lines that differ in a column that you took, such as \code{{metric}} or \code{{h
 stay separate runs. Only \code{time}, \code{run}, \code{step}, \code{iter}, \code{iteration}, \code{cycle}
 and \code{epoch} do not separate them. With \code{"last"} and \code{"sum"}, the column
 \code{matches} counts the lines, and you are warned of a log that has fewer than
-others, since a run that stopped early would look fast.
+others, since a run that stopped early would look fast. A sum is marked in
+the column \code{take}. If the phases differ in how many lines they add up, their
+comparison is inconclusive.
 }
 
 \section{Other lines of the log}{
@@ -132,6 +133,13 @@ A job counts as failed if no line gives a value, if a value is NaN, if a line
 that every good run prints is missing, or if Slurm, PBS, MPI or the shell say
 in the log that it died. A job with only some of the metrics of another
 counts as failed for the rest.
+}
+
+\section{Identical logs}{
+
+Two short logs in whole seconds may well be the same, so both count, with a
+warning. If one is a copy, name it in \code{exclude}. Where the patterns take a
+\code{{time}} or a \code{{job}} from them, identical logs are copies and count once.
 }
 
 \examples{

@@ -13,7 +13,7 @@ read_akrr(
   to = NULL,
   tz = "UTC",
   on_error = c("stop", "skip"),
-  keep_failed = FALSE
+  keep_failed = TRUE
 )
 }
 \arguments{
@@ -33,7 +33,9 @@ includes its whole day.}
 \item{on_error}{String. \code{"stop"} at a result that cannot be read, or \code{"skip"}
 it with a warning.}
 
-\item{keep_failed}{Logical. \code{TRUE} keeps the failed runs as rows.}
+\item{keep_failed}{Logical. \code{TRUE} keeps the failed runs as rows, with no
+\code{value} and their cause in the column \code{failure}. \code{FALSE} drops them for
+good, and says how many.}
 }
 \value{
 A tibble of \link{runs}, with the columns of \link[=formats]{AKRR's files}.
@@ -42,8 +44,8 @@ A tibble of \link{runs}, with the columns of \link[=formats]{AKRR's files}.
 \description{
 Reads the application kernel results that AKRR keeps in MariaDB, in the table
 \code{akrr_xdmod_instanceinfo} of \code{mod_akrr}. It only sends \code{SELECT} statements,
-with bound parameters, and fetches 500 results at a time. Failed runs are
-left out and counted; \code{\link[=skipped_files]{skipped_files()}} lists them.
+with bound parameters, and fetches 500 results at a time. A failed run is a
+row with no value, as in \code{\link[=read_runs]{read_runs()}}.
 }
 \examples{
 \dontshow{if (rlang::is_installed(c("RSQLite", "xml2"))) withAutoprint(\{ # examplesIf}

@@ -122,6 +122,9 @@ A report without phases also lists past \link[=find_shifts]{shifts} and
 the middle of a phase, and says whether the change
 \link[=scaling_trend]{grows with the node count}. Every report ends with
 \link[=check_runs]{cautions}, the runs that were left out, and the method.
+
+A \code{tolerance} that you give holds for the hosts too. Without one, they have
+the 5\% of \code{\link[=find_slow_nodes]{find_slow_nodes()}}.
 }
 
 \section{Using the report}{

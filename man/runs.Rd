@@ -29,8 +29,9 @@ A few more names have a meaning if your table has them:\tabular{ll}{
    Column \tab Effect \cr
    \code{exit_code}, \code{state}, \code{success} and the like \tab Mark failed runs: see \code{\link[=as_runs]{as_runs()}} \cr
    \code{iteration} \tab The iterations of one \code{run} count once, by their median \cr
-   \code{size} \tab Three or more recurring sizes make a sweep, with a series for each \cr
+   \code{size} \tab Recurring sizes are a series each, unless the size only changed with the phase \cr
    \code{host}, \code{peer} \tab Name the hosts for \code{\link[=find_slow_nodes]{find_slow_nodes()}} \cr
+   \code{take}, \code{matches} \tab Say that a value is the sum of so many lines: see \link{patterns} \cr
    \code{node_hours} \tab Weighs the series in \code{\link[=summarise_changes]{summarise_changes()}} \cr
    \code{version} \tab Is shown beside a shift that it coincides with \cr
    \code{perfshift_format} \tab Marks the runs of \code{\link[=measure_runs]{measure_runs()}}, which are paired by round \cr
@@ -40,6 +41,8 @@ A few more names have a meaning if your table has them:\tabular{ll}{
 Every analysis leaves out, and counts, the runs that failed. So it does with
 a time of zero, since that run did no work. Zeros are kept only where the
 baseline shows that they are ordinary, as with times of 0, 1 and 2 seconds.
+A job that someone cancelled is set aside, and counts as failed only if it had
+run 25\% longer than its series' longest.
 If a failed run does not say which series it belongs to, it is counted for
 each series that it could belong to.
 
@@ -49,16 +52,31 @@ equal.
 }
 
 \section{Doubts}{
-Every analysis looks for the same reasons to doubt a series, and puts them in
-its notes. The gate is \code{--fail-on-worse}.\tabular{llll}{
+Every analysis weighs its findings against the same doubts, and shows them in
+its notes. The last column has the exit status of \code{--fail-on-worse}, which is
+still 1 for a series that stays worse.\tabular{llll}{
    Doubt \tab Example \tab Verdict \tab Gate \cr
-   A column splits the values, and its mix differs between the phases, hosts or weeks \tab More of one user's long jobs after the change \tab Inconclusive \tab 3 \cr
+   The share of failed runs rose by over ten points \tab 14 of 20 later runs crashed \tab Never better or equivalent \tab 3 if the rise is beyond chance \cr
+   A column splits the values, and its mix differs between the phases, hosts or weeks \tab More of one user's long jobs after the change \tab Inconclusive, unless the runs are also worse within that column's values \tab 3 \cr
    A column splits the values, in the same mix \tab Two CPU models, half and half \tab Stands \tab 3 \cr
+   The gain is too good: the cost fell to under a third \tab A run that skipped its work \tab Stands \tab 3; in \code{\link[=current_status]{current_status()}}, until that level has held for 20 runs \cr
+   With \code{take = "sum"}, the usual count of lines has changed \tab Later runs stopped halfway \tab Inconclusive \tab 3 \cr
+   A column that is not known as a state marks runs as failed, and they differ in cost from the others \tab \code{validation} says \code{skipped}, or \code{error} is \code{TRUE} \tab Inconclusive \tab 3 \cr
    The values are running totals \tab The time so far, after each step \tab Inconclusive \tab 3 \cr
    A job seems to hang \tab Still running after three times the longest run \tab Inconclusive \tab 3 \cr
+   A phase drifts or steps, by over half the change and over the tolerance \tab A file system that fills up \tab Stands \tab 0 \cr
    A column changed with the phase \tab \code{kernel} \tab Stands \tab 0 \cr
 }
 
+
+A rise in failures is beyond chance by a one-sided binomial test, adjusted
+over all series as the other tests are. Its rate is that of the series before
+the change, or that of all the series if it is larger. Where no run failed
+before, any such rise counts. A target has no earlier runs, so it is never
+met if over a tenth of the runs failed.
+
+Drifts and steps are looked for where the runs have a \code{time} or a \code{run}
+number. A host is not judged against hosts of another kind.
 
 A column splits the values if it explains over a fifth of their variance
 within the phases, beyond chance. A setting such as ranks, threads or CPU

@@ -28,7 +28,7 @@ phase:
 \code{n_equivalent} and \code{n_inconclusive};
 \item \code{n_untested} (the inconclusive series that had no test, or too few runs
 for it to find anything), \code{n_failing}
-(series that lost many more runs than their baseline) and \code{n_matched}
+(series whose share of failed runs rose beyond chance) and \code{n_matched}
 (series in \code{estimate});
 \item \code{estimate}, the geometric mean of the costs, and their range, \code{cost_min}
 to \code{cost_max} (double, in percent). The range is no confidence interval;
