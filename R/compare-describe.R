@@ -84,13 +84,7 @@ comparison_text <- function(x, is_bare) {
       conf.low = interval$low,
       conf.high = interval$high
     )),
-    `Adjusted p` = result_column(
-      format_p(x$p.adjusted),
-      x$p.adjusted,
-      from = "p.adjusted",
-      short = "p.adj",
-      drop_order = 1
-    ),
+    `Adjusted p` = adjusted_p_column(x),
     `Change of means` = result_column(
       format_percent(x$change_pct),
       x$change_pct,
@@ -113,8 +107,7 @@ comparison_text <- function(x, is_bare) {
 value_column <- function(x, side, phase) {
   from <- paste0("value_", side)
   phase <- unique(phase)
-  result_column(
-    format_number(x[[from]]),
+  number_column(
     x[[from]],
     from = from,
     short = if (length(phase) == 1) phase else side,

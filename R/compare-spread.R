@@ -156,12 +156,7 @@ describe_result.perfshift_spread <- function(x) {
       `Spread after` = spread(x$spread_after, "after"),
       Change = estimate_column(x),
       Interval = interval_column(x),
-      `Adjusted p` = result_column(
-        format_p(x$p.adjusted),
-        x$p.adjusted,
-        from = "p.adjusted",
-        short = "p.adj"
-      ),
+      `Adjusted p` = adjusted_p_column(x),
       Verdict = verdict_column(x)
     ),
     x$note,

@@ -36,14 +36,13 @@ missed_first <- function(x) {
 #' @export
 describe_result.perfshift_targets <- function(x) {
   x <- missed_first(x)
-  number <- \(x, ...) result_column(format_number(x), x, ...)
   tolerances <- unique(x$tolerance[x$verdict != "no runs"])
   new_description(
     targets_title(x),
     key_of(x),
     list(
-      Target = number(x$target, short = "target"),
-      Typical = number(x$typical, short = "typical"),
+      Target = number_column(x$target, short = "target"),
+      Typical = number_column(x$typical, short = "typical"),
       Unit = result_column(x$unit %|% "", short = "units"),
       Difference = estimate_column(x, "off by"),
       Interval = interval_column(x),

@@ -101,9 +101,7 @@ nearest_events <- function(events, time, key) {
 
 # "new kernel, 2026-03-10" for each row that has an event, else `NA`.
 event_text <- function(x) {
-  event <- column_or(x, "event", NA)
-  day <- format_day(column_or(x, "event_time", NA))
-  note_if(!is.na(event), "%s, %s", event, day)
+  note_if(!is.na(x$event), "%s, %s", x$event, format_day(x$event_time))
 }
 
 # The column of a description that names each row's event.

@@ -156,11 +156,8 @@ describe_result.perfshift_status <- function(x) {
     Since = result_column(status_since(x) %|% "", short = "since"),
     Peak = result_column(format_percent(x$peak), x$peak),
     Shape = result_column(x$shape),
-    Reference = result_column(
-      format_number(x$level_reference),
-      x$level_reference
-    ),
-    Now = result_column(format_number(x$level_now), x$level_now),
+    Reference = number_column(x$level_reference),
+    Now = number_column(x$level_now),
     Unit = result_column(x$unit)
   )
   new_description(

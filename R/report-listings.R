@@ -16,7 +16,6 @@ html_hosts <- function(results) {
 
 html_summary <- function(results) {
   summary <- results$summary
-  numbers <- function(x) result_column(format_number(x), x)
   tagList(
     html_chart(
       "runs",
@@ -30,9 +29,9 @@ html_summary <- function(results) {
       results$catalogue,
       list(
         Runs = summary$n,
-        Median = numbers(summary$median),
-        Mean = numbers(summary$mean),
-        `Standard deviation` = numbers(summary$sd),
+        Median = number_column(summary$median),
+        Mean = number_column(summary$mean),
+        `Standard deviation` = number_column(summary$sd),
         Unit = summary$unit
       )
     )

@@ -79,6 +79,15 @@ result_column <- function(
   )
 }
 
+number_column <- function(x, ...) {
+  result_column(format_number(x), x, ...)
+}
+
+adjusted_p_column <- function(x) {
+  text <- format_p(x$p.adjusted)
+  result_column(text, x$p.adjusted, from = "p.adjusted", short = "p.adj")
+}
+
 estimate_column <- function(x, short = "change", ...) {
   text <- format_percent(x$estimate)
   result_column(text, x$estimate, from = "estimate", short = short, ...)

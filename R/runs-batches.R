@@ -144,22 +144,21 @@ fetch_runs <- function(table, call) {
   runs
 }
 
-# Calls `f` on the index of each batch in `which`, and returns a list of its
+# Calls `f` on the index of each batch, and returns a list of its
 # values. `among` and `tolerance` are as for `new_index()`.
 for_batches <- function(
   plan,
   f,
   among = NULL,
-  which = seq_along(plan$filters),
   call = caller_env(),
   tolerance = usual_tolerance
 ) {
   unlabelled <- if (length(plan$filters) > 1) unlabelled_failures(plan, call)
   key <- plan$key
-  batches <- vector("list", length(which))
-  bar <- start_progress("Fetching runs", length(which))
-  for (i in seq_along(which)) {
-    runs <- fetch_runs(batch_of(plan$runs, plan$filters[[which[i]]]), call)
+  batches <- vector("list", length(plan$filters))
+  bar <- start_progress("Fetching runs", length(batches))
+  for (i in seq_along(batches)) {
+    runs <- fetch_runs(batch_of(plan$runs, plan$filters[[i]]), call)
     batches[[i]] <- hold_notices({
       own <- runs
       if (!is.null(unlabelled)) {
@@ -175,9 +174,7 @@ for_batches <- function(
     batches[[i]]$rows <- nrow(runs)
     advance_progress(bar)
   }
-  if (length(which) == length(plan$filters)) {
-    check_fetched(batches, plan$rows, call)
-  }
+  check_fetched(batches, plan$rows, call)
   notices <- unlist(lapply(batches, `[[`, "notices"), recursive = FALSE)
   say_notices(notices, most = 1)
   lapply(batches, \(batch) batch$value[[1]])

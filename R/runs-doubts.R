@@ -54,8 +54,8 @@ run_doubts <- function(index, ignore = NULL) {
 }
 
 # For an analysis that gives no verdict, and only shows each series' doubts.
-doubt_notes <- function(index, across = "phases", ignore = NULL) {
-  doubt_text(find_doubts(index, across, ignore))
+doubt_notes <- function(index) {
+  doubt_text(find_doubts(index))
 }
 
 # For an analysis that takes each run as independent, though some share a job.

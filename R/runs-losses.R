@@ -185,3 +185,10 @@ overruns <- function(index, cause) {
   is_time <- measures_time(index$unit, index$better)[jobs$series]
   jobs[is_time & !is.na(jobs$times), ]
 }
+
+dropped_note <- function(dropped) {
+  join_notes(
+    note_if(dropped == 1, "Left out 1 value that is not finite."),
+    note_if(dropped > 1, "Left out %d values that are not finite.", dropped)
+  )
+}

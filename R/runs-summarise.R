@@ -148,7 +148,7 @@ check_summaries <- function(
 
 # What an index of summaries says of each of its samples.
 sample_summaries <- function(index) {
-  check_one_row_each(index, call = NULL)
+  check_one_row_each(index)
   row <- match(seq_len(sample_count(index)), index$sample)
   statistic <- function(name) {
     values <- convert_values(column_or(index$runs, name, NA), index$factor)
@@ -164,12 +164,8 @@ sample_summaries <- function(index) {
 }
 
 # Two summaries of one series and phase cannot be told apart, so are refused.
-check_one_row_each <- function(
-  index,
-  group = index$sample,
-  call = caller_env()
-) {
-  repeated <- series_of(index)[duplicated(group)]
+check_one_row_each <- function(index, call = NULL) {
+  repeated <- series_of(index)[duplicated(index$sample)]
   if (length(repeated) > 0) {
     abort(
       c(
@@ -181,11 +177,4 @@ check_one_row_each <- function(
       call = call
     )
   }
-}
-
-dropped_note <- function(dropped) {
-  join_notes(
-    note_if(dropped == 1, "Left out 1 value that is not finite."),
-    note_if(dropped > 1, "Left out %d values that are not finite.", dropped)
-  )
 }

@@ -85,16 +85,13 @@ summarise_alone <- function(runs) {
 
 #' @export
 describe_result.perfshift_alone <- function(x) {
-  column <- \(name) {
-    result_column(format_number(x[[name]]), x[[name]], short = name)
-  }
   new_description(
     paste("Runs of", x$phase[1]),
     key_of(x),
     list(
       Runs = result_column(x$n, x$n, short = "runs"),
-      Median = column("median"),
-      SD = column("sd"),
+      Median = number_column(x$median, short = "median"),
+      SD = number_column(x$sd, short = "sd"),
       Unit = result_column(x$unit, short = "unit")
     ),
     rep(NA_character_, nrow(x))

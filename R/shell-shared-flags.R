@@ -91,3 +91,7 @@ gate_layout_flag <- function() {
 output_flag <- function() {
   flag("output", "FILE", "Where to write (standard output)")
 }
+
+targets_flag <- function() {
+  flag("targets", "FILE", "Judge by this table of targets; needs no phases")
+}

@@ -1,9 +1,5 @@
 # `perfshift compare --targets FILE`
 
-targets_flag <- function() {
-  flag("targets", "FILE", "Judge by this table of targets; needs no phases")
-}
-
 # These flags say how to compare two phases, which targets do not do.
 phases_only <- c(
   "baseline",

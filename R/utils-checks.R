@@ -70,6 +70,13 @@ check_probability <- function(x, arg = caller_arg(x), call = caller_env()) {
   }
 }
 
+check_zone <- function(tz, call = caller_env()) {
+  check_string(tz, call = call)
+  if (tz != "UTC" && !tz %in% OlsonNames()) {
+    abort_argument(tz, "a time zone such as \"Europe/London\"", "tz", call)
+  }
+}
+
 # `numeric` names the required columns that must hold numbers.
 check_table <- function(
   x,

@@ -54,16 +54,11 @@ shell_terms <- function() {
 # An argument as the user would type it.
 setting <- function(name, value) {
   as_flag <- shell_terms()
-  as_code(
-    if (is.null(as_flag)) {
-      paste(name, "=", deparse1(value))
-    } else {
-      as_flag(name, value)
-    }
-  )
-}
-
-as_code <- function(text) {
+  text <- if (is.null(as_flag)) {
+    paste(name, "=", deparse1(value))
+  } else {
+    as_flag(name, value)
+  }
   cli::format_inline("{.code {text}}")
 }
 

@@ -34,13 +34,6 @@ clock_regex <- paste0(
 
 epoch_regex <- "^\\d{9,13}(\\.\\d+)?(e\\+\\d+)?$"
 
-check_zone <- function(tz, call = caller_env()) {
-  check_string(tz, call = call)
-  if (tz != "UTC" && !tz %in% OlsonNames()) {
-    abort_argument(tz, "a time zone such as \"Europe/London\"", "tz", call)
-  }
-}
-
 # Returns the cells `x` as date-times in UTC.
 parse_times <- function(x, place, options) {
   if (inherits(x, "POSIXt")) {
