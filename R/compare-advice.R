@@ -57,14 +57,16 @@ comparison_advice <- function(x) {
 }
 
 # An inconclusive series still tells how large its loss can be at most. One that
-# holds the gate is left out, since its interval may not be the whole story.
+# holds the gate or lost more runs is left out, since its interval may not be
+# the whole story.
 ruled_out_sentence <- function(x) {
   interval <- shown_interval(x)
   most <- largest_loss_allowed(interval$low, interval$high, x$better)
   open <- shown_verdict(x) == "inconclusive"
   bounded <- open &
     is_true(interval$high > interval$low) &
-    !x$gate_status %in% 3L
+    !x$gate_status %in% 3L &
+    !too_many_lost(x$lost_pct)
   if (!any(bounded)) {
     return(NULL)
   }

@@ -108,7 +108,8 @@
 #' @param runs A data frame of [runs], with a `phase` column, or such a
 #'   table in a [database][databases].
 #' @param summaries A data frame with the series columns, `phase`, `n`, `mean`
-#'   and `sd`, and optionally `unit`, `better`, `median` and `n_failed`.
+#'   and `sd`, and optionally `unit`, `better`, `median`, `n_failed` and
+#'   `doubt`.
 #' @param baseline String. The phase that the others are compared with. Where
 #'   none is called `"before"`, the default is the first of two paths that were
 #'   named for [read_runs()].
@@ -254,6 +255,7 @@ compare_summaries <- function(
     )
   }
   index <- index_runs(summaries, by, tolerance = tolerance)
+  check_one_row_each(index)
   pairs <- pair_samples(index, baseline)
   conclude(summary_evidence(index, pairs, rules), rules)
 }

@@ -32,7 +32,7 @@ conclude <- function(evidence, rules, call = caller_env()) {
     list(
       failures,
       evidence$doubts,
-      too_good_doubt(is_too_good(change, x$better)),
+      too_good_doubt(finding == "better" & is_too_good(change, x$better)),
       if (!is.null(evidence[["unsteady"]])) {
         is_paired <- x$method %in% "paired"
         unsteady_doubt(evidence$unsteady, change, x$tolerance_pct, is_paired)

@@ -114,7 +114,10 @@ judge_changes <- function(changes, whole) {
     list(
       failure_doubt(changes$shares, whole = whole),
       changes$doubts,
-      too_good_doubt(is_too_good(changes$estimate, changes$better))
+      too_good_doubt(
+        changes$verdict == "better" &
+          is_too_good(changes$estimate, changes$better)
+      )
     )
   )
   changes[judged_columns] <- judged[judged_columns]

@@ -46,7 +46,23 @@ runs_by_host <- function(index, host, call) {
     phase = lost$phase,
     host = join_host_columns(lost$run, columns, together)
   )
-  vctrs::vec_rbind(good[!is.na(name), ], failed)
+  runs <- vctrs::vec_rbind(good[!is.na(name), ], failed)
+  # In a sweep, a host whose only job was cancelled must not go unmentioned.
+  pending <- place_left_out(
+    index,
+    which(index$left_out$failure %in% pending_causes)
+  )
+  rows <- index$left_out[pending$row, ]
+  pending <- tibble(
+    series = pending$series,
+    phase = match(as.character(column_or(rows, "phase", NA)), index$phases),
+    host = join_host_columns(rows, columns, together)
+  )
+  in_sweep <- nrow(pending) > 0 && !any(on_distinct(runs$host, is_host_list))
+  is_absent <- in_sweep &
+    !pending$host %in% c(runs$host, NA) &
+    !is_host_list(pending$host)
+  vctrs::vec_rbind(runs, pending[is_absent, ])
 }
 
 peer_regex <- "peer|partner|server|remote|target|receiver|dest|dst|^to$|[2b]$"

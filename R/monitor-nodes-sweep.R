@@ -8,7 +8,7 @@ largest_fall <- 0.9
 
 # `runs` is from `runs_by_host()`. Returns the `hosts` for `host_columns()`, and
 # the `findings` on whole series.
-examine_sweeps <- function(runs, index, doubts, alpha) {
+examine_sweeps <- function(runs, index, doubts, host, alpha) {
   hosts <- measure_hosts(runs, index)
   series <- hosts$series
   side <- cost_sign(index$better)
@@ -25,7 +25,12 @@ examine_sweeps <- function(runs, index, doubts, alpha) {
   advice <- blocked_advice(doubts, index)
   own_doubts <- doubts[series, ]
   any_kind <- by_change & overrules_any(own_doubts)
-  own_doubts[any_kind, ] <- run_doubts(index)[series[any_kind], ]
+  own_doubts[any_kind, ] <- find_doubts(
+    index,
+    "hosts",
+    names(index$runs),
+    host
+  )[series[any_kind], ]
   blocked <- overrules_any(own_doubts)
   cost <- replace(found$distance * sign(found$limit), blocked, NA)
   crowd <- find_slow_crowds(cost, found$flagged, series, index, alpha)

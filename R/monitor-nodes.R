@@ -151,7 +151,13 @@ nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   by_jobs <- by_jobs | mean(by_jobs[runs$series]) >= 0.1
   found <- list(
     if (!all(by_jobs)) {
-      examine_sweeps(runs[!by_jobs[runs$series], ], index, doubts, alpha)
+      examine_sweeps(
+        runs[!by_jobs[runs$series], ],
+        index,
+        doubts,
+        host[1],
+        alpha
+      )
     },
     if (any(by_jobs)) {
       examine_jobs(runs[by_jobs[runs$series], ], index, doubts, alpha)
@@ -178,9 +184,12 @@ host_columns <- function(hosts) {
     replace(change, !is_true(hosts$flagged), NA),
     ifelse(is.na(hosts$flagged), "not judged", "ok")
   )
+  estimate <- finite_or_na(100 * expm1(hosts$distance))
+  # Users' jobs of one name may well do a third of the work of others.
+  too_quick <- hosts$basis != "jobs" & is_too_good(estimate, hosts$better)
   judged <- judge(
     finding,
-    list(hosts$doubts),
+    list(hosts$doubts, too_good_doubt(too_quick)),
     lacking = replace(hosts$held, finding != "ok", NA),
     unsure = "not judged"
   )
@@ -188,7 +197,7 @@ host_columns <- function(hosts) {
   flagged <- replace(hosts$flagged, status %in% c("doubted", "not judged"), NA)
   tibble(
     host = hosts$host,
-    estimate = finite_or_na(100 * expm1(hosts$distance)),
+    estimate = estimate,
     flagged = flagged,
     verdict = replace(status, !is_true(flagged), NA),
     limit = percent_from_ln(hosts$limit),
@@ -196,7 +205,10 @@ host_columns <- function(hosts) {
     n = hosts$n,
     value = hosts$value,
     unit = hosts$unit,
-    note = hosts$note,
+    note = join_notes(
+      hosts$note,
+      note_if(too_quick, "It is over three times as fast as the others.")
+    ),
     status = status,
     judged[c("gate_status", "gate_reason")]
   )

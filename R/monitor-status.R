@@ -119,7 +119,15 @@ current_status <- function(
   )
   status$status <- judged$verdict
   status$doubt <- judged$note
-  status$note <- join_notes(status$note, judged$remark)
+  status$note <- join_notes(
+    status$note,
+    judged$remark,
+    note_if(
+      too_many_lost(status$shares$rise) & is.na(status$doubt),
+      "Lately %.0f%% of its runs failed, which may be chance.",
+      status$shares$after
+    )
+  )
   status$gate_status <- judged$gate_status
   status[c("event", "event_time")] <- nearest_events(
     events,
@@ -199,7 +207,9 @@ examine_series <- function(index, reference, call = caller_env()) {
   )
   status$doubts <- join_doubts(
     around(doubts_around, index),
-    too_good_doubt(is_true(far[last]) & held < runs_to_trust),
+    too_good_doubt(
+      status$status == "better" & is_true(far[last]) & held < runs_to_trust
+    ),
     new_doubt(unsettled, "cannot be judged by its runs so far")
   )
   list(status = status, times = unique(history$runs$ended))

@@ -31,13 +31,13 @@ find_doubts <- function(
   rlang::exec(
     join_doubts,
     vctrs::vec_slice(run_doubts(index, c(ignore, host)), series),
-    less_work_doubt(index, across, changes),
+    less_work_doubt(index, across, host, changes),
     !!!pooling
   )
 }
 
 # The doubts about each series' runs that hold whatever is compared.
-run_doubts <- function(index, ignore = NULL) {
+run_doubts <- function(index, ignore) {
   once(index, "run doubts", {
     columns <- setdiff(
       names(index$runs),
@@ -175,33 +175,36 @@ unknown_outcome_doubt <- function(column, index) {
     return(NULL)
   }
   example <- printable(label_text(index$runs[[column]][is_marked][1]))
+  role <- attr(is_marked, "role")
+  named <- setting("columns", rlang::set_names(column, role))
   advice <- in_terms(
-    "rename it to `state`",
-    paste("give", cli::ansi_strip(setting("columns", c(state = column))))
+    sprintf("rename it to `%s`", role),
+    paste("give", cli::ansi_strip(named))
   )
+  count <- sum(as.double(column_or(index$runs, ".rows", 1))[is_marked])
   warn(
     c(
-      "Column {.field {column}} says {.val {example}} of {sum(is_marked)}
+      "Column {.field {column}} says {.val {example}} of {count}
        run{?s}, which still count{?s/}.",
       i = "If it says how the runs ended, {advice}."
     ),
     "outcome",
     once = column
   )
-  runs <- labelled_runs(index, is_marked, "phases")
+  runs <- labelled_runs(index, as.vector(is_marked), "phases")
   n <- nrow(index$key)
   marked <- tabulate(runs$series[runs$label], n) > 0
+  # With no other runs to compare, nothing shows that the marks are harmless.
+  all_marked <- marked & tabulate(runs$series[!runs$label], n) == 0
   differs <- logical(n)
-  for (rows in split(seq_len(nrow(runs)), runs$series)) {
-    own <- vctrs::vec_slice(runs, rows)
-    series <- own$series[1]
-    if (marked[series] && !all(own$label)) {
-      # Where all the runs of a phase are marked, other phases must serve.
-      change <- change_within(own$value, own$label, own$stratum) %||%
-        change_within(own$value, own$label, own$series)
-      differs[series] <- !isFALSE(change$is_sure) &&
-        abs(change$size) > ln_from_percent(index$tolerance[series])
-    }
+  runs <- vctrs::vec_slice(runs, (marked & !all_marked)[runs$series])
+  for (own in vctrs::vec_split(runs, runs$series)$val) {
+    # Where all the runs of a phase are marked, other phases must serve.
+    change <- change_within(own$value, own$label, own$stratum) %||%
+      change_within(own$value, own$label, own$series)
+    least <- ln_from_percent(index$tolerance[own$series[1]])
+    differs[own$series[1]] <- !isFALSE(change$is_sure) &&
+      abs(change$size) > least
   }
   new_doubt(
     note_if(
@@ -211,31 +214,42 @@ unknown_outcome_doubt <- function(column, index) {
       ifelse(differs, ", and they differ from the rest", ""),
       rep(advice, n)
     ),
-    note_if(differs, paste("has runs that may have failed, going by", column)),
-    overrules = ifelse(differs, "any", "nothing")
+    note_if(
+      differs | all_marked,
+      paste("has runs that may have failed, going by", column)
+    ),
+    overrules = ifelse(differs | all_marked, "any", "nothing")
   )
 }
 
 # With `take = "sum"`, a run that stopped halfway has half as many steps to add
-# up, and would pass for a gain.
-less_work_doubt <- function(index, across, changes) {
+# up, and would pass for a gain. The usual count is compared around each of the
+# `changes`, or else among each series' phases or hosts.
+less_work_doubt <- function(index, across, host, changes) {
   is_sum <- any(index$runs[["take"]] %in% "sum")
-  if (is.null(changes) || !is_sum || !is.numeric(index$runs[["matches"]])) {
+  if (!is_sum || !is.numeric(index$runs[["matches"]])) {
     return(NULL)
   }
-  runs <- labelled_runs(index, index$runs$matches, across)
-  counts <- for_changes(changes, runs, c(0, 0), function(runs, is_later) {
-    usual <- \(at) stats::median(runs$label[at], na.rm = TRUE)
-    c(usual(!is_later), usual(is_later))
-  })
+  runs <- labelled_runs(index, index$runs$matches, across, host)
+  every <- new_changes(seq_len(nrow(index$key)), 0, Inf, 0, 0)
+  counts <- for_changes(
+    changes %||% every,
+    runs,
+    c(0, 0),
+    function(runs, is_later) {
+      side <- if (is.null(changes)) runs$side else is_later
+      usual <- tapply(runs$label, side, stats::median, na.rm = TRUE)
+      sort(as.double(usual))[c(1, max(1, sum(!is.na(usual))))]
+    }
+  )
   new_doubt(
     note_if(
       counts[1, ] != counts[2, ],
-      "The work differs: each run is a sum of %g lines before, and %g after.",
-      counts[1, ],
-      counts[2, ]
+      "The work differs: some runs are a sum of %g lines, and others of %g.",
+      counts[2, ],
+      counts[1, ]
     ),
-    "sums another count of lines than before",
+    "has runs that sum up fewer lines than others",
     overrules = "any"
   )
 }

@@ -38,14 +38,21 @@ lazy_key <- function(runs, by, call) {
 # The names of the columns that may say how the runs ended. `mark_failures()`
 # decides whether they do, as it does in memory.
 lazy_outcomes <- function(runs) {
-  names <- colnames(runs)
-  has_few_values <- function(name) {
-    values <- dplyr::select(dplyr::ungroup(runs), dplyr::all_of(name))
-    count_rows(dplyr::distinct(values)) <= most_outcomes
+  runs <- dplyr::ungroup(runs)
+  first <- fetch_rows(utils::head(runs, 1))
+  may_tell <- function(name) {
+    is_named <- outcome_key(name) %in% outcome_names
+    if (!is_named && !may_mark_failure(first[[name]], name)) {
+      return(FALSE)
+    }
+    values <- dplyr::distinct(dplyr::select(runs, dplyr::all_of(name)))
+    values <- fetch_rows(utils::head(values, most_outcomes + 1))[[1]]
+    length(values) <= most_outcomes &&
+      (is_named || any(marks_failure(values, name)))
   }
   c(
-    Filter(has_few_values, names[outcome_key(names) %in% outcome_names]),
-    intersect(failure_columns, names)
+    Filter(may_tell, setdiff(names(first), our_columns)),
+    intersect(failure_columns, names(first))
   )
 }
 

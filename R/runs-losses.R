@@ -72,7 +72,7 @@ crash_weight <- function(index, column, left_out, row, series, group) {
   together <- group_ids(lost, series)
   weight <- finite_or_na(each[series] / tabulate(together)[together])
   # One table of failed runs is many jobs, and must not count as one file.
-  weight <- ifelse(tabulate(together)[together] > 1, pmax(weight, 1), weight)
+  weight <- pmax(weight, tabulate(together)[together] > 1)
   replace(weight, is.na(lost) | lost %in% good | weight %in% 0, NA)
 }
 

@@ -170,7 +170,9 @@ state_outcomes <- function(text, rows) {
   # Alone, "CA" and "PR" are places.
   is_word <- nchar(text) > 2 | text %in% c("ok", "cd")
   ended <- any(is_word & state %in% c("succeeded", "failed", "cancelled"))
-  if (ended && sum(rows[!is.na(state)]) >= sum(rows) / 2) {
+  is_common <- sum(rows[!is.na(state)]) >= sum(rows) / 2
+  # Beside "failed", a word that we do not know, such as "valid", is a success.
+  if ((ended && is_common) || any(spells_failure(c(text, "")))) {
     state[state %in% "cancelled"] <- "unfinished"
     replace(state, state %in% "succeeded", NA)
   }
@@ -187,35 +189,51 @@ job_states <- function(text) {
   state
 }
 
-# Words that are spelt out, and that seldom mean anything but a run's end.
-failure_word_regex <- paste0(
-  "^(fail(ed|ure)?|skip(ped)?|crash(ed)?|killed|abort(ed)?|cancell?ed|",
-  "timed?[ _-]?out|segfault|oom|out[ _]of[ _]memory|node_fail)$"
-)
+# Which of a column's distinct cells, in lower case, spell out that a run did
+# not succeed. Words of one or two letters, such as "F", could mean anything.
+# "error" is also a level of logging and "deadline" a scheduler, so such words
+# count only where every cell is a state. A word that every run has, such as
+# "skip", is more likely a setting.
+spells_failure <- function(text) {
+  state <- job_states(text)
+  is_vague <- text %in%
+    c("err", "error", "deadline") |
+    (state %in% "unfinished" & !startsWith(text, "skip"))
+  only_states <- all(!is.na(state) | is_blank(text))
+  is_true(state != "succeeded" & nchar(text) > 2) &
+    (only_states | !is_vague) &
+    (length(text) > 1 | grepl("^(fail|crash)", text))
+}
 
 failure_heading_regex <- paste0(
   "^(is|has|had)?(err(or)?|errored|fail(ed|ure)?|crash(ed)?|timed?out|killed|",
   "aborted|skipped|invalid|oom)(original)?$"
 )
 
-# Which cells of the column `x` hint at a run that failed, where nothing says
-# for sure that the column is about that. `name` is its heading.
-marks_failure <- function(x, name) {
+may_mark_failure <- function(x, name) {
   is_flag <- grepl(failure_heading_regex, heading_keys(name))
-  is_text <- is.character(x) || is.factor(x)
-  if (!is.atomic(x) || !is.null(dim(x)) || !(is_flag || is_text)) {
+  is.atomic(x) &&
+    is.null(dim(x)) &&
+    (is_flag || is.character(x) || is.factor(x))
+}
+
+# Which cells of the column `x` hint at a run that failed, where nothing says
+# for sure that the column is about that. `name` is its heading. The attribute
+# `role` has the heading under which they would count as failed.
+marks_failure <- function(x, name) {
+  if (!may_mark_failure(x, name)) {
     return(FALSE)
   }
-  is_true(on_distinct(x, function(cells) {
-    # No such word is long, and a column of ids has many cells.
-    text <- as.character(cells)
-    text[
-      !grepl("^\\s*[a-zA-Z_ -]{3,13}\\s*$|^[01]$", text, useBytes = TRUE)
-    ] <- NA
-    text <- lower_ascii(trim(text))
-    # "error" is also a level of logging, but not beside "ok".
-    is_error <- text %in% "error" & any(job_states(text) %in% "succeeded")
-    is_yes <- text %in% c("true", "yes", if (all(cells %in% c(0, 1, NA))) "1")
-    grepl(failure_word_regex, text) | is_error | (is_flag & is_yes)
-  }))
+  distinct <- distinct_rows(list(x))
+  if (length(distinct$first) > most_outcomes) {
+    return(FALSE)
+  }
+  text <- lower_ascii(clean_labels(x[distinct$first]))
+  is_flag <- grepl(failure_heading_regex, heading_keys(name))
+  flags <- if (is_flag) flag_outcomes(text %|% "no", means_success = FALSE)
+  marks <- if (is.null(flags)) spells_failure(text) else !is.na(flags)
+  structure(
+    marks[distinct$id],
+    role = if (is.null(flags)) "state" else "failed"
+  )
 }

@@ -61,7 +61,7 @@
 #' | A column splits the values, and its mix differs between the phases, hosts or weeks | More of one user's long jobs after the change | Inconclusive, unless the runs are also worse within that column's values | 3 |
 #' | A column splits the values, in the same mix | Two CPU models, half and half | Stands | 3 |
 #' | The gain is too good: the cost fell to under a third | A run that skipped its work | Stands | 3; in [current_status()], until that level has held for 20 runs |
-#' | With `take = "sum"`, the usual count of lines has changed | Later runs stopped halfway | Inconclusive | 3 |
+#' | With `take = "sum"`, the usual count of lines differs between the phases, levels or hosts | Later runs stopped halfway | Inconclusive | 3 |
 #' | A column that is not known as a state marks runs as failed, and they differ in cost from the others | `validation` says `skipped`, or `error` is `TRUE` | Inconclusive | 3 |
 #' | The values are running totals | The time so far, after each step | Inconclusive | 3 |
 #' | A job seems to hang | Still running after three times the longest run | Inconclusive | 3 |
@@ -74,6 +74,8 @@
 #' before, any such rise counts. A target has no earlier runs, so it is never
 #' met if over a tenth of the runs failed.
 #'
+#' A gain is too good against earlier runs, or against the other hosts of a sweep,
+#' but not against a target, which may be a generous limit.
 #' Drifts and steps are looked for where the runs have a `time` or a `run`
 #' number. A host is not judged against hosts of another kind.
 #'

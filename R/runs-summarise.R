@@ -20,8 +20,10 @@
 #'   `phase`, `unit` and `better` (character), `n` (integer), and the doubles
 #'   `mean`, `sd`, `whisker_low`, `q1`, `median`, `q3` and `whisker_high`.
 #'   Quartiles are those of [stats::quantile()]. A whisker ends at the furthest
-#'   run within 1.5 interquartile ranges of the box. Where any run failed, the
-#'   last column is `n_failed` (integer), which [compare_summaries()] heeds.
+#'   run within 1.5 interquartile ranges of the box. Where any run failed, there
+#'   is also `n_failed` (integer). Where a [doubt][runs] would leave a series
+#'   with no verdict, there is `doubt` (character). [compare_summaries()] heeds
+#'   both.
 #' @seealso [compare_summaries()] and [fit_scaling()] take the result.
 #' @export
 #' @examples
@@ -38,9 +40,8 @@ summarise_runs <- function(runs, ..., by = NULL) {
 }
 
 summarise_index <- function(index, call = caller_env()) {
-  find_doubts(index)
   samples <- sort_samples(index)
-  summary_table(index, samples, sample_boxes(samples), call)
+  summary_table(index, samples, sample_boxes(samples), find_doubts(index), call)
 }
 
 summarise_lazy <- function(runs, by, call = caller_env()) {
@@ -68,12 +69,12 @@ summarise_lazy <- function(runs, by, call = caller_env()) {
   samples$sd <- finite_or_na(sqrt(squares / pmax(samples$n - 1, 0)))
   samples$n <- as.integer(samples$n)
   boxes <- tibble(!!!rlang::rep_named(box_columns, list(NA_real_)))
-  summary_table(index, samples, boxes, call)
+  summary_table(index, samples, boxes, run_doubts(index, NULL), call)
 }
 
 box_columns <- c("whisker_low", "q1", "median", "q3", "whisker_high")
 
-summary_table <- function(index, samples, boxes, call = caller_env()) {
+summary_table <- function(index, samples, boxes, doubts, call = caller_env()) {
   grid <- sample_grid(index)
   announce_dropped(index, samples)
   summary <- with_key(
@@ -97,6 +98,12 @@ summary_table <- function(index, samples, boxes, call = caller_env()) {
   failed <- as.integer(group_sum(rows, sample, sample_count(index)))
   if (any(failed > 0)) {
     summary$n_failed <- failed
+  }
+  # The runs that could settle such a doubt are not in the summary.
+  if (any(overrules_any(doubts))) {
+    summary$doubt <- replace(doubts$note, !overrules_any(doubts), NA)[
+      grid$series
+    ]
   }
   summary[samples$n + samples$dropped + failed > 0, ]
 }
@@ -148,7 +155,7 @@ check_summaries <- function(
 
 # What an index of summaries says of each of its samples.
 sample_summaries <- function(index) {
-  check_one_row_each(index)
+  check_one_row_each(index, call = NULL)
   row <- match(seq_len(sample_count(index)), index$sample)
   statistic <- function(name) {
     values <- convert_values(column_or(index$runs, name, NA), index$factor)
@@ -164,7 +171,7 @@ sample_summaries <- function(index) {
 }
 
 # Two summaries of one series and phase cannot be told apart, so are refused.
-check_one_row_each <- function(index, call = NULL) {
+check_one_row_each <- function(index, call = caller_env()) {
   repeated <- series_of(index)[duplicated(index$sample)]
   if (length(repeated) > 0) {
     abort(

@@ -19,10 +19,19 @@ quietly <- function(expr) {
   suppressMessages(expr, "perfshift_message")
 }
 
+# The runs without their columns of failures, if those are empty.
+without_failures <- function(runs) {
+  if (all(is.na(runs$failure))) {
+    runs[setdiff(names(runs), failure_columns)]
+  } else {
+    runs
+  }
+}
+
 # The runs in `content`, without their source.
 read_text <- function(content, ...) {
   runs <- quietly(read_runs(local_file(content), ...))
-  runs[names(runs) != "source"]
+  without_failures(runs[names(runs) != "source"])
 }
 
 expect_refused <- function(expr, pattern, kind = NULL) {

@@ -72,6 +72,11 @@ test_that("a gain that is too good stays better, but does not pass", {
     }
     expect_equal(c(judged(2.9), judged(3.1)), c("better 0", "better 3"))
   }
+  noisy <- compare_runs(two_phases(c(100, 300, 900), c(20, 90, 400)))
+  expect_equal(outcome(noisy), "inconclusive 0")
+  sweep <- tibble(host = 1:20, value = c(steady(19), 20), unit = "s")
+  hosts <- find_slow_nodes(sweep)
+  expect_equal(hosts$host[hosts$gate_status == 3], "20")
   history <- \(n) nightly(c(steady(40), steady(n, 20)))
   expect_equal(outcome(current_status(history(19))), "better 3")
   expect_equal(outcome(current_status(history(20))), "better 0")
@@ -97,7 +102,9 @@ test_that("a sum of fewer steps is no gain", {
   }
   result <- compare_runs(read(c(20, 10)))
   expect_equal(outcome(result), "inconclusive 3")
-  expect_match(result$doubt, "20 lines before, and 10 after")
+  expect_match(result$doubt, "a sum of 20 lines, and others of 10")
+  targets <- compare_targets(read(c(20, 10)), data.frame(value = 100))
+  expect_equal(outcome(targets), rep("unclear 3", 2))
   expect_equal(outcome(current_status(read(c(20, 10)))), "unclear 3")
   expect_equal(outcome(compare_runs(read(c(20, 20)))), "worse 1")
   expect_equal(outcome(compare_runs(read(c(20, 10), "last"))), "worse 1")
@@ -108,18 +115,29 @@ test_that("an unknown column removes no run, and blocks if its runs differ", {
   columns <- list(
     validation = ifelse(marked, "skipped", "passed"),
     ended = ifelse(marked, "FAILED", "fine"),
+    reply = ifelse(marked, "error", "ok"),
+    trouble = ifelse(marked, "error", NA),
+    slurm = ifelse(marked, "OUT_OF_ME+", "COMPLETED"),
     error = marked
   )
   for (name in names(columns)) {
     runs <- two_phases(steady(20), steady(20))
     runs[[name]] <- columns[[name]]
-    expect_warning(result <- compare_runs(runs), "rename it to `state`")
+    role <- if (name == "error") "failed" else "state"
+    expect_warning(result <- compare_runs(runs), paste0("rename it to `", role))
+    flag <- paste0("--columns=", role, "=", name)
+    named <- shell("compare", runs_file(runs), flag, "--format=csv")
+    expect_equal(read.csv(text = named$output)$n_after, 6, label = name)
     expect_equal(c(outcome(result), result$n_after), c("equivalent 0", 20))
     for (factor in c(1.5, 0.5)) {
       changed <- transform(runs, value = value * ifelse(marked, factor, 1))
       result <- hushed(compare_runs(changed))
       expect_equal(c(outcome(result), result$n_after), c("inconclusive 3", 20))
       expect_match(result$doubt, name)
+      for (table in list(changed, routes$database(changed, environment()))) {
+        summarised <- compare_summaries(hushed(summarise_runs(table)))
+        expect_equal(outcome(summarised), "inconclusive 3")
+      }
       expect_equal(outcome(hushed(current_status(changed))), "unclear 3")
     }
   }
@@ -130,6 +148,14 @@ test_that("an unknown column removes no run, and blocks if its runs differ", {
   expect_match(shell("compare", path)$errors, "--columns state=check")
   named <- shell("compare", path, "--columns=state=check", "--format=csv")
   expect_equal(read.csv(text = named$output)$failed_after, 10)
+})
+
+test_that("a setting is no outcome, and runs that all failed do not pass", {
+  runs <- two_phases(steady(8), steady(8), on_error = "abort")
+  runs$scheduler <- rep(c("deadline", "cfq"), each = 8)
+  expect_equal(outcome(expect_silent(compare_runs(runs))), "equivalent 0")
+  runs$validation <- "failed"
+  expect_equal(outcome(hushed(compare_runs(runs))), "inconclusive 3")
 })
 
 test_that("a changed mix overrules a loss only if it explains that loss", {
@@ -196,6 +222,19 @@ test_that("a cancelled job fails only if it had overrun", {
   expect_equal(c(failed(2), failed(124), failed(126)), c(0, 0, 1))
   expect_equal(failed(2, code = "0:15"), 0)
   expect_equal(failed(2, "CANCELLED", "0:9"), 1)
+})
+
+test_that("a job that was set aside breaks nothing, and hides no host", {
+  for (state in c("CANCELLED by 5", "RUNNING")) {
+    runs <- two_phases(steady(8), steady(9), app = "a", source = "jobs.csv")
+    runs$state <- c(rep("COMPLETED", 16), state)
+    runs$app[17] <- "b"
+    expect_equal(outcome(quietly(compare_runs(runs))), "equivalent 0")
+
+    sweep <- tibble(host = 1:17, value = steady(17), unit = "s", runs["state"])
+    hosts <- quietly(find_slow_nodes(sweep))
+    expect_equal(outcome(hosts[hosts$host == "17", ]), "not judged 3")
+  }
 })
 
 test_that("every output shows a drift, or a step, within a phase", {
