@@ -45,14 +45,24 @@ log_reader <- function(
   new_reader(name, has_line(signature, unless), read_file_outputs, ...)
 }
 
+# Whether a file's start has `regex`, in which ^ and $ stand for a line's ends.
+start_has <- function(file, regex) {
+  grepl(paste0("(?m)", regex), file$start_text, perl = TRUE, useBytes = TRUE)
+}
+
 # A `detect` function that looks for a line in a file's start.
 has_line <- function(signature, unless = NULL) {
   function(file) {
-    has <- function(regex) {
-      regex <- paste0("(?m)", regex)
-      grepl(regex, file$start_text, perl = TRUE, useBytes = TRUE)
-    }
-    has(signature) && (is.null(unless) || !has(unless))
+    start_has(file, signature) && (is.null(unless) || !start_has(file, unless))
+  }
+}
+
+# A `companions` function for the files that lie beside a result. Replacing
+# `regex` in a file's path with `replacement` gives the path of that result.
+beside_result <- function(regex, replacement) {
+  function(files) {
+    result <- sub(regex, replacement, files)
+    result != files & result %in% files
   }
 }
 

@@ -98,6 +98,5 @@ own_output_starts <- c(
 
 is_own_output <- function(file) {
   regex <- sprintf("\\A(?:%s)", paste(own_output_starts, collapse = "|"))
-  starts_with_bytes(file$start, cache_mark) ||
-    grepl(regex, file$start_text, perl = TRUE, useBytes = TRUE)
+  starts_with_bytes(file$start, cache_mark) || start_has(file, regex)
 }

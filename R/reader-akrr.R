@@ -18,11 +18,10 @@ reader_akrr <- function() {
     # A failed run's report may quote the program's own output.
     priority = 1,
     # AKRR keeps a task's logs around its result.
-    companions = function(files) {
-      task <- "(/\\d{4}(\\.\\d\\d){5}\\.\\d+)/.*"
-      result <- sub(task, "\\1/result.xml", files)
-      result != files & result %in% files
-    }
+    companions = beside_result(
+      "(/\\d{4}(\\.\\d\\d){5}\\.\\d+)/.*",
+      "\\1/result.xml"
+    )
   )
 }
 

@@ -7,10 +7,7 @@ reader_io500 <- function() {
     io500_outputs,
     # IO500 runs IOR and mdtest, whose output may be among its own.
     priority = 1,
-    companions = function(files) {
-      full <- sub("/result_summary\\.txt$", "/result.txt", files)
-      full != files & full %in% files
-    }
+    companions = beside_result("/result_summary\\.txt$", "/result.txt")
   )
 }
 

@@ -50,14 +50,9 @@ sacct_header_reach <- 6
 # * the `delimiter`, and whether a spreadsheet has `quoted` the cells;
 # * or else the `rule` of dashes under it, and the headings that were cut so
 #   short as to be `unclear`.
-sacct_header <- function(text) {
-  top <- plain_blanks(first_lines(text, sacct_header_reach + 1))
-  has_steps <- grepl(
-    "\\d\\.(batch|extern)\\b",
-    text,
-    perl = TRUE,
-    useBytes = TRUE
-  )
+sacct_header <- function(file) {
+  top <- plain_blanks(first_lines(file$start_text, sacct_header_reach + 1))
+  has_steps <- start_has(file, "\\d\\.(batch|extern)\\b")
   # With steps it is surely sacct's, even if someone has respelt the headings.
   field <- paste0("\\b", sacct_field, "\\b")
   named <- grep(field, top, ignore.case = has_steps, perl = TRUE)
@@ -65,7 +60,7 @@ sacct_header <- function(text) {
     header <- if (grepl("^-+( -+)+ *$", top[line + 1])) {
       sacct_fixed_header(top[line], top[line + 1])
     } else {
-      sacct_delimited_header(top[line], text)
+      sacct_delimited_header(top[line], file)
     }
     if (has_steps && !is.null(header)) {
       # "JOBID" and "Job ID" become "JobID".
@@ -104,16 +99,15 @@ is_sacct_header <- function(header, has_steps) {
   !has_roles && mean(known) >= if (own_layout) 0.75 else 1
 }
 
-sacct_delimited_header <- function(line, text) {
+sacct_delimited_header <- function(line, file) {
   bare <- trimws(gsub("\"", "", line, fixed = TRUE), whitespace = " ")
   delimiter <- capture(bare, "^[,;\t]*+[\\w ]+(?<mark>[^\\w ]+)")$mark
   if (is.na(delimiter)) {
     return(NULL)
   }
   # sacct never quotes, so a quote in its own output is part of a job's name.
-  has_quoted_cell <- delimiter %in%
-    c(",", ";", "\t") &&
-    grepl("(?m)(^|[,;\t])\"", text, perl = TRUE, useBytes = TRUE)
+  is_csv <- delimiter %in% c(",", ";", "\t")
+  has_quoted_cell <- is_csv && start_has(file, "(^|[,;\t])\"")
   list(
     names = trim(split_fields(bare, delimiter)[[1]]),
     delimiter = delimiter,

@@ -74,8 +74,7 @@ sacct_large_rows <- function(file, header) {
   distinct <- c("JobID", "JobIDRaw", "End", "Submit", "Eligible")
   types <- ifelse(names %in% distinct, "c", "f")
   # "S" is Slurm's usual form of a time. SLURM_TIME_FORMAT may ask for another.
-  iso <- "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d"
-  if (grepl(iso, file$start_text, perl = TRUE, useBytes = TRUE)) {
+  if (start_has(file, "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d")) {
     types[names == "Start"] <- "S"
   }
   data <- read_cells(bytes, header, types, "", na = c("", "None", "Unknown"))

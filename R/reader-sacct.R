@@ -20,22 +20,20 @@ sacct_document <- "(?s)\\bjobs\"? *:.*?\\ballocation_nodes\"? *:"
 # The forms that we cannot read are recognised too, so that the error can give
 # the right command.
 is_sacct <- function(file) {
-  text <- file$start_text
-  has <- \(regex) grepl(regex, text, perl = TRUE, useBytes = TRUE)
-  header <- sacct_header(text)
+  header <- sacct_header(file)
   if (is.null(header)) {
-    return(has(sacct_bare_row) || has(sacct_document))
+    return(start_has(file, sacct_bare_row) || start_has(file, sacct_document))
   }
   # People borrow sacct's headings for tables of their own, in which State may
   # hold "before" and "after".
   states <- "\\b(COMPLET|FAILED|TIMEOUT|CANCEL|RUNNING|PENDING|NODE_F|OUT_OF)"
-  !"State" %in% header$names || has(states)
+  !"State" %in% header$names || start_has(file, states)
 }
 
 read_sacct <- function(file, options) {
-  header <- sacct_header(file$start_text)
+  header <- sacct_header(file)
   if (is.null(header)) {
-    if (grepl(sacct_document, file$start_text, perl = TRUE, useBytes = TRUE)) {
+    if (start_has(file, sacct_document)) {
       abort_sacct("It is sacct's JSON or YAML, which perfshift does not read.")
     }
     abort_sacct("It has no header that names sacct's fields.")
