@@ -166,7 +166,6 @@ log_numbers <- function(text, line = names(text)) {
   if (all(is.na(text))) {
     return(as.double(text))
   }
-  force(line)
   odd <- which(!grepl(plain_number, text, perl = TRUE) & !is.na(text))
   if (length(odd) > 0) {
     is_none <- grepl(

@@ -19,7 +19,7 @@ match_patterns <- function(log, patterns, options, path = "log") {
       "failed"
     )
   }
-  runs <- bind_runs(Filter(Negate(is.null), found[measures]))
+  runs <- bind_runs(found[measures])
   runs <- vctrs::vec_slice(runs, order(runs$.line))
   twice <- which(vctrs::vec_duplicate_detect(runs[c(".line", "metric")]))[1]
   if (!is.na(twice)) {

@@ -1,5 +1,6 @@
 # What a call makes of the runs that its file already holds. `task` is the
-# call's, and `earlier` has the file's rows as text, from open_store().
+# call's, and `earlier` has the file's rows as text, from open_store(). `own`
+# has those of them with this call's labels and phases.
 
 # The wall times of the earlier runs that have this call's labels, such as
 # `app`.
@@ -36,9 +37,7 @@ plan_digest <- function(id) {
 
 # If the last call that measured these phases had the same plan and was cut
 # short, this call takes over its id and the rounds that it has `done`.
-continue_earlier <- function(task, earlier) {
-  own <- same_benchmark(earlier, task$set)
-  own <- own[own$phase %in% stored_text(names(task$commands)), ]
+continue_earlier <- function(task, own) {
   last <- own[own$invocation %in% own$invocation[nrow(own)], ]
   # With a budget, a call may have ended early and still have given its answer.
   # After a failed run, the user has probably mended something.
@@ -71,13 +70,11 @@ continue_earlier <- function(task, earlier) {
   }
 }
 
-announce_earlier <- function(task, earlier) {
+announce_earlier <- function(task, earlier, own) {
   count <- sum(earlier$metric %in% wall_metric)
   if (count == 0) {
     return()
   }
-  own <- same_benchmark(earlier, task$set)
-  own <- own[own$phase %in% stored_text(names(task$commands)), ]
   own <- own[!own$invocation %in% task$id, ]
   replaces <- length(task$commands) > 1 && nrow(own) > 0
   inform(

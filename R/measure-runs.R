@@ -227,6 +227,7 @@ measure_runs <- function(
     rounds = as.double(rounds),
     looks = if (paired && is.null(runs)) look_rounds(rounds)
   )
+  same <- same_benchmark(earlier, set)
   context <- run_context()[c("kernel", "mitigations", "modules")]
   task <- rlang::env(
     !!!plan,
@@ -237,7 +238,7 @@ measure_runs <- function(
     patterns = patterns,
     paired = paired,
     timeout = timeout,
-    earlier_calls = unique(same_benchmark(earlier, set)$invocation),
+    earlier_calls = unique(same$invocation),
     done = 0,
     warnings = list(),
     deadline = steady_seconds() + budget,
@@ -245,8 +246,9 @@ measure_runs <- function(
     failures = integer(length(commands)),
     successes = integer(length(commands))
   )
-  continue_earlier(task, earlier)
-  announce_earlier(task, earlier)
+  own <- same[same$phase %in% stored_text(names(commands)), ]
+  continue_earlier(task, own)
+  announce_earlier(task, earlier, own)
   orders <- draw_orders(length(commands), rounds, seed)
   make_rounds(task, warmup, orders)
 

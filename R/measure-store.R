@@ -69,10 +69,6 @@ store_layout <- function(path) {
     return(list(columns = if (ours) stored_columns, line_end = "\n"))
   }
   header <- start[seq_len(end - 1)]
-  byte_order_mark <- as.raw(c(0xef, 0xbb, 0xbf))
-  if (identical(header[1:3], byte_order_mark)) {
-    header <- header[-(1:3)]
-  }
   list(
     columns = line_cells(header),
     line_end = if (as.raw(13) %in% header) "\r\n" else "\n"

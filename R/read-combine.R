@@ -21,17 +21,12 @@ combine_runs <- function(tables, from_logs) {
     kept <- c("value", "unit", "better", if (!all(good)) "failure")
     runs <- runs[!absent | names(runs) %in% kept]
     warn_inputs(runs)
-  }
-  for (name in setdiff(names(runs), c(run_columns, failure_columns))) {
-    runs[[name]] <- guess_type(
-      runs[[name]],
-      keep_text = name == "version",
-      good
-    )
-  }
-  if (from_logs) {
     text <- vapply(runs, is.character, NA) & names(runs) %in% run_columns
     runs[text] <- lapply(runs[text], escape_controls)
+  }
+  for (name in setdiff(names(runs), c(run_columns, failure_columns))) {
+    keep_text <- name == "version"
+    runs[[name]] <- guess_type(runs[[name]], keep_text, good)
   }
   warn_lookalikes(runs)
   order_columns(runs)

@@ -40,13 +40,8 @@ akrr_instances <- function(select, resource, app, from, to, tz, call) {
     "CAST(instance_id AS CHAR) AS id, CAST(collected AS CHAR) AS collected,
      resource, reporter, reporternickname, nnodes, status + 0 AS status",
     list(
-      `resource IN (%s)` = akrr_choice(
-        resource,
-        known$resource,
-        identity,
-        call
-      ),
-      `reporter IN (%s)` = akrr_choice(app, known$reporter, usual_app, call),
+      `resource IN (%s)` = akrr_choice(resource, known$resource, call),
+      `reporter IN (%s)` = akrr_choice(app, known$reporter, call, usual_app),
       `collected >= %s` = akrr_bound(from, tz, "00:00:00", call),
       `collected <= %s` = akrr_bound(to, tz, "23:59:59", call)
     )
@@ -74,7 +69,8 @@ akrr_instances <- function(select, resource, app, from, to, tz, call) {
 }
 
 # Those of the database's names that were asked for.
-akrr_choice <- function(wanted, known, usual, call, arg = caller_arg(wanted)) {
+akrr_choice <- function(wanted, known, call, usual = identity) {
+  arg <- caller_arg(wanted)
   if (is.null(wanted)) {
     return(NULL)
   }

@@ -4,11 +4,7 @@
 # cells with semicolons also writes 1.5 as "1,5".
 saved_cells <- function(lines, delimiter) {
   lapply(lines, function(line) {
-    cells <- if (nzchar(line)) {
-      trim(scan_cells(line, delimiter))
-    } else {
-      character()
-    }
+    cells <- trim(scan_cells(line, delimiter))
     if (delimiter == ";") sub("^(-?\\d+),(\\d+)$", "\\1.\\2", cells) else cells
   })
 }

@@ -52,15 +52,10 @@ read_ior_csv <- function(log, options) {
     open = positive_or_na(column("open(s)"))
   )
   announce_unmeasured(names(rows)[is.na(results$rate)])
-  none <- NA_character_
-  about <- rlang::rep_named(
-    c("command", "version", "machine", "start", "end"),
-    list(none)
-  )
   tests <- split(seq_along(rows), vctrs::vec_group_id(as.data.frame(sizes)))
   join_runs(lapply(tests, function(at) {
-    setting <- \(name) sizes[[name]][at[1]] %||% none
-    ior_runs(lapply(results, `[`, at), setting, about, 1, options)
+    setting <- \(name) sizes[[name]][at[1]] %||% NA_character_
+    ior_runs(lapply(results, `[`, at), setting, list(), 1, options)
   }))
 }
 

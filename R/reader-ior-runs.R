@@ -1,15 +1,16 @@
 # What IOR's text, JSON and CSV share. The options are those of src/
 # parse_options.c in IOR 2.10 to 4.
 
-# `setting` gives an option as IOR prints it, and `test` counts the tests of one
-# invocation.
+# `setting` gives an option as IOR prints it, `about` lists what is known of the
+# invocation, and `test` counts its tests.
 ior_runs <- function(rows, setting, about, test, options) {
+  fact <- \(name) about[[name]] %||% NA_character_
   clients <- setting("clients")
   tasks <- log_numbers(sub(" .*", "", setting("tasks") %|% clients))
   each <- setting("clients per node") %|%
     log_value(clients, "\\((\\S+) per node\\)")
   nodes <- log_numbers(setting("nodes")) %|% ceiling(tasks / log_numbers(each))
-  flags <- split_flags(about$command, ior_switches)
+  flags <- split_flags(fact("command"), ior_switches)
   name <- ior_name(setting, flags)
   access <- c(write = "Write", read = "Read")[rows$access]
   new_runs(
@@ -33,11 +34,11 @@ ior_runs <- function(rows, setting, about, test, options) {
       if (test > 1) paste("test", test)
     ),
     nodes = nodes,
-    time = log_time(about$start, options),
-    version = about$version,
+    time = log_time(fact("start"), options),
+    version = fact("version"),
     directory = dirname(setting("test filename")),
-    host = only_host(log_value(about$machine, "^\\S+ (\\S+)"), nodes),
-    time_end = log_end_time(about$end, options)
+    host = only_host(log_value(fact("machine"), "^\\S+ (\\S+)"), nodes),
+    time_end = log_end_time(fact("end"), options)
   )
 }
 

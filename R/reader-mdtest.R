@@ -116,14 +116,8 @@ mdtest_means <- function(rows, lines, timed) {
     "(?<name>(?:Directory|File) \\w+) *: *(?<time>\\S+) sec, *(?<rate>\\S+) ops"
   )
   value <- log_numbers(if (timed) each$time else each$rate, names(lines))
-  own <- vapply(
-    rows$operation,
-    function(name) {
-      values <- value[each$name %in% name]
-      if (length(values) > 1) mean(values) else NA
-    },
-    0
-  )
+  values <- split(value, each$name)[rows$operation]
+  own <- vapply(values, \(x) if (length(x) > 1) mean(x) else NA, 0)
   # Both are printed with three decimals.
   wrong <- which(abs(own - rows$mean) > pmax(mdtest_slack * own, 0.002))
   if (length(wrong) > 0) {

@@ -21,10 +21,8 @@ read_stored_table <- function(file, options) {
     file <- open_file(file$path, options$encoding, copy)
   }
   # A failed run has no value, which is no news.
-  runs <- withCallingHandlers(
-    read_table(file, options),
-    perfshift_message_missing = rlang::cnd_muffle
-  )
+  no_news <- "perfshift_message_missing"
+  runs <- suppressMessages(read_table(file, options), classes = no_news)
   version <- setdiff(runs$perfshift_format, measured_format)
   if (length(version) > 0) {
     abort_file(

@@ -75,24 +75,15 @@ reframe_table <- function(log) {
   resaved <- !delimiter %in% c("|", ",") ||
     startsWith(log[1], "\"") ||
     (delimiter == "," && log_has(log, ",\"[^\"]*,[^\"]*\"(,|$)"))
-  split <- function(log) {
-    if (resaved) {
-      saved_cells(log, delimiter)
-    } else {
-      strsplit(paste0(log, delimiter), delimiter, fixed = TRUE)
-    }
-  }
-  header <- trim(split(log[1])[[1]])
-  log <- reframe_records(log[-1], header, \(log) lengths(split(log)))
-  fields <- reframe_rejoin(split(log), header, delimiter)
+  split <- if (resaved) saved_cells else split_fields
+  header <- trim(split(log[1], delimiter)[[1]])
+  log <- reframe_records(log[-1], header, \(log) lengths(split(log, delimiter)))
+  fields <- reframe_rejoin(split(log, delimiter), header, delimiter)
   width <- length(header)
   check_lines(log, lengths(fields) == width, paste(width, "fields"))
   cells <- matrix(trim(unlist(fields)), ncol = width, byrow = TRUE)
-  named <- which(nzchar(header) & !duplicated(header))
-  rows <- vctrs::new_data_frame(
-    stats::setNames(lapply(named, \(i) cells[, i]), header[named]),
-    n = nrow(cells)
-  )
+  colnames(cells) <- header
+  rows <- as.data.frame(cells)[nzchar(header) & !duplicated(header)]
   variables <- sub("_value$", "", grep("_value$", header, value = TRUE))
   # A test's own parameter may end in "_value" too, but has no unit.
   with_unit <- paste0(variables, "_unit") %in% header
@@ -163,7 +154,7 @@ reframe_records <- function(log, header, width) {
   }
   log <- log[!joined]
   # With `perflog_multiline`, a whole record is repeated for each variable.
-  log[log != c("", log)[seq_along(log)]]
+  log[log != previous(log, "")]
 }
 
 # What ReFrame logs of every test, other than settings that change its work.

@@ -154,9 +154,7 @@ sacct_time <- function(start, end, data, place, options) {
   if (is.null(start) && is.null(end)) {
     return(sacct_times(data, "Submit", place, options))
   }
-  time <- start %||% end
-  open <- which(is.na(time))
-  time[open] <- (end %||% time)[open]
+  time <- first_known(start %||% end, end %||% start)
   open <- which(is.na(time))
   if (length(open) > 0 && !is.null(data[["Submit"]])) {
     place$at <- place$at[open]

@@ -65,10 +65,8 @@ read_sacct <- function(file, options) {
 # Which of the columns `names` plays each role, so that nothing is guessed. The
 # user's `columns` come first, and then a column that is named as the role is.
 sacct_roles <- function(names, columns) {
-  roles <- rlang::set_names(
-    names[match(run_columns, name_key(names))],
-    run_columns
-  )
+  roles <- names[match(run_columns, name_key(names))]
+  names(roles) <- run_columns
   fields <- c(system = "Cluster", app = "JobName", value = "Elapsed")
   fields <- fields[fields %in% names & is.na(roles[names(fields)])]
   roles[names(fields)] <- fields

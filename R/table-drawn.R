@@ -1,6 +1,6 @@
 # Tables that are laid out for the eye, as a grid: see table-grid.R.
 
-# `NULL` if there is no such table. The text around it is passed over.
+# The text around the table is passed over.
 ruled_grid <- function(lines) {
   lines <- plain_boxes(lines)
   headers <- ruled_headers(lines)

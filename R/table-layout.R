@@ -98,7 +98,7 @@ split_words <- function(lines) {
 # Where the header stands if blanks separate the cells, and how many of its
 # names are `known`. `NULL` unless that is convincing: a log has blanks too.
 aligned_header <- function(top, columns) {
-  top <- sub("^\\h*#\\h*", "", utils::head(top, header_reach), perl = TRUE)
+  top <- sub("^\\h*#\\h*", "", top, perl = TRUE)
   rows <- split_words(top)
   header <- find_header(rows, columns)
   words <- rows[[header$line]]

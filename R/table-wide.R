@@ -52,10 +52,8 @@ split_phase_names <- function(names) {
   )
   end <- found + attr(found, "match.length")
   word <- lower_ascii(substr(spaced, found, end - 1))
-  phase <- rep(names(phase_words), lengths(phase_words))[match(
-    word,
-    unlist(phase_words)
-  )]
+  phases <- rep(names(phase_words), lengths(phase_words))
+  phase <- phases[match(word, unlist(phase_words))]
   rest <- paste0(
     sub("[\\h_.:-]+$", " ", substr(spaced, 1, found - 1), perl = TRUE),
     sub("^[\\h_.:-]+", "", substring(spaced, end), perl = TRUE)
