@@ -60,10 +60,7 @@ log_values <- function(log, regex) {
 
 # The last of them, or `NA`.
 log_value <- function(log, regex) {
-  last_value(log_values(log, regex))
-}
-
-last_value <- function(values) {
+  values <- log_values(log, regex)
   if (length(values) > 0) values[length(values)] else NA_character_
 }
 

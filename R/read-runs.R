@@ -177,11 +177,8 @@ read_runs <- function(
   )
   runs <- read_files(files, plan, cache, call)
   runs <- returned_runs(runs, keep_failed)
-  structure(runs, baseline = first_of_two(files$phase))
-}
-
-# Of two named paths, the first is what the other is compared with.
-first_of_two <- function(phases) {
-  phases <- unique(phases)
-  if (length(phases) == 2 && !any(phases %in% c("before", NA))) phases[1]
+  # Of two named paths, the first is what the other is compared with.
+  phases <- unique(files$phase)
+  is_pair <- length(phases) == 2 && !any(phases %in% c("before", NA))
+  structure(runs, baseline = if (is_pair) phases[1])
 }

@@ -26,7 +26,23 @@ gromacs_outputs <- function(log) {
 read_gromacs <- function(log, options) {
   # Only the last part is timed, and it does not matter how the others ended.
   part <- log[seq_along(log) > max(0, grep(gromacs_restart, log))]
-  check_gromacs_end(part)
+  log_refuses(
+    part,
+    "^Fatal error:|^Received the .*signal|^Simulation ended prematurely"
+  )
+  # A rerun prints a speed, but only computes the energies of stored frames.
+  rerun <- paste0(
+    "^Rerun does not report|^starting md rerun",
+    "|^ +\\S*(gmx|mdrun)\\S* (.* )?-rerun( |$)"
+  )
+  untimed <- log_has(part, "^Finished mdrun|(converged|not converge) to") &&
+    !log_has(part, "^Performance:")
+  if (untimed || log_has(part, rerun)) {
+    abort_file(
+      "It is a minimisation or a rerun, which has no simulation speed.",
+      "format"
+    )
+  }
   speeds <- log_needs(part, "^Performance: +(.*)", "its performance")
   units <- log_needs(part, "^ +(\\(.*hour/ns\\).*)", "its units")
   units <- log_words(units)[[1]]
@@ -68,26 +84,6 @@ read_gromacs <- function(log, options) {
       options
     )
   )
-}
-
-check_gromacs_end <- function(log) {
-  log_refuses(
-    log,
-    "^Fatal error:|^Received the .*signal|^Simulation ended prematurely"
-  )
-  # A rerun prints a speed, but only computes the energies of stored frames.
-  rerun <- paste0(
-    "^Rerun does not report|^starting md rerun",
-    "|^ +\\S*(gmx|mdrun)\\S* (.* )?-rerun( |$)"
-  )
-  untimed <- log_has(log, "^Finished mdrun|(converged|not converge) to") &&
-    !log_has(log, "^Performance:")
-  if (untimed || log_has(log, rerun)) {
-    abort_file(
-      "It is a minimisation or a rerun, which has no simulation speed.",
-      "format"
-    )
-  }
 }
 
 gromacs_ranks <- "^Using (\\d+) MPI (?:process|thread)"

@@ -1,11 +1,5 @@
 # The hosts that a program names, for the column `host`.
 
-# The hosts of one run as a Slurm host list. "localhost" names no host.
-join_hosts <- function(hosts) {
-  hosts <- setdiff(hosts[is_host_name(hosts)], "localhost")
-  if (length(hosts) > 0) hostlist(hosts) else NA_character_
-}
-
 # `NA` for text that is neither a host nor a list of them, such as sacct's "None
 # assigned", or "cn[01-+" where it cut a list short.
 hosts_or_na <- function(text) {

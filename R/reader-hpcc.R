@@ -84,7 +84,7 @@ read_hpcc <- function(log, options) {
     time = utc(log_numbers(clock[1])),
     version = log_value(log[1], "version (\\S+)"),
     host = only_host(host, given_nodes(options), ranks),
-    time_end = utc(log_numbers(last_value(clock[-1])))
+    time_end = utc(log_numbers(rev(clock[-1])[1]))
   )
 }
 

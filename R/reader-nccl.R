@@ -51,6 +51,8 @@ read_nccl <- function(log, options) {
   unit <- each("us", "GB/s", "us", "GB/s")
   too_coarse <- unit == "GB/s" & rows$numbers < nccl_least_bandwidth
   version <- preamble_value(log, options, "nccl-library=(\\d+)", nccl_start)
+  # "localhost" names no host.
+  named <- setdiff(hosts[is_host_name(hosts)], "localhost")
   new_runs(
     "NCCL",
     each(if (is.na(name)) metric else paste(name, metric)),
@@ -61,7 +63,7 @@ read_nccl <- function(log, options) {
     nodes = nodes,
     version = version %|% log_value(log, "NCCL version ([\\d.]+)"),
     size = rows$size,
-    host = join_hosts(hosts)
+    host = if (length(named) > 0) hostlist(named) else NA_character_
   )
 }
 

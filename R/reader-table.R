@@ -74,7 +74,11 @@ read_text_table <- function(file, top, options) {
 }
 
 column_runs <- function(table, options) {
-  text_labels(standardise_runs(table$data, table$place, options))
+  runs <- standardise_runs(table$data, table$place, options)
+  # readr gives labels as factors, which is quick. Runs have them as text.
+  labels <- vapply(runs, is.factor, NA)
+  runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
+  runs
 }
 
 grid_runs <- function(grid, options) {

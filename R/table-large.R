@@ -14,13 +14,6 @@ read_regular_rows <- function(bytes, top, layout, options) {
   }
 }
 
-# readr gives labels as factors, which is quick. Runs have them as text.
-text_labels <- function(runs) {
-  labels <- vapply(runs, is.factor, NA)
-  runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
-  runs
-}
-
 # readr's letter for each column, named by its heading. It converts numbers
 # ("d") and times ("T"), and gives other cells as factors ("f") or text ("c").
 column_types <- function(top, layout, options) {
