@@ -59,7 +59,7 @@ read_sacct <- function(file, options) {
   data <- with_sacct_columns(jobs$data, place, options)
   options$columns <- sacct_roles(names(data), options$columns)
   options$no_totals <- TRUE
-  column_runs(list(data = data, place = place), options)
+  column_runs(data, place, options)
 }
 
 # Which of the columns `names` plays each role, so that nothing is guessed. The

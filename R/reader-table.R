@@ -23,7 +23,7 @@ read_table <- function(file, options) {
   }
   # The header of Parquet's first page starts with a byte that no text has here.
   if (starts_with_bytes(file$start, charToRaw("PAR1"), 0x15)) {
-    return(column_runs(parquet_table(file$bytes, options$tz), options))
+    return(parquet_runs(file$bytes, options))
   }
   top <- top_lines(file$utf8, header_reach + leading_rows)
   # A log line such as "step 1, 0.5 s" looks like CSV. Such a file is called an
@@ -44,10 +44,10 @@ read_table <- function(file, options) {
 read_text_table <- function(file, top, options) {
   refuse_strays(file)
   if (is_json_lines(top)) {
-    return(column_runs(json_lines_table(file$lines), options))
+    return(json_lines_runs(file$lines, options))
   }
   if (is_json_array(top)) {
-    return(column_runs(json_array_table(file$lines), options))
+    return(json_array_runs(file$lines, options))
   }
   layout <- sniff_layout(top, options$columns)
   if (layout$delimiter == "ruled") {
@@ -70,15 +70,7 @@ read_text_table <- function(file, top, options) {
     return(grid_runs(delimited_grid(file$lines, layout), options))
   }
   place <- list(word = "line", at = layout$line + seq_along(data[[1]]))
-  column_runs(list(data = data, place = place), options)
-}
-
-column_runs <- function(table, options) {
-  runs <- standardise_runs(table$data, table$place, options)
-  # readr gives labels as factors, which is quick. Runs have them as text.
-  labels <- vapply(runs, is.factor, NA)
-  runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
-  runs
+  column_runs(data, place, options)
 }
 
 grid_runs <- function(grid, options) {

@@ -111,10 +111,9 @@ split_gutters <- function(lines) {
     \(i) all(substr(lines, i, i) %in% c(" ", "")),
     NA
   )
-  runs <- rle(blank)
-  ends <- cumsum(runs$lengths)
-  starts <- (ends - runs$lengths + 1)[!runs$values]
-  ends <- ends[!runs$values]
+  before <- \(x) c(FALSE, x[-length(x)])
+  starts <- which(!blank & !before(!blank))
+  ends <- which(!blank & c(blank[-1], TRUE))
   heading <- substring(lines[1], starts, ends)
   headless <- trim(heading) == ""
   bare <- vapply(
@@ -122,7 +121,6 @@ split_gutters <- function(lines) {
     \(i) !any(grepl("\\S", substr(lines[-1], starts[i], ends[i]))),
     NA
   )
-  before <- \(x) c(FALSE, x[-length(x)])
   near <- c(FALSE, starts[-1] - ends[-length(ends)] == 2)
   # A part with no heading, such as a date or its time, belongs to a neighbour:
   # the one before it, if that is set to the left. The first holds row names.

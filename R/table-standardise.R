@@ -52,6 +52,15 @@ standardise_runs <- function(data, place, options, copied = NULL) {
   order_columns(with_host(runs, options))
 }
 
+# As standardise_runs(), for a file's columns, which may have types already.
+column_runs <- function(data, place, options) {
+  runs <- standardise_runs(data, place, options)
+  # readr gives labels as factors, which is quick. Runs have them as text.
+  labels <- vapply(runs, is.factor, NA)
+  runs[labels] <- lapply(runs[labels], on_distinct, clean_labels)
+  runs
+}
+
 # What a table says of how its runs ended: the positions of the `columns` that
 # say so, and those of the rows that `failed` or are `unfinished`.
 run_ends <- function(data, options) {

@@ -1,5 +1,4 @@
-# Tables whose cells have types already: JSON Lines and Parquet. Each gives a
-# list of columns, as `data`, and their `place`.
+# Tables whose cells have types already: JSON Lines and Parquet.
 
 # Returns what the JSON `text` holds, or the parser's error.
 parse_records <- function(text) {
@@ -16,7 +15,7 @@ parse_records <- function(text) {
   )
 }
 
-json_lines_table <- function(lines) {
+json_lines_runs <- function(lines, options) {
   line <- record_lines(lines)
   lines <- sub(",\\s*$", "", lines[line], perl = TRUE)
   commas <- c(rep(",", length(lines) - 1), "")
@@ -32,10 +31,10 @@ json_lines_table <- function(lines) {
       "table"
     )
   }
-  list(data = flat_columns(data), place = list(word = "line", at = line))
+  column_runs(flat_columns(data), list(word = "line", at = line), options)
 }
 
-json_array_table <- function(lines) {
+json_array_runs <- function(lines, options) {
   data <- parse_records(lines[record_lines(lines)])
   if (!is.data.frame(data)) {
     reason <- if (inherits(data, "error")) {
@@ -49,10 +48,8 @@ json_array_table <- function(lines) {
       "table"
     )
   }
-  list(
-    data = flat_columns(data),
-    place = list(word = "row", at = seq_len(nrow(data)))
-  )
+  place <- list(word = "row", at = seq_len(nrow(data)))
+  column_runs(flat_columns(data), place, options)
 }
 
 # An object within an object gives the columns "outer.inner".
@@ -77,7 +74,7 @@ flat_columns <- function(data) {
   data[!nested]
 }
 
-parquet_table <- function(bytes, tz) {
+parquet_runs <- function(bytes, options) {
   check_installed("nanoparquet", "to read Parquet files")
   if (!identical(utils::tail(bytes, 4), charToRaw("PAR1"))) {
     abort_file("The Parquet file is cut short.", "truncated")
@@ -107,7 +104,8 @@ parquet_table <- function(bytes, tz) {
     clock <- data[[name]]
     no_zone <- character(length(clock))
     at <- c(place, column = name)
-    data[[name]] <- utc(apply_zones(as.double(clock), no_zone, clock, at, tz))
+    seconds <- apply_zones(as.double(clock), no_zone, clock, at, options$tz)
+    data[[name]] <- utc(seconds)
   }
-  list(data = flat_columns(data), place = place)
+  column_runs(flat_columns(data), place, options)
 }
