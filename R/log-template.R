@@ -1,8 +1,7 @@
 # Checks the user's patterns, such as "Total time = {value} {unit}", and works
 # out what each is for and which lines it matches.
 
-# Returns a list with one element for each pattern, or `NULL` for no patterns.
-# Each element has:
+# Returns a list with one element for each pattern. Each element has:
 #
 # * `template`, `name` and `fields`: as the user wrote them. A pattern without
 #   fields, such as "JOB DONE", is a line that every good run prints.
@@ -10,9 +9,6 @@
 # * `metric` and `unit`: what its own words say of the value.
 # * `regex`: what finds its lines.
 compile_patterns <- function(patterns, call = caller_env()) {
-  if (length(patterns) == 0) {
-    return(NULL)
-  }
   if (!is.character(patterns) || anyNA(patterns)) {
     abort_argument(patterns, "text with placeholders", "patterns", call)
   }

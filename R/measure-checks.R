@@ -49,7 +49,7 @@ check_labels <- function(set, call = caller_env()) {
 
 # Metrics that differ only in a column which is not stored would be pooled.
 check_patterns <- function(patterns, call = caller_env()) {
-  patterns <- compile_patterns(patterns, call)
+  patterns <- if (length(patterns) > 0) compile_patterns(patterns, call)
   fields <- unlist(lapply(patterns, `[[`, "fields"))
   unknown <- setdiff(fields, c(series_columns, "value", "unit"))
   if (length(unknown) > 0) {

@@ -44,6 +44,10 @@ pattern_reader <- function(patterns) {
   new_reader("pattern", detect, read, priority = -0.5)
 }
 
+is_by_pattern <- function(outcome) {
+  identical(outcome$value$reader, "pattern")
+}
+
 by_priority <- function(readers) {
   readers[order(-vapply(readers, `[[`, 0, "priority"))]
 }
@@ -114,4 +118,26 @@ as_reader_error <- function(reader, expr, cause = "reader") {
       )
     }
   })
+}
+
+# People save a result beside the runs that it came from, and the next command
+# must not take it for more runs. These are regular expressions for the start of
+# each type of output that perfshift writes.
+own_output_starts <- c(
+  csv = paste0(
+    "(?=.*\\b(?:verdict|status),)(?=.*\\bestimate,)",
+    ".*,(?:conf\\.low|note)\\b"
+  ),
+  json = "\\[\\s*\\{(?=[^}]*\"(?:verdict|status)\":)[^}]*\"estimate\":",
+  markdown = "(?:.*\\n){1,8}\\| Series \\|.*\\n\\| --- ",
+  console = "(?:# .*\\n)+\\n?series  ",
+  junit = "<\\?xml.*\\n<testsuites name=\"perfshift",
+  prometheus = "# HELP perfshift_",
+  report = "<!DOCTYPE html>[\\s\\S]*perfshift",
+  state = "\\{\\s*\"perfshift_state\""
+)
+
+is_own_output <- function(file) {
+  regex <- sprintf("\\A(?:%s)", paste(own_output_starts, collapse = "|"))
+  starts_with_bytes(file$start, cache_mark) || start_has(file, regex)
 }

@@ -46,10 +46,6 @@ may_recur <- function(outcome, original) {
     !any(same_job, na.rm = TRUE)
 }
 
-is_by_pattern <- function(outcome) {
-  identical(outcome$value$reader, "pattern")
-}
-
 # Gives a `fingerprint` of its bytes, phase and labels to the outcome of each
 # file whose values agree with another's. Only those need be read again. A file
 # of nothing but failed runs is never a copy, since crashes are all alike.
@@ -77,26 +73,4 @@ is_digest <- function(i, outcomes, files) {
   }
   sources <- normalizePath(unique(as.character(value$runs$source)), "/", FALSE)
   all(sources %in% normalizePath(files$path[-i], "/", FALSE))
-}
-
-# People save a result beside the runs that it came from, and the next command
-# must not take it for more runs. These are regular expressions for the start of
-# each type of output that perfshift writes.
-own_output_starts <- c(
-  csv = paste0(
-    "(?=.*\\b(?:verdict|status),)(?=.*\\bestimate,)",
-    ".*,(?:conf\\.low|note)\\b"
-  ),
-  json = "\\[\\s*\\{(?=[^}]*\"(?:verdict|status)\":)[^}]*\"estimate\":",
-  markdown = "(?:.*\\n){1,8}\\| Series \\|.*\\n\\| --- ",
-  console = "(?:# .*\\n)+\\n?series  ",
-  junit = "<\\?xml.*\\n<testsuites name=\"perfshift",
-  prometheus = "# HELP perfshift_",
-  report = "<!DOCTYPE html>[\\s\\S]*perfshift",
-  state = "\\{\\s*\"perfshift_state\""
-)
-
-is_own_output <- function(file) {
-  regex <- sprintf("\\A(?:%s)", paste(own_output_starts, collapse = "|"))
-  starts_with_bytes(file$start, cache_mark) || start_has(file, regex)
 }

@@ -42,12 +42,17 @@ read_files <- function(files, plan, cache, call) {
     known = stored$outcomes
   )
   labels <- \(i) file_labels(files$path[i], files$phase[i], plan)
-  outcomes <- add_fingerprints(outcomes, files, labels)
+  may_have_copies <- nrow(files) > 1
+  if (may_have_copies) {
+    outcomes <- add_fingerprints(outcomes, files, labels)
+  }
   if (!is.null(cache)) {
     save_cache(cache, stored, outcomes)
   }
 
-  outcomes <- set_copies_aside(outcomes, files)
+  if (may_have_copies) {
+    outcomes <- set_copies_aside(outcomes, files)
+  }
   tables <- outcome_tables(outcomes, files$path, "file", labels, call)
   by_pattern <- vapply(outcomes, is_by_pattern, NA)
   if (any(by_pattern)) {
@@ -58,11 +63,21 @@ read_files <- function(files, plan, cache, call) {
   combine_runs(tables, any(from_logs))
 }
 
+# The columns that `set` and `from_path` give the file at `path`.
+file_settings <- function(path, plan) {
+  settings <- as.list(plan$set)
+  if (!is.null(plan$from_path)) {
+    found <- parse_settings(path_columns(path, plan$from_path), plan$options)
+    settings[names(found)] <- found
+  }
+  settings
+}
+
 # What is known of a file without reading it.
 file_labels <- function(path, phase, plan) {
   labels <- tryCatch(
     file_settings(path, plan),
-    perfshift_error = \(error) plan$set
+    perfshift_error = \(error) as.list(plan$set)
   )
   if (!is.na(phase)) {
     labels$phase <- phase
@@ -95,7 +110,9 @@ read_file <- function(file, phase, choice, plan) {
     }
   )
 
-  check_path_columns(runs, file$path, plan$from_path)
+  if (!is.null(plan$from_path)) {
+    check_path_columns(runs, file$path, plan$from_path)
+  }
   if (!is.na(phase) && !all(runs[["phase"]] %in% c(phase, NA))) {
     abort_file(
       c(

@@ -17,15 +17,6 @@ parse_settings <- function(settings, options) {
   settings
 }
 
-file_settings <- function(path, plan) {
-  settings <- plan$set
-  if (!is.null(plan$from_path)) {
-    found <- parse_settings(path_columns(path, plan$from_path), plan$options)
-    settings[names(found)] <- found
-  }
-  settings
-}
-
 # "{app}/n{nodes}" as its `template`, `fields` and a `regex` with named groups.
 path_pattern <- function(template, call = caller_env()) {
   check_string(template, "from_path", call)
@@ -57,7 +48,7 @@ path_columns <- function(path, pattern) {
 # A path need not match if the file itself says what the path would. If
 # no path matches, the pattern is wrong.
 check_path_columns <- function(runs, path, pattern) {
-  if (is.null(pattern) || length(path_columns(path, pattern)) > 0) {
+  if (length(path_columns(path, pattern)) > 0) {
     return()
   }
   stated <- function(name) !is.null(runs[[name]]) && !anyNA(runs[[name]])

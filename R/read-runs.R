@@ -166,8 +166,8 @@ read_runs <- function(
   plan <- list(
     options = options,
     format = format,
-    patterns = compile_patterns(patterns, call),
-    set = parse_settings(check_settings(set), options),
+    patterns = if (length(patterns) > 0) compile_patterns(patterns, call),
+    set = if (!is.null(set)) parse_settings(check_settings(set), options),
     from_path = if (!is.null(from_path)) path_pattern(from_path)
   )
   files <- find_files(

@@ -1,5 +1,5 @@
-# Finds the header of sacct's output. The layouts are those of Slurm's
-# src/common/print_fields.c, and the fields those of src/sacct/sacct.c.
+# Recognises sacct's output, and finds its header. The layouts are those of
+# Slurm's src/common/print_fields.c, and the fields those of src/sacct/sacct.c.
 
 # The fields that the reader uses.
 sacct_used_fields <- c(
@@ -151,4 +151,26 @@ fixed_cells <- function(lines, rule, in_bytes = TRUE) {
     Encoding(column) <- "UTF-8"
     on_distinct(column, \(cells) trim(valid_utf8(cells)))
   })
+}
+
+# A row of `sacct -nP`: a job's number, and then a time and a state.
+sacct_bare_row <- paste0(
+  "\\A(?=\\d[][\\w+.,-]*+\\|)(?=.*\\|(?:\\d+-)?\\d\\d:\\d\\d:\\d\\d\\b)",
+  ".*\\|(?:COMPLETED|FAILED|TIMEOUT|CANCELLED|RUNNING|PENDING)\\b"
+)
+
+# What `sacct --json` and `sacct --yaml` print.
+sacct_document <- "(?s)\\bjobs\"? *:.*?\\ballocation_nodes\"? *:"
+
+# The forms that we cannot read are recognised too, so that the error can give
+# the right command.
+is_sacct <- function(file) {
+  header <- sacct_header(file)
+  if (is.null(header)) {
+    return(start_has(file, sacct_bare_row) || start_has(file, sacct_document))
+  }
+  # People borrow sacct's headings for tables of their own, in which State may
+  # hold "before" and "after".
+  states <- "\\b(COMPLET|FAILED|TIMEOUT|CANCEL|RUNNING|PENDING|NODE_F|OUT_OF)"
+  !"State" %in% header$names || start_has(file, states)
 }
