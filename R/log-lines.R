@@ -60,10 +60,7 @@ log_values <- function(log, regex) {
 
 # The last of them, or `NA`.
 log_value <- function(log, regex) {
-  last_value(log_values(log, regex))
-}
-
-last_value <- function(values) {
+  values <- log_values(log, regex)
   if (length(values) > 0) values[length(values)] else NA_character_
 }
 
@@ -166,7 +163,6 @@ log_numbers <- function(text, line = names(text)) {
   if (all(is.na(text))) {
     return(as.double(text))
   }
-  force(line)
   odd <- which(!grepl(plain_number, text, perl = TRUE) & !is.na(text))
   if (length(odd) > 0) {
     is_none <- grepl(

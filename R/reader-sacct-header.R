@@ -1,5 +1,5 @@
-# Finds the header of sacct's output. The layouts are those of Slurm's
-# src/common/print_fields.c, and the fields those of src/sacct/sacct.c.
+# Recognises sacct's output, and finds its header. The layouts are those of
+# Slurm's src/common/print_fields.c, and the fields those of src/sacct/sacct.c.
 
 # The fields that the reader uses.
 sacct_used_fields <- c(
@@ -50,14 +50,9 @@ sacct_header_reach <- 6
 # * the `delimiter`, and whether a spreadsheet has `quoted` the cells;
 # * or else the `rule` of dashes under it, and the headings that were cut so
 #   short as to be `unclear`.
-sacct_header <- function(text) {
-  top <- plain_blanks(first_lines(text, sacct_header_reach + 1))
-  has_steps <- grepl(
-    "\\d\\.(batch|extern)\\b",
-    text,
-    perl = TRUE,
-    useBytes = TRUE
-  )
+sacct_header <- function(file) {
+  top <- plain_blanks(first_lines(file$start_text, sacct_header_reach + 1))
+  has_steps <- start_has(file, "\\d\\.(batch|extern)\\b")
   # With steps it is surely sacct's, even if someone has respelt the headings.
   field <- paste0("\\b", sacct_field, "\\b")
   named <- grep(field, top, ignore.case = has_steps, perl = TRUE)
@@ -65,7 +60,7 @@ sacct_header <- function(text) {
     header <- if (grepl("^-+( -+)+ *$", top[line + 1])) {
       sacct_fixed_header(top[line], top[line + 1])
     } else {
-      sacct_delimited_header(top[line], text)
+      sacct_delimited_header(top[line], file)
     }
     if (has_steps && !is.null(header)) {
       # "JOBID" and "Job ID" become "JobID".
@@ -104,16 +99,15 @@ is_sacct_header <- function(header, has_steps) {
   !has_roles && mean(known) >= if (own_layout) 0.75 else 1
 }
 
-sacct_delimited_header <- function(line, text) {
+sacct_delimited_header <- function(line, file) {
   bare <- trimws(gsub("\"", "", line, fixed = TRUE), whitespace = " ")
   delimiter <- capture(bare, "^[,;\t]*+[\\w ]+(?<mark>[^\\w ]+)")$mark
   if (is.na(delimiter)) {
     return(NULL)
   }
   # sacct never quotes, so a quote in its own output is part of a job's name.
-  has_quoted_cell <- delimiter %in%
-    c(",", ";", "\t") &&
-    grepl("(?m)(^|[,;\t])\"", text, perl = TRUE, useBytes = TRUE)
+  is_csv <- delimiter %in% c(",", ";", "\t")
+  has_quoted_cell <- is_csv && start_has(file, "(^|[,;\t])\"")
   list(
     names = trim(split_fields(bare, delimiter)[[1]]),
     delimiter = delimiter,
@@ -157,4 +151,26 @@ fixed_cells <- function(lines, rule, in_bytes = TRUE) {
     Encoding(column) <- "UTF-8"
     on_distinct(column, \(cells) trim(valid_utf8(cells)))
   })
+}
+
+# A row of `sacct -nP`: a job's number, and then a time and a state.
+sacct_bare_row <- paste0(
+  "\\A(?=\\d[][\\w+.,-]*+\\|)(?=.*\\|(?:\\d+-)?\\d\\d:\\d\\d:\\d\\d\\b)",
+  ".*\\|(?:COMPLETED|FAILED|TIMEOUT|CANCELLED|RUNNING|PENDING)\\b"
+)
+
+# What `sacct --json` and `sacct --yaml` print.
+sacct_document <- "(?s)\\bjobs\"? *:.*?\\ballocation_nodes\"? *:"
+
+# The forms that we cannot read are recognised too, so that the error can give
+# the right command.
+is_sacct <- function(file) {
+  header <- sacct_header(file)
+  if (is.null(header)) {
+    return(start_has(file, sacct_bare_row) || start_has(file, sacct_document))
+  }
+  # People borrow sacct's headings for tables of their own, in which State may
+  # hold "before" and "after".
+  states <- "\\b(COMPLET|FAILED|TIMEOUT|CANCEL|RUNNING|PENDING|NODE_F|OUT_OF)"
+  !"State" %in% header$names || start_has(file, states)
 }

@@ -8,34 +8,10 @@ reader_sacct <- function() {
   new_reader("sacct", is_sacct, read_sacct, verbatim = TRUE)
 }
 
-# A row of `sacct -nP`: a job's number, and then a time and a state.
-sacct_bare_row <- paste0(
-  "\\A(?=\\d[][\\w+.,-]*+\\|)(?=.*\\|(?:\\d+-)?\\d\\d:\\d\\d:\\d\\d\\b)",
-  ".*\\|(?:COMPLETED|FAILED|TIMEOUT|CANCELLED|RUNNING|PENDING)\\b"
-)
-
-# What `sacct --json` and `sacct --yaml` print.
-sacct_document <- "(?s)\\bjobs\"? *:.*?\\ballocation_nodes\"? *:"
-
-# The forms that we cannot read are recognised too, so that the error can give
-# the right command.
-is_sacct <- function(file) {
-  text <- file$start_text
-  has <- \(regex) grepl(regex, text, perl = TRUE, useBytes = TRUE)
-  header <- sacct_header(text)
-  if (is.null(header)) {
-    return(has(sacct_bare_row) || has(sacct_document))
-  }
-  # People borrow sacct's headings for tables of their own, in which State may
-  # hold "before" and "after".
-  states <- "\\b(COMPLET|FAILED|TIMEOUT|CANCEL|RUNNING|PENDING|NODE_F|OUT_OF)"
-  !"State" %in% header$names || has(states)
-}
-
 read_sacct <- function(file, options) {
-  header <- sacct_header(file$start_text)
+  header <- sacct_header(file)
   if (is.null(header)) {
-    if (grepl(sacct_document, file$start_text, perl = TRUE, useBytes = TRUE)) {
+    if (start_has(file, sacct_document)) {
       abort_sacct("It is sacct's JSON or YAML, which perfshift does not read.")
     }
     abort_sacct("It has no header that names sacct's fields.")
@@ -61,16 +37,14 @@ read_sacct <- function(file, options) {
   data <- with_sacct_columns(jobs$data, place, options)
   options$columns <- sacct_roles(names(data), options$columns)
   options$no_totals <- TRUE
-  text_labels(standardise_runs(data, place, options))
+  column_runs(data, place, options)
 }
 
 # Which of the columns `names` plays each role, so that nothing is guessed. The
 # user's `columns` come first, and then a column that is named as the role is.
 sacct_roles <- function(names, columns) {
-  roles <- rlang::set_names(
-    names[match(run_columns, name_key(names))],
-    run_columns
-  )
+  roles <- names[match(run_columns, name_key(names))]
+  names(roles) <- run_columns
   fields <- c(system = "Cluster", app = "JobName", value = "Elapsed")
   fields <- fields[fields %in% names & is.na(roles[names(fields)])]
   roles[names(fields)] <- fields
