@@ -66,14 +66,10 @@ rank_noise <- function(index, samples, change) {
   shift <- pmax(abs(ln_from_percent(change)), robust_sd / 2)
 
   runs <- sample_members(samples$value, own)
-  start <- cumsum(own$n) - own$n
-  wins <- rank_samples(
-    c(runs$value, runs$value * exp(shift)[series][runs$sample]),
-    length(runs$value) + start,
-    own$n,
-    start,
-    own$n
-  )$w
+  value <- c(runs$value, runs$value * exp(shift)[series][runs$sample])
+  plain <- list(start = cumsum(own$n) - own$n, n = own$n)
+  shifted <- list(start = length(runs$value) + plain$start, n = own$n)
+  wins <- rank_samples(value, shifted, plain)$w
   # A run always beats itself.
   pairs <- total(own$n * (own$n - 1))
   share <- total(wins - own$n) / pairs

@@ -49,16 +49,7 @@ search_values <- function(history, alpha, min_runs) {
 
   on_ln <- series$on_ln[owner]
   scaled <- replace(value, on_ln, log(value[on_ln]))
-  shifts <- size_cuts(
-    scaled,
-    series$start,
-    series$n,
-    series$inflation,
-    cuts$series,
-    cuts$cut,
-    alpha,
-    min_runs
-  )
+  shifts <- size_cuts(scaled, series, cuts, alpha, min_runs)
   shifts$is_drift <- shifts$is_drift == 1
   list(shifts = tibble::new_tibble(shifts), series = series, scaled = scaled)
 }

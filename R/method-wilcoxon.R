@@ -31,8 +31,7 @@ enough_for_ranks <- function(n, m) {
 }
 
 rank_statistics <- function(value, before, after) {
-  ranks <- rank_samples(value, after$start, after$n, before$start, before$n)
-  ranks <- vctrs::new_data_frame(ranks)
+  ranks <- vctrs::new_data_frame(rank_samples(value, after, before))
   ranks$m <- as.double(after$n)
   ranks$n <- as.double(before$n)
   ranks$exact <- ranks$m < 50 & ranks$n < 50 & ranks$ties == 0
@@ -87,17 +86,7 @@ wilcoxon_test <- function(
   n_ratios <- ranks$m * ranks$n
   middle <- (n_ratios + 1) / 2
   position <- cbind(floor(middle), ceiling(middle), low, n_ratios + 1 - low)
-
-  positive <- pairs$positive
-  ln_ratio <- array(NA_real_, dim(position))
-  ln_ratio[positive, ] <- select_ln_ratios(
-    value,
-    pairs$after$start[positive],
-    pairs$after$n[positive],
-    pairs$before$start[positive],
-    pairs$before$n[positive],
-    position[positive, , drop = FALSE]
-  )
+  ln_ratio <- select_ln_ratios(value, pairs$after, pairs$before, position)
   all_equal <- is.na(ranks$step)
   vctrs::data_frame(
     estimate = percent_from_ln((ln_ratio[, 1] + ln_ratio[, 2]) / 2),
@@ -112,8 +101,8 @@ wilcoxon_test <- function(
     smallest_p = replace(wilcoxon_p(ranks, w = 0), all_equal, 0),
     step = pairs$step,
     note = join_notes(
-      note_if(!positive, no_ratio_note),
-      note_if(positive & low < 1, "Too few runs for a rank interval.")
+      note_if(!pairs$positive, no_ratio_note),
+      note_if(pairs$positive & low < 1, "Too few runs for a rank interval.")
     )
   )
 }

@@ -5,13 +5,6 @@
 #include "cpp11/declarations.hpp"
 #include <R_ext/Visibility.h>
 
-// clock.cpp
-double steady_seconds();
-extern "C" SEXP _perfshift_steady_seconds() {
-  BEGIN_CPP11
-    return cpp11::as_sexp(steady_seconds());
-  END_CPP11
-}
 // distinct.cpp
 cpp11::list number_rows(cpp11::list columns);
 extern "C" SEXP _perfshift_number_rows(SEXP columns) {
@@ -64,17 +57,17 @@ extern "C" SEXP _perfshift_end_with_parent(SEXP parent) {
   END_CPP11
 }
 // ranks.cpp
-cpp11::list rank_samples(cpp11::doubles value, cpp11::integers after_start, cpp11::integers after_n, cpp11::integers before_start, cpp11::integers before_n);
-extern "C" SEXP _perfshift_rank_samples(SEXP value, SEXP after_start, SEXP after_n, SEXP before_start, SEXP before_n) {
+cpp11::list rank_samples(cpp11::doubles value, cpp11::list after, cpp11::list before);
+extern "C" SEXP _perfshift_rank_samples(SEXP value, SEXP after, SEXP before) {
   BEGIN_CPP11
-    return cpp11::as_sexp(rank_samples(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_n)));
+    return cpp11::as_sexp(rank_samples(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(after), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(before)));
   END_CPP11
 }
 // ranks.cpp
-cpp11::doubles_matrix<> select_ln_ratios(cpp11::doubles value, cpp11::integers after_start, cpp11::integers after_n, cpp11::integers before_start, cpp11::integers before_n, cpp11::doubles_matrix<> position);
-extern "C" SEXP _perfshift_select_ln_ratios(SEXP value, SEXP after_start, SEXP after_n, SEXP before_start, SEXP before_n, SEXP position) {
+cpp11::doubles_matrix<> select_ln_ratios(cpp11::doubles value, cpp11::list after, cpp11::list before, cpp11::doubles_matrix<> position);
+extern "C" SEXP _perfshift_select_ln_ratios(SEXP value, SEXP after, SEXP before, SEXP position) {
   BEGIN_CPP11
-    return cpp11::as_sexp(select_ln_ratios(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(after_n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(before_n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles_matrix<>>>(position)));
+    return cpp11::as_sexp(select_ln_ratios(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(after), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(before), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles_matrix<>>>(position)));
   END_CPP11
 }
 // rows.cpp
@@ -120,10 +113,17 @@ extern "C" SEXP _perfshift_measure_levels(SEXP value, SEXP start, SEXP n) {
   END_CPP11
 }
 // shifts.cpp
-cpp11::list size_cuts(cpp11::doubles value, cpp11::integers start, cpp11::integers n, cpp11::doubles inflation, cpp11::integers series, cpp11::integers cut, double alpha, int min_runs);
-extern "C" SEXP _perfshift_size_cuts(SEXP value, SEXP start, SEXP n, SEXP inflation, SEXP series, SEXP cut, SEXP alpha, SEXP min_runs) {
+cpp11::list size_cuts(cpp11::doubles value, cpp11::list table, cpp11::list rough, double alpha, int min_runs);
+extern "C" SEXP _perfshift_size_cuts(SEXP value, SEXP table, SEXP rough, SEXP alpha, SEXP min_runs) {
   BEGIN_CPP11
-    return cpp11::as_sexp(size_cuts(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(start), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(inflation), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(series), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(cut), cpp11::as_cpp<cpp11::decay_t<double>>(alpha), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
+    return cpp11::as_sexp(size_cuts(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(table), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(rough), cpp11::as_cpp<cpp11::decay_t<double>>(alpha), cpp11::as_cpp<cpp11::decay_t<int>>(min_runs)));
+  END_CPP11
+}
+// supervisor.cpp
+double steady_seconds();
+extern "C" SEXP _perfshift_steady_seconds() {
+  BEGIN_CPP11
+    return cpp11::as_sexp(steady_seconds());
   END_CPP11
 }
 // supervisor.cpp
@@ -166,15 +166,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_number_rows",           (DL_FUNC) &_perfshift_number_rows,           1},
     {"_perfshift_own_environment",       (DL_FUNC) &_perfshift_own_environment,       0},
     {"_perfshift_rank_autocorrelation",  (DL_FUNC) &_perfshift_rank_autocorrelation,  3},
-    {"_perfshift_rank_samples",          (DL_FUNC) &_perfshift_rank_samples,          5},
+    {"_perfshift_rank_samples",          (DL_FUNC) &_perfshift_rank_samples,          3},
     {"_perfshift_replay_values",         (DL_FUNC) &_perfshift_replay_values,         6},
     {"_perfshift_rows_are_regular",      (DL_FUNC) &_perfshift_rows_are_regular,      5},
     {"_perfshift_run_supervised",        (DL_FUNC) &_perfshift_run_supervised,        5},
     {"_perfshift_scan_stretches",        (DL_FUNC) &_perfshift_scan_stretches,        5},
-    {"_perfshift_select_ln_ratios",      (DL_FUNC) &_perfshift_select_ln_ratios,      6},
+    {"_perfshift_select_ln_ratios",      (DL_FUNC) &_perfshift_select_ln_ratios,      4},
     {"_perfshift_select_walsh",          (DL_FUNC) &_perfshift_select_walsh,          4},
     {"_perfshift_serial_moments",        (DL_FUNC) &_perfshift_serial_moments,        3},
-    {"_perfshift_size_cuts",             (DL_FUNC) &_perfshift_size_cuts,             8},
+    {"_perfshift_size_cuts",             (DL_FUNC) &_perfshift_size_cuts,             5},
     {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
     {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
     {"_perfshift_write_standard_output", (DL_FUNC) &_perfshift_write_standard_output, 1},

@@ -12,22 +12,16 @@ using namespace cpp11::literals;
 
 namespace {
 
-struct Moments {
-  double mean = NA_REAL;
-  double sd = NA_REAL;
-};
-
 // Two passes in extended precision. A constant sample has an sd of exactly 0.
-Moments moments(const double* sorted, int n) {
-  Moments result;
-  if (n == 0) return result;
+void set_moments(const double* sorted, int n, double& mean, double& sd) {
+  mean = sd = NA_REAL;
+  if (n == 0) return;
   long double sum = 0, squares = 0;
   for (int i = 0; i < n; ++i) sum += sorted[i] - sorted[0];
-  const long double mean = sorted[0] + sum / n;
-  for (int i = 0; i < n; ++i) squares += (sorted[i] - mean) * (sorted[i] - mean);
-  result.mean = mean;
-  if (n > 1) result.sd = std::sqrt(squares / (n - 1));
-  return result;
+  const long double centre = sorted[0] + sum / n;
+  for (int i = 0; i < n; ++i) squares += (sorted[i] - centre) * (sorted[i] - centre);
+  mean = centre;
+  if (n > 1) sd = std::sqrt(squares / (n - 1));
 }
 
 }  // namespace
@@ -65,9 +59,7 @@ cpp11::list sort_groups(cpp11::doubles value, cpp11::integers group, int n_group
   for (int g = 0; g < n_groups; ++g) {
     if (g % 1024 == 0 || n[g] > 10000) cpp11::check_user_interrupt();
     sorter.sort(sorted + start[g], n[g], [](double x) { return x; });
-    const Moments own = moments(sorted + start[g], n[g]);
-    mean[g] = own.mean;
-    sd[g] = own.sd;
+    set_moments(sorted + start[g], n[g], mean[g], sd[g]);
   }
   return cpp11::writable::list({"value"_nm = result, "start"_nm = start, "n"_nm = n,
                                 "dropped"_nm = dropped, "mean"_nm = mean,
@@ -84,9 +76,7 @@ cpp11::list ln_moments(cpp11::doubles value, cpp11::list samples) {
     const double* sample = sample_at(value, start[s], n[s]).value;
     logs.assign(sample, sample + n[s]);
     for (double& x : logs) x = std::log(x);
-    const Moments own = moments(logs.data(), n[s]);
-    mean[s] = own.mean;
-    sd[s] = own.sd;
+    set_moments(logs.data(), n[s], mean[s], sd[s]);
   }
   return cpp11::writable::list({"mean"_nm = mean, "sd"_nm = sd});
 }

@@ -1,5 +1,6 @@
 // Rank statistics of many pairs of sorted samples, without forming all pairs
-// of values. Sample i of either side is `value[start[i] + (0 .. n[i] - 1)]`.
+// of values. `after` and `before` have the columns `start` and `n`, and sample i of
+// either side is `value[start[i] + (0 .. n[i] - 1)]`.
 
 #include <algorithm>
 #include <cmath>
@@ -147,9 +148,9 @@ class LogRatios {
 // groups of t equal values, and `ties_within` does so in each sample alone.
 // `step` is the smallest gap between distinct values and `centre` their median.
 [[cpp11::register]]
-cpp11::list rank_samples(cpp11::doubles value, cpp11::integers after_start,
-                         cpp11::integers after_n, cpp11::integers before_start,
-                         cpp11::integers before_n) {
+cpp11::list rank_samples(cpp11::doubles value, cpp11::list after, cpp11::list before) {
+  const cpp11::integers after_start(after["start"]), after_n(after["n"]);
+  const cpp11::integers before_start(before["start"]), before_n(before["n"]);
   const R_xlen_t size = after_start.size();
   std::vector<double> w(size), ties(size), ties_within(size), step(size), centre(size);
   std::vector<double> merged;
@@ -193,26 +194,24 @@ cpp11::list rank_samples(cpp11::doubles value, cpp11::integers after_start,
                                 "centre"_nm = centre});
 }
 
-// For each pair of positive samples, the log ratios at the positions in its row
-// of `position`. Positions count from 1; one that is out of range gives NA.
+// For each pair of samples, the log ratios at the positions in its row of `position`,
+// which count from 1. A position out of range gives NA, as do samples not all positive.
 [[cpp11::register]]
-cpp11::doubles_matrix<> select_ln_ratios(cpp11::doubles value,
-                                          cpp11::integers after_start,
-                                          cpp11::integers after_n,
-                                          cpp11::integers before_start,
-                                          cpp11::integers before_n,
-                                          cpp11::doubles_matrix<> position) {
+cpp11::doubles_matrix<> select_ln_ratios(cpp11::doubles value, cpp11::list after,
+                                         cpp11::list before, cpp11::doubles_matrix<> position) {
+  const cpp11::integers after_start(after["start"]), after_n(after["n"]);
+  const cpp11::integers before_start(before["start"]), before_n(before["n"]);
   cpp11::writable::doubles_matrix<> result(position.nrow(), position.ncol());
   LogRatios ratios;
   for (int s = 0; s < position.nrow(); ++s) {
     if (s % 256 == 0) cpp11::check_user_interrupt();
     const Sample a = sample_at(value, after_start[s], after_n[s]);
     const Sample b = sample_at(value, before_start[s], before_n[s]);
-    if (a.value[0] <= 0 || b.value[0] <= 0) cpp11::stop("Values must be positive.");
-    ratios.assign(a, b);
+    const bool positive = a.value[0] > 0 && b.value[0] > 0;
+    if (positive) ratios.assign(a, b);
     for (int column = 0; column < position.ncol(); ++column) {
       const double k = position(s, column);
-      result(s, column) = k >= 1 && k <= double(a.n) * b.n ? ratios.select(k) : NA_REAL;
+      result(s, column) = positive && k >= 1 && k <= double(a.n) * b.n ? ratios.select(k) : NA_REAL;
     }
   }
   return result;

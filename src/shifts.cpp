@@ -8,6 +8,8 @@
 
 #include <cpp11.hpp>
 
+#include "sorting.h"
+
 using namespace cpp11::literals;
 
 namespace {
@@ -312,10 +314,8 @@ class Series {
 cpp11::list measure_levels(cpp11::doubles value, cpp11::integers start, cpp11::integers n) {
   Values mean, variance, df, sd, lowest, highest;
   for (R_xlen_t i = 0; i < n.size(); ++i) {
-    if (n[i] < kFewestLevelRuns || start[i] < 0 || start[i] > value.size() - n[i]) {
-      cpp11::stop("A level is too short.");
-    }
-    const double* x = REAL_RO(value) + start[i];
+    if (n[i] < kFewestLevelRuns) cpp11::stop("A level is too short.");
+    const double* x = sample_at(value, start[i], n[i]).value;
     const Level level = trimmed_level(x, n[i]);
     mean.push_back(level.mean);
     variance.push_back(level.variance);
@@ -328,19 +328,20 @@ cpp11::list measure_levels(cpp11::doubles value, cpp11::integers start, cpp11::i
                                 "sd"_nm = sd, "lowest"_nm = lowest, "highest"_nm = highest});
 }
 
-// `series` (from 1) and `cut` (from the start of `value`) are sorted. Returns each
-// shift's series and the members of `Shift`.
+// `table` has each series' `start`, `n` and `inflation`. `rough` has the sorted cuts:
+// `series` (from 1) and `cut` (from the start of `value`). Returns each shift's series
+// and the members of `Shift`.
 [[cpp11::register]]
-cpp11::list size_cuts(cpp11::doubles value, cpp11::integers start, cpp11::integers n,
-                      cpp11::doubles inflation, cpp11::integers series, cpp11::integers cut,
-                      double alpha, int min_runs) {
+cpp11::list size_cuts(cpp11::doubles value, cpp11::list table, cpp11::list rough, double alpha,
+                      int min_runs) {
+  const cpp11::integers start(table["start"]), n(table["n"]);
+  const cpp11::doubles inflation(table["inflation"]);
+  const cpp11::integers series(rough["series"]), cut(rough["cut"]);
   std::vector<int> owner, at, low, high, is_drift;
   Values before, after, error, df;
   for (R_xlen_t i = 0; i < cut.size();) {
     const int s = series[i] - 1;
-    if (s < 0 || s >= start.size() || start[s] < 0 || start[s] > value.size() - n[s]) {
-      cpp11::stop("Unknown series.");
-    }
+    if (s < 0 || s >= start.size()) cpp11::stop("Unknown series.");
     std::vector<int> cuts;
     for (int previous = 0; i < cut.size() && series[i] == s + 1; ++i) {
       cuts.push_back(cut[i] - start[s]);
@@ -350,7 +351,8 @@ cpp11::list size_cuts(cpp11::doubles value, cpp11::integers start, cpp11::intege
       }
       previous = cuts.back();
     }
-    const Values x(REAL_RO(value) + start[s], REAL_RO(value) + start[s] + n[s]);
+    const double* first = sample_at(value, start[s], n[s]).value;
+    const Values x(first, first + n[s]);
     for (const Shift& shift : Series(x, cuts, inflation[s], alpha, min_runs).shifts()) {
       owner.push_back(s + 1);
       at.push_back(shift.at);

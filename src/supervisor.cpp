@@ -5,7 +5,18 @@
 // Linux it adopts the command's orphans, so it also finds the processes that
 // launchers such as mpirun start in sessions of their own.
 
+#include <chrono>
+
 #include <cpp11.hpp>
+
+template <typename Clock>
+double seconds_on() {
+  return std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
+}
+
+// A clock for durations. The time of day may jump, above all after a reboot.
+[[cpp11::register]]
+double steady_seconds() { return seconds_on<std::chrono::steady_clock>(); }
 
 #ifndef _WIN32
 
@@ -21,7 +32,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -70,13 +80,6 @@ struct Outcome {
   int exit_code;
   rusage usage;
 };
-
-template <typename Clock>
-double seconds_on() {
-  return std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
-}
-
-double steady() { return seconds_on<std::chrono::steady_clock>(); }
 
 // A forked R must not run R's handlers at exit.
 [[noreturn]] void end_process() {
@@ -163,10 +166,10 @@ void signal_all(pid_t group, int signal) {
 void end_leftovers(pid_t group) {
   if (!any_left(group)) return;
   signal_all(group, SIGTERM);
-  const double start = steady();
+  const double start = steady_seconds();
   // Not even SIGKILL ends a process that waits for a dead file server.
-  while (any_left(group) && steady() < start + 2 * seconds_to_end) {
-    if (steady() > start + seconds_to_end) signal_all(group, SIGKILL);
+  while (any_left(group) && steady_seconds() < start + 2 * seconds_to_end) {
+    if (steady_seconds() > start + seconds_to_end) signal_all(group, SIGKILL);
     poll(nullptr, 0, 10);
   }
 }
@@ -195,7 +198,7 @@ sigset_t handle_signals() {
 // Waits for a signal, the deadline or input. Returns whether `descriptor` has
 // input, and ends the run if R has gone.
 bool await(int descriptor, double deadline, const sigset_t& blocked, pid_t group) {
-  const double left = std::min(std::max(deadline - steady(), 0.0), 3600.0);
+  const double left = std::min(std::max(deadline - steady_seconds(), 0.0), 3600.0);
   const timespec span = {static_cast<time_t>(left),
                          static_cast<long>(1e9 * (left - std::floor(left)))};
   fd_set watched;
@@ -223,7 +226,7 @@ Outcome time_shell(pid_t shell, double limit, const sigset_t& blocked) {
   Outcome outcome = {};
   outcome.exit_code = -1;
   outcome.start = seconds_on<std::chrono::system_clock>();
-  const double start = steady();
+  const double start = steady_seconds();
   if (write(channel, "\n", 1) < 0) end_process();
   while (outcome.exit_code < 0 && outcome.seconds < limit) {
     int status;
@@ -236,7 +239,7 @@ Outcome time_shell(pid_t shell, double limit, const sigset_t& blocked) {
     } else if (ended <= 0) {
       await(lifeline, start + limit, blocked, shell);
     }
-    outcome.seconds = steady() - start;
+    outcome.seconds = steady_seconds() - start;
   }
   return outcome;
 }

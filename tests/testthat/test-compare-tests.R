@@ -103,10 +103,8 @@ test_that("every position among the ratios is selected as sorting would", {
     sorted <- sort(outer(log(x$after), log(x$before), "-"))
     selected <- select_ln_ratios(
       c(x$after, x$before),
-      0L,
-      length(x$after),
-      length(x$after),
-      length(x$before),
+      list(start = 0L, n = length(x$after)),
+      list(start = length(x$after), n = length(x$before)),
       t(as.double(0:(length(sorted) + 1)))
     )
     expect_identical(c(selected), c(NA, sorted, NA))
