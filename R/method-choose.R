@@ -38,16 +38,12 @@ test_samples <- function(pairs, value, test, alpha) {
       break
     }
     applies <- if (test == "auto") method$applies(pairs) else pairs$replicated
-    rows <- which(open & applies)
-    if (length(rows) > 0) {
-      made <- method$run(
-        keep_rows(pairs, is_true(open & applies)),
-        value,
-        alpha
-      )
+    chosen <- is_true(open & applies)
+    if (any(chosen)) {
+      made <- method$run(keep_rows(pairs, chosen), value, alpha)
       made$method <- method$name
-      tests <- vctrs::vec_assign(tests, rows, made[names(tests)])
-      open[rows] <- FALSE
+      tests <- vctrs::vec_assign(tests, chosen, made[names(tests)])
+      open[chosen] <- FALSE
     }
   }
   tests <- allow_for_order(tests, pairs, alpha)
