@@ -10,7 +10,7 @@
 scatter_variances <- function(x, residual, noise, group, df_residual) {
   n <- length(df_residual)
   spare <- is_true(df_residual > 0)
-  even <- fit_groups(x, residual, 1, group, n, spare)
+  even <- fit_groups(x, residual, 1, group, spare)
   leverage <- rowSums(x * multiply_each(even$cov[group, , , drop = FALSE], x))
   explained <- group_sum((1 - leverage) * noise, group, n)
   list(

@@ -121,14 +121,10 @@ describe_result.perfshift_scaling <- function(x) {
   model <- scaling_models[[x$model]]
   terms <- tidy(x)
   by_term <- split(terms, factor(terms$term, model$terms))
-  columns <- Map(
-    function(term, name) {
-      text <- format_term(term$estimate, term$std.error)
-      result_column(text, term$estimate, short = name)
-    },
-    by_term,
-    model$terms
-  )
+  columns <- lapply(by_term, function(term) {
+    text <- format_term(term$estimate, term$std.error)
+    result_column(text, term$estimate, short = term$term[1])
+  })
   unit <- by_term[[1]]$unit
   columns$unit <- result_column(unit, short = "unit", brief = unit %|% "")
   names(columns) <- sub("^(.)", "\\U\\1", names(columns), perl = TRUE)
@@ -183,16 +179,10 @@ fit_points <- function(points, better, model) {
   n_terms <- length(model$terms)
   n_points <- tabulate(points$fit, n)
   solvable <- n_points >= n_terms
-  variances <- relative_variances(
-    points$n,
-    points$mean,
-    points$sd,
-    points$fit,
-    n
-  )
+  variances <- relative_variances(points, points$fit, n)
   time <- as.double(invert_rates(points$mean, better[points$fit]))
   weight <- 1 / (variances$variance * time^2)
-  fit <- model$fit(points$nodes, time, weight, points$fit, n, solvable)
+  fit <- model$fit(points$nodes, time, weight, points$fit, solvable)
   quality <- fit_quality(fit$chisq, n_points, n_terms, variances, solvable)
   spare <- is_true(quality$df.residual > 0)
   quality$df[spare] <- quality$df.residual[spare]
@@ -213,12 +203,8 @@ fit_points <- function(points, better, model) {
     scatter$total[points$fit] %|% 0
   )
   quality$offset_pct <- 100 * sqrt(scatter$offset)
-  quality$noise_pct <- replace(
-    100 * sqrt(variances$pooled),
-    !variances$known,
-    NA
-  )
-  quality$df.noise <- replace(variances$df, !variances$known, NA)
+  quality$noise_pct <- 100 * sqrt(variances$pooled)
+  quality$df.noise <- variances$df
   list(
     points = points[c("fit", "nodes", "n", "mean", "sd")],
     coef = fit$coef,

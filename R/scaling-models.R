@@ -21,23 +21,17 @@ power_gradient <- function(p, coef) {
 
 # Gauss-Newton from the straight line on logs. A group whose step makes its fit
 # worse tries half that step in the next round.
-fit_power <- function(p, y, weight, group, n, solvable) {
-  coef <- fit_groups(
-    cbind(p^0, log(p)),
-    log(y),
-    weight * y^2,
-    group,
-    n,
-    solvable
-  )$coef
-  coef[, 1] <- exp(coef[, 1])
+fit_power <- function(p, y, weight, group, solvable) {
+  n <- length(solvable)
+  line <- fit_groups(cbind(p^0, log(p)), log(y), weight * y^2, group, solvable)
+  coef <- cbind(exp(line$coef[, 1]), line$coef[, 2])
   residual <- function(coef) y - power_time(p, coef[group, , drop = FALSE])
   chisq <- function(coef) group_sum(weight * residual(coef)^2, group, n)
 
   stride <- rep(1, n)
   for (round in 1:200) {
     gradient <- power_gradient(p, coef[group, , drop = FALSE])
-    step <- fit_groups(gradient, residual(coef), weight, group, n, solvable)
+    step <- fit_groups(gradient, residual(coef), weight, group, solvable)
     move <- stride * step$coef
     if (!any(abs(move / cbind(coef[, 1], 1)) > 1e-10, na.rm = TRUE)) {
       break

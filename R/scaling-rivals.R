@@ -26,8 +26,7 @@ rival_columns <- function(key, among, call) {
 }
 
 # A rank is not clear for a point that is `doubted`, or for its neighbours.
-rank_columns <- function(points, key, among, doubted, alpha, call) {
-  among <- rival_columns(key, among, call)
+rank_columns <- function(points, key, among, doubted, alpha) {
   unit <- parse_units(points$unit)
   race <- rank_rows(tibble(
     key[points$curve, setdiff(names(key), among)],
@@ -64,27 +63,14 @@ rank_columns <- function(points, key, among, doubted, alpha, call) {
 }
 
 # The trend of each later curve, turned so that above zero is a growing cost. It
-# has no interval if a point of either phase is `doubted`.
-growth_columns <- function(
-  index,
-  curves,
-  points,
-  along,
-  baseline,
-  alpha,
-  doubted,
-  call
-) {
-  none <- rep(NA_real_, nrow(points))
-  comparison <- compare_phases(index, baseline, alpha, call)
-  if (is.null(comparison)) {
+# has no interval if a point of either phase is `doubted`. `lines` has the key
+# and phase of each point's curve.
+growth_columns <- function(trend, lines, points, doubted) {
+  if (is.null(trend)) {
+    none <- rep(NA_real_, nrow(points))
     return(tibble(growth = none, growth_low = none, growth_high = none))
   }
-  trend <- trend_along(comparison, names(curves$key), along, alpha, call)
-  line <- tibble(curves$key[points$curve, ], phase = index$phases[points$phase])
-  trend <- plain_tibble(trend)[
-    vctrs::vec_match(line, plain_tibble(trend)[names(line)]),
-  ]
+  trend <- trend[vctrs::vec_match(lines, trend[names(lines)]), ]
   as_cost <- \(x) {
     percent_from_ln(cost_sign(points$better) * ln_from_percent(x))
   }
@@ -97,8 +83,8 @@ growth_columns <- function(
   )
 }
 
-# `NULL` if the runs have no baseline to be compared with.
-compare_phases <- function(index, baseline, alpha, call) {
+# The trend of the later phases' losses, or `NULL` if the runs have no baseline.
+loss_trend <- function(index, key, along, baseline, alpha, call) {
   phases <- index$phases[!is.na(index$phases)]
   if (is.null(baseline) && length(phases) < 2) {
     return(NULL)
@@ -113,9 +99,10 @@ compare_phases <- function(index, baseline, alpha, call) {
   }
   baseline <- baseline %||% "before"
   rules <- comparison_rules("auto", "baseline", "BH", alpha, usual_tolerance)
-  if (is_summary(index$runs)) {
+  comparison <- if (is_summary(index$runs)) {
     compare_summaries(index$runs, baseline = baseline, by = names(index$key))
   } else {
     compare_index(index, baseline, rules, call)
   }
+  plain_tibble(trend_along(comparison, key, along, alpha, call))
 }

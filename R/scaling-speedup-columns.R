@@ -45,7 +45,8 @@ is_step_rate <- function(unit) {
 }
 
 # The cost of a run for a time, of a step for s/step, and of a ns for ns/day.
-node_hours_columns <- function(points, value, nodes) {
+node_hours_columns <- function(points, value, key) {
+  nodes <- if (is.numeric(key[["nodes"]])) key$nodes else NA_real_
   unit <- parse_units(points$unit)
   sides <- unit_sides(points$unit)
   side <- \(i) vapply(sides, \(x) c(x, NA, NA)[i], "")
@@ -53,11 +54,7 @@ node_hours_columns <- function(points, value, nodes) {
   hours <- function(value) {
     seconds <- ifelse(is_rate, unit$bottom / value, unit$top * value)
     seconds[is.na(points$better) | !is_true(value > 0)] <- NA
-    if (is.numeric(nodes)) {
-      nodes * seconds / 3600
-    } else {
-      rep(NA_real_, length(value))
-    }
+    nodes * seconds / 3600
   }
   cost <- hours(points$typical)
   per <- ifelse(is_rate, side(1), side(2) %|% "run")
@@ -69,7 +66,7 @@ node_hours_columns <- function(points, value, nodes) {
   )
 }
 
-speedup_notes <- function(points, smallest, gain, scaling) {
+speedup_notes <- function(points, gain, scaling) {
   is_last <- !duplicated(points$line, fromLast = TRUE)
   join_notes(
     note_if(

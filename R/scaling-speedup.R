@@ -194,9 +194,13 @@ speedup_index <- function(
   is_doubted <- judge(rep("met", nrow(points)), own_doubts)$overruled
   value <- typical_interval(points, alpha)
   key <- index$key[points$series, ]
+  among <- rival_columns(curves$key, among, call)
+  trend <- loss_trend(index, names(curves$key), along, baseline, alpha, call)
+  phase <- index$phases[points$phase]
+  lines <- tibble(curves$key[points$curve, ], phase)
 
   own <- vctrs::data_frame(
-    phase = index$phases[points$phase],
+    phase = phase,
     points[c("unit", "better")],
     along = along,
     scaling = scaling,
@@ -206,28 +210,12 @@ speedup_index <- function(
     gain,
     threshold = as.double(efficiency),
     efficient = efficient,
-    node_hours_columns(points, value, column_or(key, "nodes", NA)),
-    rank_columns(
-      points,
-      curves$key,
-      among,
-      is_doubted,
-      alpha,
-      call
-    ),
-    growth_columns(
-      index,
-      curves,
-      points,
-      along,
-      baseline,
-      alpha,
-      is_doubted | in_reference,
-      call
-    ),
+    node_hours_columns(points, value, key),
+    rank_columns(points, curves$key, among, is_doubted, alpha),
+    growth_columns(trend, lines, points, is_doubted | in_reference),
     note = join_notes(
       points$note,
-      speedup_notes(points, smallest, gain, scaling),
+      speedup_notes(points, gain, scaling),
       changed_label_notes(index, points$sample, smallest$sample),
       failed_note(points$failed),
       doubt_text(judged)

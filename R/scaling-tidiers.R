@@ -75,9 +75,7 @@ tidy.perfshift_scaling <- function(
 ) {
   check_dots()
   check_probability(conf.level)
-  if (!rlang::is_bool(conf.int)) {
-    abort_argument(conf.int, "TRUE or FALSE", "conf.int", rlang::current_env())
-  }
+  check_flag(conf.int)
   terms <- scaling_models[[x$model]]$terms
   at <- vctrs::vec_expand_grid(
     fit = seq_len(nrow(x$fits)),

@@ -114,22 +114,19 @@ fit_trend <- function(rows, along, group, n, alpha) {
   position <- log2(rows[[along]])
   solvable <- group_distinct(position, group, n) >= 2
   worth <- c(effective_runs(rows, "before"), effective_runs(rows, "after"))
-  # Repetitions within one job say nothing of how jobs differ.
-  replicates <- pmax(1, c(rows$replicates_before, rows$replicates_after))
-  variances <- relative_variances(
-    replicates,
-    c(rows$mean_before, rows$mean_after),
-    c(rows$sd_before, rows$sd_after),
-    c(group, group),
-    n
+  sides <- list(
+    # Repetitions within one job say nothing of how jobs differ.
+    n = pmax(1, c(rows$replicates_before, rows$replicates_after)),
+    mean = c(rows$mean_before, rows$mean_after),
+    sd = c(rows$sd_before, rows$sd_after)
   )
-  variance <- rowSums(matrix(variances$variance * replicates / worth, ncol = 2))
+  variances <- relative_variances(sides, c(group, group), n)
+  variance <- rowSums(matrix(variances$variance * sides$n / worth, ncol = 2))
   fit <- fit_groups(
     cbind(position^0, position),
     log(rows$mean_after / rows$mean_before),
     1 / variance,
     group,
-    n,
     solvable
   )
   quality <- fit_quality(fit$chisq, tabulate(group, n), 2L, variances, solvable)

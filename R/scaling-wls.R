@@ -1,9 +1,11 @@
 # Weighted least squares for many small groups at once. `x` has one row per
-# point and one column per term; `group` holds numbers from 1 to `n`.
+# point and one column per term; `group` holds numbers from 1 to `n`, and
+# `solvable` has an element for each group.
 
 # Returns `coef` (n by terms), `cov` (n by terms by terms) and `chisq`. They
 # are `NA` for groups that are not `solvable`.
-fit_groups <- function(x, y, weight, group, n, solvable) {
+fit_groups <- function(x, y, weight, group, solvable) {
+  n <- length(solvable)
   terms <- seq_len(ncol(x))
   normal <- array(0, c(n, ncol(x), ncol(x)))
   moment <- matrix(0, n, ncol(x))
@@ -45,28 +47,28 @@ multiply_each <- function(a, x) {
   product
 }
 
-# The variance of each mean's log. A mean with no spread of its own borrows its
-# group's pooled relative spread. Where a group has none, the variances are
-# `known` only up to a factor.
-relative_variances <- function(n, mean, sd, group, n_groups) {
+# The variance of the log of each `mean` in `samples`. One with no `sd` of its
+# own borrows its group's `pooled` relative spread. Where a group has none, that
+# and its `df` are `NA`, and the variances are `known` only up to a factor.
+relative_variances <- function(samples, group, n_groups) {
+  n <- samples$n
+  mean <- samples$mean
+  sd <- samples$sd
   own <- is_true(sd > 0 & is.finite(sd) & n > 1)
   total <- function(x) group_sum(x[own], group[own], n_groups)
   df <- total(n - 1)
   known <- df > 0
-  pooled <- ifelse(known, total((n - 1) * (sd / mean)^2) / df, 1)
-  borrowed <- tabulate(group[!own], n_groups) > 0
+  pooled <- ifelse(known, total((n - 1) * (sd / mean)^2) / df, NA_real_)
+  borrowed <- (pooled %|% 1)[group] / n
+  borrows <- tabulate(group[!own], n_groups) > 0
   list(
-    variance = ifelse(
-      own,
-      variance_of_ln_mean(n, mean, sd),
-      pooled[group] / n
-    ),
+    variance = ifelse(own, variance_of_ln_mean(n, mean, sd), borrowed),
     pooled = pooled,
-    df = df,
+    df = replace(df, !known, NA),
     known = known,
     note = join_notes(
-      note_if(borrowed & known, "A zero or missing sd took the pooled one."),
-      note_if(borrowed & !known, "No sd; errors come from the residuals alone.")
+      note_if(borrows & known, "A zero or missing sd took the pooled one."),
+      note_if(borrows & !known, "No sd; errors come from the residuals alone.")
     )
   )
 }
