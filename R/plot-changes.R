@@ -25,8 +25,7 @@
 #' plot_changes(compare_runs(study_runs()))
 plot_changes <- function(comparison, ..., max_series = 40) {
   check_dots()
-  rows <- worst_first(as_result(comparison, "comparison"))
-  check_rows(comparison)
+  rows <- worst_first(result_to_draw(comparison, "comparison"))
   is_bare <- is.na(rows$estimate) & !is.na(shown_change(rows))
   band <- list(
     low = in_formula(rows, -rows$tolerance_pct),
@@ -76,8 +75,7 @@ autoplot.perfshift_comparison <- function(object, ...) {
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_trend <- function(object, ..., max_series = 40) {
   check_dots()
-  rows <- as_result(object, "trend")
-  check_rows(object)
+  rows <- result_to_draw(object, "trend")
   axis <- describe_result(rows)$title
   plot_intervals(rows[order(-abs(rows$estimate)), ], max_series, NULL) +
     ggplot2::labs(x = axis, alt = paste0(axis, ", with confidence intervals."))

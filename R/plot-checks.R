@@ -2,8 +2,7 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
   check_dots()
-  object <- as_result(object, "checks")
-  check_rows(object)
+  object <- result_to_draw(object, "checks")
   labels <- wrap_text(row_labels(key_of(object), object$phase), 48)
   top <- limit_series(order(!object$flagged), max_series, "top")
   shown <- top$shown
@@ -42,8 +41,7 @@ autoplot.perfshift_checks <- function(object, ..., max_series = 40) {
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_needs <- function(object, ..., max_series = 40) {
   check_dots()
-  object <- as_result(object, "needs")
-  check_rows(object)
+  object <- result_to_draw(object, "needs")
   rows <- plain_tibble(object)
   labels <- wrap_text(series_labels(key_of(object)), 48)
   limit <- limit_series(labels[order(-rows$noise_pct)], max_series, "noisiest")

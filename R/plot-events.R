@@ -1,4 +1,4 @@
-# Marks the user's events in plots over time.
+# Marks the user's events, and new versions, in plots over time.
 
 # The events that were given, or else those that `result` names.
 events_to_draw <- function(events, result, call = caller_env()) {
@@ -29,35 +29,34 @@ event_layers <- function(events, x, key, panel = NULL) {
   marks <- lapply(system_of(key), events_on, events = events)
   marks <- vctrs::vec_unique(tibble(
     vctrs::list_unchop(marks)[c("time", "label")],
+    .x = .data$time,
     panel = rep(panel, vctrs::list_sizes(marks))
   ))
+  # A label in the right half of the plot goes to the left of its line.
+  hjust <- ifelse(marks$time > mean(range(x)), 1.05, -0.05)
+  labelled_lines(marks, "label", "dotdash", hjust, colour = "#0072B2")
+}
+
+# An upright line at each `.x` of `marks`, with the column `label` at its foot.
+labelled_lines <- function(marks, label, linetype, hjust = -0.1, ...) {
   if (nrow(marks) == 0) {
     return(NULL)
   }
-  # A label in the right half of the plot goes to the left of its line.
-  marks$hjust <- ifelse(marks$time > mean(range(x)), 1.05, -0.05)
+  marks$.hjust <- hjust
   list(
     ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$time),
+      ggplot2::aes(xintercept = .data$.x),
       data = marks,
-      colour = event_colour,
-      linetype = "dotdash"
+      linetype = linetype,
+      ...
     ),
     ggplot2::geom_text(
-      ggplot2::aes(
-        x = .data$time,
-        y = -Inf,
-        label = .data$label,
-        hjust = .data$hjust
-      ),
+      ggplot2::aes(y = -Inf, label = .data[[label]], hjust = .data$.hjust),
       data = marks,
-      inherit.aes = FALSE,
-      colour = event_colour,
       vjust = -0.4,
       size = 2.8,
-      check_overlap = TRUE
+      check_overlap = TRUE,
+      ...
     )
   )
 }
-
-event_colour <- "#0072B2"

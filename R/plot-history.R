@@ -47,12 +47,11 @@ plot_history <- function(
   chart$panel <- panels$panel
   chart <- chart[!is.na(chart$panel), ]
   chart$.band <- vctrs::vec_group_id(chart[c("panel", "region")])
+  chart$version <- column_or(chart, "version", NA)
   changes <- function(column) {
-    known <- chart[!is.na(column_or(chart, column, NA)), ]
-    known[
-      duplicated(known$panel) &
-        is_true(known[[column]] != dplyr::lag(known[[column]] %||% NA)),
-    ]
+    known <- chart[!is.na(chart[[column]]), ]
+    differs <- is_true(known[[column]] != dplyr::lag(known[[column]]))
+    known[duplicated(known$panel) & differs, ]
   }
   regions <- changes("region")
   versions <- changes("version")
@@ -98,7 +97,7 @@ plot_history <- function(
       shape = 4,
       size = 2.4
     ) +
-    version_layers(versions) +
+    labelled_lines(versions, "version", "dotted") +
     event_layers(events, chart$.x, series[key], series$panel) +
     facet_panels("free_y", ncol) +
     ggplot2::scale_y_continuous(
@@ -152,25 +151,4 @@ chart_to_draw <- function(x, by, call = caller_env()) {
   time <- run_times(chart, call)
   chart$.x <- if (anyNA(time)) chart$index else time
   chart
-}
-
-version_layers <- function(versions) {
-  if (nrow(versions) == 0) {
-    return(NULL)
-  }
-  list(
-    ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$.x),
-      data = versions,
-      linetype = "dotted"
-    ),
-    ggplot2::geom_text(
-      ggplot2::aes(y = -Inf, label = .data$version),
-      data = versions,
-      hjust = -0.1,
-      vjust = -0.4,
-      size = 2.8,
-      check_overlap = TRUE
-    )
-  )
 }

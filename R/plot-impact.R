@@ -2,8 +2,7 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_impact <- function(object, ...) {
   check_dots()
-  object <- as_result(object, "impact")
-  check_rows(object)
+  object <- result_to_draw(object, "impact")
   totals <- glance(object)
   rows <- plain_tibble(object)
   rows$panel <- factor(

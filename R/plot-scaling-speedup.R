@@ -8,8 +8,7 @@ autoplot.perfshift_speedup <- function(
   max_series = 30
 ) {
   check_dots()
-  x <- as_result(object, "speedup")
-  check_rows(object)
+  x <- result_to_draw(object, "speedup")
   key <- curve_key(x)
   # The curves that were ranked against each other share a panel.
   rivals <- intersect(
@@ -26,29 +25,15 @@ autoplot.perfshift_speedup <- function(
     panel_key$.from <- paste("from", size_text(x$smallest, x$along))
   }
   panels <- name_panels(panel_key, max_series = max_series)
-  rival <- if (length(rivals) > 0) {
+  rows <- plain_tibble(x)
+  rows$panel <- panels$panel
+  rows$.size <- x[[size_column(x)]]
+  rows$.curve <- curve_of(x)
+  rows$.rival <- if (length(rivals) > 0) {
     row_labels(key[rivals], x$phase)
   } else {
     x$phase %|% "all runs"
   }
-
-  rows <- carry_key(
-    tibble(
-      plain_tibble(x)[c(
-        "phase",
-        "ideal",
-        "speedup",
-        "speedup_low",
-        "speedup_high",
-        "threshold"
-      )],
-      panel = panels$panel,
-      .size = x[[size_column(x)]],
-      .curve = curve_of(x),
-      .rival = rival
-    ),
-    key_of(x)
-  )
   rows <- rows[!is.na(rows$panel) & !is.na(rows$speedup), ]
   if (nrow(rows) == 0) {
     abort(c("There is no speedup to draw.", i = "The notes say why."), "empty")

@@ -231,12 +231,8 @@ change_labels <- function(labels, boxes, index, call) {
     )
   }
   text <- split(format_percent(labels$change_pct), series)
-  tops <- dplyr::slice_max(
-    boxes,
-    .data$whisker_high,
-    by = "series",
-    with_ties = FALSE
-  )
+  drawn <- vctrs::vec_group_id(boxes$series)
+  tops <- boxes[group_first(drawn, max(drawn), -boxes$whisker_high), ]
   tops$label <- vapply(
     text[as.character(tops$series)],
     paste,

@@ -2,8 +2,7 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
   check_dots()
-  rows <- as_result(object, "shifts")
-  check_rows(object)
+  rows <- result_to_draw(object, "shifts")
   shown <- describe_result(rows)
   labels <- paste0(shown$labels, ", ", rows$shape, " ", shown$columns$When$text)
   plot_intervals(rows, max_series, labels = labels) +

@@ -3,8 +3,7 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_spread <- function(object, ..., max_series = 40) {
   check_dots()
-  rows <- as_result(object, "spread")
-  check_rows(object)
+  rows <- result_to_draw(object, "spread")
   plot_intervals(widest_first(rows), max_series) +
     scale_verdict() +
     ggplot2::labs(

@@ -51,8 +51,7 @@ plot_status <- function(x, ..., by = NULL, max_series = 60) {
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_status <- function(object, ..., max_series = 40) {
   check_dots()
-  rows <- rank_status(as_result(object, "status"))
-  check_rows(object)
+  rows <- rank_status(result_to_draw(object, "status"))
   since <- status_since(rows)
   marks <- tibble::tribble(
     ~status, ~colour, ~shape,

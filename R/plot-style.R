@@ -1,5 +1,12 @@
 # What all plots share. The colours are Okabe and Ito's, for colour-blind eyes.
 
+# As `as_result()`, for a plot, which needs a row.
+result_to_draw <- function(x, type, arg = caller_arg(x), call = caller_env()) {
+  result <- as_result(x, type, arg, call)
+  check_rows(result, arg, call)
+  result
+}
+
 theme_perfshift <- function() {
   ggplot2::theme_minimal(base_size = 11) +
     ggplot2::theme(

@@ -3,9 +3,7 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.perfshift_targets <- function(object, ..., max_series = 40) {
   check_dots()
-  rows <- as_result(object, "targets")
-  check_rows(object)
-  rows <- missed_first(rows)
+  rows <- missed_first(result_to_draw(object, "targets"))
   like <- c("worse", "inconclusive", "inconclusive", "better")
   colours <- stats::setNames(verdict_colours[like], target_verdicts)
   drawn <- setdiff(target_verdicts, "no runs")
