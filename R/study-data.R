@@ -171,11 +171,7 @@ printed_decimals <- function(printed) {
 
 # Half a unit of the last printed digit: 0.05 for "3.8", 500 for "1.22E+05".
 half_digit <- function(printed) {
-  exponent <- ifelse(
-    grepl("E", printed),
-    as.numeric(sub(".*E", "", printed)),
-    0
-  )
+  exponent <- as.numeric(sub("^[^E]*E?", "", printed)) %|% 0
   0.5 * 10^(exponent - printed_decimals(printed))
 }
 

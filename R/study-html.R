@@ -8,13 +8,9 @@ html_figure <- function(plot, caption, height, width = 5.5) {
   on.exit(unlink(file))
   bare <- plot + ggplot2::labs(caption = NULL)
   ggplot2::ggsave(file, bare, width = width, height = height, dpi = 168)
-  text <- jsonlite::base64_enc(readBin(file, "raw", file.size(file)))
   tags$figure(
     tags$img(
-      src = paste0(
-        "data:image/png;base64,",
-        gsub("\n", "", text, fixed = TRUE)
-      ),
+      src = knitr::image_uri(file),
       alt = ggplot2::get_alt_text(plot),
       width = round(width * 120)
     ),

@@ -100,7 +100,7 @@ table_notes <- function(x) {
     }
   ) |>
     paste(collapse = " ") |>
-    gsub(pattern = "\\s+", replacement = " ")
+    squish()
 }
 
 # The text of the columns that are shown. What `row_groups()` says is left out.
