@@ -33,7 +33,7 @@ test_samples <- function(pairs, value, test, alpha) {
   pairs <- pair_facts(pairs, value)
   tests <- vctrs::vec_init(no_tests(), nrow(pairs))
   open <- rep(TRUE, nrow(pairs))
-  for (method in if (test == "auto") test_methods() else test_methods()[test]) {
+  for (method in if (test == "auto") test_methods else test_methods[test]) {
     if (!any(open)) {
       break
     }

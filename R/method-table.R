@@ -47,18 +47,14 @@ no_tests <- function() {
   )
 }
 
-test_methods <- function() {
-  find_parts("method_")
-}
-
 # What `test` may be.
 named_tests <- function() {
-  c("auto", names(Filter(\(method) method$textbook, test_methods())))
+  c("auto", names(Filter(\(method) method$textbook, test_methods)))
 }
 
 # One field, such as "label", of the methods named.
 test_field <- function(names, field) {
-  unname(vapply(test_methods(), `[[`, "", field)[names])
+  unname(vapply(test_methods, `[[`, "", field)[names])
 }
 
 # The test of a ratio whose logarithm has an error that follows a t

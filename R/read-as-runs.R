@@ -68,7 +68,8 @@
 #'
 #' Under any other heading, words such as `failed` or `skipped` remove nothing,
 #' and raise a [doubt][runs]. If that column does say how the runs ended, name
-#' it: `columns = c(state = "validation")`.
+#' it: `columns = c(state = "validation")`, or `c(failed = "error")` for a column
+#' that is `TRUE` where a run failed.
 #'
 #' A `status` of only 0 and 1 is not used, as programs differ in which of them
 #' means success.
@@ -103,7 +104,7 @@
 #' @param columns Named character, or `NULL`. Maps our columns to yours, as in
 #'   `c(value = "mib_per_s", nodes = "writers")`. Name `value` several times for
 #'   one column per metric. `NA` keeps a column from being found. Besides the
-#'   columns of [runs], you can name `host`, `size` and `state`.
+#'   columns of [runs], you can name `host`, `size`, `state` and `failed`.
 #' @param tz String. The time zone of times that name none.
 #' @param date_order `"dmy"`, `"mdy"`, `"ymd"`, or `NULL` to tell from the data.
 #' @param decimal_mark `"."`, `","`, or `NULL` to tell from the data.

@@ -95,6 +95,7 @@ figure_one <- function() {
     ggplot2::geom_point(ggplot2::aes(colour = .data$phase)) +
     scale_phase(c("before", "after"), "colour", guide = "none") +
     ggplot2::scale_fill_manual(NULL, values = c("#009E73", "#CC79A7")) +
+    ggplot2::guides(fill = ggplot2::guide_legend(order = 1)) +
     ggplot2::scale_linetype_manual(
       NULL,
       values = c(Runs = "solid", `Mean of five` = "22"),

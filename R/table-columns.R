@@ -12,7 +12,7 @@ check_columns <- function(columns, call = caller_env()) {
   }
   ours <- rep(names(columns), lengths(columns))
   twice <- ours[duplicated(ours) & ours != "value"]
-  roles <- c(run_columns, "host", "size", "state")
+  roles <- c(run_columns, "host", "size", "state", "failed")
   unknown <- setdiff(ours, roles)
   if (length(c(unknown, twice)) > 0) {
     abort(

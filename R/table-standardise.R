@@ -64,7 +64,9 @@ column_runs <- function(data, place, options) {
 # What a table says of how its runs ended: the positions of the `columns` that
 # say so, and those of the rows that `failed` or are `unfinished`.
 run_ends <- function(data, options) {
-  names(data)[chosen_roles(names(data), options$columns)$state] <- "state"
+  chosen <- chosen_roles(names(data), options$columns)
+  names(data)[chosen$state] <- "state"
+  names(data)[chosen$failed] <- "failed"
   outcomes <- outcome_columns(data)
   if (has_failure_column(data)) {
     cause <- clean_labels(data$failure)

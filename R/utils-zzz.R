@@ -4,3 +4,6 @@
 # Each built-in reader is a function `reader_<name>()` in a file of its own, and
 # is found by that name.
 built_in_readers <- find_parts("reader_")
+
+# Each test is a function `method_<name>()`, and is found likewise.
+test_methods <- find_parts("method_")

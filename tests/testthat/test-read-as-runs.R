@@ -8,7 +8,7 @@ times <- function(time, ...) {
   as_runs(data.frame(time, value = 1), ...)$time
 }
 convert <- function(..., columns = NULL) {
-  quietly(as_runs(tibble::tibble(...), columns = columns))
+  without_failures(quietly(as_runs(tibble::tibble(...), columns = columns)))
 }
 
 test_that("the column settles its decimal mark", {

@@ -1,6 +1,6 @@
 # All figures here are made up.
 from <- function(..., columns = NULL) {
-  quietly(as_runs(tibble(...), columns = columns))
+  without_failures(quietly(as_runs(tibble(...), columns = columns)))
 }
 
 test_that("a rate in a heading is never taken for a time", {
@@ -153,7 +153,7 @@ test_that("the usual wide layouts give two phases", {
     runs <- quietly(as_runs(table))
     expect_equal(split(runs$value, runs$phase), list(after = 3:4, before = 1:2))
     expect_equal(unique(parse_units(runs$unit)$top), 1, label = names[1])
-    expect_in(names(runs), c("metric", "phase", "value", "unit"))
+    expect_in(names(without_failures(runs)), c("metric", "phase", "value", "unit"))
   }
   runs <- from(timeBefore = 1, timeAfter = 2, bw_before = 3, bw_after = 4)
   expect_equal(runs$metric, c("time", "time", "bw", "bw"))
@@ -196,7 +196,7 @@ test_that("rows that sum up others are left out", {
       value = c(x, total),
       exit_code = c(0, 1, 0, 0)
     )
-    expect_equal(runs$value, x[-2])
+    expect_equal(runs$value, replace(x, 2, NA))
   }
   # The runs were rounded after they were added up.
   rounded <- c(100.2, 101.1, 99.4)
