@@ -15,11 +15,20 @@ compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
   # The engine's phases and its count of series are a first guess, since it may
   # take "Before" and "before" for the same.
   guess <- list(
-    phases = phase_levels(fetch_rows(lazy_distinct(plan, "phase"))$phase),
-    n_series = count_distinct(plan, plan$key)
+    phases = phase_levels(fetch_rows(lazy_distinct(plan$runs, "phase"))$phase),
+    n_series = count_rows(lazy_distinct(plan$runs, plan$key))
   )
+  examine <- function(index) {
+    rules <- rules_for_runs(rules, index$runs)
+    pairs <- pair_samples(index, baseline, call)
+    list(
+      evidence = gather_evidence(index, pairs, rules),
+      seen = as.character(unique(index$runs$phase)),
+      n_series = nrow(index$key),
+      in_rounds = rules$in_rounds
+    )
+  }
   gather <- function(among) {
-    examine <- \(index) examine_batch(index, baseline, rules, call)
     for_batches(plan, examine, among, call = call, tolerance = rules$tolerance)
   }
   batches <- gather(guess)
@@ -43,18 +52,4 @@ compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
   }
   check_tolerance_names(evidence$key, rules$tolerance, call)
   conclude(evidence, rules, call)
-}
-
-examine_batch <- function(index, baseline, rules, call) {
-  rules <- rules_for_runs(rules, index$runs)
-  list(
-    evidence = gather_evidence(
-      index,
-      pair_samples(index, baseline, call),
-      rules
-    ),
-    seen = as.character(unique(index$runs$phase)),
-    n_series = nrow(index$key),
-    in_rounds = rules$in_rounds
-  )
 }

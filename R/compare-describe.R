@@ -106,11 +106,10 @@ comparison_text <- function(x, is_bare) {
 # One of the two values that the change comes from, under its phase's own name.
 value_column <- function(x, side, phase) {
   from <- paste0("value_", side)
-  phase <- unique(phase)
   number_column(
     x[[from]],
     from = from,
-    short = if (length(phase) == 1) phase else side,
+    short = if (length(unique(phase)) == 1) phase[1] else side,
     report_only = TRUE,
     drop_order = 3
   )

@@ -29,31 +29,21 @@ large_loss <- function(before, after) {
     is_true(later - earlier > (factor - 1 + slack) * abs(earlier))
   }
   far <- pmax(notable, abs(before$worst / before$best)^far_ranges, na.rm = TRUE)
+  over <- sprintf("over %d%% worse", notable_loss_pct)
   first_known(
     note_if(
       beyond(after$median, before$median) & beyond(after$best, before$best),
-      sprintf(
-        "its median and its best run are over %d%% worse",
-        notable_loss_pct
-      )
+      paste("its median and its best run are", over)
     ),
     note_if(
       beyond(after$median, before$worst),
-      sprintf(
-        "its median is over %d%% worse than any earlier run",
-        notable_loss_pct
-      )
+      paste("its median is", over, "than any earlier run")
     ),
     note_if(
       beyond(after$mean, before$mean) &
         beyond(after$second_worst, before$worst, far),
-      sprintf(
-        paste(
-          "its mean is over %d%% worse,",
-          "with several runs far beyond the earlier ones"
-        ),
-        notable_loss_pct
-      )
+      "its mean is %s, with several runs far beyond the earlier ones",
+      over
     )
   )
 }

@@ -124,15 +124,10 @@ find_slow_nodes <- function(
 }
 
 # Whether any series of the index has enough hosts to compare.
-has_hosts <- function(index, host = "host") {
-  hosts <- index$runs[[host]]
-  named <- !is.na(hosts)
-  counts <- group_distinct(
-    hosts[named],
-    series_of(index)[named],
-    nrow(index$key)
-  )
-  any(counts >= min_hosts)
+has_hosts <- function(index) {
+  runs <- tibble(host = index$runs[["host"]], series = series_of(index))
+  named <- vctrs::vec_unique(runs[!is.na(column_or(runs, "host", NA)), ])
+  any(tabulate(named$series) >= min_hosts)
 }
 
 # By default, and where a named tolerance leaves a series out.

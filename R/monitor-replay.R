@@ -71,14 +71,12 @@ replay_history <- function(history, index) {
 # `key`, `time`, `time_end`, `job`, `source`, and its `cause`, which may be
 # "missing" for its value or "future" for its date.
 left_out_runs <- function(index, history) {
-  cause <- index$left_out$failure
-  failed <- !cause %in% c(pending_causes, harmless_causes)
-  lost <- lost_runs(index)
-  is_missing <- lost$cause == "missing"
+  unused <- unused_runs(index)
+  ahead <- index$runs[history$ahead$row, ]
+  ahead$failure <- "future"
   runs <- vctrs::vec_rbind(
-    index$left_out[failed, ],
-    lost$run[is_missing, ],
-    index$runs[history$ahead$row, ]
+    unused[!unused$failure %in% c(pending_causes, harmless_causes), ],
+    ahead
   )
   tibble(
     key = runs[names(index$key)],
@@ -86,10 +84,6 @@ left_out_runs <- function(index, history) {
     time_end = utc(end_times(runs)),
     job = as.character(column_or(runs, "job", NA)),
     source = as.character(column_or(runs, "source", NA)),
-    cause = c(
-      cause[failed],
-      lost$cause[is_missing],
-      rep("future", nrow(history$ahead))
-    )
+    cause = runs$failure
   )
 }

@@ -93,13 +93,9 @@ status_sentence <- function(x) {
   sentences[cbind(seq_len(nrow(x)), match(x$status, colnames(sentences)))]
 }
 
-count_statuses <- function(status) {
-  stats::setNames(tabulate(match(status, statuses), length(statuses)), statuses)
-}
-
 # "2 of 16 series are worse now; 3 recovered, 11 steady"
 status_headline <- function(x) {
-  counts <- count_statuses(x$status)
+  counts <- c(table(factor(x$status, statuses)))
   worse <- counts[["worse"]]
   total <- format_count(nrow(x))
   unjudged <- sum(counts[c("changed", "unclear", "silent", "too young")])
@@ -172,7 +168,7 @@ describe_result.perfshift_status <- function(x) {
 #' @export
 glance.perfshift_status <- function(x, ...) {
   glance_groups(x, "status", function(x) {
-    counts <- count_statuses(x$status)
+    counts <- c(table(factor(x$status, statuses)))
     names(counts) <- paste0("n_", sub("too ", "", names(counts)))
     tibble(n_series = nrow(x), !!!counts)
   })

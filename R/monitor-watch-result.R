@@ -50,9 +50,7 @@ alarm_counts <- function(alarms) {
 }
 
 #' @export
-describe_on_console.perfshift_alarms <- function(x, all) {
-  with_event_notes(describe_result(x), x)
-}
+describe_on_console.perfshift_alarms <- describe_on_console.perfshift_shifts
 
 #' @export
 describe_result.perfshift_alarms <- function(x) {

@@ -15,8 +15,7 @@ html_account_tiles <- function(index) {
 }
 
 count_given <- function(index) {
-  account <- account_for_runs(index)
-  account$used + account$failed + account$set_aside
+  sum(unlist(account_for_runs(index)[c("used", "failed", "set_aside")]))
 }
 
 # The lead ends with this, since failures may undo what it has said.
@@ -33,14 +32,7 @@ failures_sentence <- function(index) {
 
 # Runs of one series that one file lost for one reason share a row.
 html_left_out <- function(index) {
-  lost <- lost_runs(index)
-  missing <- lost$run[lost$cause == "missing", ]
-  missing$failure <- rep("missing", nrow(missing))
-  missing$failure_reason <- rep(
-    "Its value is missing or infinite.",
-    nrow(missing)
-  )
-  rows <- bind_runs(list(index$left_out, missing))
+  rows <- unused_runs(index)
   if (nrow(rows) == 0) {
     return(NULL)
   }

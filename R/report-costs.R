@@ -4,10 +4,7 @@ html_app_costs <- function(comparison) {
   apps <- app_changes(comparison)
   by <- c(result_key(apps), "phase")
   app <- vctrs::vec_match(plain_tibble(comparison)[by], plain_tibble(apps)[by])
-  names <- full_labels(key_of(apps))
-  if (length(unique(apps$phase)) > 1) {
-    names <- paste0(names, ": ", apps$phase)
-  }
+  names <- row_labels(phase = apps$phase, labels = full_labels(key_of(apps)))
   columns <- c(
     list(Series = result_column(names)),
     describe_result(apps)$columns,

@@ -39,10 +39,7 @@ node_curves <- function(comparison) {
 }
 
 curve_names <- function(curves, labels = full_labels(curves$key)) {
-  if (length(unique(curves$phase)) > 1) {
-    labels <- paste0(labels, ": ", curves$phase)
-  }
-  printable(labels)
+  printable(row_labels(curves$key, curves$phase, labels))
 }
 
 # `sets` is a list of sets of curves, which are numbered one after another.

@@ -44,10 +44,7 @@ flag_meanings <- c(
 html_cautions <- function(results) {
   checks <- open_checks(results)
   flags <- plain_tibble(checks)[names(flag_meanings)]
-  meaning <- rlang::exec(
-    first_known,
-    !!!unname(Map(note_if, flags, flag_meanings))
-  )
+  meaning <- flag_meanings[max.col(flags, "first")]
   few <- results$checks[results$checks$too_few, ]
   few <- vctrs::vec_unique_count(find_series(results$catalogue, few))
   remarks <- c(
@@ -71,7 +68,7 @@ html_cautions <- function(results) {
         list(
           Runs = checks$n,
           Caution = prose_column(checks$note),
-          `What it means` = note_column(meaning)
+          `What it means` = note_column(unname(meaning))
         ),
         labels = series_row_labels(
           results$catalogue,

@@ -24,10 +24,6 @@ status_answer <- function(results) {
   )
 }
 
-series_names <- function(results, rows) {
-  results$catalogue$name[find_series(results$catalogue, rows)]
-}
-
 # "ior, at -50.0% since 2026-02-15"
 level_phrases <- function(results, rows) {
   change <- format_percent(rows$estimate)

@@ -22,7 +22,8 @@ html_overview <- function(results) {
     html_attention(results)
   }
   doubt <- if (!is.null(comparison)) {
-    change_doubts(comparison)[worst_row(comparison)]
+    top <- which.min(urgency_rank(comparison))
+    change_doubts(comparison)[top[comparison$verdict[top] == "worse"]]
   }
   is_history <- is.null(comparison) && !is.null(table)
   findings <- if (length(findings) > 0) {

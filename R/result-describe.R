@@ -36,16 +36,9 @@ new_description <- function(
   hint = "tidy() has every column.",
   as_list = FALSE
 ) {
-  list(
-    title = title,
-    shared = shared_label(key),
-    labels = row_labels(key, phase),
-    columns = columns,
-    notes = notes,
-    footnotes = footnotes,
-    hint = hint,
-    as_list = as_list
-  )
+  shared <- shared_label(key)
+  labels <- row_labels(key, phase)
+  as.list(environment())
 }
 
 # * `text` is what is shown. With `sort_by`, it is set as numbers.
@@ -67,16 +60,9 @@ result_column <- function(
   report_only = FALSE,
   drop_order = NA
 ) {
-  list(
-    text = blank_missing(text, text),
-    sort_by = sort_by,
-    from = from,
-    short = short,
-    brief = brief,
-    class = if (is.null(sort_by)) class else "number",
-    report_only = report_only,
-    drop_order = drop_order
-  )
+  text <- blank_missing(text, text)
+  class <- if (is.null(sort_by)) class else "number"
+  as.list(environment())
 }
 
 number_column <- function(x, ...) {

@@ -188,7 +188,7 @@ unlabelled_failures <- function(plan, call) {
   if (length(outcomes) == 0) {
     return(NULL)
   }
-  labels <- fetch_rows(lazy_distinct(plan, union(plan$key, outcomes)))
+  labels <- fetch_rows(lazy_distinct(plan$runs, union(plan$key, outcomes)))
   is_good <- is.na(failure_of(mark_failures(labels)))
   good <- labels[is_good, plan$key]
   failed <- vctrs::vec_unique(labels[!is_good, plan$key])
@@ -257,10 +257,10 @@ over_series <- function(
   plan <- plan_batches(runs, by, call = call)
   warn_unordered(plan)
   among <- if (length(plan$filters) > 1) {
-    list(n_series = count_distinct(plan, plan$key))
+    list(n_series = count_rows(lazy_distinct(plan$runs, plan$key)))
   }
   if (!is.null(names(tolerance))) {
-    keys <- fetch_rows(lazy_distinct(plan, plan$key))
+    keys <- fetch_rows(lazy_distinct(plan$runs, plan$key))
     check_tolerance_names(keys, tolerance, call)
   }
   batches <- for_batches(plan, f, among, call = call, tolerance = tolerance)
@@ -273,12 +273,4 @@ over_series <- function(
       unique(whole)
     }
   })
-}
-
-lazy_distinct <- function(plan, columns) {
-  dplyr::distinct(dplyr::select(plan$runs, dplyr::all_of(columns)))
-}
-
-count_distinct <- function(plan, columns) {
-  count_rows(lazy_distinct(plan, columns))
 }

@@ -210,9 +210,9 @@ unknown_outcome_doubt <- function(column, index) {
     note_if(
       marked,
       "Some runs may have failed, going by %s%s. If so, %s.",
-      rep(column, n),
+      column,
       ifelse(differs, ", and they differ from the rest", ""),
-      rep(advice, n)
+      advice
     ),
     note_if(
       differs | all_marked,

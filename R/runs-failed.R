@@ -103,18 +103,12 @@ announce_failures <- function(left_out, hint = NULL, weight = NULL) {
   }
   failed <- count(failure_causes)
   reasons <- left_out$failure_reason[cause %in% failure_causes]
-  unfinished <- count("unfinished")
-  cancelled <- count("cancelled")
-  partial <- count("partial")
   counts <- c(
-    if (failed > 0) "{failed} measurement{?s} whose run failed",
-    if (unfinished > 0 && failed > 0) "{unfinished} that had not finished",
-    if (unfinished > 0 && failed == 0) {
-      "{unfinished} run{?s} that had not finished"
-    },
-    if (cancelled > 0) "{cancelled} job{?s} that someone cancelled",
-    if (partial > 0) "{partial} job{?s} that ran in several parts"
-  )
+    "{failed} measurement{?s} whose run failed",
+    "{count('unfinished')} run{?s} that had not finished",
+    "{count('cancelled')} job{?s} that someone cancelled",
+    "{count('partial')} job{?s} that ran in several parts"
+  )[c(failed, vapply(pending_causes, count, 0)) > 0]
   if (length(counts) > 0) {
     inform(
       c(

@@ -71,13 +71,7 @@ runs_across <- function(index, across, host) {
 # other: those of its `series` whose `place` is from `before_from` up to but not
 # including `before_to`, and likewise after.
 new_changes <- function(series, before_from, before_to, after_from, after_to) {
-  vctrs::data_frame(
-    series = series,
-    before_from = before_from,
-    before_to = before_to,
-    after_from = after_from,
-    after_to = after_to
-  )
+  vctrs::data_frame(!!!as.list(environment()))
 }
 
 # Calls `f` with each change's rows of `runs`, and whether each is a later one.

@@ -59,8 +59,7 @@ shared_label <- function(key) {
 }
 
 # Labels for rows with these keys. They name the phase if there are several.
-row_labels <- function(key, phase) {
-  labels <- series_labels(key)
+row_labels <- function(key, phase, labels = series_labels(key)) {
   if (length(unique(phase)) > 1) paste0(labels, ": ", phase) else labels
 }
 

@@ -25,10 +25,7 @@ lazy_key <- function(runs, by, call) {
   }
   sized <- dplyr::filter(dplyr::ungroup(runs), !is.na(.data$size))
   count <- function(columns) {
-    if (length(columns) == 0) {
-      return(1)
-    }
-    count_rows(dplyr::distinct(dplyr::select(sized, dplyr::all_of(columns))))
+    if (length(columns) == 0) 1 else count_rows(lazy_distinct(sized, columns))
   }
   has_sweep <- is.numeric(fetch_rows(utils::head(sized, 1))$size) &&
     is_sweep(count, key, colnames(runs), count_rows(sized))
@@ -45,7 +42,7 @@ lazy_outcomes <- function(runs) {
     if (!is_named && !may_mark_failure(first[[name]], name)) {
       return(FALSE)
     }
-    values <- dplyr::distinct(dplyr::select(runs, dplyr::all_of(name)))
+    values <- lazy_distinct(runs, name)
     values <- fetch_rows(utils::head(values, most_outcomes + 1))[[1]]
     length(values) <= most_outcomes &&
       (is_named || any(marks_failure(values, name)))
@@ -103,4 +100,8 @@ lazy_moments <- function(runs, labels) {
       .by = dplyr::all_of(c(labels, ".sign"))
     ) |>
     dplyr::rename(value = ".min")
+}
+
+lazy_distinct <- function(runs, columns) {
+  dplyr::distinct(dplyr::select(runs, dplyr::all_of(columns)))
 }

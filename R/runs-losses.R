@@ -192,3 +192,13 @@ dropped_note <- function(dropped) {
     note_if(dropped > 1, "Left out %d values that are not finite.", dropped)
   )
 }
+
+# The rows that were left out, and those whose value is missing, with the cause
+# of each in `failure`.
+unused_runs <- function(index) {
+  lost <- lost_runs(index)
+  missing <- lost$run[lost$cause == "missing", ]
+  missing$failure <- "missing"
+  missing$failure_reason <- "Its value is missing or infinite."
+  bind_runs(list(index$left_out, missing))
+}

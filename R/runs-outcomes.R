@@ -54,10 +54,7 @@ state_regexes <- c(
 # `weight` is the count of runs that each row stands for, if that is not one.
 find_faults <- function(data, weight = NULL) {
   outcomes <- outcome_columns(data, weight)
-  if (length(outcomes) == 0) {
-    return(NULL)
-  }
-  row <- which(Reduce(`|`, lapply(outcomes, \(x) !is.na(x))))
+  row <- which(Reduce(`|`, lapply(outcomes, \(x) !is.na(x)), FALSE))
   if (length(row) == 0) {
     return(NULL)
   }

@@ -63,7 +63,7 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
       note_if(
         splits,
         "Runs that differ in %s are pooled%s.",
-        rep(column, n),
+        column,
         ifelse(uneven, paste(", and their mix", mix_words[[across]]), "")
       ),
       sprintf("pools runs that differ in %s", column),
@@ -73,7 +73,7 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
     new_doubt(note_if(
       is_mixed & is_setting & !splits,
       "The runs differ in %s, %s.",
-      rep(column, n),
+      column,
       ifelse(
         is_cleared,
         "which does not seem to matter",
@@ -140,7 +140,6 @@ change_notes <- function(runs, has_changed, column) {
   # With three phases, the last one may be back at the first label.
   is_other <- printable(label_text(runs$label) %|% "none") != first[runs$series]
   last <- label_in(-runs$stratum * is_other)
-  column <- rep(column, length(first))
   note_if(has_changed, "%s changed too, from %s to %s.", column, first, last)
 }
 

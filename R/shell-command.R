@@ -14,16 +14,9 @@ new_command <- function(
   usage = "[PHASE=]PATH...",
   examples = character()
 ) {
-  list(
-    name = name,
-    help = help,
-    # A command may word a shared flag in its own way, by listing it again.
-    flags = flags[!duplicated(flags$name, fromLast = TRUE), ],
-    run = run,
-    operands = operands,
-    usage = usage,
-    examples = examples
-  )
+  # A command may word a shared flag in its own way, by listing it again.
+  flags <- flags[!duplicated(flags$name, fromLast = TRUE), ]
+  as.list(environment())
 }
 
 shell_commands <- function() {

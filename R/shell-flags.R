@@ -11,14 +11,7 @@ flag <- function(
   rare = FALSE,
   numeric = value %in% c("N", "N,...", "[NAME=]N,...")
 ) {
-  vctrs::new_data_frame(list(
-    name = name,
-    value = value,
-    help = help,
-    argument = argument,
-    rare = rare,
-    numeric = numeric
-  ))
+  vctrs::new_data_frame(as.list(environment()))
 }
 
 rare_flags <- function(...) {

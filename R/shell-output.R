@@ -17,10 +17,7 @@ shell_writer <- function(given) {
         shell_width(),
         for_r = FALSE
       ),
-      markdown = markdown_lines(document_table(describe_result(ranked))[c(
-        "title",
-        "text"
-      )]),
+      markdown = shell_markdown(describe_result(ranked)),
       csv = csv_lines(result),
       json = json_lines(result),
       junit = junit_lines(result),
@@ -28,6 +25,11 @@ shell_writer <- function(given) {
     )
     shell_write(lines, given[["output"]])
   }
+}
+
+# The legend of a document's table names R's columns, so the shell has none.
+shell_markdown <- function(description) {
+  markdown_lines(document_table(description)[c("title", "text")])
 }
 
 output_format <- function(given) {

@@ -84,7 +84,7 @@ state_entries <- function(key, kind, from = 0, to = from, what = "") {
 series_ids <- function(key) {
   labels <- lapply(sort(names(key), method = "radix"), function(name) {
     text <- gsub("([\"\\\\])", "\\\\\\1", as.character(key[[name]]))
-    note_if(!is.na(text), "%s=\"%s\"", rep(name, nrow(key)), text)
+    note_if(!is.na(text), "%s=\"%s\"", name, text)
   })
   rlang::exec(join_notes, rep(NA_character_, nrow(key)), !!!labels) %|% ""
 }

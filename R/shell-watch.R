@@ -118,9 +118,7 @@ alarm_writer <- function(given) {
     table = if (all || is_nightly(given)) {
       \(shown) console_lines(shown, Inf, shell_width(), for_r = FALSE, all)
     },
-    markdown = \(shown) {
-      markdown_lines(document_table(shown)[c("title", "text")])
-    }
+    markdown = shell_markdown
   )
   function(alarms) {
     if (is.null(layout) || nrow(alarms) == 0) {

@@ -91,7 +91,8 @@ note_if <- function(condition, text, ...) {
     return(notes)
   }
   if (...length() > 0) {
-    text <- do.call(sprintf, c(list(text), lapply(list(...), `[`, at)))
+    values <- lapply(list(...), \(x) if (length(x) == 1) x else x[at])
+    text <- do.call(sprintf, c(list(text), values))
   }
   replace(notes, at, text)
 }

@@ -39,7 +39,10 @@ test_that("once more runs fail, nothing is better and no gate passes", {
     }
   }
   untimed <- runs[names(runs) != "time"]
-  expect_match(quietly(current_status(untimed))$doubt, "\\d+% before, \\d+% after")
+  expect_match(
+    quietly(current_status(untimed))$doubt,
+    "\\d+% before, \\d+% after"
+  )
 })
 
 test_that("failures leave a loss standing, and an old outage is forgotten", {

@@ -19,8 +19,8 @@ test_that("the first screen gives each app's cost, the date and the scope", {
   expect_match(
     lead_of(report),
     paste(
-      "^4 of 6 comparisons are worse.* The worst is b, 2 nodes, at -55.6% .*",
-      "the same work takes 125.0% longer\\)\\. 2 are equivalent\\.$"
+      "^4 of 6 series got worse, most of all b, 2 nodes .* 2 equivalent\\.",
+      ".* is at -55.6% .* the same work takes 125.0% longer\\)\\.$"
     )
   )
   expect_equal(
@@ -60,7 +60,7 @@ test_that("where nothing was tested, that comes first, then what was seen", {
   report <- render(runs)
   expect_match(
     lead_of(report),
-    "^Nothing could be tested.* seen .*\\+100.0%\\.$"
+    "^Nothing could be tested.* is at \\+100.0% \\(untested\\)\\.$"
   )
   expect_match(
     texts(report, "//p[@class='doubt']"),
@@ -75,7 +75,7 @@ test_that("where nothing was tested, that comes first, then what was seen", {
     unlist(shown_table(report, "Verdict")[2:3], use.names = FALSE),
     c("untested", "(+100.0%)")
   )
-  expect_match(lead_of(render(runs, noise = 2)), "^1 of 1 comparison is worse")
+  expect_match(lead_of(render(runs, noise = 2)), "^It got worse")
 })
 
 test_that("the headline gives the good news, and names a series that stopped", {
@@ -87,7 +87,7 @@ test_that("the headline gives the good news, and names a series that stopped", {
   report <- suppressWarnings(render(runs))
   expect_match(
     lead_of(report),
-    "2 are better, most of all b, at +100.0%.",
+    "b is at +100.0% (better;",
     fixed = TRUE
   )
   expect_equal(
@@ -133,7 +133,7 @@ test_that("a loss within a phase is not passed off as no change", {
   runs$time <- as.Date("2024-01-01") + 0:59
   runs$app <- "a"
   report <- render(runs)
-  expect_match(lead_of(report), "^None of 1")
+  expect_match(lead_of(report), "^Nothing is shown to be worse")
   expect_match(
     findings_of(report),
     "^Worse now.*: a, at \\+10.0% since 2024-02-18"
@@ -158,7 +158,7 @@ test_that("the runs that were used, failed or set aside add up", {
     tiles_of(report),
     c("12 runs used", "5 runs failed", "1 run set aside")
   )
-  expect_match(lead_of(report), "But look at a: .* 5 of 18 runs failed")
+  expect_match(lead_of(report), "many more runs failed.* 5 of 18 runs failed")
   expect_match(costs_of(report)$Doubt, "0 before, 5 after")
   expect_match(titled_table(report, "Changes")$Doubt, "0 before, 5 after")
   left_out <- titled_table(report, "Left out")
@@ -168,7 +168,7 @@ test_that("the runs that were used, failed or set aside add up", {
   runs$state[runs$phase == "after"] <- "FAILED"
   expect_match(
     lead_of(suppressWarnings(render(runs))),
-    "^Nothing could be tested: too many of the later runs failed"
+    "^Nothing could be tested. In 1 series, many more runs failed"
   )
 })
 
@@ -191,7 +191,7 @@ test_that("a doubt stands in its series' row, and on the first screen", {
   expect_match(costs_of(render(unknown))$Doubt, "unknown direction")
   expect_match(
     lead_of(render(two_phases(c(90, 110), c(150, 900), app = "a"))),
-    "seen, but is not established: a, at \\+269"
+    "But look at a: .* a is at \\+269.3% \\(inconclusive"
   )
 })
 
@@ -252,12 +252,12 @@ test_that("slow hosts are named, and blocks and tolerances reach the report", {
     host = rep(sprintf("cn%02d", 1:20), 2)
   )
   expect_no_warning(report <- render(runs, block = "host"))
-  expect_match(lead_of(report), "^1 of 1 comparison is worse")
+  expect_match(lead_of(report), "^It got worse")
   expect_match(findings_of(report), "^1 of 20 hosts .*cn17")
   expect_equal(shown_table(report, "Host")$Host, "cn17")
   expect_equal(shown_table(report, "Test")$Test, "Paired")
   lenient <- render(runs, block = "host", tolerance = c(a = 10))
-  expect_match(lead_of(lenient), "^None of 1")
+  expect_match(lead_of(lenient), "^Nothing is shown to be worse")
   expect_match(
     texts(lenient, "//section/p"),
     "beyond 1% \\(10% for a\\)",

@@ -4,7 +4,7 @@ test_that("the report leads with the worst, and needs no other file", {
   report <- render(subset(study_runs(), app == "NAMD"))
   expect_match(
     texts(report, lead),
-    "2 of 2 comparisons are worse.*worst is test, NAMD, 2 nodes"
+    "2 of 2 series got worse.*test, NAMD, 2 nodes.* is at \\+7.0%"
   )
   expect_equal(
     texts(report, "//h2"),

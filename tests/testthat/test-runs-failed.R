@@ -53,7 +53,7 @@ test_that("a run that failed is a row, unless it is dropped for good", {
 
   expect_message(
     good <- as_runs(runs, keep_failed = FALSE),
-    "2 measurements whose run failed, and 1 that had not finished"
+    "2 measurements whose run failed, and 1 run that had not finished"
   )
   expect_equal(good, rows[1, setdiff(names(rows), failure_columns)])
   expect_equal(nrow(skipped_files(good)), 0)

@@ -102,7 +102,7 @@ test_that("flags reach the functions", {
     )$status,
     0
   )
-  expect_match(readLines(output), "1 of 1 comparison is worse", all = FALSE)
+  expect_match(readLines(output), "It got worse", all = FALSE)
 })
 
 test_that("the installed script runs through a link", {

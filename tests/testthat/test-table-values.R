@@ -153,7 +153,10 @@ test_that("the usual wide layouts give two phases", {
     runs <- quietly(as_runs(table))
     expect_equal(split(runs$value, runs$phase), list(after = 3:4, before = 1:2))
     expect_equal(unique(parse_units(runs$unit)$top), 1, label = names[1])
-    expect_in(names(without_failures(runs)), c("metric", "phase", "value", "unit"))
+    expect_in(
+      names(without_failures(runs)),
+      c("metric", "phase", "value", "unit")
+    )
   }
   runs <- from(timeBefore = 1, timeAfter = 2, bw_before = 3, bw_after = 4)
   expect_equal(runs$metric, c("time", "time", "bw", "bw"))
