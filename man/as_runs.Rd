@@ -22,7 +22,7 @@ as_runs(
 \item{columns}{Named character, or \code{NULL}. Maps our columns to yours, as in
 \code{c(value = "mib_per_s", nodes = "writers")}. Name \code{value} several times for
 one column per metric. \code{NA} keeps a column from being found. Besides the
-columns of \link{runs}, you can name \code{host}, \code{size} and \code{state}.}
+columns of \link{runs}, you can name \code{host}, \code{size}, \code{state} and \code{failed}.}
 
 \item{tz}{String. The time zone of times that name none.}
 
@@ -123,7 +123,8 @@ than its series' longest completed run.
 
 Under any other heading, words such as \code{failed} or \code{skipped} remove nothing,
 and raise a \link[=runs]{doubt}. If that column does say how the runs ended, name
-it: \code{columns = c(state = "validation")}.
+it: \code{columns = c(state = "validation")}, or \code{c(failed = "error")} for a column
+that is \code{TRUE} where a run failed.
 
 A \code{status} of only 0 and 1 is not used, as programs differ in which of them
 means success.

@@ -78,7 +78,8 @@ if you know it. It gives a test to series that have too few runs for one.}
 out to pass the gate.}
 
 \item{summaries}{A data frame with the series columns, \code{phase}, \code{n}, \code{mean}
-and \code{sd}, and optionally \code{unit}, \code{better}, \code{median} and \code{n_failed}.}
+and \code{sd}, and optionally \code{unit}, \code{better}, \code{median}, \code{n_failed} and
+\code{doubt}.}
 }
 \value{
 A tibble of class \code{perfshift_comparison}, with one row per series

@@ -43,7 +43,7 @@ that leads nowhere, or back to its own folder, is passed over.}
 \item{columns}{Named character, or \code{NULL}. Maps our columns to yours, as in
 \code{c(value = "mib_per_s", nodes = "writers")}. Name \code{value} several times for
 one column per metric. \code{NA} keeps a column from being found. Besides the
-columns of \link{runs}, you can name \code{host}, \code{size} and \code{state}.}
+columns of \link{runs}, you can name \code{host}, \code{size}, \code{state} and \code{failed}.}
 
 \item{set}{Named list of single values, or \code{NULL}. Columns to add or
 override in every run, as in \code{list(system = "alpha", unit = "s")}.}

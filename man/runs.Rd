@@ -60,7 +60,7 @@ still 1 for a series that stays worse.\tabular{llll}{
    A column splits the values, and its mix differs between the phases, hosts or weeks \tab More of one user's long jobs after the change \tab Inconclusive, unless the runs are also worse within that column's values \tab 3 \cr
    A column splits the values, in the same mix \tab Two CPU models, half and half \tab Stands \tab 3 \cr
    The gain is too good: the cost fell to under a third \tab A run that skipped its work \tab Stands \tab 3; in \code{\link[=current_status]{current_status()}}, until that level has held for 20 runs \cr
-   With \code{take = "sum"}, the usual count of lines has changed \tab Later runs stopped halfway \tab Inconclusive \tab 3 \cr
+   With \code{take = "sum"}, the usual count of lines differs between the phases, levels or hosts \tab Later runs stopped halfway \tab Inconclusive \tab 3 \cr
    A column that is not known as a state marks runs as failed, and they differ in cost from the others \tab \code{validation} says \code{skipped}, or \code{error} is \code{TRUE} \tab Inconclusive \tab 3 \cr
    The values are running totals \tab The time so far, after each step \tab Inconclusive \tab 3 \cr
    A job seems to hang \tab Still running after three times the longest run \tab Inconclusive \tab 3 \cr
@@ -75,6 +75,8 @@ the change, or that of all the series if it is larger. Where no run failed
 before, any such rise counts. A target has no earlier runs, so it is never
 met if over a tenth of the runs failed.
 
+A gain is too good against earlier runs, or against the other hosts of a sweep,
+but not against a target, which may be a generous limit.
 Drifts and steps are looked for where the runs have a \code{time} or a \code{run}
 number. A host is not judged against hosts of another kind.
 

@@ -20,8 +20,10 @@ A tibble with one row per series and phase: the series columns,
 \code{phase}, \code{unit} and \code{better} (character), \code{n} (integer), and the doubles
 \code{mean}, \code{sd}, \code{whisker_low}, \code{q1}, \code{median}, \code{q3} and \code{whisker_high}.
 Quartiles are those of \code{\link[stats:quantile]{stats::quantile()}}. A whisker ends at the furthest
-run within 1.5 interquartile ranges of the box. Where any run failed, the
-last column is \code{n_failed} (integer), which \code{\link[=compare_summaries]{compare_summaries()}} heeds.
+run within 1.5 interquartile ranges of the box. Where any run failed, there
+is also \code{n_failed} (integer). Where a \link[=runs]{doubt} would leave a series
+with no verdict, there is \code{doubt} (character). \code{\link[=compare_summaries]{compare_summaries()}} heeds
+both.
 }
 \description{
 Reduces runs to what a paper would print, and to what a box plot draws.
