@@ -60,16 +60,16 @@ infer_better <- function(unit, metric) {
   # Thousands of metrics share a few units, so each unit is read once.
   units <- unique(labels$unit)
   unit <- vctrs::vec_slice(unit_facts(units), match(labels$unit, units))
-  metric <- lower_ascii(labels$metric)
+  metric <- labels$metric
   # Searches only the metrics for which the answer matters.
   says <- function(words, where) {
     at <- which(where)
-    replace(logical(length(metric)), at, matches_word(metric[at], words))
+    replace(logical(length(metric)), at, has_word(metric[at], words))
   }
 
   by_unit <- better_by_unit(unit, says)
   better <- by_unit
-  better[is.na(by_unit)] <- better_by_name(metric[is.na(by_unit)])
+  better[is.na(by_unit)] <- better_by_name(lower_ascii(metric[is.na(by_unit)]))
   is_cost <- by_unit %in% "lower"
   simulated <- says("simulated", unit$is_plain_time)
   unclear <- cbind(
@@ -139,26 +139,23 @@ direction_of <- function(lower, higher) {
 
 # `metric` is in lower case.
 better_by_name <- function(metric) {
-  lower <- matches_word(metric, time_words)
-  rate <- which(matches_word(metric, "rate"))
+  lower <- has_word(metric, time_words)
+  rate <- which(has_word(metric, "rate"))
   of_work <- grepl("^(\\w+, )?rate$", metric[rate]) |
-    matches_word(metric[rate], paste0("data|bit|", work_words))
-  higher <- replace(matches_word(metric, speed_words), rate[of_work], TRUE)
+    has_word(metric[rate], paste0("data|bit|", work_words))
+  higher <- replace(has_word(metric, speed_words), rate[of_work], TRUE)
   per_time <- paste0(work_words, "[ _]per[ _](s|sec|second|minute|hour|day)")
-  higher <- higher | matches_word(metric, per_time)
+  higher <- higher | has_word(metric, per_time)
   # "Steps per unit time" is no time, and neither is "1/time".
-  per <- matches_word(metric, "per") | grepl("/", metric, fixed = TRUE)
+  per <- has_word(metric, "per") | grepl("/", metric, fixed = TRUE)
   inverse <- grepl("^1 ?/", metric, perl = TRUE)
   direction_of(lower & (higher | !per), higher & !inverse)
 }
 
 has_word <- function(text, words) {
-  matches_word(lower_ascii(text), words)
-}
-
-matches_word <- function(lower_case, words) {
-  regex <- paste0("(?<![a-z])(?:", words, ")(?![a-z])")
-  grepl(regex, lower_case, perl = TRUE)
+  regex <- paste0("(?i)(?<![a-z])(?:", words, ")(?![a-z])")
+  # In Turkish, "I" and "i" are not each other's case.
+  grepl(regex, gsub("I", "i", text, fixed = TRUE), perl = TRUE)
 }
 
 # +1 where a rise is a cost, -1 where it is a gain, `NA` where that is unknown.

@@ -22,7 +22,7 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
   if (any(is_marked)) {
     runs <- vctrs::vec_slice(runs, !is_marked[runs$row])
   }
-  runs$kind <- group_ids(runs$series, runs$label)
+  runs$kind <- distinct_rows(runs[c("label", "series")])$id
   kinds <- tabulate(group_rows(runs$series, runs$kind), n)
   if (!any(kinds > 1)) {
     return(NULL)
@@ -33,7 +33,7 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
   # Over time, `news_at()` names a label at the very run where it changed.
   is_setting <- is_known_setting(labels, column)
   is_news <- across != "time" && (is_setting || !column %in% c("host", "user"))
-  changed <- new_doubt(change_notes(runs, is_change & is_news, column))
+  changed <- if (is_news) new_doubt(change_notes(runs, is_change, column))
   if (!any(is_mixed)) {
     return(changed)
   }

@@ -47,6 +47,9 @@ number_units <- function(index, rows, job, owner) {
   if (is.null(job) && is.null(run)) {
     return(NULL)
   }
+  if (is.null(run) && !anyNA(job)) {
+    return(group_ids(owner, job))
+  }
   job <- job %||% rep(NA, length(rows))
   run <- replace(run %||% rep(NA, length(rows)), !is.na(job), NA)
   alone <- replace(seq_along(rows), !is.na(job) | !is.na(run), NA)
