@@ -27,7 +27,7 @@ changes_answer <- function(results) {
   c(
     answer,
     sprintf(
-      "Against %s, %s is at %s (%s).",
+      "Against %s: %s is at %s (%s).",
       quoted(x$baseline_phase[1]),
       row_name(results, row),
       format_percent(shown_change(one)),

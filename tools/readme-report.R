@@ -1,7 +1,7 @@
 # Makes the README's picture of a report, from the study's runs on the test
 # cluster. It needs Chromium. Without a file name, it writes into out/.
 #
-#   Rscript bench/report-picture.R man/figures/README-report.png
+#   Rscript tools/readme-report.R man/figures/README-report.png
 
 source("tests/testthat/helper-browser.R")
 
