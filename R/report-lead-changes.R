@@ -1,17 +1,27 @@
 # What the first screen says of a comparison, in sentences.
 
-# The console's own answer, and then the most urgent row in full. The table
-# below the lead gives costs, so a fall in a rate is also told as one.
+# The console's own answer, and then the most urgent row of each status.
 changes_answer <- function(results) {
   x <- results$comparison
-  answer <- c(comparison_answer(x), paste0(comparison_title(x), "."))
-  notable <- (x$gate_status > 0 | x$verdict == "better") &
-    !is.na(shown_change(x))
-  if (!any(notable)) {
-    return(answer)
+  rows <- order(urgency_rank(x))
+  rows <- rows[(x$gate_status > 0 | x$verdict == "better")[rows]]
+  rows <- rows[!duplicated(x$gate_status[rows])]
+  told <- paste(vapply(rows, row_phrase, "", results), collapse = " ")
+  c(
+    comparison_answer(x),
+    paste0(comparison_title(x), "."),
+    if (nzchar(told)) {
+      paste0("Against ", quoted(x$baseline_phase[1]), ": ", told)
+    }
+  )
+}
+
+# The table below the lead gives costs, so a fall in a rate is also told as one.
+row_phrase <- function(row, results) {
+  one <- results$comparison[row, ]
+  if (is.na(shown_change(one))) {
+    return(paste0(row_name(results, row), ": ", one$gate_reason, "."))
   }
-  row <- which(notable)[which.min(urgency_rank(x)[notable])]
-  one <- x[row, ]
   interval <- shown_interval(one)
   interval <- format_interval(interval$low, interval$high)
   cost <- percent_from_ln(change_cost(one))
@@ -24,15 +34,11 @@ changes_answer <- function(results) {
       sprintf("the same work takes %.1f%% longer", cost)
     }
   )
-  c(
-    answer,
-    sprintf(
-      "Against %s: %s is at %s (%s).",
-      quoted(x$baseline_phase[1]),
-      row_name(results, row),
-      format_percent(shown_change(one)),
-      paste(details, collapse = "; ")
-    )
+  sprintf(
+    "%s is at %s (%s).",
+    row_name(results, row),
+    format_percent(shown_change(one)),
+    paste(details, collapse = "; ")
   )
 }
 

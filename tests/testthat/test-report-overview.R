@@ -265,3 +265,13 @@ test_that("slow hosts are named, and blocks and tolerances reach the report", {
   )
   expect_refused(render(runs, tolerance = c(b = 10)), "no app or metric")
 })
+
+test_that("the lead names a series that holds the gate, beside a loss", {
+  withr::local_seed(1)
+  small <- two_phases(rnorm(10, 100, 0.3), rnorm(10, 103, 0.3), app = "b")
+  tripled <- render(rbind(two_phases(100, 300, app = "a"), small))
+  expect_match(lead_of(tripled), "b is at \\+.* a is at \\+200.0% \\(untested")
+  dead <- two_phases(rnorm(10, 100, 0.3), rep(NA, 10), app = "a")
+  dead <- suppressWarnings(render(rbind(dead, small)))
+  expect_match(lead_of(dead), "a: more runs failed")
+})
