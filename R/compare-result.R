@@ -56,10 +56,6 @@ comparison_shape <- list(
   made_by = c("compare_runs", "compare_summaries")
 )
 
-as_comparison <- function(x, arg = caller_arg(x), call = caller_env()) {
-  as_result(x, "comparison", arg, call)
-}
-
 # No test was made, or none that any change could have passed.
 is_untested <- function(x) {
   !x$testable & x$verdict == "inconclusive"

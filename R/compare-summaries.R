@@ -12,15 +12,11 @@ summary_evidence <- function(index, pairs, rules) {
   # Summaries do not show single runs, so the means must stand for them.
   change <- percent_change(before$mean, after$mean)
   loss <- measured_loss(change, index$better[pairs$series])
-  doubt <- filled_text(column_or(index$runs, "doubt", NA))
-  doubt <- doubt[group_first(series_of(index), nrow(index$key), is.na(doubt))][
-    pairs$series
-  ]
   new_evidence(
     index,
     pairs,
     samples,
-    doubts = new_doubt(doubt, "has runs that are in doubt", overrules = "any"),
+    doubts = vctrs::vec_slice(summary_doubt(index), pairs$series),
     tests = tests,
     blocks = no_blocks(1)$table[c("n", "mean", "sd")],
     swings = slow_swings(order_moments(double(), c(0L, 0L))),

@@ -41,7 +41,7 @@
 #' summarise_changes(comparison, by = NULL, weight = "nodes")
 summarise_changes <- function(comparison, ..., by = "app", weight = NULL) {
   check_dots()
-  x <- as_comparison(comparison)
+  x <- as_result(comparison, "comparison")
   check_rows(comparison)
   by <- if (missing(by)) {
     intersect(by, names(x))

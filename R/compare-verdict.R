@@ -27,12 +27,15 @@ conclude <- function(evidence, rules, call = caller_env()) {
 
   change <- x$estimate %|% percent_change(x$mean_before, x$mean_after)
   failures <- pair_failure_doubt(evidence$losses, rules$alpha, rules$adjust)
+  # Among noisy runs, a large gain may be chance.
+  is_sure <- finding == "better" |
+    is_true(abs(x$median_after - x$median_before) > 5 * x$sd_before)
   judged <- judge(
     finding,
     list(
       failures,
       evidence$doubts,
-      too_good_doubt(finding == "better" & is_too_good(change, x$better)),
+      too_good_doubt(is_sure & is_too_good(change, x$better)),
       if (!is.null(evidence[["unsteady"]])) {
         is_paired <- x$method %in% "paired"
         unsteady_doubt(evidence$unsteady, change, x$tolerance_pct, is_paired)

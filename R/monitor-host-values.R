@@ -39,28 +39,17 @@ runs_by_host <- function(index, host, call) {
     host = name,
     value = replace(value, unusable, NA)
   )
-  lost <- lost_runs(index)
-  lost <- lost[lost$cause != "missing", ]
-  failed <- tibble(
-    series = lost$series,
-    phase = lost$phase,
-    host = join_host_columns(lost$run, columns, together)
-  )
-  runs <- vctrs::vec_rbind(good[!is.na(name), ], failed)
+  with_hosts <- function(lost) {
+    host <- join_host_columns(lost$run, columns, together)
+    tibble(lost[c("series", "phase")], host)[lost$cause != "missing", ]
+  }
+  runs <- vctrs::vec_rbind(good[!is.na(name), ], with_hosts(lost_runs(index)))
   # In a sweep, a host whose only job was cancelled must not go unmentioned.
-  pending <- place_left_out(
-    index,
-    which(index$left_out$failure %in% pending_causes)
-  )
-  rows <- index$left_out[pending$row, ]
-  pending <- tibble(
-    series = pending$series,
-    phase = match(as.character(column_or(rows, "phase", NA)), index$phases),
-    host = join_host_columns(rows, columns, together)
-  )
+  pending <- with_hosts(left_out_runs(index, pending_causes))
   in_sweep <- nrow(pending) > 0 && !any(on_distinct(runs$host, is_host_list))
   is_absent <- in_sweep &
-    !pending$host %in% c(runs$host, NA) &
+    !vctrs::vec_in(pending[c("series", "host")], runs[c("series", "host")]) &
+    !pending$host %in% c(NA, "None assigned") &
     !is_host_list(pending$host)
   vctrs::vec_rbind(runs, pending[is_absent, ])
 }

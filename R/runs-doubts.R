@@ -48,6 +48,7 @@ run_doubts <- function(index, ignore) {
       no_doubts(nrow(index$key)),
       running_total_doubt(index, ignore),
       hung_job_doubt(index),
+      if (is.null(index$value)) summary_doubt(index),
       !!!lapply(columns, unknown_outcome_doubt, index)
     )
   })
@@ -80,6 +81,13 @@ warn_repetitions <- function(index) {
     )
   }
   note_if(repeated, "Repetitions within a job are counted as runs.")
+}
+
+# The doubts that `summarise_runs()` wrote down.
+summary_doubt <- function(index) {
+  doubt <- filled_text(column_or(index$runs, "doubt", NA))
+  first <- group_first(series_of(index), nrow(index$key), is.na(doubt))
+  new_doubt(doubt[first], "has runs that are in doubt", overrules = "any")
 }
 
 # A log may print the time so far after each step. Those numbers are not runs:
@@ -194,8 +202,10 @@ unknown_outcome_doubt <- function(column, index) {
   runs <- labelled_runs(index, as.vector(is_marked), "phases")
   n <- nrow(index$key)
   marked <- tabulate(runs$series[runs$label], n) > 0
-  # With no other runs to compare, nothing shows that the marks are harmless.
   all_marked <- marked & tabulate(runs$series[!runs$label], n) == 0
+  # "skip" in all of a series' runs is likely a setting, but "failed" is not.
+  words <- lower_ascii(clean_labels(unique(index$runs[[column]][is_marked])))
+  is_plain <- role == "failed" || any(grepl(plain_failure_regex, words))
   differs <- logical(n)
   runs <- vctrs::vec_slice(runs, (marked & !all_marked)[runs$series])
   for (own in vctrs::vec_split(runs, runs$series)$val) {
@@ -206,6 +216,7 @@ unknown_outcome_doubt <- function(column, index) {
     differs[own$series[1]] <- !isFALSE(change$is_sure) &&
       abs(change$size) > least
   }
+  blocks <- differs | (all_marked & is_plain)
   new_doubt(
     note_if(
       marked,
@@ -214,11 +225,8 @@ unknown_outcome_doubt <- function(column, index) {
       ifelse(differs, ", and they differ from the rest", ""),
       advice
     ),
-    note_if(
-      differs | all_marked,
-      paste("has runs that may have failed, going by", column)
-    ),
-    overrules = ifelse(differs | all_marked, "any", "nothing")
+    note_if(blocks, paste("has runs that may have failed, going by", column)),
+    overrules = ifelse(blocks, "any", "nothing")
   )
 }
 

@@ -86,20 +86,23 @@ crash_weight <- function(index, column, left_out, row, series, group) {
 # * `run`: its own row of that table, with its `time`, `source` and `host`.
 lost_runs <- function(index) {
   once(index, "lost", {
-    failed <- which(index$left_out$failure %in% failure_causes)
-    placed <- place_left_out(index, failed)
-    run <- vctrs::vec_slice(index$left_out, placed$row)
-    phase <- as.character(column_or(run, "phase", NA))
-    crashed <- tibble(
-      series = placed$series,
-      phase = match(phase, index$phases),
-      cause = run$failure,
-      weight = placed$weight,
-      position = run$.position,
-      run = run[names(run) != ".position"]
-    )
+    crashed <- left_out_runs(index, failure_causes)
     vctrs::vec_rbind(crashed, missing_values(index))
   })
+}
+
+# The rows with one of these `causes`, in the form of `lost_runs()`.
+left_out_runs <- function(index, causes) {
+  placed <- place_left_out(index, which(index$left_out$failure %in% causes))
+  run <- vctrs::vec_slice(index$left_out, placed$row)
+  tibble(
+    series = placed$series,
+    phase = match(as.character(column_or(run, "phase", NA)), index$phases),
+    cause = run$failure,
+    weight = placed$weight,
+    position = run$.position,
+    run = run[names(run) != ".position"]
+  )
 }
 
 # A series whose units clash has no values either, but has lost no run.

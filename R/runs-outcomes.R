@@ -129,19 +129,24 @@ column_outcomes <- function(x, key, weight) {
     flag_outcomes(text[given], key %in% success_names)
   } else {
     rows <- group_sum(weight %||% rep(1, length(x)), distinct$id, length(text))
+    # Under this heading, a word that we do not know, such as "valid", is a
+    # success. A `cache_status` of "skip" beside "hit" is no outcome.
+    is_state <- key == "state" && any(spells_failure(text))
     code_outcomes(text[given], key) %||%
-      state_outcomes(text[given], rows[given])
+      state_outcomes(text[given], rows[given], is_state)
   }
   if (!is.null(outcome)) {
     replace(rep(NA_character_, length(text)), given, outcome)[distinct$id]
   }
 }
 
+yes_words <- c("true", "t", "yes", "y")
+
 # SQLite and some spreadsheets save TRUE as 1. Larger numbers show that the
 # column is a count, such as that of the tests that passed.
 flag_outcomes <- function(text, means_success) {
-  yes <- text %in% c("true", "yes", "1")
-  if (all(yes | text %in% c("false", "no", "0"))) {
+  yes <- text %in% c(yes_words, "1")
+  if (all(yes | text %in% c("false", "f", "no", "n", "0"))) {
     note_if(yes != means_success, "failed")
   }
 }
@@ -162,14 +167,12 @@ code_outcomes <- function(text, key) {
 }
 
 # `rows` counts the rows that hold each text.
-state_outcomes <- function(text, rows) {
+state_outcomes <- function(text, rows, is_state) {
   state <- job_states(text)
   # Alone, "CA" and "PR" are places.
   is_word <- nchar(text) > 2 | text %in% c("ok", "cd")
   ended <- any(is_word & state %in% c("succeeded", "failed", "cancelled"))
-  is_common <- sum(rows[!is.na(state)]) >= sum(rows) / 2
-  # Beside "failed", a word that we do not know, such as "valid", is a success.
-  if ((ended && is_common) || any(spells_failure(c(text, "")))) {
+  if (is_state || (ended && sum(rows[!is.na(state)]) >= sum(rows) / 2)) {
     state[state %in% "cancelled"] <- "unfinished"
     replace(state, state %in% "succeeded", NA)
   }
@@ -189,18 +192,20 @@ job_states <- function(text) {
 # Which of a column's distinct cells, in lower case, spell out that a run did
 # not succeed. Words of one or two letters, such as "F", could mean anything.
 # "error" is also a level of logging and "deadline" a scheduler, so such words
-# count only where every cell is a state. A word that every run has, such as
-# "skip", is more likely a setting.
+# count only beside "ok", or where every cell is a state. A word that every run
+# has, such as "skip", is more likely a setting.
 spells_failure <- function(text) {
   state <- job_states(text)
   is_vague <- text %in%
     c("err", "error", "deadline") |
     (state %in% "unfinished" & !startsWith(text, "skip"))
-  only_states <- all(!is.na(state) | is_blank(text))
+  are_states <- "succeeded" %in% state || all(!is.na(state) | is_blank(text))
   is_true(state != "succeeded" & nchar(text) > 2) &
-    (only_states | !is_vague) &
-    (length(text) > 1 | grepl("^(fail|crash)", text))
+    (are_states | !is_vague) &
+    (length(text) > 1 | grepl(plain_failure_regex, text))
 }
+
+plain_failure_regex <- "^(fail|crash)"
 
 failure_heading_regex <- paste0(
   "^(is|has|had)?(err(or)?|errored|fail(ed|ure)?|crash(ed)?|timed?out|killed|",
@@ -222,15 +227,14 @@ marks_failure <- function(x, name) {
     return(FALSE)
   }
   distinct <- distinct_rows(list(x))
-  if (length(distinct$first) > most_outcomes) {
-    return(FALSE)
-  }
-  text <- lower_ascii(clean_labels(x[distinct$first]))
+  # Ids and checksums are many, and slow to read, so they count as one word.
+  cells <- as.character(x[distinct$first])
+  cells[grepl("^\\S*\\d\\S+$", cells, perl = TRUE, useBytes = TRUE)] <- "id"
+  text <- lower_ascii(clean_labels(unique(cells)))
   is_flag <- grepl(failure_heading_regex, heading_keys(name))
-  flags <- if (is_flag) flag_outcomes(text %|% "no", means_success = FALSE)
-  marks <- if (is.null(flags)) spells_failure(text) else !is.na(flags)
-  structure(
-    marks[distinct$id],
-    role = if (is.null(flags)) "state" else "failed"
-  )
+  # An `error` of 1 beside one of 0.3 is a measurement.
+  is_binary <- all(text %in% c("0", "1", NA))
+  is_yes <- is_flag & text %in% c(yes_words, if (is_binary) "1")
+  marks <- (is_yes | spells_failure(text))[match(cells, unique(cells))]
+  structure(marks[distinct$id], role = if (any(is_yes)) "failed" else "state")
 }

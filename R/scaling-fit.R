@@ -122,7 +122,9 @@ describe_result.perfshift_scaling <- function(x) {
   terms <- tidy(x)
   by_term <- split(terms, factor(terms$term, model$terms))
   columns <- lapply(by_term, function(term) {
-    text <- format_term(term$estimate, term$std.error)
+    se <- sprintf(" (%s)", format_number(term$std.error, 2))
+    se <- blank_missing(se, term$std.error)
+    text <- paste0(format_number(term$estimate), se)
     result_column(text, term$estimate, short = term$term[1])
   })
   unit <- by_term[[1]]$unit

@@ -68,6 +68,15 @@ run_ends <- function(data, options) {
   names(data)[chosen$state] <- "state"
   names(data)[chosen$failed] <- "failed"
   outcomes <- outcome_columns(data)
+  flags <- clean_labels(unique(unlist(data[chosen$failed])))
+  flags <- flags[!is_blank(flags)]
+  if (is.null(outcomes[["failed"]]) && length(flags) > 0) {
+    abort_file(
+      "The column of failed runs must hold only true or false, but it has
+       {.val {first_few(flags)}}. Name a column of words as the {.field state}.",
+      "column"
+    )
+  }
   if (has_failure_column(data)) {
     cause <- clean_labels(data$failure)
     outcome <- ifelse(cause %in% pending_causes, "unfinished", "failed")

@@ -44,8 +44,3 @@ format_sample <- function(n, mean, sd) {
   spread <- blank_missing(sprintf(" \u00b1 %s", format_number(sd, 3)), sd)
   blank_missing(sprintf("%s%s (n = %d)", format_number(mean), spread, n), mean)
 }
-
-format_term <- function(estimate, std_error) {
-  error <- sprintf(" (%s)", format_number(std_error, 2))
-  paste0(format_number(estimate), blank_missing(error, std_error))
-}

@@ -75,8 +75,8 @@ the change, or that of all the series if it is larger. Where no run failed
 before, any such rise counts. A target has no earlier runs, so it is never
 met if over a tenth of the runs failed.
 
-A gain is too good against earlier runs, or against the other hosts of a sweep,
-but not against a target, which may be a generous limit.
+A gain is too good if it is established, or is over five of the baseline's
+standard deviations. A target may be generous, so no gain on one is too good.
 Drifts and steps are looked for where the runs have a \code{time} or a \code{run}
 number. A host is not judged against hosts of another kind.
 

@@ -283,3 +283,81 @@ test_that("the report gives hosts the tolerance that it was given", {
   expect_match(report(), "1 of 20 hosts is flagged")
   expect_match(report(tolerance = 20), "None of 20 hosts is flagged")
 })
+
+test_that("a column that only ends in `status` removes no run by a rare word", {
+  marked <- 1:40 > 28
+  for (words in list(c("hit", "skip"), c(NA, "running"), c("hit", "failed"))) {
+    runs <- two_phases(steady(20), steady(20))
+    runs$value[marked] <- 2 * runs$value[marked]
+    runs$cache_status <- words[1 + marked]
+    result <- hushed(compare_runs(runs))
+    expect_equal(c(outcome(result), result$n_after), c("inconclusive 3", 20))
+  }
+  runs <- two_phases(steady(8), steady(8, 130), vm_status = "running")
+  expect_equal(outcome(compare_runs(runs)), "worse 1")
+  runs$vm_status[1:8] <- "stopped"
+  expect_equal(outcome(hushed(compare_runs(runs))), "worse 1")
+})
+
+test_that("odd cells beside the marks of failure do not hide them", {
+  runs <- two_phases(steady(1100), steady(10, 70))
+  columns <- list(
+    error = c("unknown", rep(c("false", "true"), c(1099, 10))),
+    is_error = rep(c("N", "Y"), c(1100, 10)),
+    check = c("warning", rep(c("ok", "error"), c(1099, 10))),
+    checksum = c(sprintf("%08x", 1:1100), rep("FAILED", 10))
+  )
+  for (name in names(columns)) {
+    result <- hushed(compare_runs(cbind(runs, columns[name])))
+    expect_equal(outcome(result), "inconclusive 3", label = name)
+  }
+})
+
+test_that("a column that is named as the failed runs is read or refused", {
+  runs <- two_phases(steady(8), steady(8, 70))
+  failures <- function(words) {
+    runs$bad <- rep(words, each = 8)
+    read <- quietly(read_runs(runs_file(runs), columns = c(failed = "bad")))
+    sum(!is.na(read$failure))
+  }
+  expect_equal(failures(c("N", "Y")), 8)
+  expect_equal(failures(c(NA, NA)), 0)
+  expect_error(failures(c(NA, "segfault")), "only true or false")
+  expect_error(failures(c(0, 2)), "only true or false")
+})
+
+test_that("a word that all of a series' runs have is a setting", {
+  runs <- rbind(
+    two_phases(steady(8), steady(8), app = "a", checkpoint = "write"),
+    two_phases(steady(8), steady(8, 130), app = "b", checkpoint = "skip")
+  )
+  result <- hushed(compare_runs(runs))
+  expect_equal(outcome(result), c("equivalent 0", "worse 1"))
+})
+
+test_that("runs of which most skip their work do not pass", {
+  runs <- two_phases(steady(10), c(steady(6, 1), steady(4, 103)))
+  expect_equal(outcome(compare_runs(runs)), "inconclusive 3")
+})
+
+test_that("a host is missed in each series, but a queued job names none", {
+  sweep <- tibble(
+    app = rep(c("a", "b"), each = 17),
+    host = rep(letters[1:17], 2),
+    value = steady(34),
+    unit = "s",
+    state = replace(rep("COMPLETED", 34), c(3, 20), c("CANCELLED", "PENDING"))
+  )
+  sweep$host[c(20, 21)] <- c("None assigned", "c")
+  hosts <- quietly(find_slow_nodes(sweep))
+  held <- hosts[hosts$gate_status > 0, ]
+  expect_equal(paste(held$app, held$host, held$status), "a c not judged")
+})
+
+test_that("scaling heeds the doubt of a summary", {
+  runs <- tibble(nodes = rep(c(1, 2), each = 8), unit = "s", app = "a")
+  runs$validation <- rep(c("ok", "skipped"), c(11, 5))
+  runs$value <- c(steady(11), steady(5, 40))
+  scaling <- summarise_scaling(hushed(summarise_runs(runs)))
+  expect_equal(scaling$efficient[2], NA)
+})
