@@ -172,8 +172,8 @@
 #'     each phase's two slowest swings over time, in percent of its mean.
 #'     [glance()][comparison-methods] uses them;
 #'   * `doubt` (character): the reasons to doubt the verdict, or `NA`;
-#'   * `more_failed` (logical): whether the share of failed runs rose by over ten
-#'     points, and beyond chance.
+#'   * `more_failed` (logical): whether the share of failed runs rose by over
+#'     ten points, and beyond chance.
 #' @seealso [summarise_changes()], [plot_changes()], [plot_sweep()],
 #'   [format_comparison()], [scaling_trend()], and
 #'   [glance()][comparison-methods] for the overall cost.

@@ -1,5 +1,5 @@
-# Finds slow hosts from runs that each used one host, as in a sweep of a benchmark
-# over a whole cluster. ?find_slow_nodes has the method.
+# Finds slow hosts from runs that each used one host, as in a sweep of a
+# benchmark over a whole cluster. ?find_slow_nodes has the method.
 
 # With fewer hosts, the median absolute deviation says too little.
 min_hosts <- 5

@@ -57,7 +57,7 @@
 #'
 #' * `exit_code`, `returncode` or the like is not 0, or Slurm's `0:0`;
 #' * a column such as `state` or `status` holds words such as `COMPLETED` and
-#'   `ok`, and in this row says `FAILED`, `TIMEOUT`, `OUT_OF_MEMORY` or the like;
+#'   `ok`, and in this row says `FAILED`, `TIMEOUT` or the like;
 #' * `success` is `FALSE`, or `failed` is `TRUE`;
 #' * `failure` is filled, as in a table that `perfshift read` wrote.
 #'
@@ -68,8 +68,8 @@
 #'
 #' Under any other heading, words such as `failed` or `skipped` remove nothing,
 #' and raise a [doubt][runs]. If that column does say how the runs ended, name
-#' it: `columns = c(state = "validation")`, or `c(failed = "error")` for a column
-#' that is `TRUE` where a run failed.
+#' it: `columns = c(state = "validation")`, or `c(failed = "error")` for a
+#' column that is `TRUE` where a run failed.
 #'
 #' A `status` of only 0 and 1 is not used, as programs differ in which of them
 #' means success.

@@ -36,9 +36,10 @@ new_description <- function(
   hint = "tidy() has every column.",
   as_list = FALSE
 ) {
-  shared <- shared_label(key)
-  labels <- row_labels(key, phase)
-  as.list(environment())
+  c(
+    as.list(environment()),
+    list(shared = shared_label(key), labels = row_labels(key, phase))
+  )
 }
 
 # * `text` is what is shown. With `sort_by`, it is set as numbers.

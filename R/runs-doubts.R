@@ -182,18 +182,18 @@ unknown_outcome_doubt <- function(column, index) {
   if (!any(is_marked)) {
     return(NULL)
   }
-  example <- printable(label_text(index$runs[[column]][is_marked][1]))
+  cells <- label_text(index$runs[[column]][is_marked])
   role <- attr(is_marked, "role")
   named <- setting("columns", rlang::set_names(column, role))
   advice <- in_terms(
     sprintf("rename it to `%s`", role),
     paste("give", cli::ansi_strip(named))
   )
-  count <- sum(as.double(column_or(index$runs, ".rows", 1))[is_marked])
   warn(
     c(
-      "Column {.field {column}} says {.val {example}} of {count}
-       run{?s}, which still count{?s/}.",
+      "Column {.field {column}} says {.val {printable(cells[1])}} of
+       {sum(as.double(column_or(index$runs, '.rows', 1))[is_marked])} run{?s},
+       which still count{?s/}.",
       i = "If it says how the runs ended, {advice}."
     ),
     "outcome",
@@ -204,7 +204,7 @@ unknown_outcome_doubt <- function(column, index) {
   marked <- tabulate(runs$series[runs$label], n) > 0
   all_marked <- marked & tabulate(runs$series[!runs$label], n) == 0
   # "skip" in all of a series' runs is likely a setting, but "failed" is not.
-  words <- lower_ascii(clean_labels(unique(index$runs[[column]][is_marked])))
+  words <- lower_ascii(trim(unique(cells)))
   is_plain <- role == "failed" || any(grepl(plain_failure_regex, words))
   differs <- logical(n)
   runs <- vctrs::vec_slice(runs, (marked & !all_marked)[runs$series])

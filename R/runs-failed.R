@@ -102,7 +102,7 @@ announce_failures <- function(left_out, hint = NULL, weight = NULL) {
     sum((weight %||% rep(1, length(cause)))[cause %in% causes])
   }
   failed <- count(failure_causes)
-  reasons <- left_out$failure_reason[cause %in% failure_causes]
+  first <- match(TRUE, cause %in% failure_causes)
   counts <- c(
     "{failed} measurement{?s} whose run failed",
     "{count('unfinished')} run{?s} that had not finished",
@@ -113,7 +113,7 @@ announce_failures <- function(left_out, hint = NULL, weight = NULL) {
     inform(
       c(
         paste0("Left out ", paste(counts, collapse = ", and "), "."),
-        i = if (failed > 0) "In the first: {reasons[1]}",
+        i = if (!is.na(first)) "In the first: {left_out$failure_reason[first]}",
         i = if (failed > 0) hint
       ),
       "failed"

@@ -8,7 +8,7 @@ least_share_explained <- 0.2
 # make it the same again.
 most_mix_change <- 0.1
 
-# With fewer degrees of freedom, a setting that explains little may still matter.
+# With fewer degrees of freedom, a setting that explains little may matter.
 fewest_df_to_clear <- 10
 
 # The doubt that one `column` of `n_columns` raises about each series, or

@@ -40,8 +40,8 @@
 #' Every analysis leaves out, and counts, the runs that failed. So it does with
 #' a time of zero, since that run did no work. Zeros are kept only where the
 #' baseline shows that they are ordinary, as with times of 0, 1 and 2 seconds.
-#' A job that someone cancelled is set aside, and counts as failed only if it had
-#' run 25% longer than its series' longest.
+#' A job that someone cancelled is set aside, and counts as failed only if it
+#' had run 25% longer than its series' longest.
 #' If a failed run does not say which series it belongs to, it is counted for
 #' each series that it could belong to.
 #'

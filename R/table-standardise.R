@@ -73,7 +73,7 @@ run_ends <- function(data, options) {
   if (is.null(outcomes[["failed"]]) && length(flags) > 0) {
     abort_file(
       "The column of failed runs must hold only true or false, but it has
-       {.val {first_few(flags)}}. Name a column of words as the {.field state}.",
+       {.val {first_few(flags)}}. Name such a column as the {.field state}.",
       "column"
     )
   }

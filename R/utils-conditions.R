@@ -54,12 +54,10 @@ shell_terms <- function() {
 # An argument as the user would type it.
 setting <- function(name, value) {
   as_flag <- shell_terms()
-  text <- if (is.null(as_flag)) {
-    paste(name, "=", deparse1(value))
-  } else {
-    as_flag(name, value)
+  if (is.null(as_flag)) {
+    as_flag <- \(name, value) paste(name, "=", deparse1(value))
   }
-  cli::format_inline("{.code {text}}")
+  cli::format_inline("{.code {as_flag(name, value)}}")
 }
 
 # One piece of advice for R, and one for the command line.

@@ -111,7 +111,7 @@ A crash is quick, and would pass for a gain. A row is a failed run if:
 \itemize{
 \item \code{exit_code}, \code{returncode} or the like is not 0, or Slurm's \code{0:0};
 \item a column such as \code{state} or \code{status} holds words such as \code{COMPLETED} and
-\code{ok}, and in this row says \code{FAILED}, \code{TIMEOUT}, \code{OUT_OF_MEMORY} or the like;
+\code{ok}, and in this row says \code{FAILED}, \code{TIMEOUT} or the like;
 \item \code{success} is \code{FALSE}, or \code{failed} is \code{TRUE};
 \item \code{failure} is filled, as in a table that \verb{perfshift read} wrote.
 }
@@ -123,8 +123,8 @@ than its series' longest completed run.
 
 Under any other heading, words such as \code{failed} or \code{skipped} remove nothing,
 and raise a \link[=runs]{doubt}. If that column does say how the runs ended, name
-it: \code{columns = c(state = "validation")}, or \code{c(failed = "error")} for a column
-that is \code{TRUE} where a run failed.
+it: \code{columns = c(state = "validation")}, or \code{c(failed = "error")} for a
+column that is \code{TRUE} where a run failed.
 
 A \code{status} of only 0 and 1 is not used, as programs differ in which of them
 means success.

@@ -122,8 +122,8 @@ blocks they are the baseline's median, and that median moved by
 each phase's two slowest swings over time, in percent of its mean.
 \link[=comparison-methods]{glance()} uses them;
 \item \code{doubt} (character): the reasons to doubt the verdict, or \code{NA};
-\item \code{more_failed} (logical): whether the share of failed runs rose by over ten
-points, and beyond chance.
+\item \code{more_failed} (logical): whether the share of failed runs rose by over
+ten points, and beyond chance.
 }
 }
 \description{

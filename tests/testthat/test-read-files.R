@@ -16,8 +16,12 @@ test_that("every cut of an archive is refused, and members are joined", {
     first <- pack(c("value", 1:30), packers[[name]])
     both <- c(first, pack(as.character(31:60), packers[[name]]))
     expect_equal(read_text(both)$value, 1:60, label = name)
-    # Shorter cuts do not show the format, and one between members is whole.
-    cuts <- setdiff(6:(length(both) - 1), length(first))
+    # R may need ten bytes to know the format. Fewer are still no table.
+    for (size in 6:9) {
+      expect_error(read_text(both[seq_len(size)]))
+    }
+    # A cut between members leaves a whole archive.
+    cuts <- setdiff(10:(length(both) - 1), length(first))
     refused <- vapply(
       cuts,
       function(size) {

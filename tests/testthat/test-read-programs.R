@@ -57,7 +57,7 @@ test_that("HPCG's two layouts agree, and an invalid result is a failure", {
   )
   expect_equal(runs$config[1], "ranks: 8, 2 threads, local grid 104 x 96 x 88")
   yaml <- sub("=", ": ", sub(".*::", "  ", fixture_lines("hpcg")))
-  expect_equal(read_text(yaml), runs[names(runs) != "source"])
+  expect_equal(read_text(yaml), without_failures(runs[names(runs) != "source"]))
   expect_refused(
     read_edited(
       "hpcg",
