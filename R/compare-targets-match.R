@@ -34,12 +34,6 @@ as_targets <- function(targets, call = caller_env()) {
   targets
 }
 
-# Labels are compared as text, since one table may have 4 and the other "4".
-filled_text <- function(x) {
-  text <- label_text(x)
-  replace(text, which(text == ""), NA)
-}
-
 # The columns of the targets that may say which runs they are for.
 target_labels <- function(targets) {
   own <- c(setdiff(our_columns, series_columns), "tolerance", "target")

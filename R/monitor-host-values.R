@@ -45,7 +45,7 @@ runs_by_host <- function(index, host, call) {
   }
   runs <- vctrs::vec_rbind(good[!is.na(name), ], with_hosts(lost_runs(index)))
   # In a sweep, a host whose only job was cancelled must not go unmentioned.
-  pending <- with_hosts(left_out_runs(index, pending_causes))
+  pending <- with_hosts(runs_left_out_as(index, pending_causes))
   in_sweep <- nrow(pending) > 0 && !any(on_distinct(runs$host, is_host_list))
   is_absent <- in_sweep &
     !vctrs::vec_in(pending[c("series", "host")], runs[c("series", "host")]) &

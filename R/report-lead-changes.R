@@ -27,6 +27,7 @@ row_phrase <- function(row, results) {
   cost <- percent_from_ln(change_cost(one))
   details <- c(
     shown_verdict(one),
+    if (one$gate_status == 3 && !is_untested(one)) one$gate_reason,
     if (nzchar(interval)) {
       sprintf("%g%% interval %s", 100 * (1 - results$rules$alpha), interval)
     },

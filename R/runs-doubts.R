@@ -203,9 +203,9 @@ unknown_outcome_doubt <- function(column, index) {
   n <- nrow(index$key)
   marked <- tabulate(runs$series[runs$label], n) > 0
   all_marked <- marked & tabulate(runs$series[!runs$label], n) == 0
-  # "skip" in all of a series' runs is likely a setting, but "failed" is not.
-  words <- lower_ascii(trim(unique(cells)))
-  is_plain <- role == "failed" || any(grepl(plain_failure_regex, words))
+  # "skip" in all of a series' runs is likely a setting, but "timeout" is not.
+  is_setting <- has_word(cells, "skip|skipped|running|stopped|abort|deadline")
+  has_failed <- tabulate(series_of(index)[is_marked][!is_setting], n) > 0
   differs <- logical(n)
   runs <- vctrs::vec_slice(runs, (marked & !all_marked)[runs$series])
   for (own in vctrs::vec_split(runs, runs$series)$val) {
@@ -216,7 +216,7 @@ unknown_outcome_doubt <- function(column, index) {
     differs[own$series[1]] <- !isFALSE(change$is_sure) &&
       abs(change$size) > least
   }
-  blocks <- differs | (all_marked & is_plain)
+  blocks <- differs | (all_marked & has_failed)
   new_doubt(
     note_if(
       marked,

@@ -71,3 +71,9 @@ phase_levels <- function(phase) {
   }
   labels[order(!labels %in% "before", is.na(labels))]
 }
+
+# Labels are compared as text, since one table may have 4 and the other "4".
+filled_text <- function(x) {
+  text <- label_text(x)
+  replace(text, which(text == ""), NA)
+}

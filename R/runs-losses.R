@@ -86,13 +86,13 @@ crash_weight <- function(index, column, left_out, row, series, group) {
 # * `run`: its own row of that table, with its `time`, `source` and `host`.
 lost_runs <- function(index) {
   once(index, "lost", {
-    crashed <- left_out_runs(index, failure_causes)
+    crashed <- runs_left_out_as(index, failure_causes)
     vctrs::vec_rbind(crashed, missing_values(index))
   })
 }
 
 # The rows with one of these `causes`, in the form of `lost_runs()`.
-left_out_runs <- function(index, causes) {
+runs_left_out_as <- function(index, causes) {
   placed <- place_left_out(index, which(index$left_out$failure %in% causes))
   run <- vctrs::vec_slice(index$left_out, placed$row)
   tibble(

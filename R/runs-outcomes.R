@@ -84,10 +84,8 @@ find_faults <- function(data, weight = NULL) {
 # in each row. A cancelled job is unfinished here. States come first, as they
 # say more than codes do.
 outcome_columns <- function(data, weight = NULL) {
-  keys <- outcome_key(names(data))
-  at <- order(match(keys, outcome_names), na.last = NA)
-  outcomes <- lapply(at, \(i) column_outcomes(data[[i]], keys[i], weight))
-  names(outcomes) <- names(data)[at]
+  at <- order(match(outcome_key(names(data)), outcome_names), na.last = NA)
+  outcomes <- Map(column_outcomes, data[at], names(data)[at], list(weight))
   outcomes[lengths(outcomes) > 0]
 }
 
@@ -111,8 +109,8 @@ outcome_key <- function(names) {
   )
 }
 
-# `NULL` unless the column says how the runs ended. `key` is its heading.
-column_outcomes <- function(x, key, weight) {
+# `NULL` unless the column says how the runs ended. `name` is its heading.
+column_outcomes <- function(x, name, weight) {
   if (!is.atomic(x) || !is.null(dim(x))) {
     return(NULL)
   }
@@ -125,13 +123,16 @@ column_outcomes <- function(x, key, weight) {
   if (!any(given)) {
     return(NULL)
   }
+  key <- outcome_key(name)
   outcome <- if (key %in% c(success_names, failure_names)) {
     flag_outcomes(text[given], key %in% success_names)
   } else {
     rows <- group_sum(weight %||% rep(1, length(x)), distinct$id, length(text))
-    # Under this heading, a word that we do not know, such as "valid", is a
-    # success. A `cache_status` of "skip" beside "hit" is no outcome.
-    is_state <- key == "state" && any(spells_failure(text))
+    # In `status`, one "failed" shows that a word that we do not know, such as
+    # "valid", is a success. In `cache_status`, it does not.
+    is_bad <- (nchar(text) > 2 & job_states(text) %in% "failed") |
+      (key == "state" & spells_failure(text))
+    is_state <- heading_keys(name) %in% state_names && any(is_bad)
     code_outcomes(text[given], key) %||%
       state_outcomes(text[given], rows[given], is_state)
   }
@@ -145,8 +146,8 @@ yes_words <- c("true", "t", "yes", "y")
 # SQLite and some spreadsheets save TRUE as 1. Larger numbers show that the
 # column is a count, such as that of the tests that passed.
 flag_outcomes <- function(text, means_success) {
-  yes <- text %in% c(yes_words, "1")
-  if (all(yes | text %in% c("false", "f", "no", "n", "0"))) {
+  yes <- text %in% c(yes_words, "1", "1.0")
+  if (all(yes | text %in% c("false", "f", "no", "n", "0", "0.0"))) {
     note_if(yes != means_success, "failed")
   }
 }
@@ -202,10 +203,8 @@ spells_failure <- function(text) {
   are_states <- "succeeded" %in% state || all(!is.na(state) | is_blank(text))
   is_true(state != "succeeded" & nchar(text) > 2) &
     (are_states | !is_vague) &
-    (length(text) > 1 | grepl(plain_failure_regex, text))
+    (length(text) > 1 | grepl("^(fail|crash)", text))
 }
-
-plain_failure_regex <- "^(fail|crash)"
 
 failure_heading_regex <- paste0(
   "^(is|has|had)?(err(or)?|errored|fail(ed|ure)?|crash(ed)?|timed?out|killed|",

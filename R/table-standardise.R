@@ -65,17 +65,20 @@ column_runs <- function(data, place, options) {
 # say so, and those of the rows that `failed` or are `unfinished`.
 run_ends <- function(data, options) {
   chosen <- chosen_roles(names(data), options$columns)
-  names(data)[chosen$state] <- "state"
-  names(data)[chosen$failed] <- "failed"
+  named <- intersect(c("state", "failed"), names(chosen))
+  names(data)[unlist(chosen[named])] <- rep(named, lengths(chosen[named]))
   outcomes <- outcome_columns(data)
-  flags <- clean_labels(unique(unlist(data[chosen$failed])))
-  flags <- flags[!is_blank(flags)]
-  if (is.null(outcomes[["failed"]]) && length(flags) > 0) {
-    abort_file(
-      "The column of failed runs must hold only true or false, but it has
-       {.val {first_few(flags)}}. Name such a column as the {.field state}.",
-      "column"
-    )
+  for (role in setdiff(named, names(outcomes))) {
+    cells <- unique(clean_labels(unique(data[[role]])))
+    # On a good night, a state may be the same unknown word in every row.
+    if (!all(is_blank(cells)) && (role == "failed" || length(cells) > 1)) {
+      abort_file(
+        "Cannot tell from {.val {first_few(cells)}} which runs failed. Name as
+         {.field state} a column of words such as {.val FAILED}, or as
+         {.field failed} one that is only true or false.",
+        "column"
+      )
+    }
   }
   if (has_failure_column(data)) {
     cause <- clean_labels(data$failure)

@@ -315,15 +315,22 @@ test_that("odd cells beside the marks of failure do not hide them", {
 
 test_that("a column that is named as the failed runs is read or refused", {
   runs <- two_phases(steady(8), steady(8, 70))
-  failures <- function(words) {
+  failures <- function(words, role = "failed") {
     runs$bad <- rep(words, each = 8)
-    read <- quietly(read_runs(runs_file(runs), columns = c(failed = "bad")))
+    columns <- stats::setNames("bad", role)
+    read <- quietly(read_runs(runs_file(runs), columns = columns))
     sum(!is.na(read$failure))
   }
   expect_equal(failures(c("N", "Y")), 8)
+  expect_equal(failures(c("0.0", "1.0")), 8)
   expect_equal(failures(c(NA, NA)), 0)
-  expect_error(failures(c(NA, "segfault")), "only true or false")
-  expect_error(failures(c(0, 2)), "only true or false")
+  expect_equal(failures(c("valid", "valid"), "state"), 0)
+  expect_equal(failures(c("converged", "error"), "state"), 8)
+  for (role in c("state", "failed")) {
+    for (words in list(c(NA, "Segmentation fault"), c(0, 2))) {
+      expect_error(failures(words, role), "which runs failed")
+    }
+  }
 })
 
 test_that("a word that all of a series' runs have is a setting", {
@@ -333,6 +340,19 @@ test_that("a word that all of a series' runs have is a setting", {
   )
   result <- hushed(compare_runs(runs))
   expect_equal(outcome(result), c("equivalent 0", "worse 1"))
+  runs$checkpoint[runs$app == "a"] <- "timeout"
+  result <- hushed(compare_runs(runs))
+  expect_equal(outcome(result), c("inconclusive 3", "worse 1"))
+})
+
+test_that("a rare failure counts in a column that is called `status`", {
+  for (word in c("failed", "timeout", "error")) {
+    runs <- two_phases(steady(12), steady(12), status = "valid")
+    runs$status[20:24] <- word
+    result <- hushed(compare_runs(runs))
+    expect_equal(outcome(result), "inconclusive 3")
+    expect_equal(result$failed_after, 5)
+  }
 })
 
 test_that("runs of which most skip their work do not pass", {

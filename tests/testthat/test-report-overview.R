@@ -271,6 +271,8 @@ test_that("the lead names a series that holds the gate, beside a loss", {
   small <- two_phases(rnorm(10, 100, 0.3), rnorm(10, 103, 0.3), app = "b")
   tripled <- render(rbind(two_phases(100, 300, app = "a"), small))
   expect_match(lead_of(tripled), "b is at \\+.* a is at \\+200.0% \\(untested")
+  quick <- two_phases(rnorm(10, 100, 0.3), rnorm(10, 10, 0.1), app = "a")
+  expect_match(lead_of(render(rbind(quick, small))), "did the same work")
   dead <- two_phases(rnorm(10, 100, 0.3), rep(NA, 10), app = "a")
   dead <- suppressWarnings(render(rbind(dead, small)))
   expect_match(lead_of(dead), "a: more runs failed")
