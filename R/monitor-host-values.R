@@ -68,10 +68,7 @@ are_peers <- function(columns) {
 
 # "cn1,cn2" for hosts that worked `together`, and otherwise "cn1/3".
 join_host_columns <- function(runs, columns, together) {
-  names <- lapply(columns, function(column) {
-    text <- label_text(column_or(runs, column, NA))
-    replace(text, text %in% "", NA)
-  })
+  names <- lapply(columns, \(column) filled_text(column_or(runs, column, NA)))
   join <- function(first, second) {
     both <- paste0(first, if (together) "," else "/", second, recycle0 = TRUE)
     first_known(replace(both, is.na(first) | is.na(second), NA), first, second)
