@@ -226,7 +226,7 @@ unknown_outcome_doubt <- function(column, index) {
       advice
     ),
     note_if(blocks, paste("has runs that may have failed, going by", column)),
-    overrules = ifelse(blocks, "any", "nothing")
+    overrules = ifelse(differs, "any", ifelse(blocks, "good", "nothing"))
   )
 }
 

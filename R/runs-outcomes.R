@@ -130,8 +130,7 @@ column_outcomes <- function(x, name, weight) {
     rows <- group_sum(weight %||% rep(1, length(x)), distinct$id, length(text))
     # In `status`, one "failed" shows that a word that we do not know, such as
     # "valid", is a success. In `cache_status`, it does not.
-    is_bad <- (nchar(text) > 2 & job_states(text) %in% "failed") |
-      (key == "state" & spells_failure(text))
+    is_bad <- says_failed(text) | (key == "state" & spells_failure(text))
     is_state <- heading_keys(name) %in% state_names && any(is_bad)
     code_outcomes(text[given], key) %||%
       state_outcomes(text[given], rows[given], is_state)
@@ -190,6 +189,10 @@ job_states <- function(text) {
   state
 }
 
+says_failed <- function(text) {
+  nchar(text) > 2 & job_states(text) %in% "failed"
+}
+
 # Which of a column's distinct cells, in lower case, spell out that a run did
 # not succeed. Words of one or two letters, such as "F", could mean anything.
 # "error" is also a level of logging and "deadline" a scheduler, so such words
@@ -234,6 +237,7 @@ marks_failure <- function(x, name) {
   # An `error` of 1 beside one of 0.3 is a measurement.
   is_binary <- all(text %in% c("0", "1", NA))
   is_yes <- is_flag & text %in% c(yes_words, if (is_binary) "1")
-  marks <- (is_yes | spells_failure(text))[match(cells, unique(cells))]
+  is_bad <- outcome_key(name) == "status" & says_failed(text)
+  marks <- (is_yes | is_bad | spells_failure(text))[match(cells, unique(cells))]
   structure(marks[distinct$id], role = if (any(is_yes)) "failed" else "state")
 }

@@ -100,10 +100,9 @@ summary_table <- function(index, samples, boxes, doubts, call = caller_env()) {
     summary$n_failed <- failed
   }
   # The runs that could settle such a doubt are not in the summary.
-  if (any(overrules_any(doubts))) {
-    summary$doubt <- replace(doubts$note, !overrules_any(doubts), NA)[
-      grid$series
-    ]
+  overrules <- doubts$overrules > overruling[["nothing"]]
+  if (any(overrules)) {
+    summary$doubt <- replace(doubts$note, !overrules, NA)[grid$series]
   }
   summary[samples$n + samples$dropped + failed > 0, ]
 }

@@ -65,13 +65,13 @@ column_runs <- function(data, place, options) {
 # say so, and those of the rows that `failed` or are `unfinished`.
 run_ends <- function(data, options) {
   chosen <- chosen_roles(names(data), options$columns)
-  named <- intersect(c("state", "failed"), names(chosen))
-  names(data)[unlist(chosen[named])] <- rep(named, lengths(chosen[named]))
-  outcomes <- outcome_columns(data)
-  for (role in setdiff(named, names(outcomes))) {
-    cells <- unique(clean_labels(unique(data[[role]])))
+  for (role in intersect(c("state", "failed"), names(chosen))) {
+    column <- data[[chosen[[role]]]]
+    names(data)[chosen[[role]]] <- role
+    cells <- unique(clean_labels(unique(column)))
     # On a good night, a state may be the same unknown word in every row.
-    if (!all(is_blank(cells)) && (role == "failed" || length(cells) > 1)) {
+    may_tell <- !all(is_blank(cells)) && (role == "failed" || length(cells) > 1)
+    if (may_tell && is.null(column_outcomes(column, role, NULL))) {
       abort_file(
         "Cannot tell from {.val {first_few(cells)}} which runs failed. Name as
          {.field state} a column of words such as {.val FAILED}, or as
@@ -80,6 +80,7 @@ run_ends <- function(data, options) {
       )
     }
   }
+  outcomes <- outcome_columns(data)
   if (has_failure_column(data)) {
     cause <- clean_labels(data$failure)
     outcome <- ifelse(cause %in% pending_causes, "unfinished", "failed")

@@ -315,8 +315,9 @@ test_that("odd cells beside the marks of failure do not hide them", {
 
 test_that("a column that is named as the failed runs is read or refused", {
   runs <- two_phases(steady(8), steady(8, 70))
-  failures <- function(words, role = "failed") {
+  failures <- function(words, role = "failed", beside = list()) {
     runs$bad <- rep(words, each = 8)
+    runs[names(beside)] <- beside
     columns <- stats::setNames("bad", role)
     read <- quietly(read_runs(runs_file(runs), columns = columns))
     sum(!is.na(read$failure))
@@ -329,6 +330,8 @@ test_that("a column that is named as the failed runs is read or refused", {
   for (role in c("state", "failed")) {
     for (words in list(c(NA, "Segmentation fault"), c(0, 2))) {
       expect_error(failures(words, role), "which runs failed")
+      own <- list(state = "COMPLETED", failed = FALSE)
+      expect_error(failures(words, role, own), "which runs failed")
     }
   }
 })
@@ -343,6 +346,17 @@ test_that("a word that all of a series' runs have is a setting", {
   runs$checkpoint[runs$app == "a"] <- "timeout"
   result <- hushed(compare_runs(runs))
   expect_equal(outcome(result), c("inconclusive 3", "worse 1"))
+  summarised <- compare_summaries(hushed(summarise_runs(runs)))
+  expect_equal(outcome(summarised)[1], "inconclusive 3")
+  runs$checkpoint <- ifelse(runs$app == "b", "timeout", "write")
+  result <- hushed(compare_runs(runs))
+  expect_equal(outcome(result), c("equivalent 0", "worse 1"))
+})
+
+test_that("a rare error raises a doubt under a heading that ends in `status`", {
+  runs <- two_phases(steady(30), steady(8, 60))
+  runs$solver_status <- rep(c("converged", "error"), c(30, 8))
+  expect_equal(outcome(hushed(compare_runs(runs))), "inconclusive 3")
 })
 
 test_that("a rare failure counts in a column that is called `status`", {
