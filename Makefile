@@ -6,7 +6,7 @@ LIBRARY := $(call from_r,project_library)
 IN_CONDA := $(filter /%,$(LIBRARY))
 # R finds the library through .Rprofile here, and through this anywhere else.
 WITH_LIBRARY = R_LIBS="$(if $(IN_CONDA),,$(CURDIR)/)$(LIBRARY)"
-SOURCES := DESCRIPTION NAMESPACE $(wildcard configure src/*.cpp src/*.h) $(shell find R data exec inst man)
+SOURCES := DESCRIPTION NAMESPACE $(wildcard configure src/Makevars src/*.cpp src/*.h) $(shell find R data exec inst man)
 # These marks lie in the installed package, so any other install removes them.
 INSTALLED = $(LIBRARY)/perfshift/.installed
 WITH_VIGNETTES = $(LIBRARY)/perfshift/.with-vignettes
