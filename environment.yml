@@ -18,7 +18,7 @@ dependencies:
   - r-htmltools
   - r-jsonlite
   - r-knitr
-  - r-nanoparquet
+  - r-nanoparquet>=0.4.0
   - r-processx
   - r-readr
   - r-readxl

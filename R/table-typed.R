@@ -76,6 +76,9 @@ flat_columns <- function(data) {
 
 parquet_runs <- function(bytes, options) {
   check_installed("nanoparquet", "to read Parquet files")
+  if (utils::packageVersion("nanoparquet") < "0.4.0") {
+    abort("Parquet needs nanoparquet 0.4.0 or later.", "package", call = NULL)
+  }
   if (!identical(utils::tail(bytes, 4), charToRaw("PAR1"))) {
     abort_file("The Parquet file is cut short.", "truncated")
   }
