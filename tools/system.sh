@@ -3,7 +3,7 @@
 #
 #   tools/system.sh use      what `make install` needs
 #   tools/system.sh report   what `make report` needs
-#   tools/system.sh test     also what `make test` needs
+#   tools/system.sh test     also what `make test` and `make check` need
 #   tools/system.sh all      also what the rest of renv.lock builds against
 #   tools/system.sh notebook also Jupyter
 #   tools/system.sh ci       also what the optional tests and checks use
@@ -35,6 +35,7 @@ command -v pandoc              | pandoc         | pandoc        | pandoc'
 fi
 case ${1:-} in test | all | notebook | ci)
   needs+='
+command -v pngquant            | pngquant       | pngquant      | pngquant
 pkg-config --exists libmariadb | libmariadb-dev | mariadb-connector-c-devel | mariadb-connector-c'
 esac
 case ${1:-} in all | notebook | ci)
@@ -68,7 +69,6 @@ command -v xmllint             | libxml2-utils  | libxml2       | libxml2
 command -v ps                  | procps         | procps-ng     | procps
 env time --version             | time           | time          | gnu-time
 command -v qpdf                | qpdf           | qpdf          | qpdf
-command -v pngquant            | pngquant       | pngquant      | pngquant
 command -v chromium            | chromium       | chromium      | chromium
 command -v mariadb-install-db  | mariadb-server-core | mariadb-server | mariadb
 command -v my_print_defaults   | mariadb-client-core | mariadb | mariadb'
