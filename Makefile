@@ -37,7 +37,7 @@ report: setup-report $(INSTALLED)
 test lint bench: setup-test package
 check: setup-test $(BUILT)
 test-devtools: setup-all
-notebook docs: setup-all package
+site docs: setup-all package
 endif
 
 report:
@@ -64,8 +64,7 @@ test-devtools:
 	@bash tools/test-devtools.sh
 
 notebook:
-	@bash tools/system.sh notebook
-	@bash tools/notebook.sh $(NOTEBOOK)
+	@$(CURRENT_R) --notebook bash tools/notebook.sh $(NOTEBOOK)
 
 site: report notebook
 	@Rscript tools/site.R $(REPORT) out/notebook/study.html

@@ -1,6 +1,6 @@
-# R, pandoc and the packages that perfshift needs, already built. `make conda`
-# installs these and perfshift without root. renv.lock has the exact versions
-# that the published results come from.
+# R, pandoc and the packages that perfshift and its notebook need, already built.
+# `make conda` installs these and perfshift without root. renv.lock has the exact
+# versions that the published results come from.
 name: perfshift
 channels:
   - conda-forge
@@ -10,6 +10,7 @@ dependencies:
   - r-base=4.5
   - pandoc
   - make
+  - r-broom
   - r-cli
   - r-cpp11
   - r-dplyr

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a notebook as a user would, with the project library's R kernel. Leaves
+# Runs a notebook as a user would, with the kernel of the R on the PATH. Leaves
 # it in out/notebook/, with its outputs and as a page.
 set -euo pipefail
 

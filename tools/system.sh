@@ -53,7 +53,7 @@ pkg-config --exists libjpeg    | libjpeg-dev    | libjpeg-turbo-devel | jpeg-tur
 pkg-config --exists libtiff-4  | libtiff-dev    | libtiff-devel | libtiff
 pkg-config --exists libwebpmux | libwebp-dev    | libwebp-devel | webp'
 esac
-case ${1:-} in notebook | ci)
+case ${1:-} in notebook)
   needs+='
 jupyter nbconvert --version    | jupyter-nbconvert | python3-nbconvert | jupyterlab
 jupyter kernelspec --version   | jupyter-client | python3-jupyter-client | jupyterlab'

@@ -26,6 +26,8 @@ jobs:
             renv/library
             ~/.cache/R/renv
           key: renv-ubuntu-24.04-${{ steps.r.outputs.installed-r-version }}-${{ hashFiles('renv.lock') }}
+      # This only puts micromamba on the PATH. make creates the environments.
+      - uses: mamba-org/setup-micromamba@v2
       - run: make setup-all install
       - run: make test
       - run: make lint
@@ -41,7 +43,6 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      # This only puts micromamba on the PATH. make creates the environments.
       - uses: mamba-org/setup-micromamba@v2
       - run: make test-current
       - run: make test-engines
