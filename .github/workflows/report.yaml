@@ -28,6 +28,9 @@ jobs:
           key: renv-ubuntu-24.04-${{ steps.r.outputs.installed-r-version }}-${{ hashFiles('renv.lock') }}
       # This only puts micromamba on the PATH. make creates the environments.
       - uses: mamba-org/setup-micromamba@v2
+      # Chromium's sandbox needs user namespaces, and Ubuntu's AppArmor withholds
+      # them from the runner's build of it.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make setup-all install
       - run: make test
       - run: make lint
@@ -44,6 +47,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make test-current
       - run: make test-engines
 
