@@ -103,7 +103,7 @@ comparison_text <- function(x, is_bare) {
   columns
 }
 
-# One of the two values that the change comes from, under its phase's own name.
+# The typical value of one side, under its phase's own name.
 value_column <- function(x, side, phase) {
   from <- paste0("value_", side)
   number_column(

@@ -10,6 +10,7 @@ comparison_notes <- function(evidence, tests, x, tail) {
       shortage_note(evidence, "after", evidence$phase),
       tests$note,
       test_notes(tests, x$change_pct, x$verdict, evidence$tolerance),
+      medians_note(x),
       tail,
       dropped_note(evidence$before$dropped + evidence$after$dropped),
       # A doubt about the failed runs gives their counts itself.
@@ -73,6 +74,19 @@ test_notes <- function(tests, change, verdict, tolerance) {
       "The mean moved the other way; look for outliers."
     ),
     note_if(verdict == "changed", "Not known if lower or higher is better.")
+  )
+}
+
+# The estimate of a test on ranks or blocks is not the ratio of the two medians
+# that stand beside it. Readers who divide them should know why theirs differs.
+medians_note <- function(x) {
+  change <- 100 * (x$value_after / x$value_before - 1)
+  note_if(
+    change < x$conf.low - 1e-6 | change > x$conf.high + 1e-6,
+    paste(
+      "The two values are medians, and their ratio lies outside the interval.",
+      "The change comes from comparing single runs or blocks."
+    )
   )
 }
 

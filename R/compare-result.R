@@ -48,7 +48,8 @@ comparison_shape <- list(
     "drift_after",
     "bend_after",
     "doubt",
-    "more_failed"
+    "more_failed",
+    "cost_pct"
   ),
   row = "phase",
   may_be_key = "size",
@@ -79,8 +80,8 @@ shown_counts <- function(x) {
   verdict_counts(shown_verdict(x), shown_verdicts)
 }
 
-# The change from `value_before` to `value_after`, in percent: the test's
-# estimate, or the bare change of the means where there is none.
+# The change that people are shown, in percent: the test's estimate, or the bare
+# change of the means where there is none.
 shown_change <- function(x) {
   in_formula(x, x$estimate) %|% as.double(x$change_pct)
 }
@@ -101,6 +102,24 @@ in_formula <- function(x, percent) {
 ln_change <- function(x) {
   of_means <- ifelse(x$mean_before > 0, x$mean_after / x$mean_before, NA_real_)
   ln_from_percent(as.double(x$estimate) %|% ratio_percent(as.double(of_means)))
+}
+
+# The degrees of freedom of each row's test, as far as its counts tell.
+change_df <- function(x) {
+  df <- x$replicates_before -
+    1 +
+    ifelse(x$method %in% "paired", 0, x$replicates_after - 1)
+  replace(pmax(df, 1), x$method %in% "assumed", Inf)
+}
+
+# The standard error of `ln_change()` that each row's interval implies, or `NA`.
+ln_change_error <- function(x) {
+  ends <- lapply(list(x$conf.low, x$conf.high), \(end) {
+    ln_from_percent(as.double(end))
+  })
+  alpha <- 1 - (attr(x, "level") %||% 0.95)
+  error <- (ends[[2]] - ends[[1]]) / (2 * critical_t(alpha, change_df(x)))
+  finite_or_na(replace(error, which(error == 0), NA))
 }
 
 # How bad each row's change is, as the logarithm of a ratio. Unknown directions

@@ -162,20 +162,24 @@
 #'   * `baseline_phase` (character), `tolerance_pct` (double) and
 #'     `change_formula` (character): the `baseline`, `tolerance` and
 #'     `difference` that were used;
-#'   * `value_before` and `value_after` (double): the two values that the
-#'     printed change comes from. They are the replicates' means for Welch's
-#'     test, and their geometric means for a test on logarithms. For ranks and
-#'     blocks they are the baseline's median, and that median moved by
-#'     `estimate`. Without an estimate they are the means;
+#'   * `value_before` and `value_after` (double): each phase's typical value,
+#'     as printed. They are the replicates' means for Welch's test, their
+#'     geometric means for a test on logarithms, and their medians for ranks and
+#'     blocks. The ratio of two medians is not `estimate`, and a note says where
+#'     it lies outside the interval. Without an estimate they are the means;
 #'   * `gate_status` (integer) and `gate_reason` (character);
 #'   * `drift_before`, `bend_before`, `drift_after` and `bend_after` (double):
 #'     each phase's two slowest swings over time, in percent of its mean.
 #'     [glance()][comparison-methods] uses them;
 #'   * `doubt` (character): the reasons to doubt the verdict, or `NA`;
 #'   * `more_failed` (logical): whether the share of failed runs rose by over
-#'     ten points, and beyond chance.
+#'     ten points, and beyond chance;
+#'   * `cost_pct` (double): the extra time for the same work, in percent, so
+#'     that more is worse for times and rates alike. A rate that halves costs
+#'     100%. It follows `estimate`, or else the means, and is `NA` where it is
+#'     not known whether lower or higher is better.
 #' @seealso [summarise_changes()], [plot_changes()], [plot_sweep()],
-#'   [format_comparison()], [scaling_trend()], and
+#'   [comparison_table()], [scaling_trend()], and
 #'   [glance()][comparison-methods] for the overall cost.
 #' @export
 #' @examples
@@ -188,6 +192,11 @@
 #' )
 #'
 #' compare_summaries(study_summaries(cluster = "production"))
+#'
+#' # Which metrics lost most?
+#' study_summaries("supplement") |>
+#'   compare_summaries() |>
+#'   dplyr::slice_max(cost_pct, n = 3)
 compare_runs <- function(
   runs,
   ...,

@@ -50,6 +50,7 @@ conclude <- function(evidence, rules, call = caller_env()) {
   )
   x[judged_columns] <- judged[judged_columns]
   x$doubt <- doubt_text(judged)
+  x$cost_pct <- cost_percent(ln_change(x), x$better)
   x$more_failed <- !is.na(failures$reason)
 
   tail <- tail_note(evidence, tests, hides_tail, x$verdict)
@@ -73,7 +74,9 @@ comparison_columns <- function(evidence, tests, verdict, rules) {
     columns <- c("n", "mean", "sd", "median")
     stats::setNames(samples[columns], paste0(columns, "_", name))
   }
-  estimated <- !is.na(tests$estimate)
+  is_bare <- is.na(tests$estimate)
+  tests$value_before[is_bare] <- before$mean[is_bare]
+  tests$value_after[is_bare] <- after$mean[is_bare]
   vctrs::data_frame(
     evidence[c("phase", "unit", "better", "size", "node_hours")],
     pooled = evidence$doubts$pooled,
@@ -93,13 +96,7 @@ comparison_columns <- function(evidence, tests, verdict, rules) {
     testable = !is.na(tests$p.value) & !(tests$too_few & !tests$significant),
     baseline_phase = evidence$baseline,
     tolerance_pct = evidence$tolerance,
-    change_formula = rules$difference,
-    value_before = ifelse(estimated, tests$centre, before$mean),
-    value_after = ifelse(
-      estimated,
-      tests$centre * (1 + tests$estimate / 100),
-      after$mean
-    )
+    change_formula = rules$difference
   )
 }
 

@@ -24,20 +24,20 @@ method_assumed <- function() {
 
 assumed_test <- function(pairs, value, alpha) {
   # A pair in blocks has one block, which is worth one run on each side.
-  centre <- sample_median(value, pairs$before)
+  values <- pair_medians(pairs, value)
   ln_ratio <- pairs$blocks$mean
   shares <- rep(2, nrow(pairs))
 
   plain <- !pairs$blocked
   before <- pairs$before[plain, ]
   after <- pairs$after[plain, ]
-  ln_centre <- ln_moments(value, before)$mean
-  centre[plain] <- exp(ln_centre)
-  ln_ratio[plain] <- ln_moments(value, after)$mean - ln_centre
+  ln_means <- lapply(list(before, after), \(side) ln_moments(value, side)$mean)
+  values[plain, ] <- lapply(ln_means, exp)
+  ln_ratio[plain] <- ln_means[[2]] - ln_means[[1]]
   shares[plain] <- 1 / before$n + 1 / after$n
   tibble(
     ratio_t_test(ln_ratio, pairs$noise / 100 * sqrt(shares), Inf, alpha),
-    centre = centre,
+    values,
     step = NA_real_,
     note = sprintf(
       "The noise is assumed to be %.15g%%, not measured.",

@@ -31,7 +31,8 @@ ln_t_test <- function(pairs, value, alpha) {
   df[n == 3 & m == 3 & lie_far_apart(pairs, value)] <- student_df
   vctrs::data_frame(
     ratio_t_test(after$mean - before$mean, sqrt(variance), df, alpha),
-    centre = exp(before$mean),
+    value_before = exp(before$mean),
+    value_after = exp(after$mean),
     step = pairs$step,
     note = NA_character_
   )

@@ -22,7 +22,7 @@ paired_test <- function(pairs, value, alpha) {
   t_test <- mean_ratio_test(blocks[by_t, ], alpha)
   test[by_t, names(t_test)] <- t_test
   test$note[by_t] <- NA
-  tibble(test, centre = sample_median(value, pairs$before), step = pairs$step)
+  tibble(test, pair_medians(pairs, value), step = pairs$step)
 }
 
 signed_rank_test <- function(value, blocks, alpha) {

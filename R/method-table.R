@@ -25,7 +25,7 @@ new_method <- function(
 }
 
 # What is known of a test once it has run. Besides broom's columns:
-# * `centre` is the baseline's typical value, which the estimate starts from;
+# * `value_before` and `value_after` are the typical values of the two phases;
 # * `df` gives the degrees of freedom, and `direction` is +1 or -1;
 # * `smallest_p` is the p-value of the largest possible change. It is above zero
 #   for ranks, since few runs can be put in only so many orders;
@@ -37,7 +37,8 @@ no_tests <- function() {
     conf.high = double(),
     statistic = double(),
     p.value = double(),
-    centre = double(),
+    value_before = double(),
+    value_after = double(),
     df = double(),
     direction = double(),
     smallest_p = double(),
@@ -95,8 +96,13 @@ sample_members <- function(value, samples) {
   )
 }
 
-sample_median <- function(value, samples) {
-  sample_quantile(c(list(value = value), samples), 0.5)
+# The typical values for a test that compares ranks or blocks.
+pair_medians <- function(pairs, value) {
+  median_of <- \(side) sample_quantile(c(list(value = value), side), 0.5)
+  vctrs::data_frame(
+    value_before = median_of(pairs$before),
+    value_after = median_of(pairs$after)
+  )
 }
 
 # Each value's rank within its group. Tied values share their mean rank.

@@ -94,7 +94,7 @@ wilcoxon_test <- function(
     conf.high = percent_from_ln(ln_ratio[, 4]),
     statistic = ranks$w,
     p.value = wilcoxon_p(ranks),
-    centre = sample_median(value, pairs$before),
+    pair_medians(pairs, value),
     df = ranks$m + ranks$n - 2,
     direction = sign(ranks$w - n_ratios / 2),
     # Values that are all equal were tested, and showed no change.

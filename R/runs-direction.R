@@ -163,6 +163,12 @@ cost_sign <- function(better) {
   c(1, -1)[match(better, c("lower", "higher"))]
 }
 
+# The extra time for the same work, in percent, from the logarithm of after over
+# before. A rate that halves costs 100%. It is `NA` if the direction is unknown.
+cost_percent <- function(ln_ratio, better) {
+  100 * expm1(cost_sign(better) * ln_ratio)
+}
+
 # A change in percent, turned so that above zero is a loss. Where the direction
 # is unknown, any change may be one.
 measured_loss <- function(change, better) {

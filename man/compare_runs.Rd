@@ -112,18 +112,22 @@ baseline's total, where the runs have such columns;
 \item \code{baseline_phase} (character), \code{tolerance_pct} (double) and
 \code{change_formula} (character): the \code{baseline}, \code{tolerance} and
 \code{difference} that were used;
-\item \code{value_before} and \code{value_after} (double): the two values that the
-printed change comes from. They are the replicates' means for Welch's
-test, and their geometric means for a test on logarithms. For ranks and
-blocks they are the baseline's median, and that median moved by
-\code{estimate}. Without an estimate they are the means;
+\item \code{value_before} and \code{value_after} (double): each phase's typical value,
+as printed. They are the replicates' means for Welch's test, their
+geometric means for a test on logarithms, and their medians for ranks and
+blocks. The ratio of two medians is not \code{estimate}, and a note says where
+it lies outside the interval. Without an estimate they are the means;
 \item \code{gate_status} (integer) and \code{gate_reason} (character);
 \item \code{drift_before}, \code{bend_before}, \code{drift_after} and \code{bend_after} (double):
 each phase's two slowest swings over time, in percent of its mean.
 \link[=comparison-methods]{glance()} uses them;
 \item \code{doubt} (character): the reasons to doubt the verdict, or \code{NA};
 \item \code{more_failed} (logical): whether the share of failed runs rose by over
-ten points, and beyond chance.
+ten points, and beyond chance;
+\item \code{cost_pct} (double): the extra time for the same work, in percent, so
+that more is worse for times and rates alike. A rate that halves costs
+100\%. It follows \code{estimate}, or else the means, and is \code{NA} where it is
+not known whether lower or higher is better.
 }
 }
 \description{
@@ -245,9 +249,14 @@ compare_runs(
 )
 
 compare_summaries(study_summaries(cluster = "production"))
+
+# Which metrics lost most?
+study_summaries("supplement") |>
+  compare_summaries() |>
+  dplyr::slice_max(cost_pct, n = 3)
 }
 \seealso{
 \code{\link[=summarise_changes]{summarise_changes()}}, \code{\link[=plot_changes]{plot_changes()}}, \code{\link[=plot_sweep]{plot_sweep()}},
-\code{\link[=format_comparison]{format_comparison()}}, \code{\link[=scaling_trend]{scaling_trend()}}, and
+\code{\link[=comparison_table]{comparison_table()}}, \code{\link[=scaling_trend]{scaling_trend()}}, and
 \link[=comparison-methods]{glance()} for the overall cost.
 }

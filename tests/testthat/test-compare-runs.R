@@ -49,7 +49,8 @@ test_that("the columns are the same whatever the arguments", {
     "drift_after",
     "bend_after",
     "doubt",
-    "more_failed"
+    "more_failed",
+    "cost_pct"
   )
   expect_named(compare_runs(study_runs()), expected)
   expect_identical(

@@ -123,18 +123,39 @@ test_that("a sweep's worst size is its row, however ragged the curve", {
   }
 })
 
-test_that("the two values of a row are those that its change comes from", {
+test_that("the two values of a row are measured ones", {
   withr::local_seed(4)
-  runs <- many_series(c(random_samples(60), list(list(before = 2, after = 3))))
+  samples <- c(random_samples(60), list(list(before = 2, after = 3)))
+  geometric <- \(x) exp(mean(log(x)))
   for (test in named_tests()) {
-    for (difference in difference_formulas) {
-      x <- compare_runs(runs, test = test, difference = difference)
-      expect_equal(
-        shown_change(x),
-        percent_change(x$value_before, x$value_after, difference = difference)
-      )
+    x <- compare_runs(many_series(samples), test = test)
+    typical <- function(side) {
+      by_method <- \(sample, method) {
+        switch(method, welch = mean, `log-t` = geometric, median)(sample[[
+          side
+        ]])
+      }
+      mapply(by_method, samples, x$method %|% "welch")
     }
+    expect_close(x$value_before, typical("before"))
+    expect_close(x$value_after, typical("after"))
+    change <- percent_change(x$value_before, x$value_after)
+    expect_equal(
+      grepl("outside the interval", x$note),
+      is_true(change < x$conf.low - 1e-6 | change > x$conf.high + 1e-6)
+    )
   }
+
+  # Each input took 10% longer, but the longest has no later run.
+  blocks <- two_phases(
+    c(100, 620, 680, 900, 950),
+    c(110, 683, 747, 990, 1045),
+    input = rep(1:5, 2)
+  )
+  x <- compare_runs(blocks[-10, ], block = "input")
+  expect_equal(c(x$value_before, x$value_after), c(680, 715))
+  expect_equal(round(x$estimate), 10)
+  expect_match(x$note, "medians, and their ratio lies outside the interval")
 
   runs <- two_phases(
     c(100, 100, 130) + rep(c(0, 0, 1), each = 3),
@@ -225,4 +246,21 @@ test_that("the jobs advised would settle the question", {
   power <- mean(compare_runs(runs, adjust = "none")$verdict == "worse")
   expect_gt(power, 0.75)
   expect_lt(power, 0.97)
+})
+
+test_that("cost_pct ranks times and rates together", {
+  runs <- dplyr::bind_rows(
+    time = two_phases(c(99, 101), c(99, 101) * 1.8),
+    rate = two_phases(c(99, 101), c(99, 101) / 2, unit = "MB/s"),
+    gain = two_phases(c(99, 101), c(99, 101) * 4, unit = "MB/s"),
+    unknown = two_phases(c(99, 101), c(99, 101) * 9, unit = "widgets"),
+    single = two_phases(100, 110),
+    .id = "app"
+  )
+  x <- quietly(compare_runs(runs, difference = "symmetric"))
+  expect_equal(
+    stats::setNames(x$cost_pct, x$app),
+    c(gain = -75, rate = 100, single = 10, time = 80, unknown = NA)
+  )
+  expect_equal(dplyr::slice_max(x, cost_pct)$app, "rate")
 })
