@@ -4,16 +4,18 @@
 pair_samples <- function(index, baseline, call = caller_env()) {
   check_string(baseline, call = call)
   labelled <- index$phases[!is.na(index$phases)]
-  # Readers put phases in lower case.
-  if (!baseline %in% labelled && lower_ascii(baseline) %in% labelled) {
-    baseline <- lower_ascii(baseline)
+  # A table's phases are read in lower case, so "UCX" also finds "ucx".
+  find <- \(name) {
+    alike <- labelled[clean_phases(labelled) %in% clean_phases(name)]
+    if (length(alike) == 1) alike else name
   }
+  baseline <- find(baseline)
   if (
     baseline == "before" &&
       !"before" %in% labelled &&
-      any(index$baseline %in% labelled)
+      any(find(index$baseline) %in% labelled)
   ) {
-    baseline <- index$baseline
+    baseline <- find(index$baseline)
     inform("The baseline is {.val {baseline}}, which was named first.", "phase")
   }
   if (!baseline %in% labelled) {

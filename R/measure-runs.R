@@ -185,6 +185,7 @@ measure_runs <- function(
   prepare = NULL
 ) {
   check_dots()
+  named <- c(printable(rlang::names2(commands)), baseline)
   commands <- check_commands(commands)
   check_rounds(max_runs)
   if (!is.null(runs)) {
@@ -257,6 +258,8 @@ measure_runs <- function(
     abort("No run of {.val {unmeasured}} succeeded.", "command")
   }
   measured <- deciding_runs(task)
+  phases <- c("phase", "baseline")
+  measured[phases] <- lapply(measured[phases], spell_phases, named)
   if (is.null(output)) {
     measured$source <- NULL
   }

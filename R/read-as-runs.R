@@ -20,8 +20,8 @@
 #'
 #' @section Columns:
 #' Letter case, padding and underscores in a column's name do not matter, and
-#' phases are put in lower case. If a table lacks one of our names, these are
-#' used in its place:
+#' a table's phases are put in lower case. If a table lacks one of our names,
+#' these are used in its place:
 #'
 #' `r synonym_list()`
 #'

@@ -71,9 +71,10 @@
 #' @inheritParams as_runs
 #' @param path Character. Files, folders or globs. Folders are searched to any
 #'   depth, without their hidden files. Names become phases, as in
-#'   `c(before = "old/", after = "new/")`; of two other names, the first is the
-#'   baseline. `"-"` is standard input, and a pipe is read like a file. A link
-#'   that leads nowhere, or back to its own folder, is passed over.
+#'   `c(before = "old/", after = "new/")`; other names keep their spelling, and
+#'   of two such, the first is the baseline. `"-"` is standard input, and a pipe
+#'   is read like a file. A link that leads nowhere, or back to its own folder,
+#'   is passed over.
 #' @param format `NULL` to recognise each file. A string reads every file as a
 #'   `"table"`, or as one of the benchmark [formats]. A reader from
 #'   [new_reader()], or a list of them, takes the files that it recognises.
@@ -177,8 +178,10 @@ read_runs <- function(
   )
   runs <- read_files(files, plan, cache, call)
   runs <- returned_runs(runs, keep_failed)
+  named <- c(names(path), as.list(set)[["phase"]])
+  runs$phase <- spell_phases(runs[["phase"]], named)
   # Of two named paths, the first is what the other is compared with.
-  phases <- unique(files$phase)
+  phases <- spell_phases(unique(files$phase), named)
   is_pair <- length(phases) == 2 && !any(phases %in% c("before", NA))
   structure(runs, baseline = if (is_pair) phases[1])
 }

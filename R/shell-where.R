@@ -59,6 +59,7 @@ meets_condition <- function(runs, condition, kept, failed, tz) {
   }
   column <- runs[[name]]
   if (name == "phase") {
+    column <- on_distinct(column, clean_phases)
     condition$value <- tolower(condition$value)
   }
   meets <- switch(

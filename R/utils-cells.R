@@ -57,6 +57,17 @@ clean_phases <- function(x) {
   tolower(lower_ascii(clean_labels(x)))
 }
 
+# Gives cleaned phases back the spelling in which the caller `named` them, such
+# as "UCX". "before" and "after" stay in lower case, as the defaults name them.
+spell_phases <- function(phase, named) {
+  named <- clean_labels(named)
+  named <- named[!clean_phases(named) %in% c("before", "after", NA)]
+  if (length(named) == 0 || is.null(phase)) {
+    return(phase)
+  }
+  named[match(phase, clean_phases(named))] %|% phase
+}
+
 # Enough cells to judge a column by.
 some_cells <- function(x) {
   x <- x[unique(round(seq(1, length(x), length.out = min(length(x), 2000))))]

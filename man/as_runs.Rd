@@ -58,8 +58,8 @@ mean two things, you get an error that names the argument that settles it.
 \section{Columns}{
 
 Letter case, padding and underscores in a column's name do not matter, and
-phases are put in lower case. If a table lacks one of our names, these are
-used in its place:
+a table's phases are put in lower case. If a table lacks one of our names,
+these are used in its place:
 \itemize{
 \item \code{system}: cluster, machine, resource
 \item \code{app}: application, benchmark, appkernel, program, jobname

@@ -30,9 +30,10 @@ skipped_files(runs)
 \arguments{
 \item{path}{Character. Files, folders or globs. Folders are searched to any
 depth, without their hidden files. Names become phases, as in
-\code{c(before = "old/", after = "new/")}; of two other names, the first is the
-baseline. \code{"-"} is standard input, and a pipe is read like a file. A link
-that leads nowhere, or back to its own folder, is passed over.}
+\code{c(before = "old/", after = "new/")}; other names keep their spelling, and
+of two such, the first is the baseline. \code{"-"} is standard input, and a pipe
+is read like a file. A link that leads nowhere, or back to its own folder,
+is passed over.}
 
 \item{...}{Must be empty.}
 

@@ -72,3 +72,22 @@ test_that("a column that splits a series is named, and noise is not", {
   expect_warning(fit_scaling(cbind(runs, nodes = 1)), "grid")
   expect_silent(compare_runs(runs, by = c("app", "grid")))
 })
+
+test_that("phases that the caller names keep their spelling", {
+  files <- withr::local_tempfile(
+    fileext = c(".csv", ".csv"),
+    pattern = c("a", "b")
+  )
+  writeLines(c("seconds", 10, 11), files[1])
+  writeLines(c("phase,seconds", "Ucx,20", "UCX,21"), files[2])
+  runs <- quietly(read_runs(c(OFI = files[1], UCX = files[2])))
+  expect_equal(runs$phase, rep(c("OFI", "UCX"), each = 2))
+  expect_equal(quietly(compare_runs(runs))$baseline_phase, "OFI")
+  expect_equal(compare_runs(runs, baseline = "ucx")$phase, "OFI")
+  expect_equal(quietly(compare_runs(as_runs(runs)))$phase, "ucx")
+  expect_equal(quietly(read_runs(c(Before = files[1])))$phase[1], "before")
+  expect_equal(
+    quietly(read_runs(files[1], set = c(phase = "OFI")))$phase[1],
+    "OFI"
+  )
+})
