@@ -17,7 +17,7 @@ size_curves <- function(comparison) {
 }
 
 node_curves <- function(comparison) {
-  key <- key_of(comparison)
+  key <- join_node_counts(key_of(comparison))
   nodes <- key[["nodes"]]
   if (!is.numeric(nodes)) {
     nodes <- rep(NA_real_, nrow(key))

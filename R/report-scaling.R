@@ -63,8 +63,7 @@ html_growth <- function(results) {
     if (!is.null(results$speedup)) html_speedup_chart(results$speedup),
     html_table_hint(
       "Does the change grow with the node count? The table says how much the
-       ratio of after to before grows each time the nodes double. It is fitted
-       to the means, so outliers can make it differ from the points."
+       ratio of after to before grows each time the nodes double."
     ),
     html_curve_table(
       results,

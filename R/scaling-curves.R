@@ -40,9 +40,10 @@ curve_columns <- function(key, along) {
 # For each curve: its `key`, `unit`, `better` and `note`. For each series of the
 # index: its `curve`, its `size`, and the `factor` to the curve's unit.
 find_curves <- function(index, along, columns, call) {
-  curve <- rank_rows(index$key[columns])
+  key <- join_node_counts(index$key[columns], index$key[["nodes"]])
+  curve <- rank_rows(key)
   n <- max(curve)
-  key <- group_rows(index$key[columns], curve, n)
+  key <- group_rows(key, curve, n)
   runs <- tabulate(series_of(index), nrow(index$key))
   has_unit <- which(runs > 0 & is.na(index$note))
   unit <- index$unit[has_unit]
@@ -74,4 +75,11 @@ gather_notes <- function(notes, group, n) {
   each <- split(notes[noted], factor(group[noted], seq_len(n)))
   joined <- vapply(each, \(x) paste(unique(x), collapse = " "), "")
   unname(replace(joined, joined == "", NA))
+}
+
+# "8 nodes", "64 ranks" or "size 100"
+size_text <- function(size, along) {
+  number <- label_text(size)
+  counted <- paste(number, ifelse(size == 1, sub("s$", "", along), along))
+  ifelse(endsWith(along, "s"), counted, paste(along, number))
 }

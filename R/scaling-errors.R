@@ -34,14 +34,30 @@ sandwich_covariance <- function(x, weight, variance, bread, group) {
   cov
 }
 
-# Half the width of the interval for one new run, on logarithms. `curve` is the
-# variance of the fitted time, and `beyond` counts the doublings from the
-# nearest measured node count outwards. A model misses by more the further it is
-# taken, so the offset grows with them.
-prediction_margin <- function(quality, curve, beyond, confidence) {
-  t_value <- function(df) stats::qt((1 + confidence) / 2, df)
-  offset <- (quality$offset_pct / 100 * (1 + beyond))^2
-  model <- t_value(quality$df)^2 * (curve + offset)
-  run <- (t_value(quality$df.noise) * quality$noise_pct / 100)^2
-  sqrt(model + run %|% 0)
+# What a prediction needs of a line through the points at `position`, which
+# misses them by `residual`. For each of `n` groups: its count `n` of points,
+# their `centre`, their `spread` (the sum of squares about it), and the `sd` of
+# a new point, on `df` degrees of freedom. That `sd` pools the group's own
+# misses with the `usual` one, which counts as `usual_df` more points.
+line_scatter <- function(position, residual, group, n, usual, usual_df) {
+  count <- tabulate(group, n)
+  centre <- group_sum(position, group, n) / count
+  df <- usual_df + count - 2
+  vctrs::data_frame(
+    n = count,
+    centre = centre,
+    spread = group_sum((position - centre[group])^2, group, n),
+    sd = sqrt((usual_df * usual^2 + group_sum(residual^2, group, n)) / df),
+    df = df
+  )
+}
+
+# A matrix with a row for each fit, as a vector: one fit's terms after another.
+by_term <- function(coef) {
+  finite_or_na(as.vector(t(coef)))
+}
+
+term_errors <- function(cov) {
+  variances <- lapply(seq_len(dim(cov)[2]), \(term) cov[, term, term])
+  sqrt(by_term(do.call(cbind, variances)))
 }

@@ -56,7 +56,8 @@
 #'   [its tidiers and predictions][scaling-methods],
 #'   [base R's methods][scaling-base] and [plot_scaling()]. A series with fewer
 #'   node counts than terms has `NA` terms and a note. A negative term also gets
-#'   a note, since no part of a run takes less than no time.
+#'   a note, since no part of a run takes less than no time. So do times that
+#'   rise again at the largest node count, where the curve does not.
 #' @seealso [compare_terms()] tests whether a term changed between phases, and
 #'   [scaling_trend()] whether a change grows with node count.
 #' @export
@@ -89,14 +90,16 @@ fit_scaling <- function(
   usable <- is_true(!is.na(points$nodes) & points$n > 0 & points$mean > 0)
   unused <- tabulate(points$fit[!usable & points$n > 0], n)
   fitted <- fit_points(points[usable, ], own$better, scaling_models[[model]])
-  fitted$note <- curves$note[first$curve] %|%
+  # These are about the runs, and hold whatever is fitted to them.
+  fitted$run_note <- curves$note[first$curve] %|%
     join_notes(
-      fitted$note,
       note_if(unused > 0, "Left out data with no node count or positive mean."),
       failed_note(group_sum(points$failed, points$fit, n)),
       gather_notes(points$note, points$fit, n),
       note_if(is.na(own$better), "Direction unknown; fitted as a time.")
     )
+  fitted$note <- curves$note[first$curve] %|%
+    join_notes(fitted$note, fitted$run_note)
   structure(
     c(list(model = model, fits = fits), fitted, baseline = index$baseline),
     class = "perfshift_scaling"
@@ -120,14 +123,14 @@ fit_key <- function(fit) {
 describe_result.perfshift_scaling <- function(x) {
   model <- scaling_models[[x$model]]
   terms <- tidy(x)
-  by_term <- split(terms, factor(terms$term, model$terms))
-  columns <- lapply(by_term, function(term) {
+  each_term <- split(terms, factor(terms$term, model$terms))
+  columns <- lapply(each_term, function(term) {
     se <- sprintf(" (%s)", format_number(term$std.error, 2))
     se <- blank_missing(se, term$std.error)
     text <- paste0(format_number(term$estimate), se)
     result_column(text, term$estimate, short = term$term[1])
   })
-  unit <- by_term[[1]]$unit
+  unit <- each_term[[1]]$unit
   columns$unit <- result_column(unit, short = "unit", brief = unit %|% "")
   names(columns) <- sub("^(.)", "\\U\\1", names(columns), perl = TRUE)
   new_description(
@@ -191,10 +194,12 @@ fit_points <- function(points, better, model) {
 
   coef <- fit$coef[points$fit, , drop = FALSE]
   gradient <- model$gradient(points$nodes, coef) / time
+  curve <- model$time(points$nodes, coef)
   noise <- ifelse(variances$known[points$fit], variances$variance, 0)
+  points <- tibble(points[c("fit", "nodes", "n", "mean", "sd")], time, noise)
   scatter <- scatter_variances(
     gradient,
-    1 - model$time(points$nodes, coef) / time,
+    1 - curve / time,
     noise,
     points$fit,
     quality$df.residual
@@ -208,7 +213,7 @@ fit_points <- function(points, better, model) {
   quality$noise_pct <- 100 * sqrt(variances$pooled)
   quality$df.noise <- variances$df
   list(
-    points = points[c("fit", "nodes", "n", "mean", "sd")],
+    points = points,
     coef = fit$coef,
     cov = sandwich_covariance(
       gradient,
@@ -230,8 +235,23 @@ fit_points <- function(points, better, model) {
         "No node count is left to check the fit; its errors may be too small."
       ),
       note_if(quality$p.value < 0.05, "The model fits only roughly."),
+      upturn_note(points, curve, n),
       negative_notes(fit$coef, model$terms)
     )
+  )
+}
+
+# Times such as 100, 55, 35 and 45 s rise again, and Amdahl's law only falls.
+# `curve` is the fitted time at each point.
+upturn_note <- function(points, curve, n) {
+  best <- group_first(points$fit, n, points$time)
+  last <- group_first(points$fit, n, -points$nodes)
+  chance <- 2 * sqrt(points$noise[best] + points$noise[last])
+  rise <- log(points$time[last] / points$time[best])
+  note_if(
+    rise > pmax(chance, usual_tolerance / 100) & curve[last] <= curve[best],
+    "The measured times turn upward after %s, and the model cannot follow.",
+    size_text(points$nodes[best], "nodes")
   )
 }
 

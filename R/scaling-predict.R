@@ -54,10 +54,22 @@ points_to_predict <- function(fit, newdata, call = caller_env()) {
   if (is.null(newdata)) {
     return(fit$points)
   }
-  check_positive_column(newdata, "nodes", call = call)
+  fits <- plain_tibble(fit$fits)[c(fit_key(fit), "phase")]
+  at <- match_newdata(newdata, fits, "nodes", call)
+  tibble(fit = at$fit, nodes = newdata$nodes[at$row], row = at$row)
+}
+
+# Pairs each `row` of `newdata` with every `fit` that agrees with it. `fits` has
+# their series columns and phases, and `along` names the column of sizes.
+match_newdata <- function(newdata, fits, along, call) {
+  check_positive_column(newdata, along, call = call)
   newdata <- plain_tibble(newdata)
-  fits <- fit$fits
-  shared <- intersect(c(fit_key(fit), "phase"), names(newdata))
+  shared <- intersect(names(fits), names(newdata))
+  if ("config" %in% shared && is.numeric(newdata[["nodes"]])) {
+    restated <- config_per_node(newdata$config, newdata$nodes)
+    is_known <- newdata$config %in% fits$config
+    newdata$config <- ifelse(is_known, as.character(newdata$config), restated)
+  }
   matches <- as_argument_error(vctrs::vec_locate_matches(
     tibble(newdata[shared], .any = TRUE),
     tibble(fits[shared], .any = TRUE),
@@ -69,16 +81,21 @@ points_to_predict <- function(fit, newdata, call = caller_env()) {
     abort(
       c(
         "No fit matches row {first_few(unmatched)} of {.arg newdata}.",
-        i = "Check its {.field {shared}} against {.code glance()}."
+        i = "Check its {.field {shared}} against {.code tidy()}."
       ),
       "argument",
       call = call
     )
   }
-  tibble(
-    fit = matches$haystack,
-    nodes = newdata$nodes[matches$needles],
-    row = matches$needles
+  tibble(fit = matches$haystack, row = matches$needles)
+}
+
+far_note <- function(size, least, most, along) {
+  note_if(
+    pmax(size / most, least / size) > 2 + slack,
+    "Far outside the measured range of %s to %s.",
+    label_text(least),
+    size_text(most, along)
   )
 }
 
@@ -94,16 +111,18 @@ predict_points <- function(fit, at, interval, confidence) {
     quality$df,
     confidence
   )
-  largest <- \(x) group_max(x, fit$points$fit, nrow(fit$fits))[at$fit]
-  least <- -largest(-fit$points$nodes)
-  most <- largest(fit$points$nodes)
-  beyond <- log2(pmax(1, at$nodes / most, least / at$nodes))
   if (interval == "prediction") {
-    curve <- (time$std.error / time$estimate)^2
-    margin <- prediction_margin(quality, curve, beyond, confidence)
-    time$conf.low <- time$estimate * exp(-margin)
-    time$conf.high <- time$estimate * exp(margin)
+    # The range is about a curve of its own, and must hold the model's time too.
+    range <- prediction_range(fit, at, confidence)
+    modelled <- replace(time$estimate, which(time$estimate <= 0), NA)
+    unfitted <- is.na(time$estimate)
+    time$conf.low <- replace(pmin(range$low, modelled %|% Inf), unfitted, NA)
+    time$conf.high <- replace(pmax(range$high, modelled %|% 0), unfitted, NA)
   }
+  points <- fit$points
+  end <- \(nodes) points[group_first(points$fit, nrow(fit$fits), nodes), ]
+  first <- end(points$nodes)[at$fit, ]
+  last <- end(-points$nodes)[at$fit, ]
 
   fits <- fit$fits[at$fit, ]
   measured <- function(time) {
@@ -118,18 +137,16 @@ predict_points <- function(fit, at, interval, confidence) {
     .lower = measured(ifelse(rate, time$conf.high, time$conf.low)),
     .upper = measured(ifelse(rate, time$conf.low, time$conf.high)),
     note = join_notes(
-      note_if(
-        beyond > 1 + slack,
-        "Far outside the measured range of %.15g to %.15g nodes.",
-        least,
-        most
-      ),
+      far_note(at$nodes, first$nodes, last$nodes, "nodes"),
       note_if(time$estimate <= 0, "The model gives no positive time here."),
       note_if(
-        interval == "prediction" & quality$df.residual == 0,
-        "A prediction interval needs one more measured node count."
+        at$nodes > last$nodes &
+          time$estimate > last$time * (1 + slack) &
+          time$estimate < model$time(last$nodes, coef),
+        "This is slower than was measured on %s, since the curve misses there.",
+        size_text(last$nodes, "nodes")
       ),
-      replace(fit$note[at$fit], !is.na(coef[, 1]), NA)
+      fit$note[at$fit]
     )
   )
   if (interval == "none") {

@@ -25,15 +25,38 @@ rival_columns <- function(key, among, call) {
   }
 }
 
+# Numbers the groups of `rows` that are ranked against each other: those that
+# differ only in the columns `among`. A node with more cores runs more ranks, so
+# such counts do not keep the rivals apart, unless all rivals ran each of them.
+find_races <- function(rows, among) {
+  shared <- rows[setdiff(names(rows), among)]
+  exact <- rank_rows(shared)
+  if (is.null(among)) {
+    return(exact)
+  }
+  shared <- shared[!grepl(allocation_regex, heading_keys(names(shared)))]
+  if (!is.null(shared[["config"]])) {
+    shared$config <- problem_of(shared$config)
+  }
+  wide <- rank_rows(shared)
+  rival <- rank_rows(rows[among])
+  rivals <- \(race) group_distinct(rival, race, max(race))[race]
+  is_uneven <- wide %in% wide[rivals(exact) < rivals(wide)]
+  rank_rows(tibble(wide, exact = replace(exact, is_uneven, 0L)))
+}
+
 # A rank is not clear for a point that is `doubted`, or for its neighbours.
 rank_columns <- function(points, key, among, doubted, alpha) {
   unit <- parse_units(points$unit)
-  race <- rank_rows(tibble(
-    key[points$curve, setdiff(names(key), among)],
-    .size = points$size,
-    .dimension = unit$dimension,
-    .better = points$better
-  ))
+  race <- find_races(
+    tibble(
+      key[points$curve, ],
+      .size = points$size,
+      .dimension = unit$dimension,
+      .better = points$better
+    ),
+    among
+  )
   value <- replace(points$typical * unit$size, !is_true(points$typical > 0), NA)
   cost <- cost_sign(points$better) * log(value)
   ranked <- which(!is.na(cost))
@@ -71,9 +94,7 @@ growth_columns <- function(trend, lines, points, doubted) {
     return(tibble(growth = none, growth_low = none, growth_high = none))
   }
   trend <- trend[vctrs::vec_match(lines, trend[names(lines)]), ]
-  as_cost <- \(x) {
-    percent_from_ln(cost_sign(points$better) * ln_from_percent(x))
-  }
+  as_cost <- \(x) cost_percent(ln_from_percent(x), points$better)
   ends <- cbind(as_cost(trend$conf.low), as_cost(trend$conf.high))
   ends[points$curve %in% points$curve[doubted], ] <- NA
   tibble(

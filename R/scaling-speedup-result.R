@@ -52,7 +52,8 @@ size_column <- function(x) {
 
 # The key of each row's curve, without its phase.
 curve_key <- function(x) {
-  key_of(x)[curve_columns(key_of(x), size_column(x))]
+  key <- key_of(x)
+  join_node_counts(key[curve_columns(key, size_column(x))], key[["nodes"]])
 }
 
 # Numbers the curves, in the order in which they come.
@@ -91,13 +92,6 @@ summarise_curves <- function(x) {
       growth_finding(best)
     )
   )
-}
-
-# "8 nodes", "64 ranks" or "size 100"
-size_text <- function(size, along) {
-  number <- label_text(size)
-  counted <- paste(number, ifelse(size == 1, sub("s$", "", along), along))
-  ifelse(endsWith(along, "s"), counted, paste(along, number))
 }
 
 # `best` is each curve's largest efficient size, and `following` the next.

@@ -8,19 +8,28 @@
 #' namd <- subset(study_summaries(cluster = "production"), app == "NAMD")
 #' compare_terms(fit_scaling(namd))
 #' #> # Of 2 terms tested, 1 rose and 0 fell
-#' #> series    before  after  change         interval  units       p
-#' #> serial     41.76  54.83   +13.1  +0.962 to +25.2  Second  0.040 [1]
-#' #> parallel   267.2  264.1   -3.12   -37.0 to +30.8  Second  0.809 [1]
-#' #> # [1] The model fits only roughly.
+#' #> series    before  after  change        interval  units       p
+#' #> serial     41.82  53.75   +11.9  +8.42 to +15.4  Second  0.005
+#' #> parallel   268.1  265.8   -2.30  -10.8 to +6.24  Second  0.366
 #' ```
 #'
 #' # Method
 #'
-#' The change is the later phase's term less the baseline's. It gets Welch's
-#' t-test, from the two fits' own errors and degrees of freedom. Those errors
-#' include how far the means stray from each curve. Where both phases stray from
-#' the model in the same way, the test is therefore cautious, and
-#' [scaling_trend()] is the sharper test of whether a loss grows with scale.
+#' A program strays from a simple model in much the same way before and after a
+#' change, and that cancels in the difference. So the model is fitted to after
+#' less before, at the node counts that both phases have, in percent of their
+#' mean. The error of each difference is the scatter of all of them about that
+#' fit, or what its runs' noise implies if that is more. Intervals use Student's
+#' t, with as many degrees of freedom as there are node counts beyond the terms.
+#'
+#' `before` and `after` are the terms of each phase under those same weights, so
+#' that the change is their difference. They can differ from `coef()`, which
+#' weighs each phase by its own noise.
+#'
+#' Where the phases share no node count beyond the terms, the two fits' own
+#' terms get Welch's t-test, which is far more cautious. If a fit has no node
+#' count to spare either, there is no test, since one slow node could pass for a
+#' change of a term.
 #'
 #' @inheritParams compare_runs
 #' @param fit An object from [fit_scaling()], with two phases or more.
@@ -55,47 +64,127 @@ compare_terms <- function(fit, ..., baseline = "before", alpha = 0.05) {
   pairs <- pair_samples(layout, baseline)
   baseline <- layout$phases[sample_grid(layout)$phase[pairs$before[1]]]
 
-  terms <- tidy(fit)
-  terms$df <- rep(fit$quality$df, each = ncol(fit$coef))
-  at <- vctrs::vec_expand_grid(pair = pairs, term = unique(terms$term))
-  series <- layout$key[at$pair$series, ]
-  phase <- layout$phases[at$pair$phase]
-  in_phase <- function(phase) {
-    wanted <- tibble(series, phase = phase, term = at$term)
-    terms[vctrs::vec_match(wanted, terms[names(wanted)]), ]
+  series <- layout$key[pairs$series, ]
+  phase <- layout$phases[pairs$phase]
+  fits <- plain_tibble(fit$fits)
+  fit_in <- \(phase) {
+    vctrs::vec_match(tibble(series, phase = phase), fits[c(key, "phase")])
   }
-  before <- in_phase(baseline)
-  after <- in_phase(phase)
-  variances <- cbind(before$std.error, after$std.error)^2
-  df <- welch_df(variances, cbind(before$df, after$df))
-  change <- t_inference(
-    after$estimate - before$estimate,
-    sqrt(rowSums(variances)),
-    df,
+  before <- fit_in(baseline)
+  after <- fit_in(phase)
+  run_note <- function(at, phase) {
+    note <- fit$run_note[at]
+    join_notes(
+      note_if(is.na(at), "No runs in phase \"%s\".", phase),
+      note_if(!is.na(note), "In phase \"%s\": %s", phase, note)
+    )
+  }
+  note <- ifelse(
+    is_true(fit$run_note[before] == fit$run_note[after]),
+    fit$run_note[before],
+    join_notes(run_note(before, baseline), run_note(after, phase))
+  )
+
+  changes <- term_differences(fit, before, after)
+  apart <- is.na(changes$df)
+  changes[apart, ] <- separate_terms(fit, before, after)[apart, ]
+  terms <- tidy(fit)
+  n_terms <- ncol(fit$coef)
+  pair <- rep(seq_along(before), each = n_terms)
+  term <- rep_len(seq_len(n_terms), length(pair))
+  test <- t_inference(
+    changes$after - changes$before,
+    changes$std.error,
+    changes$df,
     1 - alpha
   )
-  fit_note <- function(terms, phase) {
-    phase <- rep_len(phase, nrow(terms))
-    join_notes(
-      note_if(is.na(terms$term), "No runs in phase \"%s\".", phase),
-      note_if(!is.na(terms$note), "In phase \"%s\": %s", phase, terms$note)
-    )
-  }
   own <- vctrs::data_frame(
-    phase = phase,
+    phase = phase[pair],
     model = fit$model,
-    term = at$term,
-    unit = first_known(before$unit, after$unit),
-    before = before$estimate,
-    after = after$estimate,
-    tibble::add_column(change, df = df, .before = "p.value"),
-    note = ifelse(
-      is_true(before$note == after$note),
-      before$note,
-      join_notes(fit_note(before, baseline), fit_note(after, phase))
+    term = terms$term[term],
+    unit = terms$unit[((before %|% after)[pair] - 1) * n_terms + term],
+    changes[c("before", "after")],
+    tibble::add_column(test, df = changes$df, .before = "p.value"),
+    note = join_notes(changes$note, note[pair])
+  )
+  new_result("terms", series[pair, ], own, 1 - alpha)
+}
+
+# The next two functions take the numbers of each pair's two fits. They give a
+# row for each pair and term: the term `before` and `after`, the `std.error` and
+# `df` of its change, and a `note`. `df` is `NA` where they have no test.
+
+term_differences <- function(fit, before, after) {
+  model <- scaling_models[[fit$model]]
+  n <- length(before)
+  n_terms <- length(model$terms)
+  points <- fit$points
+  own <- vctrs::vec_locate_matches(after, points$fit, no_match = "drop")
+  own <- own[!is.na(own$haystack), ]
+  later <- points[own$haystack, ]
+  twin <- vctrs::vec_match(
+    tibble(fit = before[own$needles], nodes = later$nodes),
+    points[c("fit", "nodes")]
+  )
+  pair <- own$needles[!is.na(twin)]
+  sides <- list(points[twin[!is.na(twin)], ], later[!is.na(twin), ])
+  nodes <- sides[[1]]$nodes
+  level <- (sides[[1]]$time + sides[[2]]$time) / 2
+  shared <- tabulate(pair, n)
+  df <- replace(shared - n_terms, shared <= n_terms, NA)
+
+  sides <- lapply(sides, function(side) {
+    coef <- model$fit(nodes, side$time, 1 / level^2, pair, !is.na(df))$coef
+    at <- coef[pair, , drop = FALSE]
+    list(
+      coef = coef,
+      gradient = model$gradient(nodes, at) / level,
+      residual = (side$time - model$time(nodes, at)) / level,
+      noise = side$noise * (side$time / level)^2
+    )
+  })
+  x <- (sides[[1]]$gradient + sides[[2]]$gradient) / 2
+  residual <- sides[[2]]$residual - sides[[1]]$residual
+  line <- fit_groups(x, residual, 1, pair, !is.na(df))
+  noise <- sides[[1]]$noise + sides[[2]]$noise
+  variance <- pmax((line$chisq / df)[pair], noise)
+  measured <- fit$quality$n_points
+  vctrs::data_frame(
+    before = by_term(sides[[1]]$coef),
+    after = by_term(sides[[2]]$coef),
+    std.error = term_errors(sandwich_covariance(
+      x,
+      1,
+      variance,
+      line$cov,
+      pair
+    )),
+    df = rep(as.double(df), each = n_terms),
+    note = note_if(
+      rep(pmax(measured[before], measured[after]) > shared, each = n_terms),
+      "Left out the node counts that only one phase has."
     )
   )
-  new_result("terms", series, own, 1 - alpha)
+}
+
+separate_terms <- function(fit, before, after) {
+  n_terms <- ncol(fit$coef)
+  errors <- \(at) term_errors(fit$cov[at, , , drop = FALSE])
+  variances <- cbind(errors(before), errors(after))^2
+  spare <- \(at) rep(fit$quality$df.residual[at], each = n_terms)
+  testable <- is_true(spare(before) > 0 & spare(after) > 0)
+  df <- welch_df(variances, cbind(spare(before), spare(after)))
+  vctrs::data_frame(
+    before = by_term(fit$coef[before, , drop = FALSE]),
+    after = by_term(fit$coef[after, , drop = FALSE]),
+    std.error = replace(sqrt(rowSums(variances)), !testable, NA),
+    df = replace(df, !testable, NA),
+    note = ifelse(
+      testable,
+      "The phases share too few node counts, so this test is cautious.",
+      sprintf("A test needs %d node counts in each phase.", n_terms + 1)
+    )
+  )
 }
 
 terms_shape <- list(

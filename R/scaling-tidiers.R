@@ -14,12 +14,18 @@
 #'
 #' # Intervals of predictions
 #'
-#' A `"confidence"` interval is for the curve. A `"prediction"` interval is for
-#' one new run at a node count that was not measured. It adds the noise of a run
-#' and the offset of a new node count, and is symmetric on logarithms. The
-#' offset is counted once more for each doubling beyond the measured
-#' range. A prediction interval needs more node counts than the model has terms,
-#' and is very wide with just one more.
+#' A `"confidence"` interval is for the curve, from the errors of its terms. A
+#' `"prediction"` interval is for one new run at a node count that was not
+#' measured. A few node counts say little of how far a model misses, so it
+#' borrows that: the model is taken to miss by 11%, which comes from other real
+#' curves, until your own means show more or less. That figure counts as much as
+#' eight node counts, so even a tidy curve gets a factor of about 1.3 either way.
+#'
+#' The interval lies about a curve that is fitted to the misses in percent, with
+#' at most two of three parts, none negative: a fixed time, one that the nodes
+#' share, and one that grows with them. It widens with the distance from the
+#' measured node counts, is never narrower than the runs' noise, and is
+#' stretched to hold `.fitted`. `vignette("methods")` has the formula.
 #'
 #' No interval can foresee what starts only beyond the measured range, such as a
 #' saturated network. A prediction at over twice the largest node count, or
@@ -29,6 +35,8 @@
 #' @param newdata A data frame with a `nodes` column, or `NULL` for the measured
 #'   node counts. Each row is predicted by every fit that agrees with it in the
 #'   series and `phase` columns that it has.
+#' @param data A data frame, or `NULL`: the runs or summaries that were fitted,
+#'   to get their own rows back. It is broom's name, and works as `newdata`.
 #' @param conf.level,level Number. The confidence of the intervals. The two are
 #'   names for the same thing.
 #' @param conf.int Logical. Whether to give `conf.low` and `conf.high`.
@@ -48,7 +56,8 @@
 #'     offsets, and `noise_pct`, of single runs, on `df.noise` degrees of
 #'     freedom.
 #'   * `predict()`: `nodes`, `phase`, `unit`, `.fitted`, the interval as
-#'     `.lower` and `.upper`, and `note`. A time that is not positive is `NA`.
+#'     `.lower` and `.upper`, and `note`, which repeats the fit's own notes. A
+#'     time that is not positive is `NA`.
 #'   * `augment()`: one row per measured mean, with `nodes`, `phase`, `unit`,
 #'     `n`, `mean`, `sd`, `.fitted` and `.resid`. With `newdata`, its rows and
 #'     columns take the place of the measured ones, and there is a `.resid` if
@@ -92,8 +101,8 @@ tidy.perfshift_scaling <- function(
       term = terms[at$term],
       unit = replace(unit, terms[at$term] == "exponent", NA),
       t_inference(
-        finite_or_na(x$coef[cbind(at$fit, at$term)]),
-        finite_or_na(sqrt(x$cov[cbind(at$fit, at$term, at$term)])),
+        by_term(x$coef),
+        term_errors(x$cov),
         x$quality$df[at$fit],
         conf.level
       ),
@@ -118,6 +127,7 @@ glance.perfshift_scaling <- function(x, ...) {
 #' @export
 augment.perfshift_scaling <- function(
   x,
+  data = NULL,
   ...,
   newdata = NULL,
   interval = c("none", "confidence", "prediction"),
@@ -127,6 +137,8 @@ augment.perfshift_scaling <- function(
   interval <- check_choice(interval, c("none", "confidence", "prediction"))
   check_confidence_is_used(!missing(conf.level), interval)
   check_probability(conf.level)
+  # As in broom, `newdata` wins where both are given.
+  newdata <- newdata %||% data
   at <- points_to_predict(x, newdata)
   curve <- predict_points(x, at, interval, conf.level)
   labels <- curve[c(fit_key(x), "nodes", "phase", "unit")]

@@ -13,9 +13,10 @@
 #'
 #' # Method
 #'
-#' The logarithm of the ratio of the means is regressed on `log2(along)`,
-#' weighted by the inverse of its delta-method variance. The trend describes the
-#' measured range only. A note repeats the comparison's doubts about its runs.
+#' The logarithm of the comparison's own `estimate` is regressed on
+#' `log2(along)`, and weighted by its own error. So blocks, jobs and outliers are
+#' allowed for just as in the comparison. A row without an interval has the
+#' error of its means. A note repeats the comparison's doubts about its runs.
 #'
 #' Each node count may have an offset of its own, from the nodes that it drew.
 #' Where the points scatter more than their runs' noise explains (p < 0.15), the
@@ -38,7 +39,11 @@
 #'   phase: the series columns, `phase`, `better` and `along` (character),
 #'   `n_points` (integer), `estimate` (the percent growth of the ratio per
 #'   doubling), `conf.low`, `conf.high`, `statistic` (t), `df` and `p.value`
-#'   (double, not adjusted), and `note`.
+#'   (double, not adjusted), and `note`. The last six doubles are what
+#'   [predict()][predict.perfshift_trend] needs: the `smallest` and `largest`
+#'   sizes, their geometric mean (`centre`), the fitted change there in percent
+#'   (`centre_pct`), and the errors of a prediction on logarithms, at the centre
+#'   (`centre_error`) and for each doubling away from it (`slope_error`).
 #'
 #'   `tidy()` returns it as a plain tibble. `glance()` returns one row that
 #'   counts the series (`n_series`), those with a test (`n_tested`), and those
@@ -78,22 +83,24 @@ scaling_trend <- function(
       "pooling"
     )
   }
-  trend_along(rows, key, along, alpha, rlang::current_env())
+  trend_along(comparison, key, along, alpha, rlang::current_env())
 }
 
 trend_along <- function(comparison, key, along, alpha, call) {
   rows <- plain_tibble(comparison)
+  rows[key] <- join_node_counts(rows[key], rows[["nodes"]])
   phase <- match(rows$phase, unique(rows$phase))
   group <- rank_rows(tibble(rows[key], .phase = phase))
   groups <- group_rows(rows, group)
   n <- nrow(groups)
   better <- common_direction(rows$better, group, groups[key], call)
+  rows$.ratio <- ln_change(rows)
+  rows$.error <- ln_change_error(comparison)
   usable <- is_true(
-    rows$mean_before > 0 &
+    is.finite(rows$.ratio) &
+      rows$mean_before > 0 &
       rows$mean_after > 0 &
-      rows[[along]] > 0 &
-      rows$n_before > 0 &
-      rows$n_after > 0
+      rows[[along]] > 0
   )
   trend <- fit_trend(rows[usable, ], along, group[usable], n, alpha)
   unused <- tabulate(group[!usable], n)
@@ -122,13 +129,15 @@ fit_trend <- function(rows, along, group, n, alpha) {
   )
   variances <- relative_variances(sides, c(group, group), n)
   variance <- rowSums(matrix(variances$variance * sides$n / worth, ncol = 2))
-  fit <- fit_groups(
-    cbind(position^0, position),
-    log(rows$mean_after / rows$mean_before),
-    1 / variance,
-    group,
-    solvable
-  )
+  # For Welch's test, that is the comparison's own variance already.
+  own <- !is.na(rows$.error) & rows$method != "welch"
+  variance[own] <- rows$.error[own]^2
+  own_df <- group_sum(change_df(rows)[own], group[own], n)
+  variances$df <- ifelse(own_df > 0, own_df, variances$df)
+  variances$known <- !is.na(variances$df)
+  variances$note[tabulate(group[!own], n) == 0] <- NA
+  x <- cbind(position^0, position)
+  fit <- fit_groups(x, rows$.ratio, 1 / variance, group, solvable)
   quality <- fit_quality(fit$chisq, tabulate(group, n), 2L, variances, solvable)
   # The limit is lenient, since few points make this test weak.
   scattered <- is_true(quality$p.value < 0.15)
@@ -142,6 +151,13 @@ fit_trend <- function(rows, along, group, n, alpha) {
       note_if(!solvable, paste0("A trend needs two values of ", along, ".")),
       replace(variances$note, !solvable, NA),
       note_if(quality$p.value < 0.05, "The trend is uneven.")
+    ),
+    prediction_columns(
+      rows[[along]],
+      rows$.ratio,
+      ifelse(variances$known[group], variance, 0),
+      fit$coef,
+      group
     )
   )
 }
@@ -158,7 +174,13 @@ trend_shape <- list(
     "statistic",
     "df",
     "p.value",
-    "note"
+    "note",
+    "smallest",
+    "largest",
+    "centre",
+    "centre_pct",
+    "centre_error",
+    "slope_error"
   ),
   row = "phase",
   noun = "a trend",

@@ -2,7 +2,7 @@
 #
 #   Rscript bench/scaling.R [CHECKOUT]
 #
-# The first tables use simulated runs. The last predicts real measurements: the
+# The first tables use simulated runs. The last two predict real measurements: the
 # study's, and those in a CHECKOUT of converged-computing/performance-study.
 
 source("bench/helpers.R")
@@ -113,12 +113,16 @@ leave_one_out <- function(summaries, model) {
   }))
   fit <- fit_scaling(others, model = model)
   rows <- augment(fit, newdata = means, interval = "prediction")
+  factor <- sqrt(rows$.upper / rows$.lower)
+  factors <- quantile(factor, c(0.5, 0.9, 1), na.rm = TRUE)
   data.frame(
     curves = length(unique(means$curve)),
     predictions = nrow(rows),
     held = holds(rows$.lower, rows$mean, rows$.upper),
     `no interval` = 100 * mean(is.na(rows$.lower + rows$.upper)),
-    `median factor` = median(sqrt(rows$.upper / rows$.lower), na.rm = TRUE),
+    `median factor` = factors[[1]],
+    `90th percentile` = factors[[2]],
+    worst = factors[[3]],
     check.names = FALSE
   )
 }
@@ -144,9 +148,28 @@ if (!is.na(checkout)) {
   real$`performance-study` <- summarise_runs(runs, by = c("curve", "nodes"))
 }
 show(
-  "One node count left out and predicted: percent held (target: 85)",
+  "One node count left out (targets: 90% held, factors of 1.6 and 2.5)",
   each_row(
     vctrs::vec_expand_grid(data = names(real), model = c("amdahl", "power")),
     \(data, model) leave_one_out(real[[data]], model)
+  )
+)
+
+changes <- compare_summaries(subset(study, app != "GAMESS"))
+left_out <- dplyr::bind_rows(lapply(unique(changes$nodes), function(size) {
+  left <- tidy(changes[changes$nodes == size, ])
+  trend <- scaling_trend(changes[changes$nodes != size, ])
+  cbind(predict(trend, left), measured = left$estimate)
+}))
+show(
+  "One node count's change left out, and predicted from the trend",
+  with(
+    left_out,
+    data.frame(
+      predictions = length(measured),
+      held = holds(.lower, measured, .upper),
+      `median half-width` = median(.upper - .lower) / 2,
+      check.names = FALSE
+    )
   )
 )

@@ -41,18 +41,27 @@ part, which more nodes do not shrink, or the parallel part.
 \if{html}{\out{<div class="sourceCode r">}}\preformatted{namd <- subset(study_summaries(cluster = "production"), app == "NAMD")
 compare_terms(fit_scaling(namd))
 #> # Of 2 terms tested, 1 rose and 0 fell
-#> series    before  after  change         interval  units       p
-#> serial     41.76  54.83   +13.1  +0.962 to +25.2  Second  0.040 [1]
-#> parallel   267.2  264.1   -3.12   -37.0 to +30.8  Second  0.809 [1]
-#> # [1] The model fits only roughly.
+#> series    before  after  change        interval  units       p
+#> serial     41.82  53.75   +11.9  +8.42 to +15.4  Second  0.005
+#> parallel   268.1  265.8   -2.30  -10.8 to +6.24  Second  0.366
 }\if{html}{\out{</div>}}
 }
 \section{Method}{
-The change is the later phase's term less the baseline's. It gets Welch's
-t-test, from the two fits' own errors and degrees of freedom. Those errors
-include how far the means stray from each curve. Where both phases stray from
-the model in the same way, the test is therefore cautious, and
-\code{\link[=scaling_trend]{scaling_trend()}} is the sharper test of whether a loss grows with scale.
+A program strays from a simple model in much the same way before and after a
+change, and that cancels in the difference. So the model is fitted to after
+less before, at the node counts that both phases have, in percent of their
+mean. The error of each difference is the scatter of all of them about that
+fit, or what its runs' noise implies if that is more. Intervals use Student's
+t, with as many degrees of freedom as there are node counts beyond the terms.
+
+\code{before} and \code{after} are the terms of each phase under those same weights, so
+that the change is their difference. They can differ from \code{coef()}, which
+weighs each phase by its own noise.
+
+Where the phases share no node count beyond the terms, the two fits' own
+terms get Welch's t-test, which is far more cautious. If a fit has no node
+count to spare either, there is no test, since one slow node could pass for a
+change of a term.
 }
 
 \examples{

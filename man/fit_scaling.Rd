@@ -23,7 +23,8 @@ An object of class \code{perfshift_scaling}. Use it through
 \link[=scaling-methods]{its tidiers and predictions},
 \link[=scaling-base]{base R's methods} and \code{\link[=plot_scaling]{plot_scaling()}}. A series with fewer
 node counts than terms has \code{NA} terms and a note. A negative term also gets
-a note, since no part of a run takes less than no time.
+a note, since no part of a run takes less than no time. So do times that
+rise again at the largest node count, where the curve does not.
 }
 \description{
 Use this to see which part of the run time a change has grown, or to predict

@@ -23,6 +23,7 @@
 
 \method{augment}{perfshift_scaling}(
   x,
+  data = NULL,
   ...,
   newdata = NULL,
   interval = c("none", "confidence", "prediction"),
@@ -44,6 +45,9 @@ names for the same thing.}
 \item{x, object}{An object from \code{\link[=fit_scaling]{fit_scaling()}}.}
 
 \item{conf.int}{Logical. Whether to give \code{conf.low} and \code{conf.high}.}
+
+\item{data}{A data frame, or \code{NULL}: the runs or summaries that were fitted,
+to get their own rows back. It is broom's name, and works as \code{newdata}.}
 }
 \value{
 A tibble that starts with the series columns.
@@ -60,7 +64,8 @@ deviations in percent of the time: \code{offset_pct}, of the node counts'
 offsets, and \code{noise_pct}, of single runs, on \code{df.noise} degrees of
 freedom.
 \item \code{predict()}: \code{nodes}, \code{phase}, \code{unit}, \code{.fitted}, the interval as
-\code{.lower} and \code{.upper}, and \code{note}. A time that is not positive is \code{NA}.
+\code{.lower} and \code{.upper}, and \code{note}, which repeats the fit's own notes. A
+time that is not positive is \code{NA}.
 \item \code{augment()}: one row per measured mean, with \code{nodes}, \code{phase}, \code{unit},
 \code{n}, \code{mean}, \code{sd}, \code{.fitted} and \code{.resid}. With \code{newdata}, its rows and
 columns take the place of the measured ones, and there is a \code{.resid} if
@@ -82,12 +87,18 @@ predict(fit, wanted, interval = "prediction")
 range in which one such run should fall.
 }
 \section{Intervals of predictions}{
-A \code{"confidence"} interval is for the curve. A \code{"prediction"} interval is for
-one new run at a node count that was not measured. It adds the noise of a run
-and the offset of a new node count, and is symmetric on logarithms. The
-offset is counted once more for each doubling beyond the measured
-range. A prediction interval needs more node counts than the model has terms,
-and is very wide with just one more.
+A \code{"confidence"} interval is for the curve, from the errors of its terms. A
+\code{"prediction"} interval is for one new run at a node count that was not
+measured. A few node counts say little of how far a model misses, so it
+borrows that: the model is taken to miss by 11\%, which comes from other real
+curves, until your own means show more or less. That figure counts as much as
+eight node counts, so even a tidy curve gets a factor of about 1.3 either way.
+
+The interval lies about a curve that is fitted to the misses in percent, with
+at most two of three parts, none negative: a fixed time, one that the nodes
+share, and one that grows with them. It widens with the distance from the
+measured node counts, is never narrower than the runs' noise, and is
+stretched to hold \code{.fitted}. \code{vignette("methods")} has the formula.
 
 No interval can foresee what starts only beyond the measured range, such as a
 saturated network. A prediction at over twice the largest node count, or

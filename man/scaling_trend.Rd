@@ -30,7 +30,11 @@ A tibble of class \code{perfshift_trend}, with one row per series and
 phase: the series columns, \code{phase}, \code{better} and \code{along} (character),
 \code{n_points} (integer), \code{estimate} (the percent growth of the ratio per
 doubling), \code{conf.low}, \code{conf.high}, \code{statistic} (t), \code{df} and \code{p.value}
-(double, not adjusted), and \code{note}.
+(double, not adjusted), and \code{note}. The last six doubles are what
+\link[=predict.perfshift_trend]{predict()} needs: the \code{smallest} and \code{largest}
+sizes, their geometric mean (\code{centre}), the fitted change there in percent
+(\code{centre_pct}), and the errors of a prediction on logarithms, at the centre
+(\code{centre_error}) and for each doubling away from it (\code{slope_error}).
 
 \code{tidy()} returns it as a plain tibble. \code{glance()} returns one row that
 counts the series (\code{n_series}), those with a test (\code{n_tested}), and those
@@ -47,9 +51,10 @@ scaling_trend(compare_summaries(namd))
 }\if{html}{\out{</div>}}
 }
 \section{Method}{
-The logarithm of the ratio of the means is regressed on \code{log2(along)},
-weighted by the inverse of its delta-method variance. The trend describes the
-measured range only. A note repeats the comparison's doubts about its runs.
+The logarithm of the comparison's own \code{estimate} is regressed on
+\code{log2(along)}, and weighted by its own error. So blocks, jobs and outliers are
+allowed for just as in the comparison. A row without an interval has the
+error of its means. A note repeats the comparison's doubts about its runs.
 
 Each node count may have an offset of its own, from the nodes that it drew.
 Where the points scatter more than their runs' noise explains (p < 0.15), the

@@ -75,17 +75,29 @@ test_that("errors and intervals agree with lm() where the noise is even", {
   base <- predict(even_lm, nodes, interval = "confidence", level = 0.8)
   ours <- predict(fit, nodes, level = 0.8)
   expect_equal(ours$.lower, unname(base[, "lwr"]))
+})
 
-  base <- predict(even_lm, nodes, se.fit = TRUE)
-  offset <- sigma(even_lm)^2 - 0.01^2 / 10
-  margin <- sqrt(
-    qt(0.975, 3)^2 *
-      (offset + (base$se.fit / base$fit)^2) +
-      (qt(0.975, 45) * 0.01)^2
-  )
-  ours <- predict(fit, nodes, interval = "prediction")
-  expect_equal(ours$.upper, unname(base$fit * exp(margin)))
-  expect_equal(ours$.lower, unname(base$fit / exp(margin)))
+test_that("a prediction interval borrows the 11% of other curves", {
+  nodes <- data.frame(nodes = c(3, 32))
+  relative <- lm(mean ~ I(1 / nodes), even, weights = 1 / mean^2)
+  variance <- (8 * 0.11^2 + sum(log(even$mean / fitted(relative))^2)) / 11
+  line <- predict(lm(mean ~ log(nodes), even), nodes, se.fit = TRUE)
+  leverage <- (line$se.fit / line$residual.scale)^2
+  margin <- unname(qt(0.975, 11) * sqrt(variance * (1 + leverage)))
+  ours <- predict(fit_scaling(even), nodes, interval = "prediction")
+  expect_equal(ours$.upper, unname(predict(relative, nodes)) * exp(margin))
+  expect_equal(ours$.lower, unname(predict(relative, nodes)) / exp(margin))
+})
+
+test_that("a prediction interval holds noisy single runs, and `.fitted`", {
+  withr::local_seed(2)
+  runs <- vctrs::vec_expand_grid(app = 1:500, nodes = 2^(0:4), run = 1:10)
+  runs$value <- (20 + 200 / runs$nodes) * rlnorm(nrow(runs), 0, 0.3)
+  runs$unit <- "s"
+  fit <- fit_scaling(runs[runs$nodes != 4, ])
+  rows <- augment(fit, runs[runs$nodes == 4, ], interval = "prediction")
+  expect_gte(mean(rows$.lower <= rows$value & rows$value <= rows$.upper), 0.93)
+  expect_true(all(rows$.lower <= rows$.fitted & rows$.fitted <= rows$.upper))
 })
 
 test_that("several fits are predicted, and have a covariance, side by side", {
@@ -124,17 +136,42 @@ test_that("95% intervals cover at least 92%, with and without offsets", {
 })
 
 test_that("the study's means are predicted from its other node counts", {
-  held <- vapply(
-    c(1, 2, 4, 8),
-    function(nodes) {
-      left <- production[production$nodes == nodes, ]
-      fit <- fit_scaling(production[production$nodes != nodes, ])
-      rows <- augment(fit, newdata = left, interval = "prediction")
-      mean(is_true(rows$.lower <= rows$mean & rows$mean <= rows$.upper))
-    },
-    0
-  )
-  expect_gte(mean(held), 0.85)
+  means <- study_summaries("supplement", cluster = "production")
+  rows <- dplyr::bind_rows(lapply(c(1, 2, 4, 8), function(nodes) {
+    fit <- fit_scaling(means[means$nodes != nodes, ])
+    left <- means[means$nodes == nodes, ]
+    augment(fit, newdata = left, interval = "prediction")
+  }))
+  expect_gte(mean(rows$.lower <= rows$mean & rows$mean <= rows$.upper), 0.9)
+  factor <- sqrt(rows$.upper / rows$.lower)
+  expect_lte(median(factor), 1.6)
+  expect_lte(quantile(factor, 0.9), 2.5)
+})
+
+test_that("a prediction carries the fit's doubts", {
+  wanted <- data.frame(app = "NWChem", phase = "after", nodes = c(6, 16))
+  notes <- predict(fit_scaling(production), wanted)$note
+  expect_match(notes, "fits only roughly")
+  expect_equal(grepl("slower than was measured on 8 nodes", notes), 1:2 == 2)
+
+  turned <- transform(even, mean = c(230, 115, 74, 60, 80))
+  upward <- \(...) grepl("upward after 8 nodes", predict(fit_scaling(...))$note)
+  expect_true(all(upward(turned)))
+  expect_true(all(upward(transform(
+    turned,
+    mean = 1 / mean,
+    sd = 0,
+    unit = "MB/s"
+  ))))
+  expect_false(any(upward(turned, model = "overhead")))
+  expect_false(any(upward(transform(turned, sd = mean))))
+})
+
+test_that("augment() takes broom's data", {
+  runs <- subset(study_runs(), app == "NAMD")
+  rows <- augment(fit_scaling(runs), data = runs)
+  expect_equal(rows[names(runs)], runs)
+  expect_equal(rows$.fitted, ave(runs$value, runs$nodes, runs$phase))
 })
 
 test_that("negative terms and far predictions get a note", {
@@ -144,8 +181,7 @@ test_that("negative terms and far predictions get a note", {
   notes <- predict(fit_scaling(even), data.frame(nodes = c(0.25, 32, 33)))$note
   expect_equal(grepl("range of 1 to 16 nodes", notes), c(TRUE, FALSE, TRUE))
   two <- predict(fit_scaling(even[1:2, ]), interval = "prediction")
-  expect_equal(two$.upper, c(NA_real_, NA))
-  expect_match(two$note, "needs one more")
+  expect_match(two$note, "No node count is left")
 })
 
 test_that("no method of a fit ignores an argument", {

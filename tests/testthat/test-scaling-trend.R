@@ -35,10 +35,10 @@ test_that("a series with one node count keeps its row", {
     c("IMB", "IOR.local", "MDTest.local")
   )
   expect_match(trend$note[is.na(trend$estimate)], "two values of nodes")
+  ratio <- 100 + subset(compare_runs(study_runs()), app == "NAMD")$estimate
   expect_equal(
     trend$estimate[trend$app == "NAMD"],
-    100 * (1.069 / 1.033 - 1),
-    tolerance = 0.02
+    100 * (ratio[2] / ratio[1] - 1)
   )
 })
 
@@ -48,4 +48,68 @@ test_that("times and rates are not pooled into one trend", {
     scaling_trend(metrics, by = "app"),
     class = "perfshift_error_direction"
   )
+})
+
+test_that("a trend over blocks is as sure as its comparison", {
+  withr::local_seed(1)
+  runs <- vctrs::vec_expand_grid(
+    app = 1:400,
+    nodes = 2^(0:3),
+    input = 1:7,
+    phase = c("before", "after")
+  )
+  growth <- ifelse(runs$phase == "after", 1.03^log2(runs$nodes), 1)
+  runs$value <- 100 *
+    runs$input /
+    runs$nodes *
+    growth *
+    rnorm(nrow(runs), 1, 0.002)
+  runs$unit <- "s"
+  for (alpha in c(0.05, 0.2)) {
+    trend <- scaling_trend(compare_runs(runs, block = "input", alpha = alpha))
+    expect_gte(covered(trend, 3), 0.92)
+    expect_lt(median(trend$conf.high - trend$conf.low), 0.3)
+  }
+})
+
+test_that("a trend predicts from its line, and borrows the 3% of others", {
+  rows <- vctrs::vec_expand_grid(nodes = 2^(0:3), phase = c("before", "after"))
+  ratio <- c(1.02, 1.09, 1.1, 1.25)
+  rows$mean <- 100 * c(rbind(1, ratio))
+  rows <- transform(rows, n = 20, sd = mean / 100, unit = "MB/s")
+  trend <- scaling_trend(compare_summaries(rows))
+  wanted <- data.frame(nodes = c(3, 16, 64))
+  line <- lm(log(ratio) ~ log2(nodes), data.frame(nodes = 2^(0:3)))
+  scale <- sqrt((4 * 0.03^2 + deviance(line)) / 6)
+  base <- predict(
+    line,
+    wanted,
+    interval = "prediction",
+    scale = scale,
+    df = 6,
+    level = 0.9
+  )
+  ours <- predict(trend, wanted, conf.level = 0.9)
+  expect_equal(
+    as.matrix(ours[c(".fitted", ".lower", ".upper")]),
+    100 * expm1(base),
+    ignore_attr = TRUE
+  )
+  expect_equal(ours$cost_pct, unname(100 * expm1(-base[, 1])))
+  expect_equal(grepl("range of 1 to 8 nodes", ours$note), 1:3 == 3)
+  expect_error(predict(trend), class = "perfshift_error_argument")
+  expect_error(predict(trend, data.frame(nodes = 0)), "positive")
+})
+
+test_that("the study's changes are predicted from its other node counts", {
+  x <- study_summaries("supplement", cluster = "production") |>
+    subset(app != "GAMESS") |>
+    compare_summaries()
+  held <- lapply(c(1, 2, 4, 8), function(nodes) {
+    left <- tidy(x[x$nodes == nodes, ])
+    rows <- predict(scaling_trend(x[x$nodes != nodes, ]), left)
+    rows$.lower <= left$estimate & left$estimate <= rows$.upper
+  })
+  expect_length(unlist(held), 60)
+  expect_gte(mean(unlist(held)), 0.9)
 })
