@@ -46,13 +46,14 @@ reference:
   - title: Compare
     contents: [compare_runs, compare_spread, compare_targets, summarise_changes, comparison-methods, percent_change]
   - title: Scale and project
-    contents: [summarise_scaling, fit_scaling, compare_terms, scaling-methods, scaling-base, scaling_trend, project_impact]
+    contents: [summarise_scaling, fit_scaling, compare_terms, scaling-methods, scaling-base, scaling_trend, predict.perfshift_trend, project_impact]
   - title: Monitor
     contents: [current_status, watch_runs, find_slow_nodes, find_shifts, control_chart]
   - title: Show
     contents:
       - render_report
       - starts_with("plot_")
+      - comparison_table
       - format_comparison
       - print-methods
   - title: The study

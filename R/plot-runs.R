@@ -3,7 +3,12 @@
 #' Draws one panel per series, with a box for each phase and a dot for each run.
 #' Boxes and whiskers are those of [summarise_runs()].
 #'
+#' Inputs or hosts may differ far more than the phases do, and a box of all their
+#' runs then hides the change. With `block`, each dot is one block's own change
+#' from the baseline, by its medians, as [compare_runs()] pairs them.
+#'
 #' @inheritParams summarise_runs
+#' @inheritParams compare_runs
 #' @param runs A data frame of [runs], or of summaries with `q1`, `median` and
 #'   `q3`, such as [study_boxes()]. Summaries are drawn as given, without dots.
 #' @param ncol Number of columns of panels, or `NULL` to let ggplot2 choose.
@@ -14,8 +19,22 @@
 #' @export
 #' @examples
 #' plot_runs(study_runs(), ncol = 3)
-plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
+plot_runs <- function(
+  runs,
+  ...,
+  by = NULL,
+  ncol = NULL,
+  max_series = 30,
+  block = NULL,
+  baseline = "before"
+) {
   check_dots()
+  by <- select_columns({{ by }}, runs)
+  block <- select_columns({{ block }}, runs)
+  if (!is.null(block)) {
+    runs <- block_changes(runs, by, block, baseline)
+    by <- attr(runs, "key")
+  }
   drawn <- boxes_and_runs(runs, by)
   index <- drawn$index
   panels <- name_panels(index$key, index$unit, max_series)
@@ -50,12 +69,13 @@ plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
       alpha = 0.7,
       stroke = 0.2
     ) +
-    facet_panels("free_x", ncol) +
-    scale_phase(index$phases, guide = "none") +
+    (if (!is.null(block)) zero_line(ggplot2::geom_vline, xintercept = 0)) +
+    facet_panels(if (is.null(block)) "free_x" else "fixed", ncol) +
+    scale_phase(drawn$phases, guide = "none") +
     ggplot2::scale_y_discrete(labels = function(x) blank_missing(x, x)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
-      x = panels$axis,
+      x = if (is.null(block)) panels$axis else block_axis(block),
       y = NULL,
       caption = panels$caption,
       alt = paste0("Box plots by phase for ", panels$alt, ".")
@@ -64,8 +84,12 @@ plot_runs <- function(runs, ..., by = NULL, ncol = NULL, max_series = 30) {
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
 }
 
+block_axis <- function(block) {
+  sprintf("Change within each block (%s), %%", toString(block))
+}
+
 # An `index`, with the `boxes` and single `runs` to draw, each with its
-# `series`.
+# `series`, and the `phases` that get a colour.
 boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
   if (is.data.frame(x) && "q1" %in% names(x) && !"value" %in% names(x)) {
     check_table(x, numeric = box_columns[2:4], arg = arg, call = call)
@@ -93,5 +117,10 @@ boxes_and_runs <- function(x, by, arg = caller_arg(x), call = caller_env()) {
     abort("{.arg {arg}} has no finite value to draw.", "empty", call = call)
   }
   runs <- locate(index$sample, value = index$value %||% NA_real_)
-  list(index = index, boxes = boxes, runs = runs[is.finite(runs$value), ])
+  list(
+    index = index,
+    boxes = boxes,
+    runs = runs[is.finite(runs$value), ],
+    phases = phase_levels(union(levels(x[["phase"]]), index$phases))
+  )
 }

@@ -5,7 +5,7 @@
 #' count across. What a panel shows depends on `x`:
 #'
 #' * runs, or summaries with quartiles: a box for each phase and node count;
-#' * a fit: the measured means, and the fitted curves with their 95% bands;
+#' * a fit: the measured means with their 95% intervals, and the fitted curves;
 #' * a comparison: each change, with its interval. For message sizes, see
 #'   [plot_sweep()].
 #'
@@ -14,8 +14,8 @@
 #'   or a comparison. It must have `nodes`.
 #' @param by Character, or `NULL`. For boxes, the columns that identify a
 #'   series. Fits and comparisons bring their own key.
-#' @param labels A comparison of the same series, or `NULL`. Its `change_pct` is
-#'   written above each group of boxes.
+#' @param labels A comparison of the same series, or `NULL`. The change that it
+#'   prints is written above each group of boxes.
 #' @param object An object from [fit_scaling()].
 #' @param ... Must be empty. `autoplot()` passes them on.
 #' @returns A ggplot.
@@ -34,18 +34,21 @@ plot_scaling <- function(
   by = NULL,
   labels = NULL,
   ncol = NULL,
-  max_series = 30
+  max_series = 30,
+  block = NULL,
+  baseline = "before"
 ) {
   check_dots()
   is_fit <- inherits(x, "perfshift_scaling")
   if (!is_fit) {
     by <- select_columns({{ by }}, x)
+    block <- select_columns({{ block }}, x)
     check_positive_column(x, "nodes")
   }
   is_result <- is_fit || "change_pct" %in% names(x)
-  if (is_result && !(is.null(by) && is.null(labels))) {
+  if (is_result && !(is.null(by) && is.null(labels) && is.null(block))) {
     abort(
-      "{.arg by} and {.arg labels} apply only to runs and boxes.",
+      "{.arg by}, {.arg labels} and {.arg block} apply only to runs and boxes.",
       "argument"
     )
   }
@@ -53,8 +56,14 @@ plot_scaling <- function(
     plot_curves(x, max_series)
   } else if (is_result) {
     plot_growth(x, max_series)
-  } else {
+  } else if (is.null(block)) {
     plot_node_boxes(x, by, labels, max_series)
+  } else {
+    changes <- block_changes(x, by, block, baseline)
+    check_table(changes, "nodes", hint = "It cannot be a {.arg block} here.")
+    plot_node_boxes(changes, attr(changes, "key"), labels, max_series) +
+      zero_line(ggplot2::geom_hline, yintercept = 0) +
+      ggplot2::labs(y = block_axis(block))
   }
   plot +
     facet_panels("free", ncol) +
@@ -107,20 +116,24 @@ plot_curves <- function(fit, max_series, call = caller_env()) {
   )
   curves <- predict(fit, grid)
   curves$panel <- grid$panel
-  # Where a band has only one end, it runs to the edge of its panel.
-  bands <- curves[!is.na(curves$.lower) | !is.na(curves$.upper), ]
-  bands$.lower <- bands$.lower %|% -Inf
-  bands$.upper <- bands$.upper %|% Inf
+  # On logarithms, an interval of a noisy mean stays above zero.
+  points[c(".lower", ".upper")] <- ln_interval(
+    points$mean,
+    sqrt(variance_of_ln_mean(points$n, points$mean, points$sd)),
+    replace(points$n - 1, points$n < 2, NA),
+    0.05
+  )
 
   ggplot2::ggplot(points, ggplot2::aes(x = .data$nodes)) +
-    ggplot2::geom_ribbon(
+    ggplot2::geom_errorbar(
       ggplot2::aes(
         ymin = .data$.lower,
         ymax = .data$.upper,
-        fill = .data$phase
+        colour = .data$phase
       ),
-      data = bands,
-      alpha = 0.18
+      data = points[!is.na(points$.lower), ],
+      width = 0.12,
+      show.legend = FALSE
     ) +
     ggplot2::geom_line(
       ggplot2::aes(y = .data$.fitted, colour = .data$phase),
@@ -128,11 +141,11 @@ plot_curves <- function(fit, max_series, call = caller_env()) {
     ) +
     ggplot2::geom_point(ggplot2::aes(y = .data$mean, colour = .data$phase)) +
     scale_nodes(points$nodes) +
-    scale_phase(phases) +
+    scale_phase(phases, "colour") +
     ggplot2::labs(
       y = panels$axis,
       caption = caption_text(
-        "Points are means. Curves, with 95% bands:",
+        "Points are means, with their 95% intervals. The curves are",
         paste0(scaling_models[[fit$model]]$formula, "."),
         panels$caption
       ),
@@ -151,7 +164,7 @@ plot_growth <- function(x, max_series, call = caller_env()) {
     key <- c(key, "phase")
   }
   panels <- name_panels(
-    plain_tibble(x)[key],
+    join_node_counts(plain_tibble(x)[key], x$nodes),
     max_series = max_series,
     call = call
   )
@@ -201,11 +214,11 @@ plot_node_boxes <- function(x, by, labels, max_series, call = caller_env()) {
       na.rm = TRUE
     ) +
     change_labels(labels, boxes, index, call) +
-    scale_phase(index$phases) +
+    scale_phase(drawn$phases) +
     ggplot2::labs(
       y = panels$axis,
       caption = caption_text(
-        if (!is.null(labels)) "Labels give the difference of the means.",
+        if (!is.null(labels)) "Labels give the comparison's change.",
         panels$caption
       ),
       alt = paste0("Box plots by node count and phase for ", panels$alt, ".")
@@ -230,7 +243,7 @@ change_labels <- function(labels, boxes, index, call) {
       call = call
     )
   }
-  text <- split(format_percent(labels$change_pct), series)
+  text <- split(format_percent(shown_change(labels)), series)
   drawn <- vctrs::vec_group_id(boxes$series)
   tops <- boxes[group_first(drawn, max(drawn), -boxes$whisker_high), ]
   tops$label <- vapply(
@@ -239,6 +252,9 @@ change_labels <- function(labels, boxes, index, call) {
     "",
     collapse = "\n"
   )
+  floor <- tapply(boxes$whisker_low, boxes$panel, min)[tops$panel]
+  tops$ceiling <- tops$whisker_high +
+    0.1 * max(lengths(text)) * (tops$whisker_high - as.vector(floor))
   list(
     ggplot2::geom_text(
       ggplot2::aes(y = .data$whisker_high, label = .data$label),
@@ -247,8 +263,7 @@ change_labels <- function(labels, boxes, index, call) {
       size = 3.3,
       na.rm = TRUE
     ),
-    ggplot2::scale_y_continuous(
-      expand = ggplot2::expansion(c(0.05, 0.14 * max(lengths(text))))
-    )
+    # This makes room for the labels, and leaves the scale to the user.
+    ggplot2::geom_blank(ggplot2::aes(y = .data$ceiling), data = tops)
   )
 }

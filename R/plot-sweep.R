@@ -65,6 +65,18 @@ plot_sweep <- function(comparison, ..., ncol = NULL, max_series = 30) {
 
 # Draws `shown_rows()` against their column `along`, joined within each `panel`.
 plot_along <- function(rows, along) {
+  # One wild interval, as from two runs, would flatten its whole panel.
+  limits <- vapply(
+    split(rows, rows$panel),
+    \(own) range(interval_limits(own), own$estimate, finite = TRUE),
+    c(0, 0)
+  )[, rows$panel, drop = FALSE]
+  rows$.low <- pmax(rows$conf.low, limits[1, ])
+  rows$.high <- pmin(rows$conf.high, limits[2, ])
+  cut <- vctrs::vec_rbind(
+    tibble(rows, .end = rows$.low)[which(rows$.low > rows$conf.low), ],
+    tibble(rows, .end = rows$.high)[which(rows$.high < rows$conf.high), ]
+  )
   joined <- rows[!is.na(rows$estimate), ]
   joined <- joined[vctrs::vec_duplicate_detect(joined$panel), ]
   ggplot2::ggplot(
@@ -74,7 +86,7 @@ plot_along <- function(rows, along) {
     zero_line(ggplot2::geom_hline, yintercept = 0) +
     ggplot2::geom_line(data = joined, colour = "grey60") +
     ggplot2::geom_linerange(
-      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
+      ggplot2::aes(ymin = .data$.low, ymax = .data$.high),
       data = rows[!is.na(rows$conf.low + rows$conf.high), ],
       show.legend = FALSE
     ) +
@@ -82,6 +94,12 @@ plot_along <- function(rows, along) {
       ggplot2::aes(shape = .data$verdict),
       size = 2,
       na.rm = TRUE
+    ) +
+    ggplot2::geom_segment(
+      ggplot2::aes(yend = .data$.end),
+      data = cut,
+      arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm")),
+      show.legend = FALSE
     ) +
     ggplot2::scale_y_continuous(labels = percent_labels) +
     scale_verdict() +

@@ -2,7 +2,8 @@
 #'
 #' Every analysis returns a tibble, which you can filter, sort and join like any
 #' other. Printed, it gives the answer first, then one line for each series, and
-#' notes below. `tidy()` gives the plain tibble, with every column.
+#' notes below. `tidy()` gives the plain tibble, with every column. `plot()`
+#' draws whatever `autoplot()` does.
 #'
 #' In knitr and Jupyter, a result is a table of up to 100 rows. Once you add,
 #' move or remove columns, it prints as any tibble does.
@@ -20,13 +21,15 @@
 #' [series columns][runs], and any other columns in front of the result's own.
 #'
 #' @param x A result, such as that of [compare_runs()] or [current_status()].
-#' @param ... Passed to the tibble method, where that is used.
+#' @param ... Passed to the tibble method, where that is used, or by `plot()` to
+#'   `autoplot()`.
 #' @param n Number, or `NULL` for 20. The most rows to show; `Inf` shows all,
 #'   and lists each size of a sweep.
 #' @param width Number, or `NULL` for the console's width.
 #' @param conf.level Number, or `NULL`. An error unless the intervals have this
 #'   level: it is set by `alpha`, when the result is made.
-#' @returns `print()` returns `x`, invisibly, and `tidy()` a tibble.
+#' @returns `print()` returns `x` and `plot()` a ggplot, both invisibly.
+#'   `tidy()` returns a tibble.
 #' @name print-methods
 #' @examples
 #' comparison <- compare_runs(study_runs())

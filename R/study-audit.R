@@ -60,7 +60,7 @@ audit_study <- function(..., difference = NULL) {
   if (!is.null(difference)) {
     difference <- check_choice(difference, difference_formulas)
   }
-  audit_tables(perfshift::published_tables, difference)
+  audit_tables(printed_tables(), difference)
 }
 
 # The significance level of both papers.

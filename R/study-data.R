@@ -95,7 +95,7 @@ study_summaries <- function(
 ) {
   check_dots()
   source <- check_choice(source, c("workshop", "preprint", "supplement"))
-  rows <- perfshift::published_tables
+  rows <- printed_tables()
   rows <- rows[rows$source == source, ] |>
     keep_printed("table", table) |>
     keep_printed("cluster", cluster)
@@ -163,6 +163,15 @@ in_one_spelling <- function(metric) {
     metric,
     fixed = TRUE
   )
+}
+
+# `published_tables` with its numbers as text. Their digits say how they were
+# rounded.
+printed_tables <- function() {
+  file <- perfshift_example("published_tables.csv")
+  rows <- utils::read.csv(file, colClasses = "character", encoding = "UTF-8")
+  rows$nodes <- as.integer(rows$nodes)
+  tibble::as_tibble(rows)
 }
 
 printed_decimals <- function(printed) {

@@ -47,17 +47,18 @@ NULL
 "figure3_boxes"
 
 #' @rdname study-data
-#' @format `published_tables` has the 454 printed rows. All columns but `nodes`
-#'   are character, so that numbers keep their printed digits:
+#' @format `published_tables` has the 454 printed rows. Its CSV file also has
+#'   each number's printed digits:
 #'
 #'   * `source` and `table`: `"preprint"` I to V, `"workshop"` I, or
 #'     `"supplement"` 1 to 6;
 #'   * `cluster`: `"test"` or `"production"`. With `app`, it corrects two
 #'     headings and two captions of the supplement: see `vignette("audit")`;
 #'   * `metric` and `unit`, in their varying printed spellings;
-#'   * `diff_pct`: the difference of the means, in percent;
+#'   * `diff_pct` (double): the difference of the means, in percent;
 #'   * `different`: `"Y"` if the source's test was significant at 5%, or `"N"`;
-#'   * `before_mean`, `before_sd` and `before_n`, and the same for `after`.
+#'   * `before_mean`, `before_sd` (double) and `before_n` (integer), and the
+#'     same for `after`.
 "published_tables"
 
 #' The same patches at Sandia, Los Alamos and DKRZ

@@ -154,11 +154,11 @@ figure_three <- function() {
     rows
   }
   # The printed differences come from means with more digits than we have.
-  printed <- tidy(study_table("I"))
+  printed <- study_table("I")
   labels <- compare_summaries(study_summaries(cluster = "production"))
   key <- c("system", "app", "nodes")
   row <- vctrs::vec_match(tidy(labels)[key], printed[key])
-  labels$change_pct <- printed$change_pct[row]
+  labels$estimate <- printed$change_pct[row]
 
   plot_scaling(
     in_paper_order(study_boxes()),

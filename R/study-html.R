@@ -43,7 +43,7 @@ html_metrics <- function(table, source) {
     ),
     tags$details(
       tags$summary(paste("Show", table_name(source, table))),
-      HTML(layout_html(table_layout(rows)))
+      HTML(layout_html(paper_layout(paper_parts(rows))))
     )
   )
 }

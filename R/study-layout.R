@@ -1,4 +1,4 @@
-# How a table of the study is set out, whatever the format it is written in.
+# What a table of the study shows, whatever the format it is written in.
 
 # What each table is about, in the order of its source.
 table_subjects <- list(
@@ -30,12 +30,6 @@ column_headings <- c(
   metric = "Metric",
   change_pct = "Diff., %",
   different = "Means differ?",
-  mean_before = "Mean",
-  sd_before = "SD",
-  n_before = "Runs",
-  mean_after = "Mean",
-  sd_after = "SD",
-  n_after = "Runs",
   unit = "Units",
   change_recomputed = "Diff., %",
   different_recomputed = "Means differ?",
@@ -45,10 +39,7 @@ column_headings <- c(
 is_laid_out <- function(x) {
   !is.null(attr(x, "source")) &&
     nrow(x) > 0 &&
-    identical(
-      names(x),
-      study_table_columns(attr(x, "source"), attr(x, "table"))
-    )
+    identical(names(x), names(attr(x, "printed")))
 }
 
 table_caption <- function(x) {
@@ -103,111 +94,89 @@ table_notes <- function(x) {
     squish()
 }
 
-# The text of the columns that are shown. What `row_groups()` says is left out.
-table_cells <- function(x) {
-  cells <- lapply(plain_tibble(x), as.character)
-  cells$system <- NULL
-  if (attr(x, "source") == "supplement") {
-    cells$app <- NULL
-    cells[sample_columns] <- lapply(cells[sample_columns], with_commas)
-  }
-  if (!is.null(cells$unit)) {
-    # The spaces let a long unit wrap.
-    cells$unit <- gsub(" ?/ ?", " / ", cells$unit)
-  }
-  cells
-}
-
-# The heading that stands above each row, such as "System: test cluster". It is
-# `NA` for a row that continues a group.
-row_groups <- function(x) {
-  group <- switch(
-    attr(x, "source"),
-    workshop = paste("System:", x$system, "cluster"),
-    supplement = paste("Application:", x$app),
-    preprint = rep(NA_character_, nrow(x))
-  )
-  replace(group, is_true(group == dplyr::lag(group)), NA)
-}
-
-# The heading that each column shares with its neighbours.
-column_spanners <- function(columns) {
-  dplyr::case_when(
-    endsWith(columns, "_before") ~ "Before the patches",
-    endsWith(columns, "_after") ~ "After the patches",
-    grepl("recomputed", columns) ~ "Recomputed",
-    columns %in% c("change_pct", "different") ~ "As printed",
-    .default = ""
-  )
-}
-
-column_alignment <- function(columns) {
-  dplyr::case_when(
-    columns %in% c("app", "metric", "unit", "recomputed_by") ~ "left",
-    startsWith(columns, "different") ~ "center",
-    .default = "right"
-  )
-}
-
-# A list of:
-# * `caption` and `notes`;
-# * `head` and `body`, lists of rows. A row has its cells' `text`, the columns
-#   that each will `span`, its `align`ment, and whether the row is `strong`;
-# * `ems`, each column's width on paper, as a multiple of the type's size.
-table_layout <- function(x) {
-  cells <- table_cells(x)
-  group <- row_groups(x)
-  columns <- names(cells)
-  headings <- unname(column_headings[columns])
-  spanners <- rle(column_spanners(columns))
-  align <- column_alignment(columns)
-  body <- lapply(seq_len(nrow(x)), function(i) {
-    c(
-      if (!is.na(group[i])) list(layout_row(group[i], "left", length(columns))),
-      list(layout_row(vapply(cells, `[`, "", i), align, strong = FALSE))
-    )
-  })
-  list(
-    caption = table_caption(x),
-    notes = table_notes(x),
-    head = list(
-      layout_row(spanners$values, "center", spanners$lengths),
-      layout_row(headings, align)
-    ),
-    body = do.call(c, body),
-    ems = column_ems(cells, headings)
-  )
-}
-
-layout_row <- function(text, align, span = 1L, strong = TRUE) {
-  list(
-    text = unname(text),
-    align = rep_len(align, length(text)),
-    span = rep_len(span, length(text)),
-    strong = strong
-  )
-}
-
 with_commas <- function(numbers) {
   gsub("(?<=\\d)(?=(\\d{3})+\\.)", ",", numbers, perl = TRUE)
 }
 
-# On paper each column gets room for its longest word, so none has to break.
-# A character of a sans-serif number, such as 8.55E+03, takes under 0.58 em.
-column_ems <- function(cells, headings) {
-  longest_word <- function(text) max(nchar(unlist(strsplit(text, " "))))
-  characters <- pmax(
-    vapply(cells, longest_word, 0),
-    vapply(headings, longest_word, 0) + 0.5 # Bold type is wider.
-  )
-  # These would otherwise take a line for each word.
-  roomy <- if (is.null(cells$metric)) {
-    c(change_recomputed = 12, recomputed_by = 15)
-  } else {
-    c(metric = 16)
+#' @export
+paper_parts.perfshift_study_table <- function(x) {
+  if (!is_laid_out(x)) {
+    return(NULL)
   }
-  characters[names(roomy)] <- pmax(characters[names(roomy)], roomy)
-  unname(0.58 * characters + 2 * cell_margin_ems)
+  source <- attr(x, "source")
+  cells <- printed_cells(x)
+  cells[c("system", "change_low", "change_high")] <- NULL
+  if (source == "supplement") {
+    cells$app <- NULL
+    cells[sample_columns] <- lapply(cells[sample_columns], with_commas)
+  }
+  per_metric <- !is.null(cells$metric)
+  if (per_metric) {
+    # The spaces let a long unit wrap.
+    cells$unit <- gsub(" ?/ ?", " / ", cells$unit)
+  }
+  names <- names(cells)
+  heading <- unname(c(column_headings, sample_headings)[names])
+  spanner <- dplyr::case_when(
+    endsWith(names, "_before") ~ "Before the patches",
+    endsWith(names, "_after") ~ "After the patches",
+    grepl("recomputed", names) ~ "Recomputed",
+    names %in% c("change_pct", "different") ~ "As printed",
+    .default = ""
+  )
+  naming <- intersect(c("app", "nodes"), names)
+  # These would otherwise take a line for each word.
+  room <- if (per_metric) {
+    c(metric = 16)
+  } else {
+    c(change_recomputed = 12, recomputed_by = 15)
+  }
+  new_paper(
+    cells,
+    tibble(
+      heading = heading,
+      spanner = spanner,
+      align = dplyr::case_when(
+        names %in% c("app", "metric", "unit", "recomputed_by") ~ "left",
+        startsWith(names, "different") ~ "center",
+        .default = "right"
+      ),
+      room = unname(room[names]) %|% 0,
+      short = sub("Diff., %", "Diff.%", sub("Means differ.", "Y/N", heading)),
+      # "Recomputed" is wider than the one column that may be left under it.
+      short_spanner = sub("Recomputed", "Ours", spanner)
+    ),
+    caption = table_caption(x),
+    notes = table_notes(x),
+    groups = switch(
+      source,
+      workshop = paste("System:", x$system, "cluster"),
+      supplement = paste("Application:", x$app)
+    ),
+    naming = if (per_metric) c(naming, "metric", "unit"),
+    labels = if (per_metric) {
+      series <- full_labels(plain_tibble(x)[naming])
+      sprintf("%s: %s (%s)", series, cells$metric, cells$unit)
+    },
+    # The paper's own columns are always shown.
+    may_hide = c("recomputed_by", "change_recomputed", "different_recomputed")
+  )
 }
 
-cell_margin_ems <- 0.25
+# Each column as text. A number has its printed digits, unless the user has
+# changed it.
+printed_cells <- function(x) {
+  printed <- attr(x, "printed")
+  key <- intersect(c("system", "app", "nodes", "metric"), names(x))
+  rows <- plain_tibble(x)
+  printed <- printed[vctrs::vec_match(rows[key], printed[key]), ]
+  cell <- function(value, original, text) {
+    own <- if (is.double(value)) format_number(value) else value
+    as.character(ifelse(
+      is_true(value == original),
+      text,
+      blank_missing(own, value)
+    ))
+  }
+  Map(cell, rows, table_numbers(printed), printed)
+}

@@ -192,13 +192,12 @@ short_metrics <- function(metric) {
 study_costs <- function() {
   rows <- perfshift::published_tables
   rows <- rows[rows$source == "supplement", ]
-  ratio <- 1 + as.numeric(rows$diff_pct) / 100
-  sign <- cost_sign(infer_better(rows$unit, rows$metric))
+  better <- infer_better(rows$unit, rows$metric)
   tibble(
     system = rows$cluster,
     rows[c("app", "nodes", "metric", "different")],
-    change_pct = as.numeric(rows$diff_pct),
-    extra_time = ratio_percent(ratio^sign)
+    change_pct = rows$diff_pct,
+    extra_time = cost_percent(ln_from_percent(rows$diff_pct), better)
   )
 }
 

@@ -6,8 +6,9 @@
 #' recomputes. It prints in the paper's layout at the console, in Jupyter and in
 #' R Markdown.
 #'
-#' The table holds text, so that each number keeps its printed digits. To sort
-#' it or compute with it, call `tidy()` first. `autoplot()` draws it.
+#' Its columns hold numbers, so `filter(study_table("I"), change_pct > 10)` works,
+#' and they print with the paper's digits. `autoplot()` draws it, and
+#' [comparison_table()] gives your own results the same layout.
 #'
 #' @details
 #' # What is printed, and what is recomputed
@@ -37,53 +38,34 @@
 #'
 #' # HTML, LaTeX and Word
 #'
-#' In Jupyter, and as the value of a chunk in R Markdown, the table has its
-#' caption, grouped headings and notes. The document's `output` chooses the
-#' format:
-#'
-#' ````
-#' ---
-#' output: word_document # or pdf_document, or html_document
-#' ---
-#'
-#' ```{r}
-#' perfshift::study_table("I")
-#' ```
-#' ````
-#'
-#' On paper the type shrinks until the table fits, so the per-metric tables read
-#' best in landscape (`classoption: landscape` for LaTeX).
-#'
-#' Rows may be filtered first. Once you change the columns, it is an ordinary
-#' tibble, for [knitr::kable()] or any table package.
+#' The table goes into a document as [comparison_table()] does. The per-metric
+#' tables read best in landscape.
 #'
 #' @param table String or number, Roman or Arabic. The workshop paper has Table
 #'   I, the preprint I to V, and the supplement 1 to 6.
-#' @param x,object A table from `study_table()`. Its rows may have been
+#' @param object A table from `study_table()`. Its rows may have been
 #'   filtered.
 #' @inheritParams study
-#' @returns From `study_table()`, a tibble of class `perfshift_study_table`. All
-#'   columns but `nodes` (integer) are character:
+#' @returns From `study_table()`, a tibble of class `perfshift_study_table`:
 #'
-#'   * `system` (only in the workshop's table), `app`, `nodes` and `metric` (not
-#'     in a Table I);
-#'   * `change_pct` and `different`, as printed;
-#'   * `mean_before`, `sd_before` and `n_before`, the same with `_after`, and
-#'     `unit` (not in a Table I, which is in seconds);
-#'   * `change_recomputed`, `different_recomputed`, and `recomputed_by`, which
-#'     names the test and says whether it had runs or summaries.
+#'   * `system` (only in the workshop's table), `app`, `nodes` (integer) and
+#'     `metric` (not in a Table I);
+#'   * `change_pct` (double) and `different` (`"Y"` or `"N"`), as printed;
+#'   * `mean_before`, `sd_before` (double) and `n_before` (integer), the same with
+#'     `_after`, and `unit` (not in a Table I, which is in seconds);
+#'   * `change_recomputed` (double), the middle of our range, then
+#'     `different_recomputed`, and `recomputed_by`, which names the test and says
+#'     whether it had runs or summaries;
+#'   * `change_low` and `change_high` (double), the ends of our range.
 #'
-#'   From `tidy()`, a plain tibble with the same columns, in which the counts
-#'   are integer and the other numbers double. `change_recomputed` is then the
-#'   middle of our range, and two more columns, `change_low` and `change_high`,
-#'   are its ends. From `autoplot()`, a ggplot.
+#'   From `tidy()`, the same as a plain tibble. From `autoplot()`, a ggplot.
 #' @family the study's pages
 #' @export
 #' @examples
 #' study_table("I")
 #'
 #' # The three largest differences
-#' dplyr::slice_max(tidy(study_table("I")), change_pct, n = 3)
+#' dplyr::slice_max(study_table("I"), change_pct, n = 3)
 #'
 #' # ENZO's timers, from the supplement
 #' enzo <- study_table(6, source = "supplement")
@@ -98,7 +80,7 @@ study_table <- function(
   as_argument_error(rlang::check_required(table))
   source <- check_choice(source, c("workshop", "preprint", "supplement"))
   table <- printed_number(table, source)
-  rows <- perfshift::published_tables
+  rows <- printed_tables()
   rows <- rows[rows$source == source & rows$table == table, ]
   audit <- audit_tables(rows)
   checks <- split(audit, audit$quantity)
@@ -113,56 +95,34 @@ study_table <- function(
     !!!lapply(checks[sample_columns], in_printed_digits),
     unit = rows$unit,
     change_recomputed = ifelse(low == high, low, paste(low, "to", high)),
-    recomputed_verdict(checks$different, rows)
+    recomputed_verdict(checks$different, rows),
+    change_low = low,
+    change_high = high
   )
+  if (source != "workshop") {
+    columns$system <- NULL
+  }
+  if (table == "I") {
+    columns[c("metric", "unit")] <- NULL
+  }
   tibble::new_tibble(
-    columns[study_table_columns(source, table)],
+    table_numbers(columns),
+    printed = columns,
     source = source,
     table = table,
     formula = checks$change_pct$method[1],
-    class = "perfshift_study_table"
+    class = c("perfshift_study_table", "perfshift_table")
   )
 }
 
-#' @rdname study_table
-#' @export
-tidy.perfshift_study_table <- function(x, ...) {
-  check_dots()
-  rows <- plain_tibble(x)
-  numbers <- intersect(c("change_pct", sample_columns), names(rows))
-  counts <- intersect(c("n_before", "n_after"), numbers)
-  rows[numbers] <- lapply(rows[numbers], as.double)
-  rows[counts] <- lapply(rows[counts], as.integer)
-  # This is one number, such as "3.3", or a range, such as "26.7 to 27.4".
-  recomputed <- rows[["change_recomputed"]]
-  if (!is.null(recomputed)) {
-    rows$change_low <- as.double(sub(" to .*", "", recomputed))
-    rows$change_high <- as.double(sub(".* to ", "", recomputed))
-    rows$change_recomputed <- (rows$change_low + rows$change_high) / 2
-  }
-  rows
-}
-
-sample_columns <- paste0(
-  c("mean", "sd", "n"),
-  rep(c("_before", "_after"), each = 3)
-)
-
-study_table_columns <- function(source, table) {
-  per_metric <- table != "I"
-  c(
-    if (source == "workshop") "system",
-    "app",
-    "nodes",
-    if (per_metric) "metric",
-    "change_pct",
-    "different",
-    sample_columns,
-    if (per_metric) "unit",
-    "change_recomputed",
-    "different_recomputed",
-    "recomputed_by"
-  )
+# The table of text `printed`, with its numbers as numbers.
+table_numbers <- function(printed) {
+  counts <- c("n_before", "n_after")
+  numbers <- c("change_pct", "change_low", "change_high", sample_columns)
+  printed[numbers] <- lapply(printed[numbers], as.double)
+  printed[counts] <- lapply(printed[counts], as.integer)
+  printed$change_recomputed <- (printed$change_low + printed$change_high) / 2
+  printed
 }
 
 # The number of `table` as `source` prints it.

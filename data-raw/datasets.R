@@ -3,12 +3,11 @@
 #
 #   Rscript data-raw/datasets.R
 
-# The printed tables' figures stay text: their digits say how they were rounded.
 types <- c(
   figure1_points = "idcld",
   figure2_runs = "cicidll",
   figure3_boxes = "cicddddd",
-  published_tables = "ccccicccccccccc",
+  published_tables = "cccciccdcddiddi",
   other_sites = "cccccdddddd"
 )
 

@@ -4,7 +4,15 @@
 \alias{plot_runs}
 \title{Box plots of runs}
 \usage{
-plot_runs(runs, ..., by = NULL, ncol = NULL, max_series = 30)
+plot_runs(
+  runs,
+  ...,
+  by = NULL,
+  ncol = NULL,
+  max_series = 30,
+  block = NULL,
+  baseline = "before"
+)
 }
 \arguments{
 \item{runs}{A data frame of \link{runs}, or of summaries with \code{q1}, \code{median} and
@@ -20,6 +28,14 @@ and \code{metric} that are present, and the \code{size} of a sweep.}
 
 \item{max_series}{Number. The most series to draw. The caption says how many
 were left out.}
+
+\item{block}{Character, or \code{NULL}. Columns such as \code{"host"} or \code{"nodes"},
+whose values were measured in both phases. These columns then no longer
+separate one series from another.}
+
+\item{baseline}{String. The phase that the others are compared with. Where
+none is called \code{"before"}, the default is the first of two paths that were
+named for \code{\link[=read_runs]{read_runs()}}.}
 }
 \value{
 A ggplot.
@@ -27,6 +43,11 @@ A ggplot.
 \description{
 Draws one panel per series, with a box for each phase and a dot for each run.
 Boxes and whiskers are those of \code{\link[=summarise_runs]{summarise_runs()}}.
+}
+\details{
+Inputs or hosts may differ far more than the phases do, and a box of all their
+runs then hides the change. With \code{block}, each dot is one block's own change
+from the baseline, by its medians, as \code{\link[=compare_runs]{compare_runs()}} pairs them.
 }
 \examples{
 plot_runs(study_runs(), ncol = 3)

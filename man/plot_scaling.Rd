@@ -5,7 +5,16 @@
 \alias{autoplot.perfshift_scaling}
 \title{Plot against node count}
 \usage{
-plot_scaling(x, ..., by = NULL, labels = NULL, ncol = NULL, max_series = 30)
+plot_scaling(
+  x,
+  ...,
+  by = NULL,
+  labels = NULL,
+  ncol = NULL,
+  max_series = 30,
+  block = NULL,
+  baseline = "before"
+)
 
 \method{autoplot}{perfshift_scaling}(object, ...)
 }
@@ -18,13 +27,21 @@ or a comparison. It must have \code{nodes}.}
 \item{by}{Character, or \code{NULL}. For boxes, the columns that identify a
 series. Fits and comparisons bring their own key.}
 
-\item{labels}{A comparison of the same series, or \code{NULL}. Its \code{change_pct} is
-written above each group of boxes.}
+\item{labels}{A comparison of the same series, or \code{NULL}. The change that it
+prints is written above each group of boxes.}
 
 \item{ncol}{Number of columns of panels, or \code{NULL} to let ggplot2 choose.}
 
 \item{max_series}{Number. The most series to draw. The caption says how many
 were left out.}
+
+\item{block}{Character, or \code{NULL}. Columns such as \code{"host"} or \code{"nodes"},
+whose values were measured in both phases. These columns then no longer
+separate one series from another.}
+
+\item{baseline}{String. The phase that the others are compared with. Where
+none is called \code{"before"}, the default is the first of two paths that were
+named for \code{\link[=read_runs]{read_runs()}}.}
 
 \item{object}{An object from \code{\link[=fit_scaling]{fit_scaling()}}.}
 }
@@ -39,7 +56,7 @@ count across. What a panel shows depends on \code{x}:
 \details{
 \itemize{
 \item runs, or summaries with quartiles: a box for each phase and node count;
-\item a fit: the measured means, and the fitted curves with their 95\% bands;
+\item a fit: the measured means with their 95\% intervals, and the fitted curves;
 \item a comparison: each change, with its interval. For message sizes, see
 \code{\link[=plot_sweep]{plot_sweep()}}.
 }

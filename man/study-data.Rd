@@ -35,17 +35,18 @@ rest on the run.
 which the paper does not define.
 }
 
-\code{published_tables} has the 454 printed rows. All columns but \code{nodes}
-are character, so that numbers keep their printed digits:
+\code{published_tables} has the 454 printed rows. Its CSV file also has
+each number's printed digits:
 \itemize{
 \item \code{source} and \code{table}: \code{"preprint"} I to V, \code{"workshop"} I, or
 \code{"supplement"} 1 to 6;
 \item \code{cluster}: \code{"test"} or \code{"production"}. With \code{app}, it corrects two
 headings and two captions of the supplement: see \code{vignette("audit")};
 \item \code{metric} and \code{unit}, in their varying printed spellings;
-\item \code{diff_pct}: the difference of the means, in percent;
+\item \code{diff_pct} (double): the difference of the means, in percent;
 \item \code{different}: \code{"Y"} if the source's test was significant at 5\%, or \code{"N"};
-\item \code{before_mean}, \code{before_sd} and \code{before_n}, and the same for \code{after}.
+\item \code{before_mean}, \code{before_sd} (double) and \code{before_n} (integer), and the
+same for \code{after}.
 }
 }
 \source{

@@ -3,43 +3,38 @@
 \name{autoplot.perfshift_study_table}
 \alias{autoplot.perfshift_study_table}
 \alias{study_table}
-\alias{tidy.perfshift_study_table}
 \title{A table of the study}
 \usage{
 \method{autoplot}{perfshift_study_table}(object, ...)
 
 study_table(table, ..., source = c("workshop", "preprint", "supplement"))
-
-\method{tidy}{perfshift_study_table}(x, ...)
 }
 \arguments{
+\item{object}{A table from \code{study_table()}. Its rows may have been
+filtered.}
+
 \item{...}{Must be empty.}
 
 \item{table}{String or number, Roman or Arabic. The workshop paper has Table
 I, the preprint I to V, and the supplement 1 to 6.}
 
 \item{source}{String: \code{"workshop"}, \code{"preprint"} or \code{"supplement"}.}
-
-\item{x, object}{A table from \code{study_table()}. Its rows may have been
-filtered.}
 }
 \value{
-From \code{study_table()}, a tibble of class \code{perfshift_study_table}. All
-columns but \code{nodes} (integer) are character:
+From \code{study_table()}, a tibble of class \code{perfshift_study_table}:
 \itemize{
-\item \code{system} (only in the workshop's table), \code{app}, \code{nodes} and \code{metric} (not
-in a Table I);
-\item \code{change_pct} and \code{different}, as printed;
-\item \code{mean_before}, \code{sd_before} and \code{n_before}, the same with \verb{_after}, and
-\code{unit} (not in a Table I, which is in seconds);
-\item \code{change_recomputed}, \code{different_recomputed}, and \code{recomputed_by}, which
-names the test and says whether it had runs or summaries.
+\item \code{system} (only in the workshop's table), \code{app}, \code{nodes} (integer) and
+\code{metric} (not in a Table I);
+\item \code{change_pct} (double) and \code{different} (\code{"Y"} or \code{"N"}), as printed;
+\item \code{mean_before}, \code{sd_before} (double) and \code{n_before} (integer), the same with
+\verb{_after}, and \code{unit} (not in a Table I, which is in seconds);
+\item \code{change_recomputed} (double), the middle of our range, then
+\code{different_recomputed}, and \code{recomputed_by}, which names the test and says
+whether it had runs or summaries;
+\item \code{change_low} and \code{change_high} (double), the ends of our range.
 }
 
-From \code{tidy()}, a plain tibble with the same columns, in which the counts
-are integer and the other numbers double. \code{change_recomputed} is then the
-middle of our range, and two more columns, \code{change_low} and \code{change_high},
-are its ends. From \code{autoplot()}, a ggplot.
+From \code{tidy()}, the same as a plain tibble. From \code{autoplot()}, a ggplot.
 }
 \description{
 \code{study_table("I")} gives Table I of the Meltdown and Spectre study, with the
@@ -47,8 +42,9 @@ paper's rows and columns in the paper's order, followed by what perfshift
 recomputes. It prints in the paper's layout at the console, in Jupyter and in
 R Markdown.
 
-The table holds text, so that each number keeps its printed digits. To sort
-it or compute with it, call \code{tidy()} first. \code{autoplot()} draws it.
+Its columns hold numbers, so \code{filter(study_table("I"), change_pct > 10)} works,
+and they print with the paper's digits. \code{autoplot()} draws it, and
+\code{\link[=comparison_table]{comparison_table()}} gives your own results the same layout.
 }
 \section{What is printed, and what is recomputed}{
 The paper's own difference and verdict stand in their usual place. Ours stand
@@ -77,31 +73,15 @@ metric.
 }
 
 \section{HTML, LaTeX and Word}{
-In Jupyter, and as the value of a chunk in R Markdown, the table has its
-caption, grouped headings and notes. The document's \code{output} chooses the
-format:
-
-\if{html}{\out{<div class="sourceCode">}}\preformatted{---
-output: word_document # or pdf_document, or html_document
----
-
-```\{r\}
-perfshift::study_table("I")
-```
-}\if{html}{\out{</div>}}
-
-On paper the type shrinks until the table fits, so the per-metric tables read
-best in landscape (\code{classoption: landscape} for LaTeX).
-
-Rows may be filtered first. Once you change the columns, it is an ordinary
-tibble, for \code{\link[knitr:kable]{knitr::kable()}} or any table package.
+The table goes into a document as \code{\link[=comparison_table]{comparison_table()}} does. The per-metric
+tables read best in landscape.
 }
 
 \examples{
 study_table("I")
 
 # The three largest differences
-dplyr::slice_max(tidy(study_table("I")), change_pct, n = 3)
+dplyr::slice_max(study_table("I"), change_pct, n = 3)
 
 # ENZO's timers, from the supplement
 enzo <- study_table(6, source = "supplement")

@@ -16,7 +16,7 @@ steps <- c(
   "Communication Transpose Time" = "Communication"
 )
 
-timers <- tidy(study_table(6, source = "supplement")) |>
+timers <- study_table(6, source = "supplement") |>
   mutate(
     timer = c(parts, steps, "Wall Clock Time" = "Whole run")[metric],
     lost = mean_after - mean_before

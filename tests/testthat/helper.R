@@ -94,3 +94,8 @@ panel_layout <- function(plot) {
   withr::local_pdf(NULL)
   ggplot2::ggplot_build(plot)$layout$layout
 }
+
+html_rows <- function(html) {
+  rows <- xml2::xml_find_all(xml2::read_html(html), "//tr")
+  lapply(rows, \(row) trimws(xml2::xml_text(xml2::xml_children(row))))
+}

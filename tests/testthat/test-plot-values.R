@@ -45,8 +45,59 @@ test_that("plot_scaling() draws a fit's curves through its means", {
   share <- ifelse(curves$colour == "#0072B2", 1, 0.5)
   expect_equal(curves$y, share * (20 + 80 / 2^curves$x))
   expect_setequal(drawn(plot, "point")$y, summaries$mean[1:6])
-  band <- drawn(plot, "ribbon")
-  expect_equal((band$ymin + band$ymax) / 2, curves$y)
+  bars <- drawn(plot, "errorbar")
+  means <- sqrt(bars$ymin * bars$ymax)
+  expect_equal(sort(means), sort(summaries$mean[1:6]))
+  expect_equal(log(bars$ymax / means), qt(0.975, 19) / sqrt(20) / means)
+})
+
+test_that("a noisy fit on seven node counts survives a logarithmic axis", {
+  noisy <- tibble::tibble(nodes = 2^(0:6), n = 3, mean = 1000 / nodes^1.2)
+  fit <- fit_scaling(transform(noisy, sd = mean, unit = "s"))
+  expect_draws(plot_scaling(fit) + ggplot2::scale_y_log10())
+  study <- fit_scaling(study_summaries(cluster = "production"))
+  expect_draws(plot_scaling(study) + ggplot2::scale_y_log10())
+})
+
+test_that("labels over boxes show the change that the comparison prints", {
+  # One stalled run raises the mean before, so the mean falls.
+  runs <- two_phases(c(100:108, 900), 110:119, nodes = 2)
+  x <- compare_runs(runs, test = "wilcoxon")
+  expect_lt(x$change_pct, 0)
+  plot <- plot_scaling(runs, labels = x)
+  expect_equal(drawn(plot, "text")$label, format_percent(x$estimate))
+  expect_draws(plot + ggplot2::scale_y_log10())
+})
+
+test_that("with blocks, boxes show each block's own change", {
+  times <- c(100, 400, 900, 1600, 2500)
+  runs <- two_phases(times, times * (1 + 1:5 / 100), input = rep(1:5, 2))
+  plot <- plot_runs(runs, block = input)
+  expect_equal(sort(drawn(plot, "point")$x), 1:5)
+  expect_equal(drawn(plot, "boxplot")$xmiddle, 3)
+  plot <- plot_scaling(transform(runs, nodes = 2), block = "input")
+  expect_equal(drawn(plot, "boxplot")$middle, 3)
+  expect_message(plot_runs(runs[-1, ], block = "input"), "Left out 1 block")
+  expect_error(plot_runs(runs[c(1, 7), ], block = "input"), "No block")
+})
+
+test_that("a wild interval is cut, and ends in an arrow", {
+  wild <- comparison[4:6, ]
+  wild$conf.high[3] <- 6000
+  plot <- plot_scaling(wild)
+  expect_equal(max(drawn(plot, "linerange")$ymax), 80)
+  expect_equal(drawn(plot, "segment")$yend, 80)
+})
+
+test_that("plot() draws whatever autoplot() does", {
+  withr::local_pdf(NULL)
+  fit <- fit_scaling(summaries)
+  for (x in list(comparison, scaling_trend(comparison), fit, study_table(1))) {
+    expect_equal(
+      ggplot2::get_layer_data(plot(x), 3),
+      ggplot2::get_layer_data(autoplot(x), 3)
+    )
+  }
 })
 
 test_that("a trend is drawn with its sign", {

@@ -91,8 +91,44 @@ test_that("the R Markdown template knits", {
     package = "perfshift"
   )
   rmarkdown::draft(draft, template, edit = FALSE)
-  page <- rmarkdown::render(draft, envir = new.env(), quiet = TRUE)
-  expect_match(readLines(page), "13 comparisons", all = FALSE)
+  text_of <- function(draft) {
+    page <- rmarkdown::render(draft, envir = new.env(), quiet = TRUE)
+    page <- xml2::read_html(page, options = "HUGE")
+    squish(xml2::xml_text(xml2::xml_find_all(page, "//body//p | //th")))
+  }
+  expect_match(text_of(draft), "13 comparisons", all = FALSE)
+
+  # The template's own example, on a folder of simulated logs.
+  logs <- vctrs::vec_expand_grid(
+    net = c("ofi", "ucx"),
+    nodes = 2^(0:2),
+    input = 1:6
+  )
+  seconds <- with(
+    logs,
+    100 * input / nodes * (1 + (net == "ucx") / 10) + input %% 2
+  )
+  files <- with(
+    logs,
+    file.path(
+      dirname(draft),
+      sprintf("logs/%s/a_%dnodes_case%d_1.OUTCAR", net, nodes, input)
+    )
+  )
+  lapply(unique(dirname(files)), dir.create, recursive = TRUE)
+  Map(writeLines, paste("Elapsed time (sec):", seconds), files)
+  lines <- readLines(draft)
+  example <- grep("^#   runs <- read_runs\\($", lines):grep("^#   \\)$", lines)
+  lines[example] <- sub("^#", "", lines[example])
+  lines[lines == "runs <- study_runs()"] <- ""
+  lines[lines == "block <- NULL"] <- "block <- 'input'"
+  writeLines(lines, draft)
+  text <- text_of(draft)
+  expect_match(text, "OFI.*: 3 worse", all = FALSE)
+  expect_contains(
+    text,
+    c("UCX", "Figure 2. A dot is the change within one block.")
+  )
 })
 
 test_that("the report's tables have each figure under its heading", {

@@ -16,7 +16,7 @@ test_that("the study's report is one self-contained page", {
 
   expect_contains(
     find("//*[@class='tile']/strong"),
-    c("1 to 4%", "15 to 28%", "397 of 526 s", "130 of 130")
+    c("1 to 4%", "15 to 28%", "3 of 4", "130 of 130")
   )
   expect_setequal(
     sub("\\. .*", "", find("//*[@class='study-table']//caption")),
@@ -26,6 +26,11 @@ test_that("the study's report is one self-contained page", {
   expect_match(find("//main"), "248 printed\\s+values")
   expect_match(find("//main"), "Sandia.s production codes took 3 to 30%")
   expect_match(find("//blockquote"), "arXiv:1801.04329", fixed = TRUE)
+  expect_match(find("//main"), "time axis that are model-labelled")
+  expect_contains(find("//td"), "Not shown: it rose")
+  # Each section is followed by a link to a vignette.
+  after_headings <- "//main/h2/following-sibling::*[1][.//a[@class='vignette']]"
+  expect_length(find(after_headings), length(find("//main/h2")))
   expect_match(find("//@src"), "^data:image/png")
   expect_length(find("//link"), 0)
   expect_match(find("//footer"), "Commit abc123")

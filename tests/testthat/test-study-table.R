@@ -17,14 +17,14 @@ test_that("every table has the paper's rows, in its order and digits", {
     paper <- dplyr::semi_join(published(), tables[i, ], names(tables))
     expect_equal(paste(ours$app, ours$nodes), paste(paper$app, paper$nodes))
     expect_equal(
-      c(ours[names(printed_numbers)]),
+      printed_cells(ours)[names(printed_numbers)],
       c(paper[printed_numbers]),
       ignore_attr = TRUE
     )
     # What we recompute always admits the printed difference.
-    ends <- lapply(strsplit(ours$change_recomputed, " to "), as.numeric)
-    expect_true(all(as.numeric(paper$diff_pct) >= vapply(ends, min, 0)))
-    expect_true(all(as.numeric(paper$diff_pct) <= vapply(ends, max, 0)))
+    expect_equal(ours$change_pct, as.numeric(paper$diff_pct))
+    expect_true(all(ours$change_pct >= ours$change_low))
+    expect_true(all(ours$change_pct <= ours$change_high))
   }
 })
 
@@ -48,7 +48,7 @@ test_that("Table I tells printed verdicts from recomputed ones", {
   differs <- table[table$different != table$different_recomputed, ]
   expect_equal(paste(differs$app, differs$nodes), c("GAMESS 2", "GAMESS 4"))
   # 40.85 / 32.25 and 40.95 / 32.15
-  expect_equal(table$change_recomputed[21], "26.7 to 27.4")
+  expect_equal(c(table$change_low[21], table$change_high[21]), c(26.7, 27.4))
 
   scipy <- read.csv(test_path("fixtures", "reference_tests.csv"))
   scipy <- dplyr::inner_join(
@@ -57,7 +57,7 @@ test_that("Table I tells printed verdicts from recomputed ones", {
     c("app", "nodes")
   )
   expect_equal(scipy$different_recomputed == "Y", scipy$wilcoxon_p <= 0.05)
-  expect_equal(scipy$change_recomputed, sprintf("%.1f", scipy$baseline_pct))
+  expect_equal(scipy$change_recomputed, round(scipy$baseline_pct, 1))
 })
 
 test_that("a verdict that the rounding leaves open is called open", {
@@ -81,8 +81,13 @@ test_that("a table is named in either numerals, or refused with the list", {
   expect_error(study_table(), class = "perfshift_error_argument")
 })
 
-test_that("tidy() gives numbers, also of some rows or columns", {
+test_that("the tables hold numbers, also in some rows or columns", {
   table <- study_table("I")
+  expect_equal(nrow(dplyr::filter(table, change_pct > 10)), 9)
+  expect_equal(
+    max(published_tables$before_n),
+    max(as.integer(published()$before_n))
+  )
   numbers <- tidy(table)
   expect_identical(class(numbers), class(tibble::tibble()))
   expect_equal(dplyr::slice_max(numbers, change_pct)$change_pct, 68)
@@ -107,7 +112,10 @@ test_that("the console has each of the paper's rows whole, within 80 columns", {
     expect_length(grep("Before the patches +After the patches", lines), 1)
     rows <- grep("[0-9] +[YN] +[0-9]", lines, value = TRUE)
     rows <- gsub(" +", " ", gsub(",", "", rows))
-    paper <- do.call(paste, unname(as.list(table)[names(printed_numbers)]))
+    paper <- do.call(
+      paste,
+      unname(printed_cells(table)[names(printed_numbers)])
+    )
     expect_true(all(mapply(grepl, paper, rows, fixed = TRUE)))
   }
 })
@@ -119,11 +127,6 @@ test_that("the console names the columns that it has no room for", {
   expect_no_match(wide, "No room")
   expect_match(wide, "NWChem +8 .* 26.7 to 27.4 +Y +Welch", all = FALSE)
 })
-
-html_rows <- function(html) {
-  rows <- xml2::xml_find_all(xml2::read_html(html), "//tr")
-  lapply(rows, \(row) trimws(xml2::xml_text(xml2::xml_children(row))))
-}
 
 test_that("HTML has the paper's headings, groups and cells", {
   rows <- html_rows(repr::repr_html(study_table("I")))
@@ -145,6 +148,10 @@ test_that("HTML has the paper's headings, groups and cells", {
 test_that("a filtered table keeps its caption; an altered one is a tibble", {
   table <- study_table("I")
   expect_output(print(dplyr::filter(table, nodes == 8)), "# Table I of the")
+  sorted <- dplyr::arrange(table, -change_pct)
+  expect_output(print(sorted[1, ]), "MDTest.local +1 +68 +Y +3.8 +0.62 ")
+  sorted$sd_before <- 2 * sorted$sd_before
+  expect_output(print(sorted[1, ]), "3.8 +1.240 ")
   expect_output(print(dplyr::select(table, app)), "A tibble: 29")
   expect_output(print(table[0, ]), "A tibble: 0")
   expect_match(knitr::kable(table)[3], "306.6", fixed = TRUE)
@@ -165,7 +172,10 @@ render_tables <- function(format, env = parent.frame()) {
 expect_whole_numbers <- function(text) {
   words <- gsub("[\u2011\u2212]", "-", unlist(strsplit(text, "[ |]+")))
   for (table in lapply(parse(text = widest), eval)) {
-    numbers <- unlist(table[names(printed_numbers)], use.names = FALSE)
+    numbers <- unlist(
+      printed_cells(table)[names(printed_numbers)],
+      use.names = FALSE
+    )
     testthat::expect_contains(gsub(",", "", words), numbers)
   }
 }

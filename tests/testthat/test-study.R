@@ -96,7 +96,7 @@ test_that("the audit accounts for every printed value", {
 })
 
 test_that("the audit catches a misprint of each kind", {
-  rows <- published_tables
+  rows <- printed_tables()
   rows$before_mean[1] <- "306.7"
   rows$after_sd[2] <- "3.48"
   rows$after_n[3] <- "58"

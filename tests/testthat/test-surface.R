@@ -82,7 +82,9 @@ test_that("the results' columns stay", {
     compare_targets(runs, data.frame(value = 100, unit = "s")),
     compare_spread(runs),
     summarise_scaling(production),
-    compare_terms(fit)
+    compare_terms(fit),
+    predict(trend, data.frame(nodes = 16)),
+    comparison_table(comparison)
   )
   columns <- vapply(
     results,

@@ -1,3 +1,3 @@
 name: Performance comparison
-description: What a change to your cluster cost, in a report that you can edit.
+description: A short paper on what a change to your cluster cost, from your own logs.
 create_dir: false

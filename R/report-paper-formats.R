@@ -1,18 +1,20 @@
-# Writes a table of the study for HTML, LaTeX and Word. Markdown's tables would
-# not do: their cells cannot span columns, and Word breaks numbers to fit them
-# to the page.
+# Writes a paper's table for HTML, LaTeX and Word. Markdown's tables would not
+# do: their cells cannot span columns, and Word breaks numbers to fit them to
+# the page.
 
 #' @exportS3Method repr::repr_html
-repr_html.perfshift_study_table <- function(obj, ...) {
-  if (is_laid_out(obj)) layout_html(table_layout(obj)) else NextMethod()
+repr_html.perfshift_table <- function(obj, ...) {
+  paper <- paper_parts(obj)
+  if (is.null(paper)) NextMethod() else layout_html(paper_layout(paper))
 }
 
 #' @exportS3Method knitr::knit_print
-knit_print.perfshift_study_table <- function(x, ...) {
-  if (!is_laid_out(x)) {
+knit_print.perfshift_table <- function(x, ...) {
+  paper <- paper_parts(x)
+  if (is.null(paper)) {
     return(NextMethod())
   }
-  layout <- table_layout(x)
+  layout <- paper_layout(paper)
   if (knitr::is_latex_output()) {
     packages <- lapply(
       c("array", "booktabs", "longtable"),
@@ -26,9 +28,23 @@ knit_print.perfshift_study_table <- function(x, ...) {
     block <- c("\n```{=html}", layout_html(layout), "```\n")
     knitr::asis_output(paste(block, collapse = "\n"))
   } else {
-    table <- knitr::kable(plain_tibble(x), "pipe", caption = layout$caption)
-    knitr::asis_output(paste(c("", table, "", layout$notes), collapse = "\n"))
+    knitr::asis_output(paste(c("", "", paper_markdown(paper)), collapse = "\n"))
   }
+}
+
+# Markdown has one line of headings and no groups of rows, so each heading names
+# its spanner, and the groups get a column.
+paper_markdown <- function(paper) {
+  cells <- paper$cells
+  names(cells) <- trimws(paste(paper$columns$spanner, paper$columns$heading))
+  if (!all(is.na(paper$groups))) {
+    cells <- c(list(Group = paper$groups %|% ""), cells)
+  }
+  markdown_lines(list(
+    title = paper$caption,
+    text = vctrs::new_data_frame(cells),
+    legend = paper$notes
+  ))
 }
 
 layout_html <- function(layout) {
@@ -59,9 +75,28 @@ layout_html <- function(layout) {
   )
 }
 
+# How LaTeX writes the characters that a backslash in front does not escape. A
+# bracket or a star that starts a row would belong to the end of the row above.
+latex_names <- c(
+  `\\` = "\\textbackslash{}",
+  `~` = "\\textasciitilde{}",
+  `^` = "\\textasciicircum{}",
+  `<` = "\\textless{}",
+  `>` = "\\textgreater{}",
+  `|` = "\\textbar{}",
+  `[` = "{[}",
+  `]` = "{]}",
+  `*` = "{*}"
+)
+
 layout_latex <- function(layout) {
   escape <- function(text) {
-    text <- gsub("([#$%&_{}])", "\\\\\\1", text)
+    special <- gregexpr("[][\\\\#$%&_{}~^<>|*]", text)
+    regmatches(text, special) <- lapply(regmatches(text, special), \(found) {
+      unname(latex_names[found]) %|% paste0("\\", found, recycle0 = TRUE)
+    })
+    # TeX would join the hyphens of a flag such as "--fast" into a dash.
+    text <- gsub("-(?=-)", "-{}", text, perl = TRUE)
     gsub("\"([^\"]*)\"", "``\\1''", text)
   }
   write_row <- function(row) {
