@@ -1,8 +1,8 @@
 # Each block's own change, for the plots.
 
-# A table of runs with a row for each block and later phase, whose `value` is the
-# change of that block's median in percent. Its attribute `key` names the columns
-# that identify a series.
+# A table of runs with a row for each block and later phase, whose `value` is
+# the change of that block's median in percent. Its attribute `key` names the
+# columns that identify a series.
 block_changes <- function(runs, by, block, baseline, call = caller_env()) {
   check_runs_table(runs, "phase", call = call)
   check_block(runs, block, call)

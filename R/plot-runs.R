@@ -3,9 +3,9 @@
 #' Draws one panel per series, with a box for each phase and a dot for each run.
 #' Boxes and whiskers are those of [summarise_runs()].
 #'
-#' Inputs or hosts may differ far more than the phases do, and a box of all their
-#' runs then hides the change. With `block`, each dot is one block's own change
-#' from the baseline, by its medians, as [compare_runs()] pairs them.
+#' Inputs or hosts may differ far more than the phases do, and a box of all
+#' their runs then hides the change. With `block`, each dot is one block's own
+#' change from the baseline, by its medians, as [compare_runs()] pairs them.
 #'
 #' @inheritParams summarise_runs
 #' @inheritParams compare_runs

@@ -3,8 +3,8 @@
 #' @description
 #' `comparison_table()` sets out any comparison as the study's
 #' [Table I][study_table] is set out: the change with its interval, the verdict,
-#' and each phase's mean, standard deviation and count of runs. It prints in that
-#' layout at the console and in Jupyter, and as the value of a chunk in R
+#' and each phase's mean, standard deviation and count of runs. It prints in
+#' that layout at the console and in Jupyter, and as the value of a chunk in R
 #' Markdown, whose `output` may be HTML, LaTeX or Word.
 #'
 #' In RStudio, *File > New File > R Markdown > From Template* has a short paper

@@ -1,5 +1,6 @@
 # A table as a paper sets it: with a caption, headings that span columns, groups
-# of rows and notes. The study's tables and `comparison_table()` are such tables.
+# of rows and notes. The study's tables and `comparison_table()` are such
+# tables.
 
 # A `new_paper()`, or `NULL` to show `x` as any tibble.
 paper_parts <- function(x) {
@@ -8,8 +9,8 @@ paper_parts <- function(x) {
 
 # * `cells` is a named list with the text of each column.
 # * `columns` has a row for each of them: its `heading`, the `spanner` that it
-#   shares with its neighbours, its `align`ment, the characters of `room` that it
-#   needs on paper beyond its longest word, and for the console its `short`
+#   shares with its neighbours, its `align`ment, the characters of `room` that
+#   it needs on paper beyond its longest word, and for the console its `short`
 #   heading and `short_spanner`.
 # * `groups` has the heading that each row stands under.
 # * On a narrow console, the columns in `naming` give way to a line of `labels`

@@ -14,8 +14,8 @@
 #' # Method
 #'
 #' The logarithm of the comparison's own `estimate` is regressed on
-#' `log2(along)`, and weighted by its own error. So blocks, jobs and outliers are
-#' allowed for just as in the comparison. A row without an interval has the
+#' `log2(along)`, and weighted by its own error. So blocks, jobs and outliers
+#' are allowed for just as in the comparison. A row without an interval has the
 #' error of its means. A note repeats the comparison's doubts about its runs.
 #'
 #' Each node count may have an offset of its own, from the nodes that it drew.

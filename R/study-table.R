@@ -6,8 +6,8 @@
 #' recomputes. It prints in the paper's layout at the console, in Jupyter and in
 #' R Markdown.
 #'
-#' Its columns hold numbers, so `filter(study_table("I"), change_pct > 10)` works,
-#' and they print with the paper's digits. `autoplot()` draws it, and
+#' Its columns hold numbers, so `filter(study_table("I"), change_pct > 10)`
+#' works, and they print with the paper's digits. `autoplot()` draws it, and
 #' [comparison_table()] gives your own results the same layout.
 #'
 #' @details
@@ -51,11 +51,11 @@
 #'   * `system` (only in the workshop's table), `app`, `nodes` (integer) and
 #'     `metric` (not in a Table I);
 #'   * `change_pct` (double) and `different` (`"Y"` or `"N"`), as printed;
-#'   * `mean_before`, `sd_before` (double) and `n_before` (integer), the same with
-#'     `_after`, and `unit` (not in a Table I, which is in seconds);
+#'   * `mean_before`, `sd_before` (double) and `n_before` (integer), the same
+#'     with `_after`, and `unit` (not in a Table I, which is in seconds);
 #'   * `change_recomputed` (double), the middle of our range, then
-#'     `different_recomputed`, and `recomputed_by`, which names the test and says
-#'     whether it had runs or summaries;
+#'     `different_recomputed`, and `recomputed_by`, which names the test and
+#'     says whether it had runs or summaries;
 #'   * `change_low` and `change_high` (double), the ends of our range.
 #'
 #'   From `tidy()`, the same as a plain tibble. From `autoplot()`, a ggplot.

@@ -2,8 +2,8 @@
 #
 #   Rscript bench/scaling.R [CHECKOUT]
 #
-# The first tables use simulated runs. The last two predict real measurements: the
-# study's, and those in a CHECKOUT of converged-computing/performance-study.
+# The first tables use simulated runs. The last two predict real measurements:
+# the study's, and those in a CHECKOUT of converged-computing/performance-study.
 
 source("bench/helpers.R")
 series <- 2000

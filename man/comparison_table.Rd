@@ -36,8 +36,8 @@ verdict are as printed, so a verdict may be \code{"untested"}.
 \description{
 \code{comparison_table()} sets out any comparison as the study's
 \link[=study_table]{Table I} is set out: the change with its interval, the verdict,
-and each phase's mean, standard deviation and count of runs. It prints in that
-layout at the console and in Jupyter, and as the value of a chunk in R
+and each phase's mean, standard deviation and count of runs. It prints in
+that layout at the console and in Jupyter, and as the value of a chunk in R
 Markdown, whose \code{output} may be HTML, LaTeX or Word.
 
 In RStudio, \emph{File > New File > R Markdown > From Template} has a short paper

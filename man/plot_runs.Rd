@@ -45,9 +45,9 @@ Draws one panel per series, with a box for each phase and a dot for each run.
 Boxes and whiskers are those of \code{\link[=summarise_runs]{summarise_runs()}}.
 }
 \details{
-Inputs or hosts may differ far more than the phases do, and a box of all their
-runs then hides the change. With \code{block}, each dot is one block's own change
-from the baseline, by its medians, as \code{\link[=compare_runs]{compare_runs()}} pairs them.
+Inputs or hosts may differ far more than the phases do, and a box of all
+their runs then hides the change. With \code{block}, each dot is one block's own
+change from the baseline, by its medians, as \code{\link[=compare_runs]{compare_runs()}} pairs them.
 }
 \examples{
 plot_runs(study_runs(), ncol = 3)

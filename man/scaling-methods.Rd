@@ -92,7 +92,8 @@ A \code{"confidence"} interval is for the curve, from the errors of its terms. A
 measured. A few node counts say little of how far a model misses, so it
 borrows that: the model is taken to miss by 11\%, which comes from other real
 curves, until your own means show more or less. That figure counts as much as
-eight node counts, so even a tidy curve gets a factor of about 1.3 either way.
+eight node counts, so even a tidy curve gets a factor of about 1.3 either
+way.
 
 The interval lies about a curve that is fitted to the misses in percent, with
 at most two of three parts, none negative: a fixed time, one that the nodes

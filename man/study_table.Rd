@@ -26,11 +26,11 @@ From \code{study_table()}, a tibble of class \code{perfshift_study_table}:
 \item \code{system} (only in the workshop's table), \code{app}, \code{nodes} (integer) and
 \code{metric} (not in a Table I);
 \item \code{change_pct} (double) and \code{different} (\code{"Y"} or \code{"N"}), as printed;
-\item \code{mean_before}, \code{sd_before} (double) and \code{n_before} (integer), the same with
-\verb{_after}, and \code{unit} (not in a Table I, which is in seconds);
+\item \code{mean_before}, \code{sd_before} (double) and \code{n_before} (integer), the same
+with \verb{_after}, and \code{unit} (not in a Table I, which is in seconds);
 \item \code{change_recomputed} (double), the middle of our range, then
-\code{different_recomputed}, and \code{recomputed_by}, which names the test and says
-whether it had runs or summaries;
+\code{different_recomputed}, and \code{recomputed_by}, which names the test and
+says whether it had runs or summaries;
 \item \code{change_low} and \code{change_high} (double), the ends of our range.
 }
 
@@ -42,8 +42,8 @@ paper's rows and columns in the paper's order, followed by what perfshift
 recomputes. It prints in the paper's layout at the console, in Jupyter and in
 R Markdown.
 
-Its columns hold numbers, so \code{filter(study_table("I"), change_pct > 10)} works,
-and they print with the paper's digits. \code{autoplot()} draws it, and
+Its columns hold numbers, so \code{filter(study_table("I"), change_pct > 10)}
+works, and they print with the paper's digits. \code{autoplot()} draws it, and
 \code{\link[=comparison_table]{comparison_table()}} gives your own results the same layout.
 }
 \section{What is printed, and what is recomputed}{

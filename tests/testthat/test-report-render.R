@@ -118,9 +118,7 @@ test_that("the R Markdown template knits", {
   lapply(unique(dirname(files)), dir.create, recursive = TRUE)
   Map(writeLines, paste("Elapsed time (sec):", seconds), files)
   lines <- readLines(draft)
-  example <- grep("^#   runs <- read_runs\\($", lines):grep("^#   \\)$", lines)
-  lines[example] <- sub("^#", "", lines[example])
-  lines[lines == "runs <- study_runs()"] <- ""
+  lines <- sub("your-logs, eval = FALSE", "your-logs", lines)
   lines[lines == "block <- NULL"] <- "block <- 'input'"
   writeLines(lines, draft)
   text <- text_of(draft)

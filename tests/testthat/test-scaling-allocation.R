@@ -43,7 +43,7 @@ test_that("counts that differ per node, or never, stay as they are", {
   )
 })
 
-test_that("systems are ranked across counts of ranks, but not across problems", {
+test_that("systems are ranked across counts of ranks, not across problems", {
   ranks <- function(config, value = c(30, 20, 10), system = c("a", "b", "c")) {
     runs <- tibble::tibble(system, config, nodes = 1, value, unit = "s")
     suppressWarnings(summarise_scaling(runs))$rank
