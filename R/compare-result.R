@@ -49,7 +49,8 @@ comparison_shape <- list(
     "bend_after",
     "doubt",
     "more_failed",
-    "cost_pct"
+    "cost_pct",
+    "conf_level"
   ),
   row = "phase",
   may_be_key = "size",
@@ -117,8 +118,8 @@ ln_change_error <- function(x) {
   ends <- lapply(list(x$conf.low, x$conf.high), \(end) {
     ln_from_percent(as.double(end))
   })
-  alpha <- 1 - (attr(x, "level") %||% 0.95)
-  error <- (ends[[2]] - ends[[1]]) / (2 * critical_t(alpha, change_df(x)))
+  critical <- stats::qt((1 + x$conf_level) / 2, change_df(x))
+  error <- (ends[[2]] - ends[[1]]) / (2 * critical)
   finite_or_na(replace(error, which(error == 0), NA))
 }
 

@@ -177,7 +177,8 @@
 #'   * `cost_pct` (double): the extra time for the same work, in percent, so
 #'     that more is worse for times and rates alike. A rate that halves costs
 #'     100%. It follows `estimate`, or else the means, and is `NA` where it is
-#'     not known whether lower or higher is better.
+#'     not known whether lower or higher is better;
+#'   * `conf_level` (double): the level of the interval, `1 - alpha`.
 #' @seealso [summarise_changes()], [plot_changes()], [plot_sweep()],
 #'   [comparison_table()], [scaling_trend()], and
 #'   [glance()][comparison-methods] for the overall cost.

@@ -96,7 +96,8 @@ comparison_columns <- function(evidence, tests, verdict, rules) {
     testable = !is.na(tests$p.value) & !(tests$too_few & !tests$significant),
     baseline_phase = evidence$baseline,
     tolerance_pct = evidence$tolerance,
-    change_formula = rules$difference
+    change_formula = rules$difference,
+    conf_level = 1 - rules$alpha
   )
 }
 

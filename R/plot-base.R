@@ -3,10 +3,6 @@
 #' @rdname print-methods
 #' @export
 plot.perfshift_result <- function(x, ...) {
-  draws <- \(class) !is.null(topenv()[[paste0("autoplot.", class)]])
-  if (!any(vapply(class(x), draws, NA))) {
-    return(NextMethod())
-  }
   # As in base R, it is drawn even inside a loop or a function.
   invisible(print(ggplot2::autoplot(x, ...)))
 }

@@ -70,7 +70,7 @@ plot_runs <- function(
       stroke = 0.2
     ) +
     (if (!is.null(block)) zero_line(ggplot2::geom_vline, xintercept = 0)) +
-    facet_panels(if (is.null(block)) "free_x" else "fixed", ncol) +
+    facet_panels("free_x", ncol) +
     scale_phase(drawn$phases, guide = "none") +
     ggplot2::scale_y_discrete(labels = function(x) blank_missing(x, x)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +

@@ -57,9 +57,10 @@ warn_inputs <- function(runs) {
   if (any(mixed)) {
     warn(
       c(
-        "Runs of {first_few(inputs$app[mixed])} with different inputs share a
-         series.",
-        i = "To keep them apart, give {setting('by', c(key, 'input'))}."
+        "Runs of {first_few(column_or(inputs, 'app', 'one program')[mixed])}
+         with different inputs share a series.",
+        i = "To keep them apart, give {setting('by', c(key, 'input'))}. To
+             compare each input with itself, give {setting('block', 'input')}."
       ),
       "pooling"
     )

@@ -30,8 +30,9 @@
 #'   columns and these [columns of the comparison][compare_runs]: `phase`,
 #'   `estimate`, `conf.low`, `conf.high`, `verdict`, `mean_before`, `sd_before`,
 #'   `n_before`, the same three with `_after`, `unit`, `change_pct`, `cost_pct`,
-#'   `baseline_phase`, `method` and `note`. The estimate, its interval and the
-#'   verdict are as printed, so a verdict may be `"untested"`.
+#'   `baseline_phase`, `method`, `note`, `conf_level`, `tolerance_pct` and
+#'   `change_formula`. The estimate, its interval and the verdict are as
+#'   printed, so a verdict may be `"untested"`.
 #'
 #'   `tidy()` returns it as a plain tibble.
 #' @export
@@ -62,9 +63,6 @@ comparison_table <- function(comparison, ..., caption = NULL, group = NULL) {
     key = key,
     group = group,
     caption = caption,
-    level = attr(x, "level"),
-    symmetric = any(x$change_formula == "symmetric"),
-    tolerance = unique(x$tolerance_pct),
     class = c("perfshift_comparison_table", "perfshift_table")
   )
 }
@@ -86,7 +84,10 @@ comparison_table_columns <- c(
   "cost_pct",
   "baseline_phase",
   "method",
-  "note"
+  "note",
+  "conf_level",
+  "tolerance_pct",
+  "change_formula"
 )
 
 #' @export
@@ -204,12 +205,12 @@ titled_values <- function(rows) {
 # What the table's numbers and verdicts mean.
 comparison_table_notes <- function(x) {
   methods <- unique(stats::na.omit(x$method))
-  tolerance <- attr(x, "tolerance")
+  tolerance <- unique(x$tolerance_pct)
   c(
     "SD is the standard deviation of the runs.",
     if (length(methods) > 0) {
       sprintf(
-        "The change is %s, with its %g%% interval.",
+        "The change is %s, with its %s interval.",
         paste0(
           test_field(methods, "estimate"),
           " (",
@@ -217,13 +218,13 @@ comparison_table_notes <- function(x) {
           ")",
           collapse = " or "
         ),
-        100 * (attr(x, "level") %||% 0.95)
+        paste0(100 * unique(x$conf_level), "%", collapse = " or ")
       )
     },
     if (anyNA(x$conf.low[!is.na(x$estimate)])) {
       "A change in brackets has no interval, and may be that of the means."
     },
-    if (attr(x, "symmetric")) {
+    if (any(x$change_formula == "symmetric")) {
       "Changes are in percent of the mean of the two values."
     },
     sprintf(

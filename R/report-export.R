@@ -34,7 +34,7 @@ markdown_lines <- function(table) {
   columns <- table$text
   escape <- function(text) {
     gsub(
-      "([][\\\\`*_<>|&~$!#@^]|:(?=[/\\w]))",
+      "([][\\\\`*_<>|&~$!#@^]|:(?=[/\\w])|-(?=-))",
       "\\\\\\1",
       printable(blank_missing(text, text)),
       perl = TRUE

@@ -86,12 +86,13 @@ latex_names <- c(
   `|` = "\\textbar{}",
   `[` = "{[}",
   `]` = "{]}",
-  `*` = "{*}"
+  `*` = "{*}",
+  "`" = "\\textasciigrave{}"
 )
 
 layout_latex <- function(layout) {
   escape <- function(text) {
-    special <- gregexpr("[][\\\\#$%&_{}~^<>|*]", text)
+    special <- gregexpr("[][\\\\#$%&_{}~^<>|*`]", text)
     regmatches(text, special) <- lapply(regmatches(text, special), \(found) {
       unname(latex_names[found]) %|% paste0("\\", found, recycle0 = TRUE)
     })

@@ -92,7 +92,7 @@ match_newdata <- function(newdata, fits, along, call) {
 
 far_note <- function(size, least, most, along) {
   note_if(
-    pmax(size / most, least / size) > 2 + slack,
+    pmax(size / most, least / size) > 2 + slack & least < most,
     "Far outside the measured range of %s to %s.",
     label_text(least),
     size_text(most, along)
@@ -112,12 +112,8 @@ predict_points <- function(fit, at, interval, confidence) {
     confidence
   )
   if (interval == "prediction") {
-    # The range is about a curve of its own, and must hold the model's time too.
-    range <- prediction_range(fit, at, confidence)
-    modelled <- replace(time$estimate, which(time$estimate <= 0), NA)
-    unfitted <- is.na(time$estimate)
-    time$conf.low <- replace(pmin(range$low, modelled %|% Inf), unfitted, NA)
-    time$conf.high <- replace(pmax(range$high, modelled %|% 0), unfitted, NA)
+    range <- prediction_range(fit, at, time$estimate, confidence)
+    time[c("conf.low", "conf.high")] <- range
   }
   points <- fit$points
   end <- \(nodes) points[group_first(points$fit, nrow(fit$fits), nodes), ]

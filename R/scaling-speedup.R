@@ -47,10 +47,10 @@
 #'
 #' At each size, the systems and phases that ran the same thing are ranked, with
 #' 1 for the fastest. Systems are ranked even if their counts of ranks, CPUs or
-#' threads differ. A count in `config` that grows with the nodes, as sacct's
-#' CPUs do, does not split a curve. With phases, each later curve also says
-#' whether its loss against the baseline grows with size, by the test of
-#' [scaling_trend()].
+#' threads differ, and a system that ran with two such counts has two ranks. A
+#' count in `config` that grows with the nodes, as sacct's CPUs do, does not
+#' split a curve. With phases, each later curve also says whether its loss
+#' against the baseline grows with size, by the test of [scaling_trend()].
 #'
 #' @inheritParams summarise_runs
 #' @param runs A data frame of [runs] or of summaries. Summaries are judged by

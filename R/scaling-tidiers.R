@@ -22,9 +22,11 @@
 #' eight node counts, so even a tidy curve gets a factor of about 1.3 either
 #' way.
 #'
-#' The interval lies about a curve that is fitted to the misses in percent, with
-#' at most two of three parts, none negative: a fixed time, one that the nodes
-#' share, and one that grows with them. It widens with the distance from the
+#' The interval lies about a curve of its own, which is fitted to the misses in
+#' percent and then bent through the measured means. That curve adds up parts
+#' that are never negative: a fixed time, one that the nodes share, and one that
+#' grows with them. Where a power of the node count is closer to four means or
+#' more, it is that power. The interval widens with the distance from the
 #' measured node counts, is never narrower than the runs' noise, and is
 #' stretched to hold `.fitted`. `vignette("methods")` has the formula.
 #'

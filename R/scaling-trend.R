@@ -95,7 +95,7 @@ trend_along <- function(comparison, key, along, alpha, call) {
   n <- nrow(groups)
   better <- common_direction(rows$better, group, groups[key], call)
   rows$.ratio <- ln_change(rows)
-  rows$.error <- ln_change_error(comparison)
+  rows$.error <- ln_change_error(rows)
   usable <- is_true(
     is.finite(rows$.ratio) &
       rows$mean_before > 0 &
@@ -129,8 +129,8 @@ fit_trend <- function(rows, along, group, n, alpha) {
   )
   variances <- relative_variances(sides, c(group, group), n)
   variance <- rowSums(matrix(variances$variance * sides$n / worth, ncol = 2))
-  # For Welch's test, that is the comparison's own variance already.
-  own <- !is.na(rows$.error) & rows$method != "welch"
+  # For the two t-tests, that is the comparison's own variance already.
+  own <- !is.na(rows$.error) & !rows$method %in% c("welch", "log-t")
   variance[own] <- rows$.error[own]^2
   own_df <- group_sum(change_df(rows)[own], group[own], n)
   variances$df <- ifelse(own_df > 0, own_df, variances$df)

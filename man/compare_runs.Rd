@@ -127,7 +127,8 @@ ten points, and beyond chance;
 \item \code{cost_pct} (double): the extra time for the same work, in percent, so
 that more is worse for times and rates alike. A rate that halves costs
 100\%. It follows \code{estimate}, or else the means, and is \code{NA} where it is
-not known whether lower or higher is better.
+not known whether lower or higher is better;
+\item \code{conf_level} (double): the level of the interval, \code{1 - alpha}.
 }
 }
 \description{

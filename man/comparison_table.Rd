@@ -28,8 +28,9 @@ A tibble of class \code{perfshift_comparison_table}, with the series
 columns and these \link[=compare_runs]{columns of the comparison}: \code{phase},
 \code{estimate}, \code{conf.low}, \code{conf.high}, \code{verdict}, \code{mean_before}, \code{sd_before},
 \code{n_before}, the same three with \verb{_after}, \code{unit}, \code{change_pct}, \code{cost_pct},
-\code{baseline_phase}, \code{method} and \code{note}. The estimate, its interval and the
-verdict are as printed, so a verdict may be \code{"untested"}.
+\code{baseline_phase}, \code{method}, \code{note}, \code{conf_level}, \code{tolerance_pct} and
+\code{change_formula}. The estimate, its interval and the verdict are as
+printed, so a verdict may be \code{"untested"}.
 
 \code{tidy()} returns it as a plain tibble.
 }

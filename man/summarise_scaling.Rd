@@ -132,10 +132,10 @@ run has no interval.
 \section{Ranks and phases}{
 At each size, the systems and phases that ran the same thing are ranked, with
 1 for the fastest. Systems are ranked even if their counts of ranks, CPUs or
-threads differ. A count in \code{config} that grows with the nodes, as sacct's
-CPUs do, does not split a curve. With phases, each later curve also says
-whether its loss against the baseline grows with size, by the test of
-\code{\link[=scaling_trend]{scaling_trend()}}.
+threads differ, and a system that ran with two such counts has two ranks. A
+count in \code{config} that grows with the nodes, as sacct's CPUs do, does not
+split a curve. With phases, each later curve also says whether its loss
+against the baseline grows with size, by the test of \code{\link[=scaling_trend]{scaling_trend()}}.
 }
 
 \examples{

@@ -50,7 +50,8 @@ test_that("the columns are the same whatever the arguments", {
     "bend_after",
     "doubt",
     "more_failed",
-    "cost_pct"
+    "cost_pct",
+    "conf_level"
   )
   expect_named(compare_runs(study_runs()), expected)
   expect_identical(

@@ -73,7 +73,10 @@ test_that("users' text stays text in HTML, Word, LaTeX and other formats", {
   files <- list(
     html = knit_awkward("html_fragment"),
     docx = knit_awkward("word_document"),
-    odt = knit_awkward("odt_document"),
+    rst = knit_awkward(rmarkdown::md_document(
+      "rst",
+      pandoc_args = "--columns=400"
+    )),
     latex = knit_awkward(rmarkdown::latex_document())
   )
   for (format in names(files)[1:3]) {

@@ -122,10 +122,10 @@ test_that("the R Markdown template knits", {
   lines[lines == "block <- NULL"] <- "block <- 'input'"
   writeLines(lines, draft)
   text <- text_of(draft)
-  expect_match(text, "OFI.*: 3 worse", all = FALSE)
+  expect_match(text, "baseline: 3 worse", all = FALSE)
   expect_contains(
     text,
-    c("UCX", "Figure 2. A dot is the change within one block.")
+    c("UCX", "A dot is the change within one block.")
   )
 })
 

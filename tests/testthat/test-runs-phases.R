@@ -91,3 +91,20 @@ test_that("phases that the caller names keep their spelling", {
     "OFI"
   )
 })
+
+test_that("inputs that share a series are named even without an app", {
+  folder <- withr::local_tempdir()
+  Map(
+    writeLines,
+    c("took 1 s", "took 2 s"),
+    file.path(folder, c("a.log", "b.log"))
+  )
+  expect_warning(
+    read_runs(
+      folder,
+      patterns = "took {value} {unit}",
+      from_path = "{input}.log"
+    ),
+    "one program with different inputs"
+  )
+})

@@ -79,14 +79,38 @@ test_that("errors and intervals agree with lm() where the noise is even", {
 
 test_that("a prediction interval borrows the 11% of other curves", {
   nodes <- data.frame(nodes = c(3, 32))
+  even <- even[1:4, ]
   relative <- lm(mean ~ I(1 / nodes), even, weights = 1 / mean^2)
-  variance <- (8 * 0.11^2 + sum(log(even$mean / fitted(relative))^2)) / 11
+  variance <- (8 * 0.11^2 + sum(log(even$mean / fitted(relative))^2)) / 10
   line <- predict(lm(mean ~ log(nodes), even), nodes, se.fit = TRUE)
   leverage <- (line$se.fit / line$residual.scale)^2
-  margin <- unname(qt(0.975, 11) * sqrt(variance * (1 + leverage)))
+  margin <- unname(qt(0.975, 10) * sqrt(variance * (1 + leverage)))
+  miss <- log(even$mean / fitted(relative))
+  centre <- unname(predict(relative, nodes)) *
+    exp(approx(log(even$nodes), miss, log(nodes$nodes), rule = 2)$y)
   ours <- predict(fit_scaling(even), nodes, interval = "prediction")
-  expect_equal(ours$.upper, unname(predict(relative, nodes)) * exp(margin))
-  expect_equal(ours$.lower, unname(predict(relative, nodes)) / exp(margin))
+  expect_equal(ours$.upper, centre * exp(margin))
+  expect_equal(ours$.lower, centre / exp(margin))
+})
+
+test_that("long curves of many shapes are predicted one doubling further", {
+  withr::local_seed(3)
+  shapes <- list(
+    \(p) p^-0.5,
+    \(p) p^-0.7,
+    \(p) 0.02 + 1 / p + 0.01 * log2(p),
+    \(p) 0.03 + 1 / p + 0.001 * p
+  )
+  runs <- vctrs::vec_expand_grid(app = 1:100, nodes = 2^(0:6))
+  for (shape in shapes) {
+    runs$value <- shape(runs$nodes) * rlnorm(nrow(runs), 0, 0.03)
+    for (model in c("amdahl", "power")) {
+      fit <- fit_scaling(runs[runs$nodes < 64, ], model = model)
+      rows <- augment(fit, runs[runs$nodes == 64, ], interval = "prediction")
+      held <- rows$.lower <= rows$value & rows$value <= rows$.upper
+      expect_gte(mean(held), 0.9)
+    }
+  }
 })
 
 test_that("a prediction interval holds noisy single runs, and `.fitted`", {

@@ -66,7 +66,9 @@ test_that("a trend over blocks is as sure as its comparison", {
     rnorm(nrow(runs), 1, 0.002)
   runs$unit <- "s"
   for (alpha in c(0.05, 0.2)) {
-    trend <- scaling_trend(compare_runs(runs, block = "input", alpha = alpha))
+    comparison <- compare_runs(runs, block = "input", alpha = alpha)
+    trend <- scaling_trend(comparison)
+    expect_equal(scaling_trend(tidy(comparison)), trend)
     expect_gte(covered(trend, 3), 0.92)
     expect_lt(median(trend$conf.high - trend$conf.low), 0.3)
   }
