@@ -48,7 +48,7 @@ reference:
   - title: Scale and project
     contents: [summarise_scaling, fit_scaling, compare_terms, scaling-methods, scaling-base, scaling_trend, predict.perfshift_trend, project_impact]
   - title: Monitor
-    contents: [current_status, watch_runs, find_slow_nodes, find_shifts, control_chart]
+    contents: [current_status, watch_runs, summarise_machine, find_slow_nodes, find_shifts, control_chart]
   - title: Show
     contents:
       - render_report

@@ -33,12 +33,22 @@ replicates_to_settle <- function(x, open, rules) {
   replace(needed, at[known], as.integer(n[known]))
 }
 
+# As from Slurm's record of users' jobs.
+many_thin_series <- 200
+few_replicates <- 20
+
 # Sentences, for any rows of a comparison.
 comparison_advice <- function(x) {
   fewest <- pmin(x$replicates_before, x$replicates_after)
   once <- sum(is_untested(x) & fewest == 1 & !x$more_failed)
   pooled <- unique(x$pooled[!is.na(x$pooled)])
   advice <- c(
+    if (nrow(x) >= many_thin_series && stats::median(fewest) < few_replicates) {
+      "Most of these series have few runs, so a loss that they all share is hard
+       to see in any one. If the runs have times,
+       {in_terms('summarise_machine()', '--machine')} gives one number for the
+       whole machine."
+    },
     if (once > 0) {
       "To test {once} series with one run or job in a phase, run
        {fewest_to_predict} separate jobs in each phase. Or give the run-to-run

@@ -20,6 +20,14 @@ is_stream <- function(path) {
   .Call(`_perfshift_is_stream`, path)
 }
 
+try_lock <- function(path) {
+  .Call(`_perfshift_try_lock`, path)
+}
+
+free_lock <- function(path, file) {
+  invisible(.Call(`_perfshift_free_lock`, path, file))
+}
+
 end_on_user_signals <- function() {
   invisible(.Call(`_perfshift_end_on_user_signals`))
 }
@@ -80,6 +88,6 @@ select_walsh <- function(value, start, n, position) {
   .Call(`_perfshift_select_walsh`, value, start, n, position)
 }
 
-replay_values <- function(value, n, worse, spike_history, shift_history, tolerance) {
-  .Call(`_perfshift_replay_values`, value, n, worse, spike_history, shift_history, tolerance)
+replay_values <- function(value, n, worse, spike_history, shift_history, tolerance, jump_share) {
+  .Call(`_perfshift_replay_values`, value, n, worse, spike_history, shift_history, tolerance, jump_share)
 }

@@ -32,7 +32,10 @@ search_values <- function(history, alpha, min_runs) {
   series$on_ln <- tabulate(owner[value <= 0], nrow(series)) == 0
 
   min_runs <- min(min_runs, length(value) + 1)
-  whitened <- whiten(value, series)
+  # On raw values, the run after a very slow one would look very fast.
+  on_ln <- series$on_ln[owner]
+  scaled <- replace(value, on_ln, log(value[on_ln]))
+  whitened <- whiten(scaled, series)
   cuts <- find_cuts(whitened, series, alpha, min_runs)
   series$unsettled <- count_unsettled(value, series, cuts, min_runs)
   if (any(series$unsettled > 0)) {
@@ -47,8 +50,6 @@ search_values <- function(history, alpha, min_runs) {
   cuts <- vctrs::vec_rbind(cuts, jumps[!fresh, ])
   cuts <- cuts[order(cuts$cut), ]
 
-  on_ln <- series$on_ln[owner]
-  scaled <- replace(value, on_ln, log(value[on_ln]))
   shifts <- size_cuts(scaled, series, cuts, alpha, min_runs)
   shifts$is_drift <- shifts$is_drift == 1
   list(shifts = tibble::new_tibble(shifts), series = series, scaled = scaled)
@@ -89,7 +90,8 @@ first_jumps <- function(value, n) {
     any_direction,
     spike_history,
     shift_history,
-    no_tolerance
+    no_tolerance,
+    1
   )
   is_shift <- found$is_spike == 0
   found$start[is_shift][match(seq_along(n), found$series[is_shift])]

@@ -43,11 +43,17 @@ new_history <- function(runs, index) {
 }
 
 # One row for each of `lost_runs()`, in order: its `series`, the count of that
-# series' replicates `in_front` of it, and its `weight` in replicates.
+# series' replicates `in_front` of it, whether that `is_placed` by a time or a
+# row and not assumed, and its `weight` in replicates.
 place_losses <- function(index, runs, n) {
   lost <- lost_runs(index)
   if (nrow(lost) == 0) {
-    return(tibble(series = integer(), in_front = integer(), weight = double()))
+    return(tibble(
+      series = integer(),
+      in_front = integer(),
+      is_placed = logical(),
+      weight = double()
+    ))
   }
   # A series with no times is in the order of its rows. In one that has times,
   # a failure that has none counts as the latest.
@@ -62,6 +68,7 @@ place_losses <- function(index, runs, n) {
   tibble(
     series = lost$series,
     in_front = cumsum(!is_lost)[is_lost] - (cumsum(n) - n)[lost$series],
+    is_placed = !is_timed[lost$series] | !is.na(time[sorted[is_lost]]),
     weight = lost$weight / (finite_or_na(rows_each) %|% 1)[lost$series]
   )
 }

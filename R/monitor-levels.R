@@ -97,6 +97,30 @@ levels_from_reference <- function(levels, accepted, history) {
   levels[levels$to >= run[levels$series], ]
 }
 
+# A gain is the new normal once it has held for this many runs.
+runs_to_trust <- 20
+
+# Drops the levels before each series' best one, of its first and those that it
+# has held since `accepted`, and then does `compare_levels()`. The current level
+# takes that place only as a gain beyond the tolerance, or a series could never
+# be seen to recover.
+levels_from_best <- function(levels, accepted, on_ln, index) {
+  n <- nrow(index$key)
+  from_best <- function(levels, is_candidate) {
+    cost <- cost_sign(index$better)[levels$series] * levels$mean
+    is_candidate <- !duplicated(levels$series) | is_candidate
+    best <- group_first(levels$series, n, !is_candidate, cost)
+    levels[seq_along(cost) >= best[levels$series], ] |>
+      compare_levels(on_ln, index$tolerance, status_alpha)
+  }
+  levels$is_held <- levels$to - pmax(levels$settled, accepted[levels$series]) >=
+    runs_to_trust
+  is_current <- \(levels) !duplicated(levels$series, fromLast = TRUE)
+  levels <- from_best(levels, levels$is_held & !is_current(levels))
+  is_gain <- is_true(levels$side * cost_sign(index$better)[levels$series] < 0)
+  from_best(levels, levels$is_held & is_gain)
+}
+
 # Adds how each level differs from the first of its series: the `estimate` in
 # percent with its interval, and the `side` (+1 or -1) if the difference is
 # certain and beyond the tolerance, else 0.
@@ -146,3 +170,6 @@ latest_spells <- function(levels, n) {
     farthest = farthest[spell[last]]
   )
 }
+
+# That of find_shifts(), so that the two agree.
+status_alpha <- 0.05

@@ -130,12 +130,9 @@ has_hosts <- function(index) {
   any(tabulate(named$series) >= min_hosts)
 }
 
-# By default, and where a named tolerance leaves a series out.
-host_tolerance <- 5
-
 nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   check_tolerance_names(index$key, tolerance, call)
-  index$tolerance <- tolerance_of(index$key, tolerance, host_tolerance)
+  index$tolerance <- tolerance_of(index$key, tolerance, monitor_tolerance)
   runs <- runs_by_host(index, host, call)
   doubts <- find_doubts(index, "hosts", c(host, "peer"), host[1])
   # A series goes by its jobs if any ran on several hosts. Where such series

@@ -55,14 +55,16 @@ replay_index <- function(index, call = caller_env()) {
 
 # What `replay_values()` finds, as a table.
 replay_history <- function(history, index) {
-  once(history, "replay", {
+  # A report replays one history with several tolerances.
+  once(history, paste("replay", rlang::hash(index$tolerance)), {
     tibble::new_tibble(replay_values(
       history$runs$value,
       history$n,
       as.integer(cost_sign(index$better) %|% 0),
       spike_history,
       shift_history,
-      index$tolerance / 100
+      index$tolerance / 100,
+      index$jump_share %||% 1
     ))
   })
 }

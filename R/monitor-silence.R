@@ -75,6 +75,7 @@ silent_alarms <- function(series, times) {
     index_start = series$index_last,
     unit = series$unit,
     time_end = utc(raised[!is.na(raised)]),
+    whole_machine = FALSE,
     judge("silent")[c("gate_status", "gate_reason")]
   )
 }

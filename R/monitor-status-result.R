@@ -25,9 +25,10 @@ status_shape <- list(
     "doubt",
     "note",
     "gate_status",
-    "gate_reason"
+    "gate_reason",
+    "whole_machine"
   ),
-  row = "status",
+  row = c("status", "whole_machine"),
   noun = "a table of statuses",
   made_by = "current_status"
 )
@@ -44,12 +45,14 @@ statuses <- c(
   "too young"
 )
 
-# Worst first: what stops the gate, then by status, then by the size of the
-# change. A halved rate ranks with a doubled time.
+# The whole machine, and then the worst first: what stops the gate, then by
+# status, then by the size of the change. A halved rate ranks with a doubled
+# time.
 rank_status <- function(x) {
   change <- ifelse(x$status == "recovered", x$peak, x$estimate)
   x[
     order(
+      !x$whole_machine,
       match(x$gate_status, c(1, 3, 0)),
       match(x$status, statuses),
       -abs(ln_from_percent(change))
@@ -83,7 +86,11 @@ status_sentence <- function(x) {
       since
     ),
     better = sprintf("Better: %s.", moved),
-    steady = sprintf("Steady over %s runs.", format_count(x$n_runs)),
+    steady = sprintf(
+      "Steady over %s %s.",
+      format_count(x$n_runs),
+      ifelse(x$whole_machine, "days", "runs")
+    ),
     `too young` = sprintf(
       "Too young to judge: it has %d of the %d runs that are needed.",
       x$n_runs,
@@ -91,6 +98,28 @@ status_sentence <- function(x) {
     )
   )
   sentences[cbind(seq_len(nrow(x)), match(x$status, colnames(sentences)))]
+}
+
+# The sentences that lead: what there is to say of the whole machine, and then
+# of the series.
+status_answer_lines <- function(x) {
+  machines <- rank_status(x[x$whole_machine, ])
+  is_calm <- machines$status %in% c("steady", "too young")
+  told <- utils::head(machines[!is_calm, ], 3)
+  is_alone <- length(unique(system_of(key_of(x)))) == 1
+  c(
+    sprintf(
+      "The whole machine%s is %s",
+      if (is_alone) "" else paste0(" (", system_of(key_of(told)), ")"),
+      sub("^(.)", "\\L\\1", told$gate_reason, perl = TRUE)
+    ),
+    if (all(machines$status == "steady") && nrow(machines) > 0) {
+      "The whole machine is steady."
+    },
+    if (!all(x$whole_machine)) {
+      paste0(status_headline(x[!x$whole_machine, ]), ".")
+    }
+  )
 }
 
 # "2 of 16 series are worse now; 3 recovered, 11 steady"
@@ -110,7 +139,11 @@ status_headline <- function(x) {
     "No series is worse now"
   }
   others <- tally_text(counts[-1])
-  paste(c(answer, others[nzchar(others)]), collapse = "; ")
+  small <- sum(x$status == "steady" & is_true(x$conf.low * x$conf.high > 0))
+  paste0(
+    paste(c(answer, others[nzchar(others)]), collapse = "; "),
+    if (small > 0) sprintf("; %d shifted by less than the tolerance", small)
+  )
 }
 
 # Since when each row has had its status, or `NA`.
@@ -157,8 +190,8 @@ describe_result.perfshift_status <- function(x) {
     Unit = result_column(x$unit)
   )
   new_description(
-    paste0(status_headline(x), zone_remark(x$time_last)),
-    key_of(x),
+    c(status_answer_lines(x), newest_sentence(x$time_last)),
+    shown_key(x),
     c(columns, event_column(x)),
     join_notes(x$doubt, x$note)
   )
@@ -168,6 +201,7 @@ describe_result.perfshift_status <- function(x) {
 #' @export
 glance.perfshift_status <- function(x, ...) {
   glance_groups(x, "status", function(x) {
+    x <- x[!x$whole_machine, ]
     counts <- c(table(factor(x$status, statuses)))
     names(counts) <- paste0("n_", sub("too ", "", names(counts)))
     tibble(n_series = nrow(x), !!!counts)

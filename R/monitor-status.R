@@ -10,15 +10,41 @@
 #'
 #' # What is compared
 #'
-#' The *reference level* is the runs before the series' first shift. The
-#' *current level* is the runs since its last shift. The shifts are those that
-#' [find_shifts()] finds, and any fresh one that only [watch_runs()] has seen so
-#' far, such as three very slow nights in a row. After a slow drift, the current
-#' level is where the drift has got to.
+#' The *current level* is the runs since the series' last shift. The shifts are
+#' those that [find_shifts()] finds, and any fresh one that only [watch_runs()]
+#' has seen so far, such as three very slow nights in a row. After a slow drift,
+#' the current level is where the drift has got to.
 #'
-#' To accept a change, give its date as `reference`. The reference level is then
-#' the one that the series had at its third run from that time on, or at its
-#' last run if it has had fewer.
+#' The *reference level* is the series' first level, or the best that it has
+#' since held for 20 runs. So a gain is "better" until it has held for 20 runs.
+#' It is then the new "steady", and losing it is "worse".
+#'
+#' To accept a change, give its date as `reference`. The first level is then the
+#' one that the series had at its third run from that time on, or at its last
+#' run if it has had fewer. A date over two days after the newest run is
+#' refused.
+#'
+#' # The newest runs
+#'
+#' A loss that has only just begun, or that comes and goes, makes no shift. So
+#' from a series' sixth run on, its newest 1, 2, 4, 7 and 30 runs are each set
+#' against up to 40 before them. The series is at best "unclear" if:
+#'
+#' * the test of [compare_runs()] finds a loss of over 10% at the 1% level, or
+#'   in one run a loss of over 50% at the 0.1% level;
+#' * those runs show a large loss by the rules of that function's gate. One run
+#'   must be over 25% worse than any before it;
+#' * two of them, or the one, cost 1.5 times the earlier median and more than
+#'   97.5% of the earlier runs, and the mean cost rose by over 20%;
+#' * its newest run failed, unless over a tenth of its runs usually do, or it
+#'   never had five good ones.
+#'
+#' # The whole machine
+#'
+#' With `machine`, each system that has five series a day also gets a row for
+#' the [whole machine][summarise_machine]. It comes first, its other series
+#' columns are `NA`, its runs are days, and its tolerance is always 1%. It shows
+#' a loss of 2% that all the series share, which is within their own tolerance.
 #'
 #' # The statuses
 #'
@@ -31,7 +57,7 @@
 #' | `"recovered"` | It left the reference level, and is back | 0 |
 #' | `"better"` | The current level is better by more than the tolerance | 0 |
 #' | `"steady"` | No shift took it beyond the tolerance | 0 |
-#' | `"too young"` | It has under ten runs, and no jump among them | 0 |
+#' | `"too young"` | It has under ten runs, and they show no loss | 0 |
 #'
 #' The exit status is that of `perfshift status --fail-on-worse`. It is 3 in
 #' place of 0 for a series with a `doubt`, and if every series is too young. One
@@ -40,8 +66,9 @@
 #'
 #' A series is recovered if it is within the tolerance again. It is also
 #' recovered if it has come at least half of the way back, and its interval
-#' holds zero but not its `peak`. Silence is judged from the newest run in
-#' `runs`, not from the clock.
+#' holds zero but not its `peak`. In R, silence is judged from the newest run in
+#' `runs`. The command also judges it by the clock, or by the time in `--until`,
+#' but a series that was worse in the newest runs stays worse.
 #'
 #' @inheritSection watch_runs Which runs are used
 #' @inheritParams watch_runs
@@ -64,11 +91,12 @@
 #'   * `event` and `event_time`: the last of `events` at or before `time_start`;
 #'   * `doubt`: why the status cannot be relied on, or `NA`; and `note`;
 #'   * `gate_status` (integer), the exit status that the series gives, and
-#'     `gate_reason`, a sentence that says why.
+#'     `gate_reason`, a sentence that says why;
+#'   * `whole_machine` (logical): whether the row is for a whole machine.
 #'
-#'   `glance()` counts the series of each status.
+#'   `glance()` counts the series of each status, without the whole machine.
 #' @seealso [watch_runs()] says what is new tonight; [find_shifts()] lists every
-#'   shift. `vignette("monitoring")` gives the error rates.
+#'   shift. `vignette("monitoring")` has examples.
 #' @export
 #' @examples
 #' # Simulated nightly runs. HPL lost 20% twice, and NAMD had a bad spell.
@@ -90,31 +118,58 @@ current_status <- function(
   ...,
   by = NULL,
   reference = NULL,
-  tolerance = 1,
+  tolerance = 5,
   events = NULL,
-  tz = "UTC"
+  tz = "UTC",
+  machine = TRUE
 ) {
   check_dots()
   by <- select_columns({{ by }}, runs)
-  check_tolerance(tolerance)
-  check_zone(tz)
-  reference <- check_reference(reference, tz)
-  events <- check_events(events, tz)
-  call <- rlang::current_env()
-  examined <- over_series(
-    runs,
-    by,
-    \(index) examine_series(index, reference, call),
-    tolerance = tolerance
-  )
+  check_flag(machine)
+  find_status(runs, by, reference, tolerance, events, tz, machine)
+}
 
-  status <- examined$status
+# With `now`, a series is also silent if it is overdue by then.
+find_status <- function(
+  runs,
+  by = NULL,
+  reference = NULL,
+  tolerance = monitor_tolerance,
+  events = NULL,
+  tz = "UTC",
+  machine = TRUE,
+  now = NULL,
+  call = caller_env()
+) {
+  force(call)
+  check_tolerance(tolerance, call)
+  check_zone(tz, call = call)
+  reference <- check_reference(reference, tz, call)
+  events <- check_events(events, tz, call)
+  examine <- \(index) examine_series(index, reference, call)
+  examined <- over_machine(runs, by, examine, tolerance, machine, tz, call)
+
+  status <- vctrs::vec_rbind(examined$machine$status, examined$status)
   newest <- max(examined$times, -Inf, na.rm = TRUE)
-  status$status[which(as.double(status$overdue) < newest)] <- "silent"
+  # "Today" may be a day or two after the newest run, but no more.
+  if (isTRUE(as.double(reference) > newest + 2 * day_seconds)) {
+    abort(
+      "{.arg reference} is after the newest run, of
+       {format_day(.POSIXct(newest, tz))}, and would accept every change.",
+      "argument",
+      call = call
+    )
+  }
+  # A loss that was there in the newest runs is not undone by the clock.
+  present <- ifelse(status$status == "worse", newest, max(newest, now))
+  status$status[which(as.double(status$overdue) < present)] <- "silent"
   judged <- judge(
     status$status,
     list(failure_doubt(status$shares), status$doubts),
-    lacking = note_if(all(status$status == "too young"), "is too young"),
+    lacking = note_if(
+      all(examined$status$status == "too young"),
+      "is too young"
+    ),
     unsure = "unclear"
   )
   status$status <- judged$verdict
@@ -131,7 +186,7 @@ current_status <- function(
   status$gate_status <- judged$gate_status
   status[c("event", "event_time")] <- nearest_events(
     events,
-    status$time_start,
+    end_of_machine_day(status$time_start, status$whole_machine),
     status$key
   )
   announce_foreign_events(events, status$key)
@@ -153,9 +208,6 @@ check_reference <- function(reference, tz, call = caller_env()) {
   time
 }
 
-# That of find_shifts(), so that the two agree.
-status_alpha <- 0.05
-
 # The part in which each series stands alone, so that batches of whole series
 # may be bound together.
 # * `status`: a row for each series, with its `key`, its `doubts`, its `shares`
@@ -165,12 +217,11 @@ examine_series <- function(index, reference, call = caller_env()) {
   history <- history_so_far(index, call)
   series <- seq_along(history$n)
   search <- search_history(history, status_alpha, usual_min_runs)
-  alarms <- replay_history(history, index)
   accepted <- count_before(reference, history, index, call)
-  levels <- shifts_so_far(search, alarms, history) |>
-    series_levels(search, history) |>
-    levels_from_reference(accepted, history) |>
-    compare_levels(search$series$on_ln, index$tolerance, status_alpha)
+  since_accepted <- levels_so_far(history, index) |>
+    levels_from_reference(accepted, history)
+  levels <- since_accepted |>
+    levels_from_best(accepted, search$series$on_ln, index)
   status <- tibble(
     key = index$key,
     status_of_levels(levels, history, index),
@@ -182,9 +233,14 @@ examine_series <- function(index, reference, call = caller_env()) {
   )
   status$status[history$n == 0] <- "unclear"
 
-  # The reference level is set against the current one.
-  first <- vctrs::vec_slice(levels, match(series, levels$series))
-  last <- group_first(levels$series, length(series), -levels$from)
+  # A gain that became the reference may have come from runs that stopped early,
+  # so the doubts go back to the level before it.
+  first <- vctrs::vec_slice(
+    since_accepted,
+    match(series, since_accepted$series)
+  )
+  best <- levels$from[match(series, levels$series)]
+  last <- last_levels(levels, length(series))
   now <- vctrs::vec_slice(levels, last)
   around <- function(f, ...) {
     f(..., history, series, first$from, first$to, now$to, resumed = now$from)
@@ -192,15 +248,18 @@ examine_series <- function(index, reference, call = caller_env()) {
   status$shares <- graver_shares(
     recent_shares(history),
     around(shares_around),
-    status$status %in% good_findings
+    status$status %in% good_findings | is_true(best > first$from)
   )
   # With no run left, there is no lucky one.
   status$shares$rise[history$n == 0] <- 0
   far <- is_too_good(levels$estimate, index$better[levels$series])
   held <- group_sum(far * (levels$to - levels$from), levels$series, max(series))
+  newest <- check_newest(history, index, best %|% 0L, now$from %|% 0L)$note
+  newest[status$status %in% c("worse", "changed")] <- NA
+  status$status[!is.na(newest)] <- "unclear"
   unsettled <- join_notes(
     status$doubt,
-    spike_notes(alarms, history),
+    newest,
     note_if(series %in% history$ahead$series, "A run is dated in the future."),
     note_if(history$n == 0 & status$n_failed > 0, "All its runs failed."),
     index$note
@@ -214,9 +273,6 @@ examine_series <- function(index, reference, call = caller_env()) {
   )
   list(status = status, times = unique(history$runs$ended))
 }
-
-# A gain that seems too good is believed once it has held for this many runs.
-runs_to_trust <- 20
 
 # For each series, the count of its runs before the time `reference`.
 count_before <- function(reference, history, index, call) {
@@ -233,7 +289,7 @@ status_of_levels <- function(levels, history, index) {
   series <- seq_along(history$n)
   level_at <- function(row) vctrs::vec_slice(levels, row)
   first_row <- match(series, levels$series)
-  last_row <- group_first(levels$series, length(series), -levels$from)
+  last_row <- last_levels(levels, length(series))
   has_shifted <- is_true(last_row > first_row)
   now <- level_at(last_row)
   spell <- latest_spells(levels, length(series))
@@ -288,20 +344,4 @@ status_of_levels <- function(levels, history, index) {
       replace(departure$from, !is_away | shape %in% "drift", NA)
     )
   )
-}
-
-# One or two very bad runs at the end may be the start of a loss, or bad luck.
-spike_notes <- function(alarms, history) {
-  age <- history$n[alarms$series] - alarms$run
-  last <- runs_after(history, alarms$series, alarms$run + age - 1)$value
-  lasts <- abs(last - alarms$after) < abs(last - alarms$before)
-  open <- which(alarms$is_spike == 1 & age < fewest_level_runs & lasts)
-  change <- percent_change(alarms$before, last)
-  doubt <- rep(NA_character_, length(history$n))
-  doubt[alarms$series[open]] <- sprintf(
-    "The last %s far out (%s). Three in a row would make a shift.",
-    ifelse(age[open] == 1, "run is", "two runs are"),
-    format_percent(change[open])
-  )
-  doubt
 }

@@ -3,6 +3,7 @@
 # * `watched`: every series, as `replay_index()` gives it, with whether it
 #   `is_silent`, and whether it `is_new`, having only just begun;
 # * `left_out`: the new runs that could not be used;
+# * `machine`: each machine's `key`, and all their `alarms`, new or not;
 # * `since`: the time from which things are new, or `NULL`.
 
 alarms_shape <- list(
@@ -23,10 +24,11 @@ alarms_shape <- list(
     "note",
     "time_end",
     "gate_status",
-    "gate_reason"
+    "gate_reason",
+    "whole_machine"
   ),
-  parts = c("watched", "left_out", "since"),
-  row = c("index", "kind"),
+  parts = c("watched", "left_out", "machine", "since"),
+  row = c("index", "kind", "whole_machine"),
   may_be_empty = TRUE,
   noun = "a table of alarms",
   made_by = "watch_runs"
@@ -50,7 +52,16 @@ alarm_counts <- function(alarms) {
 }
 
 #' @export
-describe_on_console.perfshift_alarms <- describe_on_console.perfshift_shifts
+describe_on_console.perfshift_alarms <- function(x, all) {
+  if (!all) {
+    machine <- tibble(
+      system = system_of(key_of(x)),
+      plain_tibble(x)[alarms_shape$columns]
+    )
+    x <- fold_alarms(x, machine[x$whole_machine, ])$alarms
+  }
+  with_event_notes(describe_result(x), x)
+}
 
 #' @export
 describe_result.perfshift_alarms <- function(x) {
@@ -85,7 +96,8 @@ describe_result.perfshift_alarms <- function(x) {
   )
   new_description(
     if (nrow(x) == 0) {
-      "No alarm"
+      c("No alarm.", newest_sentence(result_part(x, "watched")$time_last)) |>
+        paste(collapse = " ")
     } else {
       paste0(
         alarm_counts(x),
@@ -93,20 +105,22 @@ describe_result.perfshift_alarms <- function(x) {
         zone_remark(x$time)
       )
     },
-    key_of(x),
+    shown_key(x),
     c(columns[lengths(columns) > 0], event_column(x)),
     x$note
   )
 }
 
-# One description for each incident, the latest first, and in it the worst alarm
-# first. `describe` is a function such as `describe_result()`.
+# One description for each incident, the latest first. In it the whole machine
+# comes first, and then the worst alarm. `describe` is a function such as
+# `describe_result()`.
 describe_incidents <- function(alarms, describe) {
   alarms <- rank_changes(alarms)
+  alarms <- alarms[order(!alarms$whole_machine), ]
   incidents <- rev(unname(split(alarms, incident_numbers(alarms))))
   lapply(incidents, function(incident) {
     shown <- describe(incident)
-    key <- key_of(incident)
+    key <- shown_key(incident)
     system <- system_of(key)[1]
     key$system <- NULL
     shown[c("shared", "labels")] <- list(shared_label(key), series_labels(key))
@@ -141,6 +155,10 @@ glance.perfshift_alarms <- function(x, ...) {
   })
 }
 
+is_unwatched <- function(watched) {
+  all(watched$runs <= spike_history)
+}
+
 # Sentences on why no alarm need not mean that all is well.
 watch_gaps <- function(alarms) {
   watched <- result_part(alarms, "watched")
@@ -158,7 +176,7 @@ watch_gaps <- function(alarms) {
   }
   doubted <- split(labels, watched$doubt)
   c(
-    if (all(watched$runs <= spike_history)) {
+    if (is_unwatched(watched) && (any(watched$is_new) || !is.null(since))) {
       "No series has enough runs to be watched in full yet."
     },
     if (!is.null(since) && !any(watched$last >= since, na.rm = TRUE)) {

@@ -8,8 +8,7 @@
 #'
 #' The command is `perfshift watch`. With `--state FILE` it remembers what it
 #' has printed, which is the safest way to run it from cron.
-#' `vignette("monitoring")` has the crontab line, and says how often an alarm is
-#' false or late.
+#' `vignette("monitoring")` has the crontab line.
 #'
 #' # Kinds of alarm
 #'
@@ -25,6 +24,17 @@
 #'
 #' The size of a shift comes from the few runs that raised it, so a small shift
 #' is overstated. [current_status()] and [find_shifts()] measure it better.
+#'
+#' # The whole machine
+#'
+#' With `machine`, the [whole machine][summarise_machine] of each system is
+#' watched as one more series, with a tolerance of 1%. Its alarms come first,
+#' and their other series columns are `NA`. Its large shifts need only half the
+#' usual distance, and it is never silent.
+#'
+#' In print, the alarms of single series that go with the machine's are given as
+#' one count. Those are the alarms with its verdict that began within a week of
+#' it, and are at most 5 points larger. They all stay in the result.
 #'
 #' # Which runs are used
 #'
@@ -78,6 +88,7 @@
 #' @param tz String. The time zone of the result's times, and of dates and text
 #'   in the arguments. Leave it alone if the runs' `time` is a `Date`, which is
 #'   midnight in UTC.
+#' @param machine `TRUE` or `FALSE`. Whether to judge the whole machine too.
 #' @param x A data frame from `watch_runs()`.
 #' @returns A tibble of class `perfshift_alarms`, with one row per alarm:
 #'
@@ -101,7 +112,8 @@
 #'     kernel;
 #'   * `time_end`: when the runs that raised the alarm had all ended;
 #'   * `gate_status` (integer), the exit status that the alarm gives with
-#'     `--fail-on-worse`, and `gate_reason`.
+#'     `--fail-on-worse`, and `gate_reason`;
+#'   * `whole_machine` (logical): whether the alarm is for a whole machine.
 #'
 #'   `glance()` counts the alarms and incidents. It also counts all the series
 #'   (`n_series`) and those with under 31 runs (`n_young`).
@@ -124,15 +136,17 @@ watch_runs <- function(
   ...,
   by = NULL,
   since = NULL,
-  tolerance = 1,
+  tolerance = 5,
   events = NULL,
-  tz = "UTC"
+  tz = "UTC",
+  machine = TRUE
 ) {
   check_dots()
   by <- select_columns({{ by }}, runs)
   check_zone(tz)
   since <- check_since(since, tz)
-  alarms <- find_alarms(runs, by, tolerance, events, tz)
+  check_flag(machine)
+  alarms <- find_alarms(runs, by, tolerance, events, tz, machine)
   keep_since(alarms, since)
 }
 
@@ -140,56 +154,65 @@ watch_runs <- function(
 find_alarms <- function(
   runs,
   by = NULL,
-  tolerance = usual_tolerance,
+  tolerance = monitor_tolerance,
   events = NULL,
   tz = "UTC",
+  machine = TRUE,
   now = NULL,
   call = caller_env()
 ) {
   force(call)
   check_tolerance(tolerance, call)
   events <- check_events(events, tz, call)
-  replay <- over_series(
-    runs,
-    by,
-    \(index) replay_index(index, call),
-    call,
-    tolerance
-  )
+  replay <- \(index) replay_index(index, call)
+  replay <- over_machine(runs, by, replay, tolerance, machine, tz, call)
 
   watched <- replay$series
   silent <- silent_alarms(watched, c(replay$times, now))
-  alarms <- vctrs::vec_rbind(
-    judge_changes(replay$alarms, watched$shares),
-    silent
-  )
+  # A machine that falls silent needs no alarm beside those of its series.
+  alarms <- vctrs::vec_rbind(replay$machine$alarms, replay$alarms)
+  alarms <- vctrs::vec_rbind(judge_changes(alarms, watched$shares), silent)
   # A series with no alarm is taken as steady, which its doubts may not allow.
   watched$doubt <- judge(
     rep("steady", nrow(watched)),
     list(failure_doubt(watched$shares), watched$doubts)
   )$note
-  alarms <- alarms[order(rank_rows(alarms$key), alarms$time, alarms$index), ]
+  series <- rank_rows(alarms$key)
+  alarms <- alarms[
+    order(!alarms$whole_machine, series, alarms$time, alarms$index),
+  ]
   is_silent <- alarms$kind == "silent"
   alarms$incident <- find_incidents(alarms$time, alarms$key, is_silent)
   began <- replace(alarms$time_start, is_silent, alarms$time[is_silent])
+  began <- end_of_machine_day(began, alarms$whole_machine)
   alarms[c("event", "event_time")] <- nearest_events(events, began, alarms$key)
   watched$is_silent <- vctrs::vec_in(watched$key, silent$key)
   watched$is_new <- TRUE
   announce_young(watched)
   announce_foreign_events(events, watched$key)
   own <- shown_in_zone(alarms[alarms_shape$columns], tz)
-  parts <- list(watched = watched, left_out = replay$left_out)
+  parts <- list(
+    watched = shown_in_zone(watched, tz),
+    left_out = replay$left_out,
+    machine = list(
+      key = replay$machine$series$key,
+      alarms = tibble(system = system_of(alarms$key), own)[own$whole_machine, ]
+    )
+  )
   new_result("alarms", alarms$key, own, call = call, parts = parts)
 }
 
 # Keeps what is new. `is_new` has a logical vector for each of the `alarms`, the
-# runs that were `left_out`, and the series that were `watched`.
+# runs that were `left_out`, and the series that were `watched`. It may have one
+# for each series' `doubt`.
 keep_new <- function(alarms, is_new, since = NULL) {
   watched <- result_part(alarms, "watched")
   watched$is_new <- is_new$watched
+  watched$doubt[!(is_new$doubt %||% TRUE)] <- NA
   parts <- list(
     watched = watched,
     left_out = result_part(alarms, "left_out")[is_new$left_out, ],
+    machine = result_part(alarms, "machine"),
     since = since
   )
   own <- plain_tibble(alarms)[setdiff(names(alarms), result_key(alarms))]

@@ -27,6 +27,14 @@ zone_remark <- function(time) {
   if (!all(is.na(time))) sprintf(" (dates in %s)", zone_of(time))
 }
 
+# `NULL` if none of the runs' times is known.
+newest_sentence <- function(time) {
+  if (!all(is.na(time))) {
+    newest <- time[which.max(time)]
+    paste0("The newest run was on ", format_day(newest), zone_remark(time), ".")
+  }
+}
+
 # `x` as a time, or `NULL` if it is not exactly one.
 one_time <- function(x, tz) {
   time <- if (length(x) == 1) null_if_refused(argument_times(x, tz))

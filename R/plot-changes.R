@@ -89,12 +89,12 @@ plot_intervals <- function(
   max_series,
   mark = "verdict",
   caption = NULL,
-  labels = row_labels(key_of(rows), rows$phase),
+  labels = row_labels(shown_key(rows), rows$phase),
   band = NULL,
   call = caller_env()
 ) {
   top <- limit_series(seq_len(nrow(rows)), max_series, "top", call)
-  subtitle <- shared_label(key_of(rows))
+  subtitle <- shared_label(shown_key(rows))
   labels <- fit_labels(labels[top$shown], 48)
   rows <- plain_tibble(rows)[top$shown, ]
   mark <- if (!is.null(mark)) rlang::sym(mark)

@@ -70,7 +70,7 @@ autoplot.perfshift_status <- function(object, ..., max_series = 40) {
     max_series,
     mark = "status",
     labels = paste0(
-      series_labels(key_of(rows)),
+      series_labels(shown_key(rows)),
       ": ",
       rows$status,
       blank_missing(paste(" since", since), since)
@@ -79,6 +79,9 @@ autoplot.perfshift_status <- function(object, ..., max_series = 40) {
     scale_marks(colours, marks$shape, breaks = statuses) +
     ggplot2::labs(
       x = "Change in the measured value",
-      alt = paste0("The change of each series. ", status_headline(rows), ".")
+      alt = paste0(
+        "The change of each series. ",
+        paste(status_answer_lines(rows), collapse = " ")
+      )
     )
 }

@@ -37,12 +37,18 @@ plot_alarms <- function(
   }
   max_series <- max_series %||% if (is.null(runs)) 40 else 8
   events <- events_to_draw(events, alarms)
-  alarms <- alarms[order(alarms$time, alarms$index, decreasing = TRUE), ]
+  alarms <- alarms[
+    order(alarms$whole_machine, alarms$time, alarms$index, decreasing = TRUE),
+  ]
   if (is.null(runs)) {
     return(draw_timeline(alarms, events, max_series))
   }
   check_runs_table(runs, result_key(alarms))
   index <- index_runs(dplyr::ungroup(runs), result_key(alarms))
+  n_own <- nrow(index$key)
+  if (any(alarms$whole_machine)) {
+    index <- with_machine_series(index, zone_of(alarms$time))
+  }
   series <- vctrs::vec_match(key_of(alarms), index$key)
   if (anyNA(series)) {
     abort("{.arg runs} lacks a series that has an alarm.", "argument")
@@ -50,7 +56,10 @@ plot_alarms <- function(
   limit <- limit_series(series, max_series, "latest")
   shown <- limit$shown
   key <- vctrs::vec_slice(index$key, shown)
-  panels <- name_panels(key, index$unit[shown])
+  panels <- name_panels(
+    shown_key(list(whole_machine = shown > n_own), key),
+    index$unit[shown]
+  )
   panel <- factor(panels$panel, as.character(panels$panel))
   marks <- alarm_marks(alarms, panel[match(series, shown)])
 
@@ -89,7 +98,7 @@ autoplot.perfshift_alarms <- function(object, ...) {
 }
 
 draw_timeline <- function(alarms, events, max_series, call = caller_env()) {
-  labels <- series_labels(key_of(alarms))
+  labels <- series_labels(shown_key(alarms))
   limit <- limit_series(labels, max_series, "latest", call)
   marks <- alarm_marks(alarms, factor(labels, rev(limit$shown)))
   ggplot2::ggplot(marks, ggplot2::aes(x = .data$.x, y = .data$panel)) +
@@ -150,7 +159,7 @@ alarm_layers <- function(alarms, y, caption) {
     ggplot2::labs(
       x = time_axis(alarms$time),
       y = y,
-      subtitle = shared_label(key_of(alarms)),
+      subtitle = shared_label(shown_key(alarms)),
       caption = caption_text(
         "A mark is the run that raised an alarm, and its line goes back to where
          that began.",

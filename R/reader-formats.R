@@ -101,6 +101,7 @@
 #' sacct -aP -D -S 2026-01-01 \
 #'   -o JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \
 #'   > jobs.txt
+#' perfshift compare jobs.txt --at 2026-02-01 --machine
 #' ```
 #'
 #' Each completed job is a run. Its name is the `app`, and its user and CPUs are

@@ -60,15 +60,21 @@ analyse_all <- function(runs, rules, asked, call) {
       index,
       "host",
       rules$alpha,
-      asked$host_tolerance,
+      asked$tolerance_now,
       call
     )
   }
   if (has_history(results)) {
-    results <- c(results, analyse_history(results, asked$reference))
+    results <- c(results, analyse_history(results, asked))
   }
   if (is.null(results$comparison) && is.null(results$status)) {
     results$summary <- summarise_index(index, call)
+  }
+  if (any(results$status$whole_machine)) {
+    drawn <- with_machine_series(index, asked$tz, call)
+    is_machine <- seq_len(nrow(drawn$key)) > nrow(index$key)
+    results$catalogue <- new_catalogue(drawn$key, drawn$better, is_machine)
+    results$drawn <- runs_data(drawn, asked$tz)
   }
   results
 }
@@ -104,23 +110,31 @@ has_history <- function(results) {
 }
 
 # The worst series and the largest shifts come first, and the newest alarms.
-analyse_history <- function(results, reference) {
+analyse_history <- function(results, asked) {
   index <- results$index
   events <- results$events
   zone <- results$zone
   alpha <- results$rules$alpha
   shifts <- find_shifts(index, alpha = alpha, events = events, tz = zone)
   shifts <- rank_changes(shifts)
+  index$tolerance <- tolerance_of(
+    index$key,
+    asked$tolerance_now,
+    monitor_tolerance
+  )
   status <- current_status(
     index,
-    reference = reference,
+    reference = asked$reference,
     events = events,
-    tz = zone
+    tz = zone,
+    machine = is.null(results$comparison)
   )
   history <- list(status = rank_status(status), shifts = shifts)
   if (is.null(results$comparison)) {
     alarms <- watch_runs(index, events = events, tz = zone)
-    history$alarms <- alarms[order(alarms$time, decreasing = TRUE), ]
+    history$alarms <- alarms[
+      order(alarms$time, alarms$whole_machine, decreasing = TRUE),
+    ]
   } else {
     series <- find_series(results$catalogue, shifts)
     history$inner_shifts <- shifts[is_within_phase(shifts, series, index), ]

@@ -1,7 +1,7 @@
 # Results for the tools that watch a centre: JUnit for GitLab and Jenkins, and
 # the text format of Prometheus. Both lay out each row's status for the gate.
 
-# The columns that name each row, as text.
+# The columns that name each row.
 row_names_of <- function(result, format) {
   # Alarms have a status too, but a series that passes has no row among them.
   if (is.null(result[["gate_status"]]) || result_type(result) == "alarms") {
@@ -12,12 +12,9 @@ row_names_of <- function(result, format) {
     )
   }
   # A series must keep its name when its status changes.
-  own <- setdiff(result_shape(result_type(result))$row, "status")
-  names <- plain_tibble(result)[union(result_key(result), own)]
-  tibble::new_tibble(
-    lapply(names, \(column) escape_controls(label_text(column))),
-    nrow = nrow(result)
-  )
+  own <- result_shape(result_type(result))$row
+  own <- setdiff(own, c("status", "whole_machine"))
+  scoped_key(result, plain_tibble(result)[union(result_key(result), own)])
 }
 
 # The word that sums up each row, such as "worse" or "missed".
@@ -29,6 +26,11 @@ row_outcomes <- function(result) {
 row_changes <- function(result) {
   columns <- c(estimate = "estimate", low = "conf.low", high = "conf.high")
   lapply(columns, \(name) in_formula(result, column_or(result, name, NA)))
+}
+
+# When each row's newest usable run was, or `NA`.
+newest_runs <- function(result) {
+  column_or(result, "time_last", utc(NA))
 }
 
 junit_lines <- function(result) {
@@ -45,11 +47,13 @@ junit_lines <- function(result) {
     row_outcomes(result),
     format_percent(change$estimate),
     ifelse(nzchar(interval), paste0("(", interval, ")"), ""),
-    as.character(column_or(result, "doubt", NA)) %|% ""
+    as.character(column_or(result, "doubt", NA)) %|% "",
+    phrase("Its newest run was on %s.", format_day(newest_runs(result))) %|% ""
   )))
   element <- c("failure", "error")[match(status, c(1, 3))]
+  # GitLab shows only the element's text.
   problem <- sprintf(
-    "<%1$s message=\"%2$s\">%3$s</%1$s>",
+    "<%1$s message=\"%2$s\">%2$s&#10;%3$s</%1$s>",
     element,
     escape(result$gate_reason %|% ""),
     summary
@@ -63,7 +67,7 @@ junit_lines <- function(result) {
     sum(status == 3)
   )
   # GitLab keeps only the first of two cases with one name.
-  labels <- make.unique(full_labels(result[names(names)]), sep = " #")
+  labels <- make.unique(full_labels(names), sep = " #")
   c(
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>",
     sprintf("<testsuites %s>", counts),
@@ -83,8 +87,19 @@ junit_lines <- function(result) {
   )
 }
 
-prometheus_lines <- function(result) {
+# node_exporter refuses two files that have a gauge with the same labels, so the
+# name of the `output` file is a label too.
+prometheus_lines <- function(result, output = NULL) {
   type <- sprintf("result=\"%s\"", result_type(result))
+  if (!is.null(output)) {
+    name <- tibble(name = basename(output))
+    type <- sub(
+      ",name=",
+      ",output=",
+      prometheus_labels(name, type),
+      fixed = TRUE
+    )
+  }
   labels <- prometheus_labels(row_names_of(result, "prometheus"), type)
   change <- row_changes(result)
   gauge <- function(name, help, value, labels) {
@@ -134,6 +149,14 @@ prometheus_lines <- function(result) {
         labels
       )
     },
+    if (!is.null(result[["time_last"]])) {
+      gauge(
+        "newest_run_timestamp_seconds",
+        "When the series' newest run that gave a value began.",
+        result$time_last,
+        labels
+      )
+    },
     gauge(
       "written_timestamp_seconds",
       "When this result was written.",
@@ -144,7 +167,15 @@ prometheus_lines <- function(result) {
 }
 
 # Prometheus has its own meaning for some of these, and we for the others.
-reserved_labels <- c("job", "instance", "le", "quantile", "result", "verdict")
+reserved_labels <- c(
+  "job",
+  "instance",
+  "le",
+  "quantile",
+  "result",
+  "verdict",
+  "output"
+)
 
 # One set of labels for each row, such as `result="status",app="wrf"`.
 prometheus_labels <- function(columns, first) {
@@ -152,7 +183,8 @@ prometheus_labels <- function(columns, first) {
   unfit <- !grepl("^[a-z]", names) | names %in% reserved_labels
   names <- make.unique(ifelse(unfit, paste0("run_", names), names), sep = "_")
   pairs <- Map(
-    function(name, text) {
+    function(name, column) {
+      text <- escape_controls(label_text(column))
       sprintf("%s=\"%s\"", name, gsub("([\\\\\"])", "\\\\\\1", text %|% ""))
     },
     names,

@@ -18,7 +18,10 @@ history_sections <- function(results) {
   list(
     Now = tagList(
       html_chart("history", "Now", history_key),
-      html_table_hint("The worst series come first.", status_key),
+      html_table_hint(
+        "After the whole machine, if it has a row, the worst series come first.",
+        status_key
+      ),
       html_series_table(
         results$status,
         "Now",

@@ -11,16 +11,17 @@ status_answer <- function(results) {
       2 * usual_min_runs
     ))
   }
-  worse <- status[status$status == "worse", ]
+  worse <- status[status$status == "worse" & !status$whole_machine, ]
   c(
-    paste0(status_headline(status), "."),
+    status_answer_lines(status),
     if (nrow(worse) > 0) {
       paste0(
         if (nrow(worse) > 1) "The worst is " else "It is ",
         level_phrases(results, worse[1, ]),
         "."
       )
-    }
+    },
+    newest_sentence(status$time_last)
   )
 }
 
@@ -42,7 +43,7 @@ named_status <- function(rows, status, heading, phrase) {
   if (nrow(rows) > 0) paste0(heading, ": ", some_names(phrase(rows)), ".")
 }
 
-stopped_sentence <- function(results, rows = results$status) {
+stopped_sentence <- function(results, rows) {
   named_status(rows, "silent", "Stopped running", function(rows) {
     sprintf(
       "%s (last run on %s)",
@@ -52,7 +53,7 @@ stopped_sentence <- function(results, rows = results$status) {
   })
 }
 
-recovered_sentence <- function(results, rows = results$status) {
+recovered_sentence <- function(results, rows) {
   named_status(rows, "recovered", "Back to normal", function(rows) {
     sprintf(
       "%s (%s from %s until %s)",
@@ -65,18 +66,18 @@ recovered_sentence <- function(results, rows = results$status) {
 }
 
 status_findings <- function(results) {
-  status <- results$status
+  status <- results$status[!results$status$whole_machine, ]
   c(
     date_sentence(
       status$time_start[status$status == "worse"],
       "losses",
       results$zone
     ),
-    stopped_sentence(results),
+    stopped_sentence(results, status),
     named_status(status, "better", "Better now", \(rows) {
       level_phrases(results, rows)
     }),
-    recovered_sentence(results)
+    recovered_sentence(results, status)
   )
 }
 

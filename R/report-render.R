@@ -31,8 +31,9 @@
 #' [grows with the node count][scaling_trend]. Every report ends with
 #' [cautions][check_runs], the runs that were left out, and the method.
 #'
-#' A `tolerance` that you give holds for the hosts too. Without one, they have
-#' the 5% of [find_slow_nodes()].
+#' A `tolerance` that you give holds for the hosts, statuses and alarms too.
+#' Without one, those have 5%. A report without phases leads with the
+#' [whole machine][summarise_machine], and draws its history.
 #'
 #' # Using the report
 #'
@@ -127,7 +128,7 @@ render_report <- function(
   asked <- list(
     by = by,
     baseline = baseline,
-    host_tolerance = if (missing(tolerance)) host_tolerance else tolerance,
+    tolerance_now = if (missing(tolerance)) monitor_tolerance else tolerance,
     events = check_events(events, tz),
     tz = tz,
     reference = check_reference(reference, tz),

@@ -1,13 +1,17 @@
 # The series of a report, under one name and number throughout its page.
 
 # `name` is in full. `label` leaves out what all the series share. `better` is
-# each series' direction.
-new_catalogue <- function(key, better = NULL) {
+# each series' direction, and `whole_machine` marks those that stand for one.
+new_catalogue <- function(key, better = NULL, whole_machine = NULL) {
+  rows <- list(whole_machine = whole_machine)
   list(
     key = key,
     better = better,
-    name = make.unique(printable(full_labels(key)), sep = " #"),
-    label = printable(series_labels(key))
+    name = make.unique(
+      printable(full_labels(scoped_key(rows, key))),
+      sep = " #"
+    ),
+    label = printable(series_labels(shown_key(rows, key)))
   )
 }
 

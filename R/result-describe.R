@@ -22,6 +22,30 @@ describe_on_console.default <- function(x, all) {
   describe_result(x)
 }
 
+machine_label <- "whole machine"
+
+# A result's key. If it has rows for the whole machine, whose labels are
+# missing, a last column `scope` names those.
+scoped_key <- function(x, key = key_of(x)) {
+  if (any(x[["whole_machine"]])) {
+    name <- utils::tail(make.unique(c(names(key), "scope")), 1)
+    key[[name]] <- note_if(x$whole_machine, machine_label)
+  }
+  key
+}
+
+# The same for people. A label that several series all share, such as their
+# metric, is given to the machine too, so that it need not be in every name.
+shown_key <- function(x, key = key_of(x)) {
+  is_machine <- x[["whole_machine"]]
+  series <- if (any(is_machine)) vctrs::vec_unique(key[!is_machine, ])
+  if (NROW(series) > 1) {
+    shared <- setdiff(names(key)[!varying_columns(series)], "system")
+    key[is_machine, shared] <- series[1, shared]
+  }
+  scoped_key(x, key)
+}
+
 # `key` has the key's columns for each row, and `phase` may tell rows apart too.
 # `columns` is a list of `result_column()`s, named by their headings. `hint`
 # tells an R user where the rest is. With `as_list`, the console gives only the

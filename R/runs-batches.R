@@ -2,10 +2,11 @@
 #'
 #' @description
 #' [compare_runs()], [find_shifts()] and [watch_runs()] take a lazy table from
-#' [dplyr::tbl()], as [summarise_runs()] does. The engine counts and filters,
-#' and R fetches whole series, a batch at a time. The answer is that for the
-#' same runs in memory: p-values are adjusted over all series, and labels that
-#' differ only in case stay apart, whatever the engine's collation.
+#' [dplyr::tbl()], as [summarise_runs()] and [summarise_machine()] do. The
+#' engine counts and filters, and R fetches whole series, a batch at a time. The
+#' answer is that for the same runs in memory: p-values are adjusted over all
+#' series, and labels that differ only in case stay apart, whatever the engine's
+#' collation.
 #'
 #' For a folder of Parquet files, DuckDB needs no server:
 #'

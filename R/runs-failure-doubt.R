@@ -74,8 +74,7 @@ failure_doubt <- function(
 
 # The losses of the samples `before` and `after` in each of the `pairs`. Runs of
 # an unknown phase are `unplaced`, and are held against the later phase.
-compare_losses <- function(index, pairs) {
-  losses <- sample_losses(index)
+compare_losses <- function(index, pairs, losses = sample_losses(index)) {
   before <- vctrs::vec_slice(losses, pairs$before)
   after <- vctrs::vec_slice(losses, pairs$after)
   vctrs::data_frame(

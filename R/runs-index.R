@@ -66,11 +66,7 @@ new_index <- function(
     runs$failure[position[zeros]] <- "zero"
     runs$failure_reason[position[zeros]] <- "It took no time."
     left <- which(!is.na(runs$failure))
-    for (part in c("runs", "position", "sample", "factor", "value")) {
-      if (!is.null(index[[part]])) {
-        index[[part]] <- vctrs::vec_slice(index[[part]], -zeros)
-      }
-    }
+    index <- keep_index_rows(index, -zeros)
   }
 
   index$left_out <- with_failure_columns(vctrs::vec_slice(runs, left))
@@ -88,6 +84,15 @@ new_index <- function(
   index$n_series <- among$n_series %||% nrow(index$key)
   index$known <- new.env(parent = emptyenv())
   structure(index, class = "perfshift_index")
+}
+
+keep_index_rows <- function(index, rows) {
+  for (part in c("runs", "position", "sample", "factor", "value")) {
+    if (!is.null(index[[part]])) {
+      index[[part]] <- vctrs::vec_slice(index[[part]], rows)
+    }
+  }
+  index
 }
 
 # A job that was cancelled after this many times its series' longest completed

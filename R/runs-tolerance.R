@@ -25,6 +25,10 @@ check_tolerance <- function(tolerance, call = caller_env()) {
 # For the series that a named tolerance does not cover.
 usual_tolerance <- 1
 
+# The same for statuses, alarms and hosts. On real machines, nearly every suite
+# has a series that drifts by a few percent within months.
+monitor_tolerance <- 5
+
 # Each row of `key`'s tolerance. Of an app's and a metric's, the smaller holds.
 tolerance_of <- function(key, tolerance, default = usual_tolerance) {
   named <- nzchar(rlang::names2(tolerance))

@@ -5,6 +5,7 @@ command_compare <- function() {
     vctrs::vec_rbind(
       reading_flags(),
       phase_flags(),
+      flag("machine", "", "Give one number for the whole machine"),
       alpha_flag(),
       gate_layout_flag(),
       output_flag(),
@@ -26,7 +27,7 @@ command_compare <- function() {
     examples = c(
       "before=old/ after=new/ --fail-on-worse",
       "timings.csv --block host --tolerance 2,IOR=5",
-      "jobs.txt --at 2026-03-09 --summary app",
+      "jobs.txt --at 2026-03-09 --machine",
       "runs.csv --targets promised.csv --tolerance 5"
     )
   )
@@ -49,6 +50,10 @@ shell_compare <- function(given) {
   if (!is.null(given[["weight"]]) && is.null(given[["summary"]])) {
     abort_usage("{.code --weight} needs {.code --summary}.")
   }
+  unused <- intersect(c("block", "noise", "summary"), names(given))
+  if (isTRUE(given[["machine"]]) && length(unused) > 0) {
+    abort_usage("{.arg {unused}} cannot be used with {.code --machine}.")
+  }
   format <- output_format(given)
   if (!is.null(given[["summary"]]) && format %in% c("junit", "prometheus")) {
     abort_usage(
@@ -69,7 +74,8 @@ shell_compare <- function(given) {
 # Writes the comparison as the flags ask, and returns the exit status.
 shell_verdict <- function(runs, given) {
   write <- shell_writer(given)
-  comparison <- with_flags(compare_runs, given, runs)
+  compare <- if (isTRUE(given[["machine"]])) compare_machine else compare_runs
+  comparison <- with_flags(compare, given, runs)
   ranked <- worst_first(comparison)
   if (is.null(given[["summary"]])) {
     write(comparison, ranked)

@@ -8,6 +8,8 @@ rows_on_a_screen <- 15
 shell_writer <- function(given) {
   format <- output_format(given)
   all <- isTRUE(given[["all"]])
+  output <- given[["output"]]
+  to_file <- !is.null(output) && !output %in% standard_output
   function(result, ranked = result) {
     lines <- switch(
       format,
@@ -21,9 +23,9 @@ shell_writer <- function(given) {
       csv = csv_lines(result),
       json = json_lines(result),
       junit = junit_lines(result),
-      prometheus = prometheus_lines(result)
+      prometheus = prometheus_lines(result, if (to_file) output)
     )
-    shell_write(lines, given[["output"]])
+    shell_write(lines, output)
   }
 }
 

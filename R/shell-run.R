@@ -11,6 +11,7 @@
 #' | Command | Answers | In R |
 #' |---|---|---|
 #' | `compare` | What got slower? | [compare_runs()], [summarise_changes()] |
+#' | `compare --machine` | What did the whole machine lose? | [summarise_machine()] |
 #' | `compare --targets` | Does it meet the target? | [compare_targets()] |
 #' | `status` | Is it slow now? | [current_status()] |
 #' | `watch` | What is new tonight? | [watch_runs()] |
@@ -69,8 +70,10 @@
 #' * `--format prometheus`, for node_exporter's text files, has the gauges
 #'   `perfshift_gate_status` (0, 1 or 3), `perfshift_change_percent` and its
 #'   interval, and `perfshift_verdict` for each series. For a comparison or a
-#'   status, `perfshift_doubted` is 1 where the console shows a doubt. It adds
-#'   `perfshift_written_timestamp_seconds`, to show that the job still runs.
+#'   status, `perfshift_doubted` is 1 where the console shows a doubt. A status
+#'   or a target has `perfshift_newest_run_timestamp_seconds`. It adds
+#'   `perfshift_written_timestamp_seconds`, to show that the job still runs. The
+#'   label `output` is the name of the file in `--output`.
 #'
 #' The last two are for `compare`, `status` and `nodes`.
 #'
@@ -91,8 +94,8 @@
 #'
 #' | Command | Exits with 1 if | Exits with 3 if |
 #' |---|---|---|
-#' | `compare --targets` | A target is missed | One is unclear, or has no runs |
-#' | `status` | A series is worse now | One is silent or unclear, or none can be judged |
+#' | `compare --targets` | A target is missed | One is unclear, or has no runs or no recent ones |
+#' | `status` | A series or the whole machine is worse now | One is overdue or unclear, or none can be judged |
 #' | `watch` | A new alarm is worse | A series fell silent, changed in an unknown direction, has a [doubt][runs] or had new runs fail, or nothing could be watched |
 #' | `nodes` | A host is flagged | A host could not be judged, or the whole machine moved |
 #'

@@ -72,6 +72,19 @@ tolerance_flag <- function(help = "Percent change that does not matter (1)") {
   flag("tolerance", "[NAME=]N,...", help)
 }
 
+# For the commands that follow runs up to the present.
+monitor_flags <- function() {
+  vctrs::vec_rbind(
+    tolerance_flag("Percent change that does not matter (5)"),
+    flag(
+      "no-machine",
+      "",
+      "Leave out the row for the whole machine",
+      rare = TRUE
+    )
+  )
+}
+
 alpha_flag <- function() {
   rare_flags(flag("alpha", "N", "Significance level (0.05)"))
 }

@@ -5,8 +5,8 @@
 # It is JSON. `perfshift_state` comes first and gives the format's version, and
 # `reported` is a list. Each entry of that list has
 # * `series`: the series' labels, as in app="wrf" nodes="4";
-# * `kind`: an alarm's kind, "left out" for a run that could not be used, or
-#   "begun" for a series that is new;
+# * `kind`: an alarm's kind, "left out" for a run that could not be used,
+#   "doubt", or "begun" for a series or a machine that is new;
 # * `from` and `to`: when it began and when it was raised, in seconds since
 #   1970, or as positions in a series that has no times;
 # * `what`: text that tells such entries apart, such as "rise" or "fall".
@@ -25,11 +25,36 @@ check_state_path <- function(given) {
   path
 }
 
+# A second job waits for the first to finish, or both would print its alarms.
+most_lock_seconds <- 1800
+
+# Returns a function that frees the lock. Its file is hidden, so that it is not
+# taken for a log.
+lock_state <- function(path) {
+  path <- normalizePath(path, mustWork = FALSE)
+  lock <- file.path(dirname(path), paste0(".", basename(path), ".lock"))
+  for (attempt in seq_len(5 * most_lock_seconds)) {
+    held <- try_lock(lock)
+    if (held != -1) {
+      return(\() free_lock(lock, held))
+    }
+    Sys.sleep(0.2)
+  }
+  abort(
+    "Another {.code perfshift watch} has been using {.file {path}} for over
+     {most_lock_seconds / 60} minutes.",
+    "state",
+    call = NULL
+  )
+}
+
 # The `alarms` that are `new`, and the entries that have been `reported` once
 # those are. An old entry stays, since its runs may be absent for one night.
 set_against_state <- function(alarms, reported) {
   reported <- reported %||% state_entries(tibble(), character())
   left_out <- result_part(alarms, "left_out")
+  watched <- result_part(alarms, "watched")
+  machines <- result_part(alarms, "machine")$key %||% watched$key[0, ]
   entries <- list(
     alarms = alarm_entries(alarms),
     # Each night's sacct output may have another name, so a file's name tells
@@ -44,12 +69,32 @@ set_against_state <- function(alarms, reported) {
         ""
       )
     ),
-    watched = state_entries(result_part(alarms, "watched")$key, "begun")
+    watched = state_entries(watched$key, "begun"),
+    # A doubt whose figures move from night to night is still the same doubt.
+    doubt = state_entries(
+      watched$key,
+      "doubt",
+      what = gsub("[0-9]", "", watched$doubt)
+    ),
+    machine = state_entries(machines, "begun", what = machine_label)
   )
   rows <- lapply(entries, match_reported, reported)
-  absent <- reported[!seq_len(nrow(reported)) %in% unlist(rows), ]
+  is_new <- lapply(rows, is.na)
+  # A state that was written before the machine was watched has told of its past
+  # changes already, series by series.
+  told_until <- max(reported$to[reported$kind %in% c("shift", "spike")], -Inf)
+  is_told <- alarms$whole_machine &
+    vctrs::vec_in(key_of(alarms), machines[is_new$machine, ]) &
+    as.double(alarms$time_start) <= told_until
+  is_new$alarms <- is_new$alarms & !is_told
+
+  # A doubt that has gone is forgotten, so that it is news if it comes back.
+  is_gone <- reported$kind == "doubt" &
+    reported$series %in% entries$doubt$series
+  absent <- reported[!seq_len(nrow(reported)) %in% unlist(rows) & !is_gone, ]
+  entries$doubt <- entries$doubt[!is.na(watched$doubt), ]
   list(
-    new = keep_new(alarms, lapply(rows, is.na)),
+    new = keep_new(alarms, is_new),
     reported = vctrs::vec_rbind(absent, !!!unname(entries))
   )
 }
@@ -63,8 +108,9 @@ alarm_entries <- function(alarms) {
     1 + is_true(alarms$level_after > alarms$level_before)
   ]
   what[is_spike] <- sprintf("%.6g", alarms$level_after[is_spike])
+  # A machine's value changes until its day is over.
+  what[is_silent | (is_spike & alarms$whole_machine)] <- ""
   # A silence that the clock raises has another time each night.
-  what[is_silent] <- ""
   to[is_silent] <- from[is_silent]
   state_entries(key_of(alarms), alarms$kind, from, to, what)
 }

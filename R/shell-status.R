@@ -5,7 +5,7 @@ command_status <- function() {
     vctrs::vec_rbind(
       reading_flags(),
       flag("reference", "DATE", "Accept the changes up to this date"),
-      tolerance_flag(),
+      monitor_flags(),
       events_flag(),
       gate_layout_flag(),
       output_flag(),
@@ -23,7 +23,13 @@ command_status <- function() {
 shell_status <- function(given) {
   write <- shell_writer(given)
   given$events <- shell_events(given)
-  status <- with_flags(current_status, given, shell_history(given))
+  given$machine <- !isTRUE(given[["no_machine"]])
+  runs <- shell_history(given)
+  # The present is the clock's, or that of --until. A duration there counts back
+  # from the newest run, and so names no time by which a run could be overdue.
+  tz <- given[["tz"]] %||% "UTC"
+  now <- min(clock_time(), period_bound(given[["until"]], "until", -Inf, tz))
+  status <- with_flags(find_status, given, runs, now = now)
   write(status, rank_status(status))
   shell_gate(status$gate_status, given)
 }

@@ -3,6 +3,7 @@
 # These flags say how to compare two phases, which targets do not do.
 phases_only <- c(
   "baseline",
+  "machine",
   "test",
   "block",
   "dependence",

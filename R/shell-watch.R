@@ -10,7 +10,7 @@ command_watch <- function() {
         "WHEN",
         "What is new: '1 day' up to the last run, or a date"
       ),
-      tolerance_flag(),
+      monitor_flags(),
       events_flag(),
       layout_flag(),
       output_flag(),
@@ -29,7 +29,12 @@ command_watch <- function() {
 shell_watch <- function(given) {
   write <- alarm_writer(given)
   path <- given[["state"]]
-  reported <- if (!is.null(path)) read_state(check_state_path(given))
+  if (!is.null(path)) {
+    unlock <- lock_state(check_state_path(given))
+    on.exit(unlock())
+  }
+  reported <- if (!is.null(path)) read_state(path)
+  given$machine <- !isTRUE(given[["no_machine"]])
   # Cron mails whatever is printed, on either stream. So what is said of the
   # same old files every night waits until there is news.
   held <- hold_notices(tonights_alarms(given, reported))
@@ -66,7 +71,8 @@ shell_watch <- function(given) {
   if (!is.null(path)) {
     write_state(held$value$reported, path)
   }
-  shell_gate(c(alarms$gate_status, if (length(gaps) > 0) 3L), given)
+  is_open <- length(gaps) > 0 || is_unwatched(watched)
+  shell_gate(c(alarms$gate_status, if (is_open) 3L), given)
 }
 
 is_nightly <- function(given) {
@@ -122,18 +128,29 @@ alarm_writer <- function(given) {
   )
   function(alarms) {
     if (is.null(layout) || nrow(alarms) == 0) {
-      latest_first <- order(alarms$time, alarms$index, decreasing = TRUE)
-      return(write(alarms, alarms[latest_first, ]))
+      first <- order(
+        alarms$whole_machine,
+        alarms$time,
+        alarms$index,
+        decreasing = TRUE
+      )
+      return(write(alarms, alarms[first, ]))
     }
+    folded <- fold_alarms(alarms, result_part(alarms, "machine")$alarms[!all, ])
     describe <- function(x) {
       if (format == "table") describe_on_console(x, all) else describe_result(x)
     }
-    incidents <- describe_incidents(alarms, describe)
+    incidents <- describe_incidents(folded$alarms, describe)
     blocks <- lapply(incidents, \(shown) c("", layout(shown)))
-    lines <- unlist(blocks)[-1]
+    lines <- c(printable(folded$told), unlist(blocks))
+    lines <- lines[cumsum(nzchar(lines)) > 0]
     if (length(blocks) > 1) {
       lines <- c(
-        sprintf("%s, in %d incidents.", alarm_counts(alarms), length(blocks)),
+        sprintf(
+          "%s, in %d incidents.",
+          alarm_counts(folded$alarms),
+          length(blocks)
+        ),
         "",
         lines
       )

@@ -16,7 +16,7 @@
 #' | Change | The percent by which the measured value moved. A halved bandwidth is -50%. |
 #' | Cost | The percent by which the same work takes longer. A halved bandwidth costs +100%. |
 #' | Interval | The range of changes that the runs are consistent with, by default at 95% confidence. |
-#' | Tolerance | The largest change that does not matter to you, by default 1%. |
+#' | Tolerance | The largest change that does not matter to you, by default 1%, or 5% for a series' status, its alarms and hosts. |
 #' | Worse, better | The change is beyond both chance and the tolerance. |
 #' | Changed | The same, but nothing says whether more is better. Give a `unit` or a column `better`. |
 #' | Equivalent | The whole interval is within the tolerance. |

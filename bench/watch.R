@@ -6,9 +6,10 @@ source("bench/helpers.R")
 source("tests/testthat/helper-watch.R")
 
 # Each method gives its alarms: the series `app`, and the run `index` at which
-# someone would have been told.
+# someone would have been told. The steps here are of 4%, so the tolerance is
+# lowered. bench/scenarios.R measures the defaults and the whole machine.
 alarms_of <- function(runs, kinds) {
-  alarms <- suppressMessages(watch_runs(runs))
+  alarms <- suppressMessages(watch_runs(runs, tolerance = 1, machine = FALSE))
   alarms[alarms$kind %in% kinds, c("app", "index")]
 }
 
@@ -197,10 +198,11 @@ if (file.exists(path)) {
     tidy(suppressMessages(watch_runs(
       so_far,
       by = key,
-      since = midnight - 86400
+      since = midnight - 86400,
+      machine = FALSE
     )))
   }))
-  at_once <- watch_runs(runs, by = key)
+  at_once <- watch_runs(runs, by = key, machine = FALSE)
   lasting <- \(alarms) {
     dplyr::arrange(alarms[alarms$kind != "silent", ], time, app)
   }

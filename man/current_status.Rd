@@ -14,9 +14,10 @@ current_status(
   ...,
   by = NULL,
   reference = NULL,
-  tolerance = 1,
+  tolerance = 5,
   events = NULL,
-  tz = "UTC"
+  tz = "UTC",
+  machine = TRUE
 )
 
 \method{autoplot}{perfshift_status}(object, ..., max_series = 40)
@@ -47,6 +48,8 @@ applies to that system only.}
 in the arguments. Leave it alone if the runs' \code{time} is a \code{Date}, which is
 midnight in UTC.}
 
+\item{machine}{\code{TRUE} or \code{FALSE}. Whether to judge the whole machine too.}
+
 \item{object}{A data frame from \code{current_status()}. \code{autoplot()} draws each
 series' change and its interval, worst first.}
 
@@ -69,10 +72,11 @@ current level, and the failed runs; \code{time_last}: of the last usable run;
 \item \code{event} and \code{event_time}: the last of \code{events} at or before \code{time_start};
 \item \code{doubt}: why the status cannot be relied on, or \code{NA}; and \code{note};
 \item \code{gate_status} (integer), the exit status that the series gives, and
-\code{gate_reason}, a sentence that says why.
+\code{gate_reason}, a sentence that says why;
+\item \code{whole_machine} (logical): whether the row is for a whole machine.
 }
 
-\code{glance()} counts the series of each status.
+\code{glance()} counts the series of each status, without the whole machine.
 }
 \description{
 Use this when you have a history of runs and want to know where things stand
@@ -83,15 +87,42 @@ that has ended as recovered.
 The command is \verb{perfshift status}.
 }
 \section{What is compared}{
-The \emph{reference level} is the runs before the series' first shift. The
-\emph{current level} is the runs since its last shift. The shifts are those that
-\code{\link[=find_shifts]{find_shifts()}} finds, and any fresh one that only \code{\link[=watch_runs]{watch_runs()}} has seen so
-far, such as three very slow nights in a row. After a slow drift, the current
-level is where the drift has got to.
+The \emph{current level} is the runs since the series' last shift. The shifts are
+those that \code{\link[=find_shifts]{find_shifts()}} finds, and any fresh one that only \code{\link[=watch_runs]{watch_runs()}}
+has seen so far, such as three very slow nights in a row. After a slow drift,
+the current level is where the drift has got to.
 
-To accept a change, give its date as \code{reference}. The reference level is then
-the one that the series had at its third run from that time on, or at its
-last run if it has had fewer.
+The \emph{reference level} is the series' first level, or the best that it has
+since held for 20 runs. So a gain is "better" until it has held for 20 runs.
+It is then the new "steady", and losing it is "worse".
+
+To accept a change, give its date as \code{reference}. The first level is then the
+one that the series had at its third run from that time on, or at its last
+run if it has had fewer. A date over two days after the newest run is
+refused.
+}
+
+\section{The newest runs}{
+A loss that has only just begun, or that comes and goes, makes no shift. So
+from a series' sixth run on, its newest 1, 2, 4, 7 and 30 runs are each set
+against up to 40 before them. The series is at best "unclear" if:
+\itemize{
+\item the test of \code{\link[=compare_runs]{compare_runs()}} finds a loss of over 10\% at the 1\% level, or
+in one run a loss of over 50\% at the 0.1\% level;
+\item those runs show a large loss by the rules of that function's gate. One run
+must be over 25\% worse than any before it;
+\item two of them, or the one, cost 1.5 times the earlier median and more than
+97.5\% of the earlier runs, and the mean cost rose by over 20\%;
+\item its newest run failed, unless over a tenth of its runs usually do, or it
+never had five good ones.
+}
+}
+
+\section{The whole machine}{
+With \code{machine}, each system that has five series a day also gets a row for
+the \link[=summarise_machine]{whole machine}. It comes first, its other series
+columns are \code{NA}, its runs are days, and its tolerance is always 1\%. It shows
+a loss of 2\% that all the series share, which is within their own tolerance.
 }
 
 \section{The statuses}{
@@ -104,7 +135,7 @@ last run if it has had fewer.
    \code{"recovered"} \tab It left the reference level, and is back \tab 0 \cr
    \code{"better"} \tab The current level is better by more than the tolerance \tab 0 \cr
    \code{"steady"} \tab No shift took it beyond the tolerance \tab 0 \cr
-   \code{"too young"} \tab It has under ten runs, and no jump among them \tab 0 \cr
+   \code{"too young"} \tab It has under ten runs, and they show no loss \tab 0 \cr
 }
 
 
@@ -115,8 +146,9 @@ doubt gives 0: a rise in failed runs that may be chance. It only turns
 
 A series is recovered if it is within the tolerance again. It is also
 recovered if it has come at least half of the way back, and its interval
-holds zero but not its \code{peak}. Silence is judged from the newest run in
-\code{runs}, not from the clock.
+holds zero but not its \code{peak}. In R, silence is judged from the newest run in
+\code{runs}. The command also judges it by the clock, or by the time in \code{--until},
+but a series that was worse in the newest runs stays worse.
 }
 
 \section{Which runs are used}{

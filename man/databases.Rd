@@ -5,10 +5,11 @@
 \title{Runs in a database}
 \description{
 \code{\link[=compare_runs]{compare_runs()}}, \code{\link[=find_shifts]{find_shifts()}} and \code{\link[=watch_runs]{watch_runs()}} take a lazy table from
-\code{\link[dplyr:tbl]{dplyr::tbl()}}, as \code{\link[=summarise_runs]{summarise_runs()}} does. The engine counts and filters,
-and R fetches whole series, a batch at a time. The answer is that for the
-same runs in memory: p-values are adjusted over all series, and labels that
-differ only in case stay apart, whatever the engine's collation.
+\code{\link[dplyr:tbl]{dplyr::tbl()}}, as \code{\link[=summarise_runs]{summarise_runs()}} and \code{\link[=summarise_machine]{summarise_machine()}} do. The
+engine counts and filters, and R fetches whole series, a batch at a time. The
+answer is that for the same runs in memory: p-values are adjusted over all
+series, and labels that differ only in case stay apart, whatever the engine's
+collation.
 
 For a folder of Parquet files, DuckDB needs no server:
 

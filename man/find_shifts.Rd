@@ -91,10 +91,11 @@ is a steady change from each run to the next.
 A series is cut where the ranks of the runs before and after differ most, or
 where those inside a window differ most from those outside. Each part is then
 searched again. Ranks are not misled by spikes, and are the same in any unit.
-The series' lag-1 autocorrelation is removed first, and the threshold allows
-for the many places that were tried, by Siegmund's approximation. Ranks prove
-little in a short series, so one of up to 30 runs is also cut at a large
-shift, by the rule of \code{\link[=watch_runs]{watch_runs()}}, unless \code{alpha} is below 0.0001.
+The lag-1 autocorrelation of its logarithms is removed first, and the
+threshold allows for the many places that were tried, by Siegmund's
+approximation. Ranks prove little in a short series, so one of up to 30 runs
+is also cut at a large shift, by the rule of \code{\link[=watch_runs]{watch_runs()}}, unless \code{alpha}
+is below 0.0001.
 
 Each cut is then moved to its likeliest run, which also gives the interval
 for its date. Its size is the ratio of the trimmed geometric means on either

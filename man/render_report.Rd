@@ -123,8 +123,9 @@ the middle of a phase, and says whether the change
 \link[=scaling_trend]{grows with the node count}. Every report ends with
 \link[=check_runs]{cautions}, the runs that were left out, and the method.
 
-A \code{tolerance} that you give holds for the hosts too. Without one, they have
-the 5\% of \code{\link[=find_slow_nodes]{find_slow_nodes()}}.
+A \code{tolerance} that you give holds for the hosts, statuses and alarms too.
+Without one, those have 5\%. A report without phases leads with the
+\link[=summarise_machine]{whole machine}, and draws its history.
 }
 
 \section{Using the report}{

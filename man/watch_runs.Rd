@@ -12,9 +12,10 @@ watch_runs(
   ...,
   by = NULL,
   since = NULL,
-  tolerance = 1,
+  tolerance = 5,
   events = NULL,
-  tz = "UTC"
+  tz = "UTC",
+  machine = TRUE
 )
 }
 \arguments{
@@ -44,6 +45,8 @@ applies to that system only.}
 \item{tz}{String. The time zone of the result's times, and of dates and text
 in the arguments. Leave it alone if the runs' \code{time} is a \code{Date}, which is
 midnight in UTC.}
+
+\item{machine}{\code{TRUE} or \code{FALSE}. Whether to judge the whole machine too.}
 }
 \value{
 A tibble of class \code{perfshift_alarms}, with one row per alarm:
@@ -68,7 +71,8 @@ or before \code{time} for a silent series;
 kernel;
 \item \code{time_end}: when the runs that raised the alarm had all ended;
 \item \code{gate_status} (integer), the exit status that the alarm gives with
-\code{--fail-on-worse}, and \code{gate_reason}.
+\code{--fail-on-worse}, and \code{gate_reason};
+\item \code{whole_machine} (logical): whether the alarm is for a whole machine.
 }
 
 \code{glance()} counts the alarms and incidents. It also counts all the series
@@ -100,6 +104,17 @@ own.
 
 The size of a shift comes from the few runs that raised it, so a small shift
 is overstated. \code{\link[=current_status]{current_status()}} and \code{\link[=find_shifts]{find_shifts()}} measure it better.
+}
+
+\section{The whole machine}{
+With \code{machine}, the \link[=summarise_machine]{whole machine} of each system is
+watched as one more series, with a tolerance of 1\%. Its alarms come first,
+and their other series columns are \code{NA}. Its large shifts need only half the
+usual distance, and it is never silent.
+
+In print, the alarms of single series that go with the machine's are given as
+one count. Those are the alarms with its verdict that began within a week of
+it, and are at most 5 points larger. They all stay in the result.
 }
 
 \section{Which runs are used}{

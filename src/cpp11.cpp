@@ -40,6 +40,21 @@ extern "C" SEXP _perfshift_is_stream(SEXP path) {
     return cpp11::as_sexp(is_stream(cpp11::as_cpp<cpp11::decay_t<std::string>>(path)));
   END_CPP11
 }
+// output.cpp
+int try_lock(std::string path);
+extern "C" SEXP _perfshift_try_lock(SEXP path) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(try_lock(cpp11::as_cpp<cpp11::decay_t<std::string>>(path)));
+  END_CPP11
+}
+// output.cpp
+void free_lock(std::string path, int file);
+extern "C" SEXP _perfshift_free_lock(SEXP path, SEXP file) {
+  BEGIN_CPP11
+    free_lock(cpp11::as_cpp<cpp11::decay_t<std::string>>(path), cpp11::as_cpp<cpp11::decay_t<int>>(file));
+    return R_NilValue;
+  END_CPP11
+}
 // process.cpp
 void end_on_user_signals();
 extern "C" SEXP _perfshift_end_on_user_signals() {
@@ -148,10 +163,10 @@ extern "C" SEXP _perfshift_select_walsh(SEXP value, SEXP start, SEXP n, SEXP pos
   END_CPP11
 }
 // watch.cpp
-cpp11::list replay_values(cpp11::doubles value, cpp11::integers n, cpp11::integers worse, int spike_history, int shift_history, cpp11::doubles tolerance);
-extern "C" SEXP _perfshift_replay_values(SEXP value, SEXP n, SEXP worse, SEXP spike_history, SEXP shift_history, SEXP tolerance) {
+cpp11::list replay_values(cpp11::doubles value, cpp11::integers n, cpp11::integers worse, int spike_history, int shift_history, cpp11::doubles tolerance, double jump_share);
+extern "C" SEXP _perfshift_replay_values(SEXP value, SEXP n, SEXP worse, SEXP spike_history, SEXP shift_history, SEXP tolerance, SEXP jump_share) {
   BEGIN_CPP11
-    return cpp11::as_sexp(replay_values(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(worse), cpp11::as_cpp<cpp11::decay_t<int>>(spike_history), cpp11::as_cpp<cpp11::decay_t<int>>(shift_history), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(tolerance)));
+    return cpp11::as_sexp(replay_values(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(n), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(worse), cpp11::as_cpp<cpp11::decay_t<int>>(spike_history), cpp11::as_cpp<cpp11::decay_t<int>>(shift_history), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(tolerance), cpp11::as_cpp<cpp11::decay_t<double>>(jump_share)));
   END_CPP11
 }
 
@@ -159,6 +174,7 @@ extern "C" {
 static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_end_on_user_signals",   (DL_FUNC) &_perfshift_end_on_user_signals,   0},
     {"_perfshift_end_with_parent",       (DL_FUNC) &_perfshift_end_with_parent,       1},
+    {"_perfshift_free_lock",             (DL_FUNC) &_perfshift_free_lock,             2},
     {"_perfshift_is_plain_ascii",        (DL_FUNC) &_perfshift_is_plain_ascii,        1},
     {"_perfshift_is_stream",             (DL_FUNC) &_perfshift_is_stream,             1},
     {"_perfshift_ln_moments",            (DL_FUNC) &_perfshift_ln_moments,            2},
@@ -167,7 +183,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_own_environment",       (DL_FUNC) &_perfshift_own_environment,       0},
     {"_perfshift_rank_autocorrelation",  (DL_FUNC) &_perfshift_rank_autocorrelation,  3},
     {"_perfshift_rank_samples",          (DL_FUNC) &_perfshift_rank_samples,          3},
-    {"_perfshift_replay_values",         (DL_FUNC) &_perfshift_replay_values,         6},
+    {"_perfshift_replay_values",         (DL_FUNC) &_perfshift_replay_values,         7},
     {"_perfshift_rows_are_regular",      (DL_FUNC) &_perfshift_rows_are_regular,      5},
     {"_perfshift_run_supervised",        (DL_FUNC) &_perfshift_run_supervised,        5},
     {"_perfshift_scan_stretches",        (DL_FUNC) &_perfshift_scan_stretches,        5},
@@ -177,6 +193,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_size_cuts",             (DL_FUNC) &_perfshift_size_cuts,             5},
     {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
     {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
+    {"_perfshift_try_lock",              (DL_FUNC) &_perfshift_try_lock,              1},
     {"_perfshift_write_standard_output", (DL_FUNC) &_perfshift_write_standard_output, 1},
     {NULL, NULL, 0}
 };

@@ -1,6 +1,10 @@
-// What R cannot tell about output: whether a write to standard output failed, and
-// whether a path is a pipe or a device.
+// What R cannot tell about output: whether a write to standard output failed,
+// whether a path is a pipe or a device, and whether another process is using a file.
 
+#include <fcntl.h>
+#ifndef _WIN32
+#include <sys/file.h>
+#endif
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,4 +42,29 @@ bool is_stream(std::string path) {
   struct stat info;
   return stat(path.c_str(), &info) == 0 && !S_ISREG(info.st_mode) &&
          !S_ISDIR(info.st_mode);
+}
+
+// Returns a descriptor that holds the lock on the file `path`, or -1 if another
+// process has it. The system frees it when a process ends, even if that is killed.
+// Returns -2 where there are no locks, as on Windows and some mounts of Lustre.
+[[cpp11::register]]
+int try_lock(std::string path) {
+#ifndef _WIN32
+  const int file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (file < 0) return -2;
+  struct stat info;
+  const bool locked = flock(file, LOCK_EX | LOCK_NB) == 0;
+  const bool busy = !locked && errno == EWOULDBLOCK;
+  // The last holder may have removed this file after we opened it.
+  if (locked && fstat(file, &info) == 0 && info.st_nlink > 0) return file;
+  close(file);
+  if (locked || busy) return -1;
+#endif
+  return -2;
+}
+
+[[cpp11::register]]
+void free_lock(std::string path, int file) {
+  unlink(path.c_str());
+  if (file >= 0) close(file);
 }

@@ -70,6 +70,8 @@ struct Rules {
   int spike_history, shift_history;
   // As a share of the level.
   double tolerance;
+  // The share of the usual distance that makes a jump.
+  double jump_share;
 };
 
 struct Alarms {
@@ -326,7 +328,7 @@ class Watcher {
     const double* high = &others.back() - count_old_spikes(others, 1);
     const double distance = ranks_prove_it ? robust_jump_distance(others, centre)
                                            : plain_jump_distance(low, high, centre);
-    return side * rise(centre, nearest, centre > 0) > distance &&
+    return side * rise(centre, nearest, centre > 0) > rules_.jump_share * distance &&
            std::abs(nearest - centre) > kRoundingSteps * rounding_step(low, high);
   }
 
@@ -424,7 +426,8 @@ class Watcher {
 // one at its `start` (both from 0 in the series), and the levels around it.
 [[cpp11::register]]
 cpp11::list replay_values(cpp11::doubles value, cpp11::integers n, cpp11::integers worse,
-                          int spike_history, int shift_history, cpp11::doubles tolerance) {
+                          int spike_history, int shift_history, cpp11::doubles tolerance,
+                          double jump_share) {
   constexpr int kRunsBetweenInterrupts = 1 << 16;
   if (worse.size() != n.size() || tolerance.size() != n.size()) {
     cpp11::stop("Each series needs a direction and a tolerance.");
@@ -437,7 +440,7 @@ cpp11::list replay_values(cpp11::doubles value, cpp11::integers n, cpp11::intege
     const int size = n[s];
     if (size < 0 || size > value.size() - done) cpp11::stop("Unknown series.");
     const double* x = REAL_RO(value) + done;
-    const Rules rules{spike_history, shift_history, tolerance[s]};
+    const Rules rules{spike_history, shift_history, tolerance[s], jump_share};
     Watcher watcher(x, s + 1, worse[s], rules, scores, alarms);
     for (int run = 0; run < size; ++run, ++done) {
       if (done % kRunsBetweenInterrupts == 0) cpp11::check_user_interrupt();

@@ -82,11 +82,12 @@ test_that("the answers are those that the runs were made to have", {
   )
   expect_equal(expected$summary$mean, c(means[2:1, ]))
 
-  for (result in expected[c("shifts", "alarms")]) {
+  of_series <- \(x) x[!is.na(x$app), ]
+  for (result in lapply(expected[c("shifts", "alarms")], of_series)) {
     expect_equal(unique(result$app[result$verdict == "worse"]), "slower")
     expect_false(any(result$verdict == "better"))
   }
-  status <- expected$status
+  status <- of_series(expected$status)
   expect_equal(status$app[status$status == "worse"], "slower")
   expect_false(any(status$status == "better"))
   expect_equal(status$gate_status[1:5], truth$gate_status[1:5])
@@ -142,7 +143,9 @@ test_that("the console, the CSV file and the report show the same", {
 test_that("JUnit, Prometheus and the report show what the result holds", {
   skip_if_not_installed("xml2")
   path <- runs_file(awkward)
-  run <- \(...) shell(..., path, "--tolerance", "1,tolerated=20")$output
+  run <- \(...) {
+    shell(..., path, "--tolerance=1,tolerated=20", "--until=2026-03-02")$output
+  }
   for (command in c("compare", "status")) {
     result <- expected[[if (command == "compare") "comparison" else "status"]]
     words <- result[["status"]] %||% result$verdict
@@ -158,7 +161,7 @@ test_that("JUnit, Prometheus and the report show what the result holds", {
     text <- xml2::xml_text(xml2::xml_find_first(cases, "system-out"))
     change <- format_percent(result$estimate)
     expect_true(all(startsWith(text, trimws(paste(words, change)))))
-    expect_true(all(endsWith(text, result$doubt %|% "")))
+    expect_true(all(mapply(grepl, result$doubt %|% "", text, fixed = TRUE)))
 
     lines <- run(command, "--format=prometheus")
     gauge <- function(name) {

@@ -201,3 +201,30 @@ test_that("the shell reads a table of targets, and gates on it", {
   expect_equal(status("app,value,unit", "solve,3,min", "mesh,1,s"), 3)
   expect_equal(status("app,value,unit", "solve,3,min", "mesh,,s"), 2)
 })
+
+test_that("a target is judged on the current level of each phase", {
+  target <- data.frame(value = 100, unit = "s")
+  nights <- \(levels, n) nightly(rep(levels, n) + rep_len(0:1, sum(n)))
+  slow <- compare_targets(nights(c(90, 180), c(83, 7)), target)
+  expect_equal(c(slow$verdict, slow$n), c("missed", 7))
+  expect_equal(slow$time_start, at_utc("2026-03-25"))
+  expect_match(slow$note, "runs since 2026-03-25")
+
+  # The failures of a level that has ended no longer count.
+  mended <- nights(c(180, 90), c(70, 20))
+  mended$success <- !1:90 %in% (1:30 * 2)
+  expect_equal(quietly(compare_targets(mended, target))$verdict, "met")
+  mended$phase <- rep(c("before", "after"), c(40, 50))
+  expect_equal(
+    quietly(compare_targets(mended, target))$verdict,
+    c("missed", "met")
+  )
+
+  # A loss that stays within a generous target is no reason to doubt it.
+  expect_equal(
+    compare_targets(nights(c(30, 60), c(40, 2)), target)$verdict,
+    "met"
+  )
+  untimed <- nights(c(90, 180), c(83, 7))[c("value", "unit")]
+  expect_equal(compare_targets(untimed, target)$n, 90)
+})

@@ -57,7 +57,7 @@ test_that("a machine's usual failures raise no alarm, and new ones do", {
   expect_match(comparison_answer(result), "In 1 series, many more runs failed")
   expect_equal(summarise_changes(result, by = NULL)$n_failing, 1)
   status <- quietly(current_status(runs))
-  expect_equal(which(grepl("More runs failed", status$doubt)), 1)
+  expect_equal(status$app[grepl("More runs failed", status$doubt)], 1)
 })
 
 test_that("a gain that is too good stays better, but does not pass", {
@@ -79,7 +79,7 @@ test_that("a gain that is too good stays better, but does not pass", {
   expect_equal(hosts$host[hosts$gate_status == 3], "20")
   history <- \(n) nightly(c(steady(40), steady(n, 20)))
   expect_equal(outcome(current_status(history(19))), "better 3")
-  expect_equal(outcome(current_status(history(20))), "better 0")
+  expect_equal(outcome(current_status(history(20))), "steady 0")
   expect_equal(outcome(watch_runs(history(5))), "better 3")
   expect_match(find_shifts(history(19))$note, "same work")
 })

@@ -11,7 +11,7 @@ all_verdicts <- function(runs) {
 gates <- function(runs, ...) {
   path <- runs_file(runs)
   vapply(
-    list(c("status"), c("watch", "--since=1 day")),
+    list(c("status", "--until=0 days"), c("watch", "--since=1 day")),
     \(command) shell(command, path, "--fail-on-worse", ...)$status,
     0
   )
@@ -55,7 +55,10 @@ test_that("failures leave a loss standing, and an old outage is forgotten", {
 
   runs <- nightly(rep(c(100, 80), c(40, 30)) + 0:1)
   runs$exit_code <- replace(rep(0, 70), 11:20, 1)
-  expect_equal(all_verdicts(runs)$status, "better")
+  expect_equal(
+    all_verdicts(runs)[c("shifts", "status")],
+    list(shifts = "better", status = "steady")
+  )
   expect_equal(gates(runs), c(0, 0))
 })
 

@@ -279,3 +279,12 @@ test_that("a shift names the labels that are new at its first run", {
     "New at that run: build 1021, commit c015."
   )
 })
+
+test_that("a spell of slow runs that vary widely is found", {
+  withr::local_seed(1)
+  value <- exp(0.1 * correlated_noise(200, 50, 0.3))
+  value[101:118, ] <- value[101:118, ] * exp(runif(900, 0.4, 2))
+  shifts <- subset(quietly(find_shifts(nightly(value))), verdict == "worse")
+  # Whitening the raw values, and not their logarithms, finds 32 of the 50.
+  expect_gte(length(unique(shifts$app[abs(shifts$index - 101) < 3])), 45)
+})

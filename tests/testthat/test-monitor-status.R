@@ -1,7 +1,8 @@
 # Simulated nights at these levels, with 2% noise.
 status_at <- function(level, series = 1, ..., unit = "s") {
   noise <- 0.02 * correlated_noise(length(level), series)
-  quietly(current_status(nightly(level * (1 + noise), unit), ...))
+  runs <- nightly(level * (1 + noise), unit)
+  quietly(current_status(runs, ..., machine = FALSE))
 }
 
 share_of <- function(status, level) {
@@ -51,13 +52,13 @@ test_that("a series is not recovered while its runs allow the whole loss", {
   levels <- c(rep(100:101, 15), rep(130:131, 10))
   withr::local_seed(1)
   wild <- rbind(matrix(levels, 50, 100), matrix(rlnorm(600, log(100), 0.2), 6))
-  wild <- current_status(nightly(wild))
+  wild <- current_status(nightly(wild), tolerance = 1)
   open <- wild$conf.low < 0 &
     wild$conf.high > wild$peak &
     wild$peak > 0 &
     abs(wild$estimate) > 1
   expect_setequal(wild$status[which(open)], "unclear")
-  gain <- current_status(nightly(c(levels, rep(100:101, 10)), "GB/s"))
+  gain <- current_status(nightly(c(levels[1:48], rep(100:101, 10)), "GB/s"))
   expect_output(print(gain), "recovered.*has lost that gain")
 })
 
@@ -78,13 +79,13 @@ test_that("direction, tolerance, zeros and noise-free values are handled", {
   status <- function(value, unit = "s", ...) {
     quietly(current_status(nightly(value, unit), ...))
   }
-  step <- rep(c(100, 110), each = 20)
+  step <- rep(c(100, 110), c(20, 19))
   expect_equal(status(step, "MB/s")$status, "better")
   expect_equal(status(step, "widgets")$status, "changed")
   expect_equal(status(step, tolerance = 10)$status, "steady")
   expect_equal(status(rep(c(100, 100.7, 101.4), each = 20))$estimate, 1.4)
   expect_equal(status(rep(c(4, 0), each = 20), "MB/s")$estimate, -100)
-  expect_equal(status(rep(c(0, 4), each = 20), "MB/s")$status, "better")
+  expect_equal(status(rep(c(0, 4), c(20, 19)), "MB/s")$status, "better")
   expect_equal(status(rep(5, 40))$level_now, 5)
   both <- status(cbind(step, step), tolerance = c(1, `1` = 20))
   expect_equal(both$status, c("steady", "worse"))
@@ -94,7 +95,7 @@ test_that("the last nights count: one is a doubt, and three are a loss", {
   withr::local_seed(1)
   nights <- lapply(1:3, \(bad) status_at(rep(c(100, 200), c(40, bad))))
   nights <- vctrs::list_unchop(lapply(nights, tidy))
-  expect_equal(nights$status, c("steady", "steady", "worse"))
+  expect_equal(nights$status, c("unclear", "unclear", "worse"))
   expect_equal(nights$gate_status, c(3, 3, 1))
   expect_equal(nights$n_now[3], 3)
   past <- status_at(rep(c(100, 200, 100), c(40, 1, 1)))
@@ -146,7 +147,9 @@ test_that("the command leads with the worst series, and gates on it", {
   )
   path <- runs_file(nightly(value))
   events <- local_file(c("time,label", "2026-01-20,BIOS"))
-  status <- function(...) shell("status", path, "--fail-on-worse", ...)
+  status <- function(...) {
+    shell("status", path, "--fail-on-worse", "--until=2026-02-09", ...)
+  }
   result <- status("--events", events)
   expect_equal(result$status, 1)
   expect_match(result$output[1], "2 of 3 series are worse now; 1 steady")
@@ -165,4 +168,65 @@ test_that("the plot shows each change, worst first", {
   plot <- autoplot(quietly(current_status(head(nightly(value), 85))))
   expect_draws(plot)
   expect_equal(drawn(plot, "point")$x, c(50, 10, NA))
+})
+
+test_that("a gain that has held for 20 runs is the new reference", {
+  withr::local_seed(1)
+  status <- \(levels, nights, ...) status_at(rep(levels, nights), ...)
+  expect_equal(status(c(200, 100), c(15, 19))$status, "better")
+  expect_equal(status(c(200, 100), c(15, 20))$status, "steady")
+  lost <- status(c(200, 100, 180), c(15, 55, 20))
+  expect_equal(c(lost$estimate, lost$index_start), c(80, 71), tolerance = 0.03)
+  rate <- status(c(100, 200, 150), c(15, 55, 20), unit = "GB/s")
+  expect_equal(rate$estimate, -25, tolerance = 0.05)
+  # A loss does not become the reference, however short the first level was.
+  expect_equal(status(c(100, 120), c(8, 80))$status, "worse")
+  accepted <- status(c(200, 100, 180), c(15, 55, 20), reference = "2026-03-12")
+  expect_equal(accepted$status, "steady")
+  expect_refused(
+    status(100, 20, reference = "2026-02-20"),
+    "after the newest",
+    "argument"
+  )
+})
+
+test_that("a small shift is measured, and counted in the headline", {
+  status <- current_status(nightly(rep(c(100, 103), each = 30) + 0:1 / 10))
+  expect_equal(c(status$gate_status, round(status$estimate)), c(0, 3))
+  expect_output(
+    print(status),
+    "1 shifted by less than the tolerance.*newest run was on 2026-03-01"
+  )
+})
+
+test_that("a failed newest run counts, unless failures are usual", {
+  gate <- function(failed, nights = 40) {
+    runs <- nightly(rep_len(100:101, nights), success = !1:nights %in% failed)
+    quietly(current_status(rbind(
+      runs,
+      transform(runs, app = 2, success = TRUE)
+    )))$status[1]
+  }
+  expect_equal(
+    c(gate(40), gate(39), gate(c(1:8 * 4, 40))),
+    c("unclear", "steady", "steady")
+  )
+  expect_equal(c(gate(6, 6), gate(5, 5)), c("unclear", "too young"))
+})
+
+test_that("a young series' newest runs are checked from its sixth on", {
+  status <- \(n) current_status(nightly(c(rep_len(100:101, n - 1), 200)))$status
+  expect_equal(c(status(5), status(6)), c("too young", "unclear"))
+})
+
+test_that("the command judges silence by the clock, or by --until", {
+  gate <- function(value, ...) {
+    shell("status", runs_file(nightly(value)), "--fail-on-worse", ...)$status
+  }
+  steady <- rep(100:101, 20)
+  expect_equal(gate(steady), 3)
+  expect_equal(gate(steady, "--until=2026-02-10"), 0)
+  expect_equal(gate(steady, "--until=2026-03-10"), 3)
+  expect_equal(gate(steady, "--until=3 days"), 0)
+  expect_equal(gate(c(steady, 2 * steady)), 1)
 })

@@ -1,5 +1,7 @@
-watch <- function(value, ..., unit = "s") {
-  quietly(watch_runs(nightly(value, unit), ...))
+# These tests are of the rules for single series, down to small shifts.
+watch <- function(value, ..., unit = "s", tolerance = 1) {
+  runs <- nightly(value, unit)
+  quietly(watch_runs(runs, ..., tolerance = tolerance, machine = FALSE))
 }
 
 share_shifted <- function(value, ...) {

@@ -53,12 +53,13 @@ test_that("several later phases get a column, and one names its heading", {
 
 awkward <- c("[a]", "*b*", "\\input{x}", "50% & $5_#", "<i>~^|", "--fast")
 
+table <- many_series(rep(list(list(before = 1:2, after = 3:4)), 6)) |>
+  transform(app = awkward[app]) |>
+  compare_runs() |>
+  comparison_table(caption = "A & <b> ```")
+
 knit_awkward <- function(format, env = parent.frame()) {
   skip_if_not(rmarkdown::pandoc_available(), "pandoc is absent")
-  samples <- rep(list(list(before = 1:2, after = 3:4)), length(awkward))
-  runs <- many_series(samples)
-  runs$app <- awkward[runs$app]
-  table <- comparison_table(compare_runs(runs), caption = "A & <b> ```")
   input <- file.path(withr::local_tempdir(.local_envir = env), "table.Rmd")
   writeLines(c("```{r, echo = FALSE}", "table", "```"), input)
   rmarkdown::render(
@@ -73,10 +74,9 @@ test_that("users' text stays text in HTML, Word, LaTeX and other formats", {
   files <- list(
     html = knit_awkward("html_fragment"),
     docx = knit_awkward("word_document"),
-    rst = knit_awkward(rmarkdown::md_document(
-      "rst",
-      pandoc_args = "--columns=400"
-    )),
+    markdown = withr::local_tempfile(
+      lines = paper_markdown(paper_parts(table))
+    ),
     latex = knit_awkward(rmarkdown::latex_document())
   )
   for (format in names(files)[1:3]) {

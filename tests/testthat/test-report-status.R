@@ -17,15 +17,15 @@ test_that("a history leads with what is worse now, and then what is over", {
     eased = rep(c(1, 1.3, 1.15), each = 20),
     twice = rep(c(1, 1.2, 1.44), each = 20),
     over = rep(c(1, 1.6, 1), each = 20),
-    faster = rep(c(1, 0.8), each = 30),
+    faster = rep(c(1, 0.8), c(45, 15)),
     stopped = rep(1, 40),
     steady = rep(1, 60)
   ))
   expect_match(
     lead_of(report),
     paste(
-      "^2 of 6 series are worse now.*",
-      "The worst is twice, at \\+44.0% since 2026-01-21\\.$"
+      "^The whole machine is back .* 2 of 6 series are worse now.*",
+      "The worst is twice, at \\+44.0% since 2026-01-21\\. The newest run"
     )
   )
   expect_equal(
@@ -33,7 +33,7 @@ test_that("a history leads with what is worse now, and then what is over", {
     c(
       "2 of the 2 losses began on 2026-01-21 (UTC).",
       "Stopped running: stopped (last run on 2026-02-09).",
-      "Better now: faster, at -20.0% since 2026-01-31.",
+      "Better now: faster, at -20.0% since 2026-02-15.",
       "Back to normal: over (+60.0% from 2026-01-21 until 2026-02-10)."
     )
   )
@@ -41,14 +41,14 @@ test_that("a history leads with what is worse now, and then what is over", {
   expect_equal(first$Series, c("twice", "eased", "stopped"))
   expect_equal(first$Change[1:2], c("+44.0%", "+15.0%"))
   expect_equal(texts(report, "//h2")[1:3], c("Now", "History", "Alarms"))
-  expect_equal(nrow(titled_table(report, "Now")), 6)
+  expect_equal(nrow(titled_table(report, "Now")), 7)
   # To the checks, each of these steps looks like drift.
   expect_no_match(texts(report, "//main"), "Drifts|settle")
 })
 
 test_that("a history in which everything recovered says so at once", {
   report <- render(nightly(a = rep(c(1, 1.3, 1), each = 20)))
-  expect_equal(lead_of(report), "No series is worse now; 1 recovered.")
+  expect_match(lead_of(report), "^No series is worse now; 1 recovered.")
 })
 
 test_that("three bad nights are a loss, and one is a doubt", {
@@ -57,16 +57,16 @@ test_that("three bad nights are a loss, and one is a doubt", {
     "^1 of 1 series is worse now. It is a, at \\+(29|30).\\d% since 2026-02-27"
   )
   report <- render(nightly(a = rep(c(1, 1.3), c(59, 1))))
-  expect_match(lead_of(report), "^No series is known to be worse now")
-  expect_match(shown_table(report, "Status")$Doubt, "last run is far out")
+  expect_match(lead_of(report), "^No series could be judged; 1 unclear")
+  expect_match(shown_table(report, "Status")$Doubt, "newest run is far from")
 })
 
 test_that("a loss is dated by when it began, however late its alarm", {
   runs <- nightly(a = rep(c(1, 1.035), c(35, 25)))
   runs$value <- runs$value * withr::with_seed(3, rnorm(60, 1, 0.015))
-  report <- render(runs)
-  began <- format(quietly(current_status(runs))$time_start, "%F")
-  expect_match(lead_of(report), paste0("since ", began, "\\.$"))
+  report <- render(runs, tolerance = 1)
+  began <- format(current_status(runs, tolerance = 1)$time_start, "%F")
+  expect_match(lead_of(report), paste0("since ", began, "."), fixed = TRUE)
   expect_gt(titled_table(report, "Alarms")$Raised[1], began)
 })
 

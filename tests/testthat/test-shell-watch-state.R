@@ -147,3 +147,56 @@ test_that("the state may lie among the logs", {
   expect_match(first$output, "spike", all = FALSE)
   expect_equal(watch(), quiet)
 })
+
+test_that("a doubt is printed once, and again if it comes back", {
+  state <- new_state()
+  calm <- nightly(usual, cpu = "new")
+  mixed <- nightly(rep(c(100, 130), 25), cpu = rep(c("new", "old"), 25))
+  first <- with_state(mixed[1:40, ], state)
+  expect_match(first$errors, "pooled", all = FALSE)
+  expect_equal(with_state(mixed[1:41, ], state), quiet)
+  expect_equal(with_state(calm, state), quiet)
+  again <- with_state(mixed, state)
+  expect_match(again$errors, "pooled", all = FALSE)
+})
+
+test_that("a state from before the machine was watched repeats nothing", {
+  state <- new_state()
+  runs <- nightly(matrix(c(usual, 1.2 * usual[1:10]), 50, 6))
+  expect_equal(
+    with_state(runs, state, "--no-machine", "--tolerance=1")$status,
+    1
+  )
+  expect_equal(with_state(runs, state), quiet)
+  later <- nightly(matrix(c(usual, 1.2 * usual, 1.24 * usual[1:8]), 88, 6))
+  printed <- with_state(later, state)$output
+  expect_match(printed, "^whole machine .*\\+3.[0-4]%", all = FALSE)
+})
+
+test_that("alarms that follow the machine's on later nights are one line", {
+  state <- new_state()
+  value <- matrix(c(usual, 1.1 * usual[1:10]), 50, 7)
+  value[41:43, 7] <- 100
+  runs <- nightly(value)
+  with_state(runs[runs$time <= runs$time[43], ], state)
+  printed <- with_state(runs, state)$output
+  expect_length(printed, 1)
+  expect_match(
+    printed,
+    "go with that of the whole machine: .* since 2026-02-10"
+  )
+})
+
+test_that("a second job waits for the first, and leaves no file behind", {
+  skip_on_os("windows")
+  state <- new_state()
+  runs <- nightly(c(usual, 300))
+  unlock <- lock_state(state)
+  local_mocked_bindings(most_lock_seconds = 0.4)
+  waited <- with_state(runs, state)
+  expect_equal(c(waited$status, length(waited$output)), c(2, 0))
+  expect_match(waited$errors, "Another")
+  unlock()
+  expect_equal(with_state(runs, state)$status, 1)
+  expect_equal(dir(dirname(state), all.files = TRUE, no.. = TRUE), "state.json")
+})

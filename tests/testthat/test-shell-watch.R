@@ -18,7 +18,10 @@ test_that("watch prints nothing at all when nothing is new", {
       nothing
     )
   }
-  expect_equal(tonight(nightly(steady), "--verbose")$output, "# No alarm.")
+  expect_match(
+    tonight(nightly(steady), "--verbose")$output,
+    "^# No alarm. The newest run was on 2026-02-09"
+  )
   output <- local_file("last night's alarms", "alarms.json")
   tonight(nightly(steady), "--format=json", "--output", output)
   expect_equal(readLines(output), "[]")

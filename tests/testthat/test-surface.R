@@ -84,7 +84,8 @@ test_that("the results' columns stay", {
     summarise_scaling(production),
     compare_terms(fit),
     predict(trend, data.frame(nodes = 16)),
-    comparison_table(comparison)
+    comparison_table(comparison),
+    summarise_machine(nightly(matrix(1:10, 2)))
   )
   columns <- vapply(
     results,

@@ -33,6 +33,14 @@
 #'
 #' Each phase is judged by itself. A message counts the series with no target.
 #'
+#' # Which runs are judged
+#'
+#' Where the runs have times, a target is judged on the series' current level:
+#' its runs since its last shift, as [current_status()] finds it. A target is
+#' not met if the series has stopped while others go on, if its newest run
+#' failed, or if the newest runs show a loss and one of them misses it. Without
+#' times, all the runs are judged.
+#'
 #' # Verdicts
 #'
 #' The typical value is the mean of the replicates without their lowest and
@@ -68,7 +76,9 @@
 #'   * `typical` (double), and its percent difference from the target as
 #'     `estimate`, `conf.low` and `conf.high`;
 #'   * `method` (`"trimmed mean"` or `"single run"`), `verdict` and `note`;
-#'   * `gate_status` (integer: 0, 1 or 3) and `gate_reason` (character).
+#'   * `gate_status` (integer: 0, 1 or 3) and `gate_reason` (character);
+#'   * `time_start`: of the first run that was judged, if earlier ones were left
+#'     out; and `time_last`: of the newest usable run.
 #'
 #'   `glance()` returns one row with the counts `n_targets`, `n_met`,
 #'   `n_missed`, `n_unclear` and `n_no_runs`. `autoplot()` draws each difference
@@ -110,7 +120,8 @@ compare_targets <- function(
 # `index` must have been made with the key from `targets_key()`.
 targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
   targets <- as_targets(targets, call)
-  samples <- typical_samples(index)
+  now <- at_current_level(index, call)
+  samples <- tibble(typical_samples(now$index), now = now$samples)
   matched <- match_targets(index, samples, targets, call)
   grid <- sample_grid(index)[matched$sample, ]
   samples <- samples[matched$sample, ]
@@ -122,7 +133,8 @@ targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
     phase = index$phases[grid$phase],
     matched[c("unit", "better", "target", "tolerance")],
     samples[c("n", "replicates", "failed", "typical")],
-    judged
+    judged,
+    samples$now[c("time_start", "time_last")]
   )
   own$note <- index$note[grid$series] %|% own$note
   rows <- vctrs::vec_rbind(
@@ -177,6 +189,12 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
     note_if(
       within & excess(samples$mean) > 0,
       "the typical run meets the target, but the mean does not"
+    ),
+    note_if(within & samples$now$stopped, "the series has stopped running"),
+    note_if(within & samples$now$failed, "its newest run failed"),
+    note_if(
+      within & excess(samples$now$worst) > 0,
+      "its newest runs show a loss, and one of them misses the target"
     )
   )
   finding <- c("met", "missed")[1 + missed]
@@ -207,6 +225,11 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
     verdict = verdict,
     note = join_notes(
       note_if(!is.na(obstacle), "Unclear, since %s.", obstacle),
+      note_if(
+        !is.na(samples$now$time_start),
+        "Judged on the runs since %s, when its level last shifted.",
+        format_day(samples$now$time_start)
+      ),
       note_if(single, "A single run or job, judged by its value alone."),
       note_if(
         verdict == "met" & excess(furthest) > 0,

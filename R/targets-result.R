@@ -18,7 +18,9 @@ targets_shape <- list(
     "verdict",
     "note",
     "gate_status",
-    "gate_reason"
+    "gate_reason",
+    "time_start",
+    "time_last"
   ),
   row = "phase",
   noun = "a check of targets",
@@ -56,9 +58,12 @@ describe_result.perfshift_targets <- function(x) {
     ),
     x$note,
     target_phases(x),
-    footnotes = if (length(tolerances) == 1) {
-      sprintf("A series may be %g%% worse than its target.", tolerances)
-    }
+    footnotes = c(
+      if (length(tolerances) == 1) {
+        sprintf("A series may be %g%% worse than its target.", tolerances)
+      },
+      newest_sentence(x$time_last)
+    )
   )
 }
 

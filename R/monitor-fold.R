@@ -1,0 +1,57 @@
+# One change to a machine raises an alarm in one series after another, for a
+# week or two. People are shown the machine's alarm, and a count of the others.
+
+# A series is named even so if it lost this many points more than the machine.
+most_points_folded <- 5
+
+# Leaves out of the `alarms` those that go with one of the `machine`'s, which is
+# a table of alarms with their `system`. Returns the `alarms` that are left,
+# where the machine's have the counts in their notes, and the sentences that are
+# `told` of the machine's alarms that are not among them.
+fold_alarms <- function(alarms, machine) {
+  system <- system_of(key_of(alarms))
+  size <- \(x) 100 * expm1(abs(ln_from_percent(x$estimate)))
+  folded <- logical(nrow(alarms))
+  told <- character()
+  for (i in order(machine$time, decreasing = TRUE)) {
+    one <- machine[i, ]
+    days <- if (one$kind == "shift") incident_days else 1
+    goes <- !folded &
+      !alarms$whole_machine &
+      system %in% one$system &
+      alarms$verdict == one$verdict &
+      (one$kind == "shift" | alarms$kind == "spike") &
+      is_true(alarms$time_end >= one$time_start) &
+      is_true(alarms$time_start < one$time + days * day_seconds) &
+      is_true(size(alarms) <= size(one) + most_points_folded)
+    if (!any(goes)) {
+      next
+    }
+    folded <- folded | goes
+    count <- cli::pluralize(
+      "{sum(goes)} alarm{?s} of single series go{?es/} with"
+    )
+    show_all <- paste(in_terms("print(n = Inf)", "--all"), "lists them.")
+    own <- which(
+      alarms$whole_machine & system %in% one$system & alarms$time == one$time
+    )
+    alarms$note[own] <- join_notes(
+      alarms$note[own],
+      paste(count, "this one.", show_all)
+    )
+    if (length(own) == 0) {
+      told <- c(
+        told,
+        sprintf(
+          "%s that of the whole machine%s: %s since %s. %s",
+          count,
+          note_if(!is.na(one$system), " (%s)", one$system) %|% "",
+          format_percent(one$estimate),
+          format_day(one$time_start),
+          show_all
+        )
+      )
+    }
+  }
+  list(alarms = alarms[!folded, ], told = told)
+}
