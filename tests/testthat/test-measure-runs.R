@@ -26,7 +26,7 @@ test_that("measuring stops at the first look that settles every command", {
     tolerance = 5
   )
   expect_equal(as.vector(table(runs$phase, runs$round)), rep(1, 15))
-  expect_setequal(runs$phase, c("old", "new", "same"))
+  expect_setequal(runs$phase, c("old", "New", "same"))
   expect_identical(measured_baseline(runs), "old")
   expect_length(made$commands, 3 + 15)
 

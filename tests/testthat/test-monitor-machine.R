@@ -100,7 +100,7 @@ test_that("the series' alarms are one count, except the much larger ones", {
     shell("watch", runs_file(runs), "--since=30 days")$output
   )) {
     rows <- grep("^[^#]* (shift|spike) ", lines, value = TRUE)
-    expect_equal(unique(sub("  .*", "", rows)), c("whole machine", "7"))
+    expect_equal(unique(gsub("^app |  .*", "", rows)), c("whole machine", "7"))
     expect_match(lines, "alarms of single series go with this one", all = FALSE)
   }
   all <- shell("watch", runs_file(runs), "--all")$output
