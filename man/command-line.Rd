@@ -11,6 +11,7 @@ write. \code{vignette("administrators")} goes from question to command.
 }\if{html}{\out{</div>}}\tabular{lll}{
    Command \tab Answers \tab In R \cr
    \code{compare} \tab What got slower? \tab \code{\link[=compare_runs]{compare_runs()}}, \code{\link[=summarise_changes]{summarise_changes()}} \cr
+   \code{compare --machine} \tab What did the whole machine lose? \tab \code{\link[=summarise_machine]{summarise_machine()}} \cr
    \code{compare --targets} \tab Does it meet the target? \tab \code{\link[=compare_targets]{compare_targets()}} \cr
    \code{status} \tab Is it slow now? \tab \code{\link[=current_status]{current_status()}} \cr
    \code{watch} \tab What is new tonight? \tab \code{\link[=watch_runs]{watch_runs()}} \cr
@@ -71,8 +72,10 @@ What gives the exit status 1 is a \code{failure}, and what gives 3 an \code{erro
 \item \verb{--format prometheus}, for node_exporter's text files, has the gauges
 \code{perfshift_gate_status} (0, 1 or 3), \code{perfshift_change_percent} and its
 interval, and \code{perfshift_verdict} for each series. For a comparison or a
-status, \code{perfshift_doubted} is 1 where the console shows a doubt. It adds
-\code{perfshift_written_timestamp_seconds}, to show that the job still runs.
+status, \code{perfshift_doubted} is 1 where the console shows a doubt. A status
+or a target has \code{perfshift_newest_run_timestamp_seconds}. It adds
+\code{perfshift_written_timestamp_seconds}, to show that the job still runs. The
+label \code{output} is the name of the file in \code{--output}.
 }
 
 The last two are for \code{compare}, \code{status} and \code{nodes}.
@@ -94,8 +97,8 @@ With 3, a message names the series and the reason. For \code{compare} and \code{
 \code{\link[=compare_runs]{compare_runs()}} lists the reasons. \code{run} also exits with 2 if a command
 never succeeds, and with 3 while there is only one phase.\tabular{lll}{
    Command \tab Exits with 1 if \tab Exits with 3 if \cr
-   \code{compare --targets} \tab A target is missed \tab One is unclear, or has no runs \cr
-   \code{status} \tab A series is worse now \tab One is silent or unclear, or none can be judged \cr
+   \code{compare --targets} \tab A target is missed \tab One is unclear, or has no runs or no recent ones \cr
+   \code{status} \tab A series or the whole machine is worse now \tab One is overdue or unclear, or none can be judged \cr
    \code{watch} \tab A new alarm is worse \tab A series fell silent, changed in an unknown direction, has a \link[=runs]{doubt} or had new runs fail, or nothing could be watched \cr
    \code{nodes} \tab A host is flagged \tab A host could not be judged, or the whole machine moved \cr
 }

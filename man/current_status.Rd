@@ -182,5 +182,5 @@ current_status(subset(runs, app == "HPL"), reference = "2026-01-21")
 }
 \seealso{
 \code{\link[=watch_runs]{watch_runs()}} says what is new tonight; \code{\link[=find_shifts]{find_shifts()}} lists every
-shift. \code{vignette("monitoring")} gives the error rates.
+shift. \code{vignette("monitoring")} has examples.
 }

@@ -102,6 +102,7 @@ To compare the jobs that your users ran, save them with:
 \if{html}{\out{<div class="sourceCode sh">}}\preformatted{sacct -aP -D -S 2026-01-01 \\
   -o JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \\
   > jobs.txt
+perfshift compare jobs.txt --at 2026-02-01 --machine
 }\if{html}{\out{</div>}}
 
 Each completed job is a run. Its name is the \code{app}, and its user and CPUs are

@@ -17,7 +17,7 @@ The words that perfshift's results and manual use, each with one meaning.\tabula
    Change \tab The percent by which the measured value moved. A halved bandwidth is -50\%. \cr
    Cost \tab The percent by which the same work takes longer. A halved bandwidth costs +100\%. \cr
    Interval \tab The range of changes that the runs are consistent with, by default at 95\% confidence. \cr
-   Tolerance \tab The largest change that does not matter to you, by default 1\%. \cr
+   Tolerance \tab The largest change that does not matter to you, by default 1\%, or 5\% for a series' status, its alarms and hosts. \cr
    Worse, better \tab The change is beyond both chance and the tolerance. \cr
    Changed \tab The same, but nothing says whether more is better. Give a \code{unit} or a column \code{better}. \cr
    Equivalent \tab The whole interval is within the tolerance. \cr

@@ -61,8 +61,10 @@ failures. So are values that are not positive, and series whose
 # Simulated: 30 benchmarks with 2\% noise, which all lose 2\% on 10 February
 set.seed(1)
 runs <- expand.grid(app = 1:30, time = as.Date("2026-01-01") + 0:49)
-runs$value <- runs$app * rnorm(1500, 1 + 0.02 * (runs$time > "2026-02-09"),
-0.02) runs$unit <- "s" summarise_machine(runs) |>
+level <- ifelse(runs$time < "2026-02-10", 1, 1.02)
+runs$value <- runs$app * rnorm(1500, level, 0.02)
+runs$unit <- "s"
+summarise_machine(runs) |>
   label_phases(at = "2026-02-10") |>
   compare_runs()
 }

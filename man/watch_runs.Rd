@@ -86,8 +86,7 @@ or spike.
 
 The command is \verb{perfshift watch}. With \verb{--state FILE} it remembers what it
 has printed, which is the safest way to run it from cron.
-\code{vignette("monitoring")} has the crontab line, and says how often an alarm is
-false or late.
+\code{vignette("monitoring")} has the crontab line.
 }
 \section{Kinds of alarm}{
 \tabular{lll}{
