@@ -96,7 +96,7 @@ docs:
 	@Rscript tools/readme-figure.R
 	@bash tools/system.sh notebook
 	@bash tools/notebook.sh $(NOTEBOOK)
-	@cp out/notebook/study.ipynb $(NOTEBOOK)
+	@Rscript tools/shrink-notebook.R out/notebook/study.ipynb $(NOTEBOOK)
 
 lock:
 	@Rscript tools/lock.R
