@@ -14,45 +14,66 @@ last_levels <- function(levels, n) {
 }
 
 # A search for shifts sees neither a loss that has only just begun, nor one that
-# comes and goes. So the newest `runs` are also compared with those before them,
-# for each of these counts. One run is weak evidence, and must be further out.
+# comes and goes. So the newest `runs` are also compared with earlier ones, in
+# each of these checks. One run is weak evidence, and must be further out: its
+# `tolerance` is in percent, where the series' own is 5 or more.
+#
+# Most checks take the runs just before. The last two take the `first` runs of
+# the reference, since a loss that began long ago is in those just before too.
 newest_checks <- list(
-  runs = c(1, 2, 4, 7, 30),
-  alpha = c(0.001, 0.01, 0.01, 0.01, 0.01),
-  tolerance = c(50, 10, 10, 10, 10)
+  runs = c(1, 2, 4, 7, 30, 30, 30),
+  first = c(NA, NA, NA, NA, NA, 20, 3),
+  alpha = c(0.001, 0.01, 0.01, 0.01, 0.01, 0.01, 0),
+  tolerance = c(50, 10, 10, 10, 10, 10, 10)
 )
 most_runs_before <- 40
 fewest_runs_checked <- 6
 
 # For each series, a `note` if its newest runs show a loss or the newest failed,
 # whether it `failed`, and the `worst` value among the runs that show the loss.
-# No run in front of the count `earliest` is used, and the current level has
-# `current` runs in front of it.
-check_newest <- function(history, index, earliest, current) {
+# No run in front of the count `earliest` is used. The current level has
+# `current` runs in front of it, and `accepted` runs are before the time
+# `reference`.
+check_newest <- function(history, index, earliest, current, accepted) {
   n <- history$n
   at <- vctrs::vec_expand_grid(
     series = which(n - earliest >= fewest_runs_checked),
     check = seq_along(newest_checks$runs)
   )
   series <- at$series
+  first <- newest_checks$first[at$check]
+  is_old <- !is.na(first)
+  # The first three runs are those from before the reference level, if any.
+  start <- ifelse(
+    first %in% 3,
+    accepted[series],
+    pmax(earliest, accepted)[series]
+  )
+  # A loss may have begun early, so the first runs are a third of them at most.
+  first <- pmax(pmin(first, (n[series] - start) %/% 3), fewest_level_runs)
   count <- pmin(
     newest_checks$runs[at$check],
-    (n - earliest)[series] %/% 2,
+    ifelse(is_old, n[series] - start - first, (n - earliest)[series] %/% 2),
     (n - current)[series]
   )
-  is_repeat <- c(FALSE, diff(count) == 0 & diff(series) == 0)[seq_along(count)]
-  at <- tibble(at, count)[!is_repeat, ]
-  series <- at$series
-  cut <- n[series] - at$count
+  cut <- n[series] - count
   # A bad spell that has ended must not make a new one look ordinary.
   is_settled <- cut - current[series] >= 2 * usual_min_runs
   from <- pmax(
     cut - most_runs_before,
     ifelse(is_settled, current[series], earliest[series])
   )
-  sizes <- c(rbind(cut - from, at$count))
+  from[is_old] <- start[is_old]
+  at <- tibble(at, count, from, before = pmin(cut - from, first, na.rm = TRUE))
+  is_repeat <- duplicated(group_ids(at[names(at) != "check"]))
+  at <- at[!is_repeat & at$count > 0, ]
+  series <- at$series
+  sizes <- c(rbind(at$before, at$count))
   starts <- history$start[series]
-  rows <- sequence(sizes, c(rbind(starts + from, starts + cut)) + 1)
+  rows <- sequence(
+    sizes,
+    c(rbind(starts + at$from, starts + n[series] - at$count)) + 1
+  )
   sides <- sort_groups(
     history$runs$value[rows],
     rep(seq_along(sizes), sizes),
@@ -66,6 +87,7 @@ check_newest <- function(history, index, earliest, current) {
   )
   shown <- which(loss$is_shown)
   first <- shown[match(seq_along(n), series[shown])]
+  is_old <- !is.na(newest_checks$first[at$check[first]])
   failed <- newest_failed(history)
   tibble(
     failed = failed,
@@ -73,13 +95,19 @@ check_newest <- function(history, index, earliest, current) {
     note = join_notes(
       note_if(
         !is.na(first),
-        "%s far from the runs before (%s). Run it again to see if that lasts.",
+        "%s far from %s (%s). %s",
         ifelse(
           at$count[first] == 1,
           "Its newest run is",
           sprintf("The mean of its newest %d runs is", at$count[first])
         ),
-        format_percent(loss$change[first])
+        ifelse(is_old, "its first runs", "the runs before"),
+        format_percent(loss$change[first]),
+        ifelse(
+          is_old,
+          "If you accept that, give a later reference.",
+          "The next runs will show if that lasts."
+        )
       ),
       note_if(failed, "Its newest run failed.")
     )
@@ -110,40 +138,50 @@ losses_shown <- function(sides, checks, better, tolerance) {
   costs <- sort_groups(cost, side, 2L * n)
   count <- pairs$after$n
   # One stray run, since followed by a normal one, is no loss.
-  second_worst <- sample_value(costs, pmax(1, costs$n - 1))[numbers$after]
+  worst <- \(place) {
+    sample_value(costs, pmax(1, costs$n + 1 - place))[numbers$after]
+  }
   earlier <- \(share) sample_quantile(costs, share)[numbers$before]
+  is_beyond_all <- \(cost) cost > (1 + notable_loss_pct / 100) * earlier(1)
   mean_ratio <- costs$mean[numbers$after] / costs$mean[numbers$before]
-  is_far <- second_worst > pmax(far_cost, earlier(0.975)) &
-    mean_ratio > far_mean
+  is_far <- worst(2) > far_cost &
+    (is_beyond_all(worst(2)) |
+      (worst(2) > earlier(0.975) & mean_ratio > far_mean))
   # Of the gate's signs of a large loss, one run can show only this one.
-  is_beyond_all <- second_worst > (1 + notable_loss_pct / 100) * earlier(1)
+  is_large[count == 1] <- is_beyond_all(worst(1))[count == 1]
   tested <- measured_loss(ln_from_percent(tests$estimate), better)
+  least <- \(percent) {
+    pmax(tolerance, percent * pmin(1, tolerance / monitor_tolerance))
+  }
   is_proved <- tests$p.value <= checks$alpha &
-    percent_from_ln(tested) > pmax(checks$tolerance, tolerance)
-  least <- 1 + pmax(min(newest_checks$tolerance), tolerance) / 100
+    percent_from_ln(tested) > least(checks$tolerance)
+  is_shown <- worst(2) > 1 + least(min(newest_checks$tolerance)) / 100 &
+    (is_true(is_proved) | is_far | is_large)
+  # Three first runs may be luck, so most of the newest must be far from them.
+  most <- worst(ceiling(costs$n * 3 / 4))
+  is_apart <- is_beyond_all(most) & most > pmax(far_cost, 1 + tolerance / 100)
   list(
-    is_shown = second_worst > least &
-      (is_true(is_proved) |
-        is_far |
-        ifelse(count > 1, is_large, is_beyond_all)),
+    is_shown = ifelse(checks$alpha > 0, is_shown, is_apart),
     change = percent_change(pairs$before$mean, pairs$after$mean),
     worst = sides$value[group_first(side, 2L * n, -cost)[numbers$after]]
   )
 }
 
 # A loss that comes and goes shows in two runs that cost `far_cost` times the
-# earlier median and more than nearly every earlier run, and in a mean that is
-# `far_mean` times the earlier one.
+# earlier median. They must be well beyond every earlier run, or else beyond
+# nearly all, with a mean that is `far_mean` times the earlier one.
 far_cost <- 1.5
 far_mean <- 1.2
 
-# Whether each series' newest run failed, although few of its runs do.
+# Whether each series' newest run failed, although few of its recent runs did.
 newest_failed <- function(history) {
   n <- history$n
   lost <- history$lost
   is_last <- lost$in_front == n[lost$series]
-  earlier <- group_sum(lost$weight * !is_last, lost$series, length(n))
+  is_recent <- !is_last &
+    !is_true(lost$in_front < n[lost$series] - most_runs_before)
+  earlier <- group_sum(lost$weight * is_recent, lost$series, length(n))
   tabulate(lost$series[is_last & lost$is_placed], length(n)) > 0 &
     n >= usual_min_runs &
-    !too_many_lost(100 * earlier / (earlier + n))
+    !too_many_lost(100 * earlier / (earlier + pmin(n, most_runs_before)))
 }

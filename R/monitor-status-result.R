@@ -76,7 +76,7 @@ status_sentence <- function(x) {
     changed = sprintf("Changed: %s. Which way is better is unknown.", moved),
     unclear = "Unclear.",
     silent = sprintf(
-      "Silent: its last run was on %s.",
+      "Silent: its last good run was on %s.",
       format_day(x$time_last)
     ),
     recovered = sprintf(
@@ -113,7 +113,13 @@ status_answer_lines <- function(x) {
       if (is_alone) "" else paste0(" (", system_of(key_of(told)), ")"),
       sub("^(.)", "\\L\\1", told$gate_reason, perl = TRUE)
     ),
-    if (all(machines$status == "steady") && nrow(machines) > 0) {
+    # Its days hold no failed runs, so it may seem steady while most series
+    # crash.
+    if (
+      nrow(machines) > 0 &&
+        all(machines$status == "steady") &&
+        mean(x$gate_status > 0) < 0.5
+    ) {
       "The whole machine is steady."
     },
     if (!all(x$whole_machine)) {

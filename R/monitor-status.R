@@ -28,15 +28,20 @@
 #'
 #' A loss that has only just begun, or that comes and goes, makes no shift. So
 #' from a series' sixth run on, its newest 1, 2, 4, 7 and 30 runs are each set
-#' against up to 40 before them. The series is at best "unclear" if:
+#' against up to 40 before them, and the 30 also against up to 20 from the
+#' start of the reference level. The series is at best "unclear" if:
 #'
 #' * the test of [compare_runs()] finds a loss of over 10% at the 1% level, or
-#'   in one run a loss of over 50% at the 0.1% level;
+#'   in one run a loss of over 50% at the 0.1% level. A `tolerance` under 5
+#'   lowers those sizes in proportion;
 #' * those runs show a large loss by the rules of that function's gate. One run
 #'   must be over 25% worse than any before it;
-#' * two of them, or the one, cost 1.5 times the earlier median and more than
-#'   97.5% of the earlier runs, and the mean cost rose by over 20%;
-#' * its newest run failed, unless over a tenth of its runs usually do, or it
+#' * two of them, or the one, cost 1.5 times the earlier median. They must also
+#'   be 25% worse than any earlier run, or else worse than 97.5% of those while
+#'   the mean cost rose by over 20%;
+#' * three quarters of the 30 are as far beyond all of the series' first three
+#'   runs, which are too few to be a level;
+#' * its newest run failed, unless over a tenth of its last 40 runs did, or it
 #'   never had five good ones.
 #'
 #' # The whole machine
@@ -178,6 +183,11 @@ find_status <- function(
     status$note,
     judged$remark,
     note_if(
+      status$whole_machine & status$status == "worse",
+      "The whole machine's tolerance is always 1%%. %s leaves this row out.",
+      in_terms("machine = FALSE", "--no-machine")
+    ),
+    note_if(
       too_many_lost(status$shares$rise) & is.na(status$doubt),
       "Lately %.0f%% of its runs failed, which may be chance.",
       status$shares$after
@@ -254,7 +264,13 @@ examine_series <- function(index, reference, call = caller_env()) {
   status$shares$rise[history$n == 0] <- 0
   far <- is_too_good(levels$estimate, index$better[levels$series])
   held <- group_sum(far * (levels$to - levels$from), levels$series, max(series))
-  newest <- check_newest(history, index, best %|% 0L, now$from %|% 0L)$note
+  newest <- check_newest(
+    history,
+    index,
+    best %|% 0L,
+    now$from %|% 0L,
+    accepted
+  )$note
   newest[status$status %in% c("worse", "changed")] <- NA
   status$status[!is.na(newest)] <- "unclear"
   unsettled <- join_notes(

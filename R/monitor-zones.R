@@ -31,7 +31,12 @@ zone_remark <- function(time) {
 newest_sentence <- function(time) {
   if (!all(is.na(time))) {
     newest <- time[which.max(time)]
-    paste0("The newest run was on ", format_day(newest), zone_remark(time), ".")
+    paste0(
+      "The newest good run was on ",
+      format_day(newest),
+      zone_remark(time),
+      "."
+    )
   }
 }
 

@@ -48,7 +48,11 @@ junit_lines <- function(result) {
     format_percent(change$estimate),
     ifelse(nzchar(interval), paste0("(", interval, ")"), ""),
     as.character(column_or(result, "doubt", NA)) %|% "",
-    phrase("Its newest run was on %s.", format_day(newest_runs(result))) %|% ""
+    phrase(
+      "Its newest good run was on %s.",
+      format_day(newest_runs(result))
+    ) %|%
+      ""
   )))
   element <- c("failure", "error")[match(status, c(1, 3))]
   # GitLab shows only the element's text.

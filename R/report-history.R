@@ -19,7 +19,7 @@ history_sections <- function(results) {
     Now = tagList(
       html_chart("history", "Now", history_key),
       html_table_hint(
-        "After the whole machine, if it has a row, the worst series come first.",
+        "The whole machine comes first if it has a row, then the worst series.",
         status_key
       ),
       html_series_table(

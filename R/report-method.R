@@ -23,8 +23,8 @@ html_method <- function(results) {
          ranks of the values, allowing for successive runs that resemble each
          other, and it must be larger than %s. A steady series shows a false
          shift with a chance of at most %g%%. To say how a series stands now,
-         its runs since the last shift are compared with its reference: its first
-         level, or a better one that it has held for 20 runs, since any reference
+         its runs since the last shift are compared with its reference: its
+         first level, or a better one held for 20 runs, since any reference
          date. Its newest runs are checked as well. The whole machine's value on
          a day is the median over the series, each against its usual level.",
         tolerance_text(rules$tolerance),

@@ -50,7 +50,9 @@ failure_doubt <- function(
   if (!any(risen)) {
     return(no_doubts(nrow(shares)))
   }
-  usual <- stats::weighted.mean(whole$before, whole$tried %|% 0) %|% 0
+  # A target has no runs before it, and so no mean.
+  usual <- stats::weighted.mean(whole$before, whole$tried %|% 0)
+  usual <- finite_or_na(usual) %|% 0
   rate <- pmax(shares$before, usual)[risen] / 100
   failures <- shares$failures[risen]
   successes <- failures * (100 / shares$after[risen] - 1)

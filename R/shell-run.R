@@ -94,7 +94,7 @@
 #'
 #' | Command | Exits with 1 if | Exits with 3 if |
 #' |---|---|---|
-#' | `compare --targets` | A target is missed | One is unclear, or has no runs or no recent ones |
+#' | `compare --targets` | A target is missed | One is unclear, has no runs, or has stopped while others go on |
 #' | `status` | A series or the whole machine is worse now | One is overdue or unclear, or none can be judged |
 #' | `watch` | A new alarm is worse | A series fell silent, changed in an unknown direction, has a [doubt][runs] or had new runs fail, or nothing could be watched |
 #' | `nodes` | A host is flagged | A host could not be judged, or the whole machine moved |

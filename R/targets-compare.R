@@ -35,11 +35,12 @@
 #'
 #' # Which runs are judged
 #'
-#' Where the runs have times, a target is judged on the series' current level:
-#' its runs since its last shift, as [current_status()] finds it. A target is
-#' not met if the series has stopped while others go on, if its newest run
-#' failed, or if the newest runs show a loss and one of them misses it. Without
-#' times, all the runs are judged.
+#' Where a series has run on three days or more, a target is judged on its
+#' current level: the runs since its last shift, as [current_status()] finds it.
+#' Earlier, worse runs still count unless half of their hosts have run since. A
+#' target is not met if the series has stopped while others go on, if its newest
+#' run failed, or if the newest runs show a loss and one of them misses it.
+#' Without times, all the runs are judged.
 #'
 #' # Verdicts
 #'
@@ -203,7 +204,12 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
   obstacle[finding != "unclear"] <- NA
   # A target has no baseline, so its runs are set against none that failed.
   failures <- failure_doubt(
-    failure_shares(0, 0, samples$lost_pct, 100 - samples$lost_pct),
+    failure_shares(
+      0,
+      0,
+      samples$lost_pct * (samples$n > 0),
+      100 - samples$lost_pct
+    ),
     sprintf("%d of %d", samples$failed, samples$n + samples$failed)
   )
   judged <- judge(finding, list(failures, doubts), obstacle, unsure = "unclear")
@@ -227,8 +233,9 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
       note_if(!is.na(obstacle), "Unclear, since %s.", obstacle),
       note_if(
         !is.na(samples$now$time_start),
-        "Judged on the runs since %s, when its level last shifted.",
-        format_day(samples$now$time_start)
+        "Judged on the runs since %s, when its level last shifted, and not on the %d before.",
+        format_day(samples$now$time_start),
+        samples$now$n_old
       ),
       note_if(single, "A single run or job, judged by its value alone."),
       note_if(

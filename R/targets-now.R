@@ -3,8 +3,8 @@
 
 # Returns the `index` without the runs before each sample's current level, and
 # for each of its `samples`: the `time_start` of that level if the sample has
-# shifted, its `time_last`, whether it has `stopped`, and what `check_newest()`
-# says of it.
+# shifted, the `n_old` runs before it, its `time_last`, whether it has
+# `stopped`, and what `check_newest()` says of it.
 at_current_level <- function(index, call) {
   n <- sample_count(index)
   none <- rep(NA_real_, n)
@@ -12,7 +12,13 @@ at_current_level <- function(index, call) {
     samples <- tibble(time_start = utc(none), time_last = utc(none))
     return(list(
       index = index,
-      samples = tibble(samples, worst = none, failed = FALSE, stopped = FALSE)
+      samples = tibble(
+        samples,
+        n_old = 0L,
+        worst = none,
+        failed = FALSE,
+        stopped = FALSE
+      )
     ))
   }
   apart <- phases_apart(index)
@@ -26,8 +32,17 @@ at_current_level <- function(index, call) {
   now <- vctrs::vec_slice(levels, last_levels(levels, n))
   # A drift may go on to the last run. Its level is then that of the last few.
   current <- pmax(now$from, pmin(now$settled, history$n - usual_min_runs))
+  # One day's runs have no past. Nor do good runs on some hosts undo the bad
+  # runs of others, as in a sweep.
+  first <- levels$mean[match(seq_len(n), levels$series)]
+  is_gain <- !is_true(cost_sign(apart$better) * (now$mean - first) > 0)
+  current[
+    is.na(schedule$overdue) |
+      (is_gain & !hosts_ran_again(history, index, current))
+  ] <- NA
   since <- runs_after(history, seq_len(n), current)$time
-  newest <- check_newest(history, apart, integer(n), now$from %|% 0L)
+  from <- replace(now$from, is.na(current), 0L)
+  newest <- check_newest(history, apart, integer(n), from, from)
   newest[is.na(schedule$time_last), ] <- NA
 
   is_old <- \(runs, sample) is_true(times_or_na(runs) < since[sample])
@@ -43,11 +58,26 @@ at_current_level <- function(index, call) {
     index = index,
     samples = tibble(
       time_start = utc(since),
+      n_old = current,
       schedule["time_last"],
       stopped,
       newest
     )
   )
+}
+
+# For each series, whether half of the hosts of its first `count` runs have run
+# since. It is `TRUE` where the runs name no hosts.
+hosts_ran_again <- function(history, index, count) {
+  runs <- history$runs
+  ran <- tibble(
+    series = runs$series,
+    host = column_or(index$runs, "host", NA)[runs$row]
+  )
+  is_old <- is_true(sequence(history$n) <= count[runs$series])
+  old <- vctrs::vec_unique(ran[is_old, ])
+  again <- old$series[vctrs::vec_in(old, ran[!is_old, ])]
+  2 * tabulate(again, length(count)) >= tabulate(old$series, length(count))
 }
 
 # The index with each phase of each series as a series of its own.

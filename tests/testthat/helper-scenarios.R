@@ -12,6 +12,13 @@ scenarios <- list(
   `every third night double` = \(ago, n) {
     1 + (ago %% 3 == 1 & ago < min(30, n / 2))
   },
+  `every third night double, for long` = \(ago, n) {
+    1 + (ago %% 3 == 1 & ago < n * 2 / 3)
+  },
+  `every seventh night double` = \(ago, n) {
+    1 + (ago %% 7 == 0 & ago < max(8, n / 2))
+  },
+  `double from the fifth night` = \(ago, n) 1 + (ago < n - 4),
   `the last run double` = \(ago, n) 1 + (ago < 1),
   `the last two double` = \(ago, n) 1 + (ago < 2),
   `the last three double` = \(ago, n) 1 + (ago < 3),

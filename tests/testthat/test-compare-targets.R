@@ -228,3 +228,25 @@ test_that("a target is judged on the current level of each phase", {
   untimed <- nights(c(90, 180), c(83, 7))[c("value", "unit")]
   expect_equal(compare_targets(untimed, target)$n, 90)
 })
+
+test_that("failed runs hold the gate of a target", {
+  runs <- data.frame(value = 100, unit = "s", success = 1:20 > 16)
+  x <- quietly(compare_targets(runs, data.frame(value = 200)))
+  expect_equal(c(x$verdict, x$gate_status), c("unclear", 3))
+})
+
+test_that("good hosts late in a sweep do not undo the bad ones before them", {
+  sweep <- function(minutes_apart, host = 1:100) {
+    runs <- data.frame(
+      host = paste0("cn", host),
+      time = as.POSIXct("2026-01-01", tz = "UTC") + 60 * minutes_apart * 1:100,
+      value = rep(c(150, 205), c(70, 30)) + sin(1:100),
+      unit = "GB/s"
+    )
+    quietly(compare_targets(runs, data.frame(value = 200)))
+  }
+  expect_equal(c(sweep(1)$n, sweep(120)$n), c(100, 100))
+  repaired <- sweep(120, host = 1:10)
+  expect_equal(c(repaired$verdict, repaired$n), c("met", 30))
+  expect_match(repaired$note, "not on the 70 before")
+})

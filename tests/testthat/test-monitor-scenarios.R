@@ -24,7 +24,10 @@ for (nights in c(12, 30, 90)) {
     is_loss <- names(scenarios) %in% losses
     expect_lte(max(passed$status[is_loss]), 1)
     expect_lte(max(passed$targets[is_loss]), 1)
-    expect_lte(max(passed$watch[grep("last|step to", names(scenarios))[-6]]), 1)
+    expect_lte(
+      max(passed$watch[grep("last.*(double|crash)|step to", names(scenarios))]),
+      1
+    )
     if (nights > 12) {
       expect_lte(passed$status[names(scenarios) == "a step of 10%"], 7)
     }

@@ -131,7 +131,7 @@ test_that("silent and young series are named, and the gate says why", {
   status <- current_status(runs)
   expect_equal(status$status, c("steady", "silent", "too young"))
   expect_equal(status$gate_status, c(0, 3, 0))
-  expect_match(status$gate_reason[2], "last run was on 2026-01-30")
+  expect_match(status$gate_reason[2], "last good run was on 2026-01-30")
   expect_equal(current_status(runs[runs$app == 3, ])$gate_status, 3)
   expect_equal(
     unlist(glance(status)[c("n_series", "n_silent", "n_young")]),
@@ -195,7 +195,7 @@ test_that("a small shift is measured, and counted in the headline", {
   expect_equal(c(status$gate_status, round(status$estimate)), c(0, 3))
   expect_output(
     print(status),
-    "1 shifted by less than the tolerance.*newest run was on 2026-03-01"
+    "1 shifted by less than the tolerance.*newest good run was on 2026-03-01"
   )
 })
 
@@ -229,4 +229,10 @@ test_that("the command judges silence by the clock, or by --until", {
   expect_equal(gate(steady, "--until=2026-03-10"), 3)
   expect_equal(gate(steady, "--until=3 days"), 0)
   expect_equal(gate(c(steady, 2 * steady)), 1)
+})
+
+test_that("failures of long ago do not excuse the newest run's", {
+  runs <- nightly(100 + sin(1:90))
+  runs$success <- !seq_len(90) %in% c(1:11, 90)
+  expect_equal(quietly(current_status(runs))$gate_status, 3)
 })

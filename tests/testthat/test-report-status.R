@@ -25,7 +25,7 @@ test_that("a history leads with what is worse now, and then what is over", {
     lead_of(report),
     paste(
       "^The whole machine is back .* 2 of 6 series are worse now.*",
-      "The worst is twice, at \\+44.0% since 2026-01-21\\. The newest run"
+      "The worst is twice, at \\+44.0% since 2026-01-21\\. The newest good run"
     )
   )
   expect_equal(

@@ -20,7 +20,7 @@ test_that("watch prints nothing at all when nothing is new", {
   }
   expect_match(
     tonight(nightly(steady), "--verbose")$output,
-    "^# No alarm. The newest run was on 2026-02-09"
+    "^# No alarm. The newest good run was on 2026-02-09"
   )
   output <- local_file("last night's alarms", "alarms.json")
   tonight(nightly(steady), "--format=json", "--output", output)
