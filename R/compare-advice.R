@@ -49,7 +49,10 @@ comparison_advice <- function(x) {
        {in_terms('summarise_machine()', '--machine')} gives one number for the
        whole machine."
     },
-    if (once > 0) {
+    if (once > 0 && all(x$unit %in% machine_unit)) {
+      "The whole machine has one value a day, so it needs several days in each
+       phase."
+    } else if (once > 0) {
       "To test {once} series with one run or job in a phase, run
        {fewest_to_predict} separate jobs in each phase. Or give the run-to-run
        noise in percent, if you know it: {setting('noise', 2)}."

@@ -4,11 +4,13 @@
 # A series is named even so if it lost this many points more than the machine.
 most_points_folded <- 5
 
-# Leaves out of the `alarms` those that go with one of the `machine`'s, which is
-# a table of alarms with their `system`. Returns the `alarms` that are left,
-# where the machine's have the counts in their notes, and the sentences that are
-# `told` of the machine's alarms that are not among them.
-fold_alarms <- function(alarms, machine) {
+# Leaves out of the `alarms` those that go with an alarm of the whole machine.
+# `all` has every alarm, also the old ones, with its `key`. Returns the `alarms`
+# that are left, where the machine's have the counts in their notes, and the
+# sentences that are `told` of the machine's alarms that are not among them.
+fold_alarms <- function(alarms, all) {
+  machine <- all[all$whole_machine, ]
+  machine$system <- system_of(machine$key)
   system <- system_of(key_of(alarms))
   size <- \(x) 100 * expm1(abs(ln_from_percent(x$estimate)))
   folded <- logical(nrow(alarms))
@@ -16,7 +18,11 @@ fold_alarms <- function(alarms, machine) {
   for (i in order(machine$time, decreasing = TRUE)) {
     one <- machine[i, ]
     days <- if (one$kind == "shift") incident_days else 1
+    # A series' second step comes on top of what the machine lost.
+    shifts <- all[is_true(all$kind == "shift" & all$time >= one$time_start), ]
+    first <- shifts$time[vctrs::vec_match(key_of(alarms), shifts$key)]
     goes <- !folded &
+      !is_true(first < alarms$time_start) &
       !alarms$whole_machine &
       system %in% one$system &
       alarms$verdict == one$verdict &
@@ -31,7 +37,10 @@ fold_alarms <- function(alarms, machine) {
     count <- cli::pluralize(
       "{sum(goes)} alarm{?s} of single series go{?es/} with"
     )
-    show_all <- paste(in_terms("print(n = Inf)", "--all"), "lists them.")
+    show_all <- paste(
+      in_terms("print(n = Inf)", "--all, without --state,"),
+      "lists them."
+    )
     own <- which(
       alarms$whole_machine & system %in% one$system & alarms$time == one$time
     )

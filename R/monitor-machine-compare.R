@@ -30,6 +30,20 @@ compare_machine <- function(
   jobs <- index_runs(runs, by, call)
   costs <- daily_costs(jobs, tz, by_phase = TRUE, call = call)
   days <- needed_machine(costs, intersect("system", names(jobs$key)), call)
+  # A system with too few series must not pass unmentioned.
+  absent <- setdiff(system_of(jobs$key), system_of(days))
+  if (length(absent) > 0) {
+    abort(
+      c(
+        "{.val {absent}} {?has/have} no day with runs of {fewest_machine_series}
+         series, and so no value for the whole machine.",
+        i = "Compare those series one by one, and leave them out here with
+             {.code --where 'system!={absent[1]}'}."
+      ),
+      "empty",
+      call = call
+    )
+  }
   among <- list(phases = jobs$phases[!is.na(jobs$phases)])
   index <- new_index(days, usual_key(days), call, among, tolerance)
   index$baseline <- jobs$baseline

@@ -8,7 +8,8 @@
 #' longer.
 #'
 #' Any analysis can take that table. [current_status()] and [watch_runs()] make
-#' it by themselves, and `perfshift compare --machine` compares its phases.
+#' it by themselves, and `perfshift compare --machine` compares its phases. If
+#' you give them this table yourself, give `tolerance = 1` too.
 #'
 #' # Method
 #'
@@ -174,7 +175,7 @@ machine_runs <- function(costs, by = intersect("system", names(costs$key))) {
   tibble(
     runs,
     value = 100 * exp(level[!is.na(level)]),
-    unit = "% of usual",
+    unit = machine_unit,
     better = "lower",
     time = utc(last$time),
     time_end = utc(last$ended)
@@ -259,7 +260,20 @@ over_machine <- function(runs, by, f, tolerance, wanted, tz, call) {
 
 # The index of each system's machine, or `NULL`.
 machine_index <- function(costs) {
-  runs <- machine_runs(costs)
+  # The first few runs of a night are no fair sample of the series. So a
+  # system's newest day waits until it has half as many as the days of the week
+  # before.
+  system <- vctrs::vec_group_id(system_of(costs$key))
+  age <- group_max(costs$time, system, max(system, 0L))[system] - costs$time
+  week <- which(age > 0 & age <= 7 * day_seconds)
+  n <- max(system, 0L)
+  usual <- tabulate(system[week], n) /
+    group_distinct(age[week], system[week], n)
+  is_unfinished <- is_true(tabulate(system[age == 0], n) < usual / 2)
+  runs <- machine_runs(vctrs::vec_slice(
+    costs,
+    age > 0 | !is_unfinished[system]
+  ))
   if (nrow(runs) > 0) {
     index <- new_index(runs, usual_key(runs), tolerance = machine_tolerance)
     # A median over many series has no stray runs to allow for, so it shows a

@@ -54,11 +54,10 @@ alarm_counts <- function(alarms) {
 #' @export
 describe_on_console.perfshift_alarms <- function(x, all) {
   if (!all) {
-    machine <- tibble(
-      system = system_of(key_of(x)),
-      plain_tibble(x)[alarms_shape$columns]
-    )
-    x <- fold_alarms(x, machine[x$whole_machine, ])$alarms
+    x <- fold_alarms(
+      x,
+      tibble(key = key_of(x), plain_tibble(x)[alarms_shape$columns])
+    )$alarms
   }
   with_event_notes(describe_result(x), x)
 }

@@ -34,7 +34,8 @@
 #'
 #' In print, the alarms of single series that go with the machine's are given as
 #' one count. Those are the alarms with its verdict that began within a week of
-#' it, and are at most 5 points larger. They all stay in the result.
+#' it, and are at most 5 points larger and not a series' second step. They all
+#' stay in the result.
 #'
 #' # Which runs are used
 #'
@@ -196,7 +197,7 @@ find_alarms <- function(
     left_out = replay$left_out,
     machine = list(
       key = replay$machine$series$key,
-      alarms = tibble(system = system_of(alarms$key), own)[own$whole_machine, ]
+      alarms = tibble(key = alarms$key, own)
     )
   )
   new_result("alarms", alarms$key, own, call = call, parts = parts)

@@ -23,6 +23,7 @@ describe_on_console.default <- function(x, all) {
 }
 
 machine_label <- "whole machine"
+machine_unit <- "% of usual"
 
 # A result's key. If it has rows for the whole machine, whose labels are
 # missing, a last column `scope` names those.

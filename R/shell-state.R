@@ -80,12 +80,24 @@ set_against_state <- function(alarms, reported) {
   )
   rows <- lapply(entries, match_reported, reported)
   is_new <- lapply(rows, is.na)
-  # A state that was written before the machine was watched has told of its past
-  # changes already, series by series.
-  told_until <- max(reported$to[reported$kind %in% c("shift", "spike")], -Inf)
+  # A state that was written before a machine was watched has told of its past
+  # shifts already, series by series.
+  system <- system_of(watched$key)[match(
+    reported$series,
+    entries$watched$series
+  )]
+  is_shift <- reported$kind == "shift" &
+    reported$series %in% entries$watched$series
+  told_until <- on_distinct(system_of(key_of(alarms)), function(systems) {
+    vapply(
+      systems,
+      \(own) max(reported$to[is_shift & system %in% own], -Inf),
+      0
+    )
+  })
   is_told <- alarms$whole_machine &
     vctrs::vec_in(key_of(alarms), machines[is_new$machine, ]) &
-    as.double(alarms$time_start) <= told_until
+    as.double(alarms$time) <= told_until
   is_new$alarms <- is_new$alarms & !is_told
 
   # A doubt that has gone is forgotten, so that it is news if it comes back.

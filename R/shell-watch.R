@@ -41,16 +41,32 @@ shell_watch <- function(given) {
   alarms <- held$value$new
   gaps <- watch_gaps(alarms)
   watched <- result_part(alarms, "watched")
+  begun <- series_labels(watched$key)[
+    watched$is_new & watched$runs <= shift_history
+  ]
   has_news <- nrow(alarms) > 0 ||
     length(gaps) > 0 ||
-    any(watched$is_new & watched$runs <= shift_history) ||
+    length(begun) > 0 ||
     isTRUE(given[["verbose"]])
   # A file must not keep last night's alarms.
   if (nrow(alarms) > 0 || any(c("verbose", "output") %in% names(given))) {
     write(alarms)
   }
-  if (has_news) {
-    lapply(gaps, \(gap) inform("{gap}", "gate"))
+  lapply(gaps, \(gap) inform("{gap}", "gate"))
+  # In sacct's record some jobs fail and some series begin on every night. That
+  # is no reason to repeat all that was said of the files before.
+  is_routine <- !is.null(reported) &&
+    nrow(alarms) == 0 &&
+    !isTRUE(given[["verbose"]])
+  if (is_routine) {
+    if (length(begun) > 0) {
+      inform(
+        "{length(begun)} new series {?is/are} too young to be watched in full:
+         {.val {first_few(begun)}}.",
+        "young"
+      )
+    }
+  } else if (has_news) {
     told <- vctrs::vec_in(
       watched$key,
       key_of(alarms)[alarms$kind == "silent", ]

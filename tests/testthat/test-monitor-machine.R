@@ -154,3 +154,41 @@ test_that("Prometheus names the machine, the file and the newest run", {
   newest <- grep("newest_run", gauges[[1]], value = TRUE)
   expect_setequal(as.double(sub(".* ", "", newest)), as.double(max(runs$time)))
 })
+
+test_that("the machine is not steady after two bad days, or while all crash", {
+  withr::local_seed(1)
+  status <- current_status(suite(rep(c(1, 1.09), c(58, 2)), 0.005))
+  expect_equal(status$gate_status, rep(c(3, 0), c(1, 20)))
+  runs <- suite(rep(1, 60))
+  runs$success <- runs$time < runs$time[59]
+  expect_no_match(capture.output(quietly(current_status(runs)))[1], "steady")
+})
+
+test_that("a night's first few runs are not taken for the machine", {
+  withr::local_seed(1)
+  runs <- suite(rep(1, 60))
+  tonight <- runs$time == max(runs$time)
+  runs$value[tonight & runs$app < 12 & runs$unit == "s"] <- 2 *
+    runs$value[tonight & runs$app < 12 & runs$unit == "s"]
+  so_far <- runs[!tonight | (runs$app < 12 & runs$unit == "s"), ]
+  expect_equal(watch_runs(so_far)$app, c(1, 3, 5, 7, 9, 11))
+})
+
+test_that("a series' second step is not folded into the machine's alarm", {
+  withr::local_seed(1)
+  runs <- suite(rep(c(1, 1.08), c(45, 15)), 0.003)
+  hit <- runs$app == 3 & runs$time >= runs$time[52]
+  runs$value[hit] <- 1.1 * runs$value[hit]
+  expect_match(
+    capture.output(watch_runs(runs)),
+    "^(app )?3 .* shift ",
+    all = FALSE
+  )
+})
+
+test_that("compare --machine refuses to pass over a system", {
+  runs <- rbind(suite(loss), transform(suite(loss, series = 4), system = "gpu"))
+  result <- shell("compare", runs_file(runs), "--at=2026-02-15", "--machine")
+  expect_equal(result$status, 2)
+  expect_match(result$errors, "gpu.* has no day", all = FALSE)
+})

@@ -200,3 +200,26 @@ test_that("a second job waits for the first, and leaves no file behind", {
   expect_equal(with_state(runs, state)$status, 1)
   expect_equal(dir(dirname(state), all.files = TRUE, no.. = TRUE), "state.json")
 })
+
+test_that("an older state does not swallow the machine's new alarm", {
+  state <- new_state()
+  cpu <- nightly(matrix(c(usual, 1.03 * usual[1:10]), 50, 6), system = "cpu")
+  gpu <- nightly(c(usual, 300, usual[1:9]), system = "gpu")
+  runs <- rbind(cpu, gpu)
+  with_state(runs[runs$time <= runs$time[41], ], state, "--no-machine")
+  printed <- with_state(runs, state)$output
+  expect_match(printed, "whole machine.* shift ", all = FALSE)
+})
+
+test_that("a night with one more failed job prints one message", {
+  state <- new_state()
+  runs <- nightly(matrix(c(usual, usual), 80, 2))
+  runs <- rbind(runs, transform(runs[1:5, ], app = 3))
+  runs$success <- seq_len(nrow(runs)) != 80
+  with_state(runs[runs$time < max(runs$time), ], state)
+  tonight <- with_state(runs, state)
+  expect_match(
+    paste(tonight$errors, collapse = " "),
+    "^1 new run failed[^.]*.csv'.\\s*$"
+  )
+})
