@@ -97,7 +97,7 @@ With 3, a message names the series and the reason. For \code{compare} and \code{
 \code{\link[=compare_runs]{compare_runs()}} lists the reasons. \code{run} also exits with 2 if a command
 never succeeds, and with 3 while there is only one phase.\tabular{lll}{
    Command \tab Exits with 1 if \tab Exits with 3 if \cr
-   \code{compare --targets} \tab A target is missed \tab One is unclear, or has no runs or no recent ones \cr
+   \code{compare --targets} \tab A target is missed \tab One is unclear, has no runs, or has stopped while others go on \cr
    \code{status} \tab A series or the whole machine is worse now \tab One is overdue or unclear, or none can be judged \cr
    \code{watch} \tab A new alarm is worse \tab A series fell silent, changed in an unknown direction, has a \link[=runs]{doubt} or had new runs fail, or nothing could be watched \cr
    \code{nodes} \tab A host is flagged \tab A host could not be judged, or the whole machine moved \cr

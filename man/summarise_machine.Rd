@@ -35,7 +35,8 @@ day, in which 100 is usual and 102 means that the typical series took 2\%
 longer.
 
 Any analysis can take that table. \code{\link[=current_status]{current_status()}} and \code{\link[=watch_runs]{watch_runs()}} make
-it by themselves, and \verb{perfshift compare --machine} compares its phases.
+it by themselves, and \verb{perfshift compare --machine} compares its phases. If
+you give them this table yourself, give \code{tolerance = 1} too.
 }
 \section{Method}{
 Each series' cost on a day is the median of its runs, on logarithms, with a

@@ -113,7 +113,8 @@ usual distance, and it is never silent.
 
 In print, the alarms of single series that go with the machine's are given as
 one count. Those are the alarms with its verdict that began within a week of
-it, and are at most 5 points larger. They all stay in the result.
+it, and are at most 5 points larger and not a series' second step. They all
+stay in the result.
 }
 
 \section{Which runs are used}{
