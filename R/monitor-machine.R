@@ -123,7 +123,7 @@ daily_costs <- function(index, tz, every = "day", by_phase = FALSE, call) {
   ended <- runs$ended
   last <- seq_along(cell)
   if (attr(cell, "n") < length(cell)) {
-    cost <- sample_quantile(sort_groups(cost, cell, attr(cell, "n")), 0.5)
+    cost <- group_median(cost, cell, attr(cell, "n"))
     last <- group_first(cell, attr(cell, "n"), -ended)
   }
   vctrs::data_frame(
@@ -218,7 +218,7 @@ machine_levels <- function(cost, series, days, machine, phase) {
     first_days[cbind(own, seen[own])] <- today[learning] - latest
     so_far <- as.vector(first_days[own, , drop = FALSE])
     owner <- rep_len(seq_along(own), length(so_far))
-    usual[own] <- sample_quantile(sort_groups(so_far, owner, length(own)), 0.5)
+    usual[own] <- group_median(so_far, owner, length(own))
   }
   level
 }

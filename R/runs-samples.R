@@ -46,6 +46,11 @@ sample_quantile <- function(samples, probability) {
   below + (position %% 1) * (sample_value(samples, ceiling(position)) - below)
 }
 
+# For each group, the median of its finite `x`; `NA` if it has none.
+group_median <- function(x, group, n) {
+  sample_quantile(sort_groups(x, group, n), 0.5)
+}
+
 sample_boxes <- function(samples) {
   q1 <- sample_quantile(samples, 0.25)
   q3 <- sample_quantile(samples, 0.75)

@@ -26,7 +26,7 @@ sample_spread <- function(samples) {
   step <- gap[group_first(sample, size, gap)]
 
   distance <- abs(samples$value - median[sample])
-  mad <- mad_to_sd * sample_quantile(sort_groups(distance, sample, size), 0.5)
+  mad <- mad_to_sd * group_median(distance, sample, size)
   # Rounding can leave no deviation at all, and one step is then no outlier.
   scale <- pmax(mad, ifelse(tied, step / 2, 0), na.rm = TRUE)
   n <- pmax(samples$n, 5)

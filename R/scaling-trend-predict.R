@@ -90,7 +90,7 @@ prediction_columns <- function(size, ln_ratio, variance, coef, group) {
     usual_trend_miss,
     usual_trend_df
   )
-  noise <- sample_quantile(sort_groups(as.double(variance), group, n), 0.5)
+  noise <- group_median(as.double(variance), group, n)
   sd <- pmax(line$sd, sqrt(noise))
   tibble(
     smallest = -group_max(-as.double(size), group, n),
