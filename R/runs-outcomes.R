@@ -86,7 +86,18 @@ find_faults <- function(data, weight = NULL) {
 outcome_columns <- function(data, weight = NULL) {
   at <- order(match(outcome_key(names(data)), outcome_names), na.last = NA)
   outcomes <- Map(column_outcomes, data[at], names(data)[at], list(weight))
-  outcomes[lengths(outcomes) > 0]
+  outcomes <- outcomes[lengths(outcomes) > 0]
+  for (name in names(outcomes)[!is.na(benchmark_of(names(outcomes)))]) {
+    measured <- on_distinct(as.character(data[["metric"]]), benchmark_of)
+    outcomes[[name]][which(measured != benchmark_of(name))] <- NA
+  }
+  outcomes
+}
+
+# SuperBench has a column for each metric of each benchmark, such as
+# "gemm/tflops". Its "disk/return_code" says nothing of that one.
+benchmark_of <- function(names) {
+  capture(names, "^(?<benchmark>[\\w:.-]{3,})/\\w\\w")$benchmark
 }
 
 # "Exit code", "exit_code" and "ExitCode" are all "exitcode".

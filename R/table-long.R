@@ -19,7 +19,12 @@ add_values <- function(runs, data, plan, place, options, stopped) {
     stopped <- stopped +
       rep(nrow(runs) * (seq_len(n) - 1), each = length(stopped))
     cells <- stack_cells(data[columns$position])
-    part <- fill_values(bind_runs(labelled), cells, place, options, stopped)
+    part <- bind_runs(labelled)
+    own <- !is.na(benchmark_of(names(part))) | names(part) == "metric"
+    own <- find_faults(part[own])$row
+    cells <- replace(cells, own, NA)
+    stopped <- union(stopped, own)
+    part <- fill_values(part, cells, place, options, stopped)
     empty <- setdiff(which(is.na(part$value)), stopped)
     if (length(empty) == 0) {
       return(part)

@@ -87,7 +87,9 @@ run_ends <- function(data, options) {
     outcomes$failure <- replace(outcome, is.na(cause), NA)
   }
   rows <- function(outcome) {
-    at <- lapply(unname(outcomes), \(column) which(column == outcome))
+    # Those of one benchmark are weighed in `add_values()`, metric by metric.
+    of_all <- unname(outcomes[is.na(benchmark_of(names(outcomes)))])
+    at <- lapply(of_all, \(column) which(column == outcome))
     unique(as.integer(unlist(at)))
   }
   unfinished <- rows("unfinished")
