@@ -10,12 +10,21 @@ run_context <- function() {
   system <- Sys.info()
   list(
     job = first_variable(job_variables),
-    host = system[["nodename"]],
+    host = job_nodes() %|% system[["nodename"]],
     kernel = system[["release"]],
     mitigations = read_mitigations(),
     # Both Lmod and Environment Modules keep this list.
     modules = first_variable("LOADEDMODULES")
   )
+}
+
+# All the nodes of a Slurm job, since a command such as `srun ./app` runs on
+# them all. But where srun has started perfshift itself, each copy measures its
+# own node. A shell from `srun --pty` or salloc is no such copy.
+job_nodes <- function() {
+  is_task <- nzchar(Sys.getenv("SLURM_STEP_NODELIST")) &&
+    !nzchar(Sys.getenv("SLURM_PTY_PORT"))
+  if (is_task) NA_character_ else first_variable("SLURM_JOB_NODELIST")
 }
 
 first_variable <- function(names) {

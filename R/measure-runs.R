@@ -120,7 +120,7 @@
 #' | `baseline` | The phase that the others are compared with |
 #' | `exit_code` | Of the command or its failed stage; empty after a time-out |
 #' | `state` | `COMPLETED`, `FAILED` or `TIMEOUT` |
-#' | `host`, `kernel` | The machine's name and its kernel's release |
+#' | `host`, `kernel` | The Slurm job's list of nodes, or else the machine's name; and its kernel's release |
 #' | `mitigations` | Each CPU vulnerability as `name=state`, joined by a bar |
 #' | `modules` | The loaded modules, joined by `:` |
 #' | `command` | The command as given, so keep passwords out of it |

@@ -101,7 +101,24 @@ read_fio <- function(log, options) {
   # The copies that `numjobs` or --client start run together, and are added up.
   job <- paste(name, groupid)
   copies <- lapply(unique(job[!name %in% "All clients"]), \(x) which(job == x))
-  join_runs(lapply(copies, \(at) fio_runs(jobs[at], json, all(summed[at]))))
+  totals <- lapply(copies, \(at) fio_runs(jobs[at], json, all(summed[at])))
+  # Each client's own bandwidth shows a slow host, which the total hides.
+  shared <- Filter(\(at) length(unique(host[at])) > 1, copies)
+  clients <- lapply(shared, function(at) {
+    runs <- lapply(split(at, host[at]), \(at) {
+      fio_runs(jobs[at], json, all(summed[at]))
+    })
+    runs <- join_runs(unname(runs))
+    runs <- runs[endsWith(runs$metric, "Bandwidth"), ]
+    runs$metric <- sprintf("%s of One Client", runs$metric)
+    runs$config <- join_config(
+      runs$config,
+      paste(length(unique(host[at])), "clients")
+    )
+    runs$job <- sprintf("fio at %.0f", as.double(runs$time))
+    runs
+  })
+  join_runs(c(totals, clients))
 }
 
 fio_runs <- function(jobs, json, summed) {

@@ -99,7 +99,7 @@
 #'
 #' ```sh
 #' sacct -aP -D -S 2026-01-01 \
-#'   -o JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \
+#'   -o JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \
 #'   > jobs.txt
 #' perfshift compare jobs.txt --at 2026-02-01 --machine
 #' ```
@@ -144,6 +144,7 @@
 #'   cycles. A restart is compared only with restarts from the same cycle.
 #' * **fio.** The copies of a job are added up, and the 99th percentile is that
 #'   of the slowest copy. With `--status-interval`, only the last report counts.
+#'   With `--client`, each client's bandwidth is also a run, with its `host`.
 #'   A run that a signal stopped is a failure. fio only prints options without a
 #'   value, such as `time_based`, since version 3.39. So they are not in
 #'   `config`, but in the column `switches`.
