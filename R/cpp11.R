@@ -12,6 +12,10 @@ ln_moments <- function(value, samples) {
   .Call(`_perfshift_ln_moments`, value, samples)
 }
 
+score_hosts <- function(jobs_of, weights, over, floor, goes_on) {
+  .Call(`_perfshift_score_hosts`, jobs_of, weights, over, floor, goes_on)
+}
+
 write_standard_output <- function(bytes) {
   .Call(`_perfshift_write_standard_output`, bytes)
 }

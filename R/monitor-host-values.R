@@ -1,8 +1,12 @@
-# From runs to the hosts that made them, and to one value for each host.
+# From runs to the hosts that made them.
 
-# The index's runs and failed runs, each with its `row` of the index (`NA` if it
-# failed), `series`, `phase`, `host` (which may be a list of hosts) and `value`.
-# A value that has no logarithm is `NA`. Only a failed run may lack its host.
+# A rate of zero is as slow as can be, but has no logarithm.
+least_rate <- 1e-300
+
+# The index's replicates and failed runs, the newest first. Each has its
+# `series`, `phase`, `time`, `nodes`, `partition`, `host` (which may be a list
+# of hosts), the logarithm of its `value` or `NA`, and whether it `failed`. Only
+# a failed run may lack its host.
 runs_by_host <- function(index, host, call) {
   columns <- union(host, intersect("peer", names(index$runs)))
   together <- are_peers(index$runs[columns])
@@ -32,18 +36,41 @@ runs_by_host <- function(index, host, call) {
       "dropped"
     )
   }
+  nodes <- index$runs[["nodes"]]
   good <- tibble(
-    row = seq_along(series),
     series = series,
     phase = phase_of(index),
+    time = times_or_na(index$runs),
+    nodes = if (is.numeric(nodes)) as.double(nodes) else NA_real_,
+    partition = rank_rows(index$runs[partition_column(index$runs)]),
     host = name,
-    value = replace(value, unusable, NA)
+    value = log(pmax(replace(value, unusable, NA), least_rate)),
+    failed = FALSE
   )
+  # A rerun's file may have no times, and may number its runs from 1 again.
+  when <- good$time %|% cummax(good$time %|% -Inf)
+  run <- index$runs[["run"]]
+  is_ordered <- is.numeric(run) &&
+    !anyNA(run) &&
+    !anyDuplicated(group_ids(index$sample, name, run))
+  rows <- order(-when, if (is_ordered) -run else 0 * series, -seq_along(series))
+  rows <- rows[!is.na(name[rows])]
+  good <- good[rows, ]
+  # The runs of one job count once. A job's name may be used again another day.
+  owner <- group_ids(index$sample[rows], good$host, good$time %/% day_seconds)
+  unit <- number_units(index, rows, index$runs[["job"]][rows], owner)
+  if (!is.null(unit)) {
+    median <- group_median(good$value, unit, max(unit, 0L))
+    good <- group_rows(good, unit)
+    good$value <- median
+  }
   with_hosts <- function(lost) {
     host <- join_host_columns(lost$run, columns, together)
-    tibble(lost[c("series", "phase")], host)[lost$cause != "missing", ]
+    tibble(lost[c("series", "phase")], host, failed = TRUE)[
+      lost$cause != "missing",
+    ]
   }
-  runs <- vctrs::vec_rbind(good[!is.na(name), ], with_hosts(lost_runs(index)))
+  runs <- vctrs::vec_rbind(good, with_hosts(lost_runs(index)))
   # In a sweep, a host whose only job was cancelled must not go unmentioned.
   pending <- with_hosts(runs_left_out_as(index, pending_causes))
   in_sweep <- nrow(pending) > 0 && !any(on_distinct(runs$host, is_host_list))
@@ -52,6 +79,16 @@ runs_by_host <- function(index, host, call) {
     !pending$host %in% c(NA, "None assigned") &
     !is_host_list(pending$host)
   vctrs::vec_rbind(runs, pending[is_absent, ])
+}
+
+# Only sacct's reader gives this column.
+are_users_jobs <- function(runs) {
+  "node_hours" %in% names(runs)
+}
+
+# The name of sacct's column of partitions, if the runs have it.
+partition_column <- function(runs) {
+  names(runs)[heading_keys(names(runs)) == "partition" & are_users_jobs(runs)]
 }
 
 peer_regex <- "peer|partner|server|remote|target|receiver|dest|dst|^to$|[2b]$"
@@ -69,6 +106,10 @@ are_peers <- function(columns) {
 # "cn1,cn2" for hosts that worked `together`, and otherwise "cn1/3".
 join_host_columns <- function(runs, columns, together) {
   names <- lapply(columns, \(column) filled_text(column_or(runs, column, NA)))
+  names <- vctrs::vec_chop(
+    merge_host_names(unlist(names)),
+    sizes = lengths(names)
+  )
   join <- function(first, second) {
     both <- paste0(first, if (together) "," else "/", second, recycle0 = TRUE)
     first_known(replace(both, is.na(first) | is.na(second), NA), first, second)
@@ -76,41 +117,15 @@ join_host_columns <- function(runs, columns, together) {
   Reduce(join, names)
 }
 
-# One row per series and host, with the logarithm of its median in the series'
-# `first` and `last` phase. With one phase, `first` is missing. In the last, `n`
-# counts its runs, and half of them or more are at least as good as `usual`.
-# `failed` says that a run of this host failed, or one that names no host.
-measure_hosts <- function(runs, index) {
-  nameless <- runs$series[is.na(runs$host)]
-  runs <- runs[!is.na(runs$host), ]
-  ends <- end_phases(runs[!is.na(runs$phase), ], index)
-  row <- rank_rows(runs[c("series", "host")])
-  hosts <- group_rows(runs[c("series", "host")], row)
-  in_phase <- function(phase) {
-    rows <- is_true(runs$phase == phase[runs$series])
-    sort_groups(runs$value[rows], row[rows], nrow(hosts))
-  }
-  latest <- in_phase(ends$last)
-  better_half <- ceiling(latest$n / 2)
-  is_rate <- index$better[hosts$series] %in% "higher"
-  usual <- ifelse(is_rate, latest$n + 1 - better_half, better_half)
-  tibble(
-    hosts,
-    first = median_ln(in_phase(ends$first)),
-    last = median_ln(latest),
-    usual = log(sample_value(latest, usual)),
-    n = latest$n,
-    failed = seq_len(nrow(hosts)) %in%
-      row[is.na(runs$row)] |
-      hosts$series %in% nameless
+# For each of `n` series, a note on its runs that name fewer hosts than they ran
+# on. `series` has that of each such run.
+partial_notes <- function(series, n) {
+  count <- tabulate(series, n)
+  note_if(
+    count > 0,
+    "Runs that name only some of their nodes can blame none: %s left out.",
+    format_count(count)
   )
-}
-
-median_ln <- function(samples) {
-  middle <- (samples$n + 1) / 2
-  log(sample_value(samples, floor(middle))) /
-    2 +
-    log(sample_value(samples, ceiling(middle))) / 2
 }
 
 # Each series' `first` and `last` phase. Runs with no phase count only in a

@@ -1,202 +1,145 @@
-# Finds slow hosts from jobs that each ran on several. A job is as slow as its
-# slowest node, so a slow host is one whose jobs rank among the slowest of their
-# series. ?find_slow_nodes has the method.
+# The costs of jobs that ran on several hosts, or of users' jobs from sacct.
 
-# A host in fewer jobs than this is not judged.
-fewest_jobs_of_host <- 3
+# A series with fewer jobs has no usual cost.
+fewest_jobs_of_series <- 3
 
 # `runs` is from `runs_by_host()`. Returns the `hosts` for `host_columns()`, and
 # the `findings` on whole series.
 examine_jobs <- function(runs, index, doubts, alpha) {
   n <- nrow(index$key)
-  used <- seq_len(n) %in% runs$series
   advice <- first_known(
     blocked_advice(doubts, index),
     note_if(is.na(index$better), "It is not known if more is better.")
   )
+  advice[!seq_len(n) %in% runs$series[!is.na(runs$value)]] <- NA
   last <- end_phases(runs[!is.na(runs$phase), ], index)$last
   runs <- runs[!is.na(runs$host) & is_true(runs$phase == last[runs$series]), ]
-  runs$is_usable <- is.na(advice)[runs$series] & !is.na(runs$value)
-  runs$cost <- job_costs(runs, index)
-
   # One job gives a number for each metric, so metrics cannot count together.
-  pool <- rank_rows(index$key[intersect(
-    c("system", "metric"),
-    names(index$key)
-  )])
-  pools <- lapply(split(runs, pool[runs$series]), examine_pool, index, alpha)
-  left_out <- join_notes(
-    note_if(!is.na(advice), "Its jobs are left out."),
-    advice
-  )
-  list(
-    hosts = vctrs::vec_rbind(!!!unname(pools)),
-    findings = series_findings(index, replace(left_out, !used, NA))
-  )
-}
+  apart <- intersect(c("system", "metric"), names(index$key))
+  pool <- rank_rows(index$key[apart])
+  runs <- runs[order(pool[runs$series]), ]
+  runs$pool <- pool[runs$series]
 
-# The logarithm of each job's cost over its series' median, in the job's first
-# row. `NA` for its other rows, and in a series too small to have a usual cost.
-job_costs <- function(runs, index) {
-  at <- which(runs$is_usable)
-  rows <- runs$row[at]
-  owner <- group_ids(runs$series[at], runs$host[at])
-  unit <- number_units(index, rows, index$runs[["job"]][rows], owner)
-  jobs <- merge_runs(index, rows, unit)
-  at <- at[match(jobs$row, rows)]
-  series <- runs$series[at]
-  # A rate of zero ranks last, and must not be taken for a missing value.
-  cost <- cost_sign(index$better)[series] * log(pmax(jobs$value, 1e-300))
-  sorted <- sort_groups(cost, series, nrow(index$key))
-  cost <- cost - sample_quantile(sorted, 0.5)[series]
-  cost[sorted$n[series] < fewest_jobs_of_host] <- NA
-  replace(rep(NA_real_, nrow(runs)), at, cost)
-}
-
-# The rows of the hosts for the `runs` of series that count together.
-examine_pool <- function(runs, index, alpha) {
-  members <- expand_hosts(runs$host)
-  names <- members$names
-  had_failure <- tabulate(
-    members$host[is.na(runs$row)[members$list]],
-    length(names)
+  listed <- expand_hosts(runs$host)
+  is_partial <- is_true(runs$nodes > tabulate(listed$list, nrow(runs)))
+  host <- group_ids(runs$pool[listed$list], listed$host)
+  first <- vctrs::vec_unique_loc(host)
+  hosts <- tibble(
+    host = listed$names[listed$host[first]],
+    pool = runs$pool[listed$list[first]],
+    # Users' jobs of one name may do different work.
+    fewest = if (are_users_jobs(index$runs)) 3 else 2,
+    is_own_change = FALSE
   )
-  counted <- which(!is.na(runs$cost)[members$list])
   # A pair may name one host twice.
-  pair <- members$host[counted] +
-    length(names) * as.double(members$list[counted])
-  counted <- counted[!duplicated(pair)]
-  counted <- counted[order(members$host[counted], method = "radix")]
-  members <- list(job = members$list[counted], host = members$host[counted])
-  rm(counted, pair)
+  members <- vctrs::vec_unique(tibble(job = listed$list, host = c(host)))
+  rm(listed, host)
+  had_failure <- tabulate(members$host[runs$failed[members$job]], nrow(hosts)) >
+    0
 
-  series <- unique(runs$series)
-  tolerance <- log1p(min(index$tolerance[series]) / 100)
-  hosts <- blame_hosts(runs, members, length(names), alpha, tolerance)
-  hosts$host <- names
-  hosts$held <- note_if(had_failure > 0, "was in a job that failed")
-  hosts <- merge_twins(hosts)
-  hosts <- hosts[order(hosts$host, method = "radix"), ]
+  runs$cost <- cost_sign(index$better)[runs$series] * runs$value
+  runs$cost[is_partial | !is.na(advice)[runs$series]] <- NA
+  runs$limit <- ln_from_percent(index$tolerance)[runs$series]
+  costs <- job_costs(runs, members)
+  found <- blame_hosts(hosts, costs$jobs, costs$members, alpha)
 
-  shared <- \(x) {
-    vctrs::vec_slice(x, if (vctrs::vec_unique_count(x) == 1) 1 else NA_integer_)
+  # A host's row has the labels that all the series of its pool share.
+  used <- unique(runs$series)
+  shared <- function(x) {
+    is_same <- group_distinct(x[used], pool[used], max(pool)) == 1
+    x[replace(used[match(hosts$pool, pool[used])], !is_same[hosts$pool], NA)]
   }
-  key <- tibble::new_tibble(lapply(index$key[series, ], shared), nrow = 1)
-  better <- shared(index$better[series]) %|% "lower"
-  vctrs::data_frame(
-    key = key,
+  better <- shared(index$better) %|% "lower"
+  rows <- vctrs::data_frame(
+    key = tibble::new_tibble(lapply(index$key, shared), nrow = nrow(hosts)),
     host = hosts$host,
-    distance = cost_sign(better) * hosts$cost,
-    flagged = hosts$flagged,
-    doubted = FALSE,
+    found[c("finding", "n", "n_slow", "time_start")],
+    distance = cost_sign(better) * found$cost,
     limit = NA_real_,
     basis = "jobs",
-    n = hosts$n,
     value = NA_real_,
-    unit = shared(index$unit[series]),
+    unit = shared(index$unit),
     better = better,
-    held = hosts$held,
+    held = note_if(had_failure, "was in a job that failed"),
     doubts = no_doubts(nrow(hosts)),
-    note = join_notes(
-      note_if(
-        is.na(hosts$flagged),
-        paste(
-          "It was in under",
-          fewest_jobs_of_host,
-          "jobs that could be used, apart from those of flagged hosts."
-        )
-      ),
-      note_if(
-        is_host_list(hosts$host),
-        paste(
-          "These were always in the same jobs,",
-          "so any of them may be the slow one."
-        )
-      )
+    note = replace(
+      found$note,
+      is.na(found$finding),
+      "Too few of its jobs can be used to tell. A sweep would settle it."
     )
   )
+  left_out <- join_notes(
+    note_if(!is.na(advice), "These jobs are left out. %s", advice),
+    partial_notes(runs$series[is_partial], n)
+  )
+  list(
+    hosts = rows[order(hosts$pool, hosts$host, method = "radix"), ],
+    findings = series_findings(index, left_out)
+  )
 }
 
-# Flags the host that stands out most, removes its jobs, and repeats. `members`
-# pairs each `host` (in order, of `n`) with each `job` (a row of `runs`) that it
-# was in. Returns for each host whether it is `flagged`, its `n` jobs and their
-# median `cost` over the others', and which host it was flagged `with`.
-blame_hosts <- function(runs, members, n, alpha, tolerance) {
-  ends <- cumsum(tabulate(members$host, n))
-  starts <- c(0L, ends)[seq_len(n)]
-  sum_by_host <- \(x) diff(c(0, c(0, cumsum(x[members$job]))[ends + 1]))
-  jobs_of <- \(host) {
-    members$job[starts[host] + seq_len(ends[host] - starts[host])]
-  }
-  cost <- runs$cost
-  excess <- function(jobs) {
-    stats::median(cost[jobs], na.rm = TRUE) -
-      stats::median(cost[-jobs], na.rm = TRUE)
-  }
-  hosts <- tibble(
-    flagged = rep(NA, n),
-    n = 0L,
-    cost = NA_real_,
-    with = NA_integer_
-  )
-  n_tests <- sum(ends - starts >= fewest_jobs_of_host)
-  least_z <- stats::qnorm(alpha / max(n_tests, 1), lower.tail = FALSE)
+# Returns the `jobs` with each `cost` taken over the usual one of its series,
+# partition and time, and with its `scale` and whether it `is_usual`; and those
+# `members` that speak of their host.
+job_costs <- function(jobs, members) {
+  group <- group_ids(jobs$series, jobs$partition)
+  n <- attr(group, "n")
+  size <- tabulate(group[!is.na(jobs$cost)], n)
+  jobs$cost[size[group] < fewest_jobs_of_series] <- NA
+  members <- vctrs::vec_slice(members, !is.na(jobs$cost)[members$job])
 
-  repeat {
-    count <- sum_by_host(as.double(!is.na(cost)))
-    z <- rank_scores(cost, runs$series, count, sum_by_host)
-    z[count < fewest_jobs_of_host] <- NA
-    suspects <- order(-z)[seq_len(sum(z > least_z, na.rm = TRUE))]
-    host <- Find(\(host) excess(jobs_of(host)) > tolerance + slack, suspects)
-    if (is.null(host)) {
-      break
-    }
-    jobs <- jobs_of(host)
-    is_own <- replace(numeric(length(cost)), jobs, !is.na(cost[jobs]))
-    twins <- count == count[host] & sum_by_host(is_own) == count[host]
-    hosts[twins, ] <- list(TRUE, as.integer(count[host]), excess(jobs), host)
-    cost[jobs] <- NA
-  }
-  sound <- is.na(hosts$flagged)
-  medians <- sample_quantile(
-    sort_groups(cost[members$job], members$host, n),
-    0.5
+  # A few slow hosts may be in most of the jobs, and those would then be the
+  # usual. So the hosts whose jobs stand out have no say in it.
+  stands_out <- hosts_that_stand_out(
+    jobs$cost - group_median(jobs$cost, group, n)[group],
+    jobs,
+    members
   )
-  hosts$flagged[sound & !is.na(z)] <- FALSE
-  hosts$n[sound] <- as.integer(count[sound])
-  hosts$cost[sound] <- medians[sound] - stats::median(cost, na.rm = TRUE)
-  hosts
+  usual <- replace(jobs$cost, members$job[stands_out[members$host]], NA)
+  centre <- group_median(usual, group, n)
+  centre[tabulate(group[!is.na(usual)], n) < 2] <- NA
+  jobs$is_usual <- !is.na(usual)
+  usual <- usual - centre[group]
+  drift <- stats::ave(usual, jobs$pool, FUN = running_level)
+  jobs$cost <- jobs$cost - centre[group] - drift
+
+  # A small series borrows the noise of its pool, as if from four more jobs.
+  own <- faster_half(usual - drift, group, n)
+  pooled <- faster_half(usual - drift, jobs$pool, max(jobs$pool))$scale
+  jobs$scale <- sqrt(
+    ((own$n * own$scale^2)[group] + 4 * pooled[jobs$pool]^2) /
+      (own$n[group] + 4)
+  )
+  # A series that nearly always has one host is no slower than usual for it.
+  pair <- group_ids(group[members$job], members$host)
+  total <- size[group[members$job]]
+  speaks <- stands_out[members$host] |
+    total - tabulate(pair)[pair] >= pmax(2, total / 4)
+  speaks <- speaks & !is.na(jobs$cost)[members$job]
+  list(jobs = jobs, members = vctrs::vec_slice(members, speaks))
 }
 
-# Wilcoxon's z for each host's `count` of jobs against all the others. A noisy
-# app's jobs have more extreme ranks, so each job adds its own series' variance.
-rank_scores <- function(cost, series, count, sum_by_host) {
+# For each host, whether the mean `cost` of its jobs is over that of its pool by
+# 2.5 standard errors, and by half of the tolerance.
+hosts_that_stand_out <- function(cost, jobs, members) {
+  pool_mean <- \(x) stats::ave(x, jobs$pool, FUN = \(x) mean(x, na.rm = TRUE))
+  cost <- pmin(pmax(cost, -1), 1)
+  cost <- cost - pool_mean(cost)
+  n <- max(members$host, 0L)
+  count <- tabulate(members$host, n)
+  host_mean <- \(x) group_sum(x[members$job], members$host, n) / count
+  error <- sqrt(host_mean(pool_mean(cost^2)) / count)
+  is_true(host_mean(cost) > pmax(2.5 * error, host_mean(jobs$limit) / 2))
+}
+
+# The median `cost` of the jobs around each one, so that a machine which slows
+# as a whole is not put down to the hosts that were busy then.
+running_level <- function(cost) {
   known <- which(!is.na(cost))
-  series <- series[known]
-  score <- variance <- numeric(length(cost))
-  score[known] <- mid_ranks(cost[known], integer(length(known))) -
-    (length(known) + 1) / 2
-  n <- max(series, 0L)
-  variance[known] <- (group_sum(score[known]^2, series, n) / tabulate(series))[
-    series
-  ]
-  others <- (length(known) - count) / (length(known) - 1)
-  z <- sum_by_host(score) / sqrt(pmax(sum_by_host(variance) * others, 0))
-  # Where all jobs took the same time, no host stands out.
-  replace(z, is.nan(z), 0) * ifelse(others > 0, 1, NA)
-}
-
-# Hosts that were flagged together become one row, named by their list.
-merge_twins <- function(hosts) {
-  groups <- split(seq_len(nrow(hosts)), hosts$with)
-  groups <- groups[lengths(groups) > 1]
-  for (rows in groups) {
-    names <- hosts$host[rows]
-    hosts$host[rows[1]] <- if (all(is_host_name(names))) {
-      hostlist(names)
-    } else {
-      paste(names, collapse = ",")
-    }
+  reach <- min(max(12, floor(sqrt(length(known)))), length(known) %/% 4)
+  if (reach < 7) {
+    return(numeric(length(cost)))
   }
-  hosts[setdiff(seq_len(nrow(hosts)), unlist(lapply(groups, `[`, -1))), ]
+  level <- stats::runmed(cost[known], 2 * reach + 1, endrule = "constant")
+  level[pmax(findInterval(seq_along(cost), known), 1)]
 }

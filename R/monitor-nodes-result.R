@@ -14,7 +14,9 @@ nodes_shape <- list(
     "note",
     "status",
     "gate_status",
-    "gate_reason"
+    "gate_reason",
+    "time_start",
+    "n_slow"
   ),
   parts = "findings",
   row = "host",
@@ -24,12 +26,15 @@ nodes_shape <- list(
 
 host_statuses <- c("worse", "changed", "doubted", "not judged", "ok")
 
-# Only the hosts that are not plainly sound are described, the worst first.
+# The hosts that are not plainly sound, the worst first.
+hosts_to_show <- function(x) {
+  shown <- x[x$status != "ok" | !is.na(x$note), ]
+  shown[order(match(shown$status, host_statuses), -abs(shown$estimate)), ]
+}
+
 #' @export
 describe_result.perfshift_nodes <- function(x) {
-  shown <- x[x$status != "ok" | !is.na(x$note), ]
-  urgency <- match(shown$status, host_statuses)
-  shown <- shown[order(urgency, -abs(shown$estimate)), ]
+  shown <- hosts_to_show(x)
   value <- paste(
     format_number(shown$value),
     blank_missing(shown$unit, shown$unit)
@@ -59,6 +64,17 @@ describe_result.perfshift_nodes <- function(x) {
         shown$limit,
         short = "limit"
       ),
+      `Slow runs` = result_column(
+        shown$n_slow,
+        shown$n_slow,
+        from = "n_slow",
+        short = "slow runs"
+      ),
+      Since = result_column(
+        format_day(shown$time_start),
+        from = "time_start",
+        short = "since"
+      ),
       Verdict = result_column(
         shown$status,
         from = "status",
@@ -78,7 +94,8 @@ nodes_findings <- function(x) {
     return(NULL)
   }
   shown <- utils::head(seq_len(nrow(findings)), 3)
-  several <- vctrs::vec_unique_count(key_of(x)) > 1
+  keys <- vctrs::vec_rbind(key_of(x), findings$key)
+  several <- vctrs::vec_unique_count(keys) > 1
   labels <- if (several) paste0(full_labels(findings$key), ": ")[shown]
   c(
     paste0(labels, findings$text[shown]),
@@ -89,7 +106,7 @@ nodes_findings <- function(x) {
 nodes_title <- function(x) {
   counts <- tally_hosts(x)
   judged <- length(unique(x$host[x$status != "not judged"]))
-  doubted <- length(unique(x$host[x$status == "doubted"]))
+  doubted <- length(hosts_by_status(x)$doubted)
   if (judged == 0) {
     return("No host could be judged")
   }
@@ -111,14 +128,26 @@ nodes_title <- function(x) {
   )
 }
 
+# The names that Slurm has for the `flagged` hosts, and for the others that are
+# `doubted` in any series.
+hosts_by_status <- function(x) {
+  host <- short_hosts(x$host)
+  flagged <- unique(host[is_true(x$flagged)])
+  list(
+    flagged = flagged,
+    doubted = setdiff(host[x$status == "doubted"], flagged)
+  )
+}
+
 tally_hosts <- function(x) {
-  flagged <- unique(x$host[is_true(x$flagged)])
+  hosts <- hosts_by_status(x)
   tibble(
     n_series = vctrs::vec_unique_count(key_of(x)),
     n_hosts = length(unique(x$host)),
-    n_flagged = length(flagged),
+    n_flagged = length(hosts$flagged),
     n_unjudged = length(unique(x$host[is.na(x$flagged)])),
-    hostlist = hostlist(flagged)
+    hostlist = hostlist(hosts$flagged),
+    suspects = hostlist(hosts$doubted)
   )
 }
 

@@ -1,5 +1,5 @@
-# Finds slow hosts from runs that each used one host, as in a sweep of a
-# benchmark over a whole cluster. ?find_slow_nodes has the method.
+# The costs of runs that each used one host, as in a sweep of a benchmark over a
+# whole cluster. Each series is judged by itself.
 
 # With fewer hosts, the median absolute deviation says too little.
 min_hosts <- 5
@@ -9,16 +9,67 @@ largest_fall <- 0.9
 # `runs` is from `runs_by_host()`. Returns the `hosts` for `host_columns()`, and
 # the `findings` on whole series.
 examine_sweeps <- function(runs, index, doubts, host, alpha) {
-  hosts <- measure_hosts(runs, index)
+  nameless <- runs$series[is.na(runs$host)]
+  runs <- runs[order(runs$series), ]
+  runs <- runs[!is.na(runs$host), ]
+  is_partial <- is_true(runs$nodes > 1) & !runs$failed
+  runs$value[is_partial] <- NA
+  partial <- partial_notes(runs$series[is_partial], nrow(index$key))
+  ends <- end_phases(runs[!is.na(runs$phase), ], index)
+  runs$id <- rank_rows(runs[c("series", "host")])
+  hosts <- group_rows(runs[c("series", "host")], runs$id)
   series <- hosts$series
-  side <- cost_sign(index$better)
-  distances <- \(x) host_distances(x, series, side, alpha, index$tolerance)
-  own_change <- replace(hosts$last - hosts$first, is.infinite(hosts$first), NA)
-  level <- distances(hosts$last)
-  change <- distances(own_change)
-  by_change <- !is.na(change$flagged)
-  found <- vctrs::vec_assign(level, by_change, change[by_change, ])
-  always_apart <- by_change & !found$flagged & is_true(level$flagged)
+  n <- nrow(hosts)
+  failed <- seq_len(n) %in% runs$id[runs$failed] | series %in% nameless
+  in_phase <- \(phase) {
+    runs[is_true(runs$phase == phase[runs$series]) & !is.na(runs$value), ]
+  }
+  first <- in_phase(ends$first)
+  runs <- in_phase(ends$last)
+  hosts$first <- group_median(first$value, first$id, n)
+  hosts$last <- group_median(runs$value, runs$id, n)
+  # A rate of zero is no baseline.
+  baseline <- replace(hosts$first, hosts$first < log(least_rate) / 2, NA)
+
+  level <- against_hosts(runs$value, runs, series, index, alpha)
+  change <- against_hosts(
+    runs$value - baseline[runs$id],
+    runs,
+    series,
+    index,
+    alpha
+  )
+  jobs <- vctrs::vec_assign(
+    level,
+    !is.na(change$cost),
+    change[!is.na(change$cost), ]
+  )
+  newest <- match(seq_len(n), runs$id)
+  by_change <- !is.na(change$cost[newest])
+  side <- jobs$side[newest]
+  members <- tibble(job = seq_along(runs$id), host = runs$id)[
+    !is.na(jobs$cost),
+  ]
+  found <- blame_hosts(
+    tibble(
+      host = hosts$host,
+      pool = series,
+      fewest = 2,
+      is_own_change = by_change
+    ),
+    tibble(jobs, pool = runs$series, time = runs$time),
+    members,
+    alpha
+  )
+  found$n <- tabulate(runs$id, n)
+  present <- rep(seq_len(n), lengths(found$present))
+  value <- group_median(runs$value[unlist(found$present)], present, n)
+  from_median <- hosts$last -
+    group_median(hosts$last, series, nrow(index$key))[series]
+  level_cost <- group_median(level$cost, runs$id, n)
+  always_apart <- by_change &
+    found$finding %in% "ok" &
+    is_true(level_cost > level$limit[newest] + slack)
 
   # A host that is compared with itself may be of any kind of hardware.
   has_change <- tabulate(series[by_change], nrow(index$key)) > 0
@@ -32,46 +83,49 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
     host
   )[series[any_kind], ]
   blocked <- overrules_any(own_doubts)
-  cost <- replace(found$distance * sign(found$limit), blocked, NA)
-  crowd <- find_slow_crowds(cost, found$flagged, series, index, alpha)
-  # A retry that was normal leaves the median halfway to the limit or beyond.
-  retried <- is_true(
-    found$flagged &
-      cost - (hosts$last - hosts$usual) * sign(found$limit) <
-        abs(found$limit) / 2
-  )
-  doubted <- (retried | crowd$members) & !blocked
-  moved <- machine_moves(hosts, own_change, has_change, index)
+  unflagged <- !blocked & found$finding %in% "ok"
+  crowd_by <- \(cost, ...) {
+    find_slow_crowds(replace(cost, !unflagged, NA), series, index, alpha, ...)
+  }
+  # One sweep is too noisy for its spread to count, where there are several.
+  in_crowd <- crowd_by(found$cost) | crowd_by(jobs$cost[newest], wide_pct = Inf)
+  found$finding[in_crowd] <- "doubted"
+  found$note[
+    in_crowd
+  ] <- "It is one of many slower hosts. Look for what they share."
+  crowded <- tabulate(series[in_crowd], nrow(index$key))
+  moved <- machine_moves(hosts, hosts$last - baseline, has_change, index)
 
   list(
     hosts = vctrs::data_frame(
       key = vctrs::vec_slice(index$key, series),
       host = hosts$host,
-      distance = found$distance,
-      flagged = found$flagged,
-      doubted = doubted,
-      limit = replace(found$limit, blocked, NA),
+      found[c("finding", "n", "n_slow", "time_start")],
+      distance = (side * found$cost) %|% from_median,
+      limit = replace(side * jobs$limit[newest], blocked, NA),
       basis = ifelse(by_change, "change", "level"),
-      n = hosts$n,
-      value = exp(hosts$last),
+      value = pmax(exp(value %|% hosts$last) - 2 * least_rate, 0),
       unit = index$unit[series],
       better = index$better[series],
       held = first_known(
         note_if(!is.na(moved[series]), "changed with the whole machine"),
-        note_if(hosts$failed, "is in a series in which runs failed")
+        note_if(failed, "is in a series in which runs failed")
       ),
       doubts = own_doubts,
       note = join_notes(
-        note_if(hosts$n == 0, "It has no usable run in the latest sweep."),
         note_if(
-          hosts$n > 0 & is.na(found$flagged),
+          found$n == 0 & is.na(partial)[series],
+          "It has no usable run in the latest sweep."
+        ),
+        note_if(
+          found$n > 0 & is.na(found$finding),
           paste("The series has under", min_hosts, "hosts to compare.")
         ),
-        note_if(retried, "Half or more of its runs were normal: run it again."),
+        replace(found$note, blocked, NA),
         note_if(
           always_apart,
           "It has not changed, but its level is %s from the median host's.",
-          format_percent(100 * expm1(level$distance))
+          format_percent(percent_from_ln(level$side[newest] * level_cost))
         )
       )
     ),
@@ -79,8 +133,14 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
       index,
       join_notes(
         moved,
+        partial,
         replace(advice, !seq_along(advice) %in% series[blocked], NA),
-        crowd$text,
+        note_if(
+          crowded > 0,
+          "%d of %d hosts are clearly slower than the rest, too many to flag any.",
+          crowded,
+          tabulate(series, nrow(index$key))
+        ),
         replace(
           doubts$note,
           !is.na(advice) | !seq_along(advice) %in% series,
@@ -91,15 +151,62 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
   )
 }
 
-# For each host, its `distance` from the median of `x` in its series, the
-# `limit` for that, and whether it is `flagged`. `side` is each series'
-# `cost_sign()`, and `tolerance` its own.
-host_distances <- function(x, series, side, alpha, tolerance) {
+# Sets each of the `runs`, whose values are `x`, against the median host of the
+# same sweep. `series` has that of each host. Returns the columns that
+# `blame_hosts()` needs, and the `side` on which a distance is a cost.
+against_hosts <- function(x, runs, series, index, alpha) {
+  size <- nrow(index$key)
+  distance <- x - sweep_medians(x, runs, size)
+  limits <- \(x) {
+    host_limits(x, series, cost_sign(index$better), alpha, index$tolerance)
+  }
+  overall <- limits(group_median(distance, runs$id, length(series)))
+  newest <- limits(distance[match(seq_along(series), runs$id)])
+  side <- sign(newest)[runs$id]
+  tibble(
+    side = side,
+    cost = side * distance,
+    scale = faster_half(cost, runs$series, size)$scale[runs$series],
+    limit = abs(overall)[runs$id],
+    run_limit = abs(newest)[runs$id]
+  )
+}
+
+# For each of the `runs`, the median `x` of its sweep. The hosts' newest runs
+# are one sweep, those before them another, and so on while over half of the
+# hosts take part. So a few hosts that are run again are not set against each
+# other.
+sweep_medians <- function(x, runs, size) {
+  age <- rank_within(runs$id)
+  sweep <- rank_rows(tibble(runs$series, age))
+  n <- max(sweep, 0L)
+  owner <- group_rows(runs$series, sweep, n)
+  hosts <- tabulate(sweep[!is.na(x)], n)
+  newest <- match(seq_len(size), owner)
+  depth <- tabulate(owner[hosts > hosts[newest[owner]] / 2], size)
+  own <- pmin(age, pmax(depth[runs$series], 1))
+  # A host that has missed some nights belongs with those on which it ran.
+  when <- group_median(runs$time, sweep, n)
+  timed <- which(depth[runs$series] > 1 & !is.na(runs$time))
+  for (rows in split(timed, runs$series[timed])) {
+    series <- runs$series[rows[1]]
+    times <- when[newest[series] - 1 + seq_len(depth[series])]
+    if (!anyNA(times) && !is.unsorted(-times, strictly = TRUE)) {
+      between <- times[-1] - diff(times) / 2
+      own[rows] <- 1 + findInterval(-runs$time[rows], -between)
+    }
+  }
+  group_median(x, sweep, n)[newest[runs$series] - 1 + own]
+}
+
+# For each host, the `limit` for the distance of its `x` from the median of its
+# series. `side` is each series' `cost_sign()`, and `tolerance` its own.
+host_limits <- function(x, series, side, alpha, tolerance) {
   size <- length(side)
   sorted <- sort_groups(x, series, size)
   distance <- x - sample_quantile(sorted, 0.5)[series]
   spread <- mad_to_sd *
-    sample_quantile(sort_groups(abs(distance), series, size), 0.5)
+    group_median(abs(distance), series, size)
   n <- replace(sorted$n, sorted$n < min_hosts, NA)
   chance <- alpha / n / ifelse(is.na(side), 2, 1)
   quantile <- stats::qt(chance, mad_efficiency * n + 1, lower.tail = FALSE)
@@ -113,11 +220,7 @@ host_distances <- function(x, series, side, alpha, tolerance) {
     ifelse(side < 0, fall, 0),
     log1p(tolerance / 100)[series]
   )
-  tibble(
-    distance = distance,
-    flagged = side * distance > limit + slack,
-    limit = side * limit
-  )
+  side * pmax(limit, slack)
 }
 
 # Hosts are found against the median host, so a change that hit them all shows
@@ -148,11 +251,10 @@ machine_moves <- function(hosts, own_change, has_change, index) {
 
 # The limit comes from the spread of all the hosts, so many slow ones hide each
 # other. That shows as a gap between a faster and a slower group, or as a spread
-# so wide that the quartiles are 25% apart. Returns which unflagged hosts are
-# `members` of the slower group, and a `text` or `NA` for each series.
-find_slow_crowds <- function(cost, flagged, series, index, alpha) {
+# so wide that the quartiles are `wide_pct` apart. Returns which hosts
+# with a `cost` are in the slower group.
+find_slow_crowds <- function(cost, series, index, alpha, wide_pct = 25) {
   n <- nrow(index$key)
-  cost[!flagged %in% FALSE] <- NA
   sorted <- sort_groups(cost, series, n)
   owner <- rep(seq_len(n), sorted$n)
   size <- sorted$n[owner]
@@ -173,24 +275,11 @@ find_slow_crowds <- function(cost, flagged, series, index, alpha) {
   has_gap <- gap[widest] > pmax(log1p(index$tolerance / 100), by_chance)
 
   fast_quartile <- sample_quantile(sorted, 0.25)
-  wide <- log1p(pmax(25, index$tolerance) / 100)
+  wide <- log1p(pmax(wide_pct, index$tolerance) / 100)
   is_wide <- sample_quantile(sorted, 0.75) - fast_quartile > wide
-  members <- ifelse(
+  ifelse(
     is_true(has_gap)[series],
     is_true(is_slower),
     is_true(is_wide[series] & cost - fast_quartile[series] > wide[series])
-  )
-  count <- tabulate(series[members], n)
-  list(
-    members = members,
-    text = note_if(
-      count > 0,
-      paste(
-        "%d of %d hosts are clearly slower than the rest,",
-        "too many for the limit to be of use."
-      ),
-      count,
-      tabulate(series, n)
-    )
   )
 }

@@ -1,62 +1,85 @@
 #' Find the hosts that are slower than the rest
 #'
-#' Tells which nodes to drain. It works from a benchmark that ran on each host,
-#' where one run is enough, from tests between pairs of hosts, or from nothing
-#' but Slurm's record of ordinary jobs on several nodes.
+#' Tells which nodes are slow now. It works from a *sweep*, in which a benchmark
+#' ran on each host, from tests between pairs of hosts, or from nothing but
+#' Slurm's record of ordinary jobs. A host that is *flagged* may be drained. One
+#' that is *doubted* should be run again, and its `note` says how.
 #'
-#' # One host in each run
+#' # Method
 #'
-#' A host's cost `x` is the logarithm of its runs' median, turned so that more
-#' is worse. Among `n` hosts, one is flagged if `x - median(x)` is over both
-#' `log(1 + tolerance / 100)` and `d = qt(1 - alpha / n, 0.37 * n + 1) *
-#' mad(x)`. A rate must also have fallen by the share `d`, or by 90%, so that
-#' `alpha` holds whether it is the values or their logarithms that are spread
-#' normally. This needs five hosts. Where it is not known whether more is
-#' better, hosts on either side are flagged, each side at half of `alpha`.
+#' A job is as slow as its slowest node, so a normal job clears all its hosts.
+#' Jobs are taken from the newest backwards, by their `time`, or else their
+#' `run` if no host repeats a number, or else the order of the rows. A run
+#' without a time is newer than the rows above it. The runs of one `job` count
+#' once, as do the tasks of a Slurm array on the same hosts.
 #'
-#' With phases, `x` is each host's own change from the first phase to the last.
-#' Hosts differ more from each other than from themselves, so this sees far
-#' smaller losses. A host that was slow all along has not changed: it gets a
-#' note, and is not flagged. A host with runs in the last phase only is compared
-#' by its level. If the median host itself got worse, the result says so.
+#' 1. Each job's cost is taken over the usual one of its series and its time.
+#' 2. Each job is weighed by how much likelier that cost is if a host is slow
+#'    than if all are sound, for losses from the `tolerance` up to tenfold. A
+#'    sound job has the noise of the faster half, but one in ten is slow for
+#'    reasons of its own. Where more are, the weights are lowered.
+#' 3. A host's score is the largest running sum of the logarithms of those
+#'    weights. The sum ends at -5, which takes two normal jobs, so a repaired
+#'    host is ok. A score over `log(hosts / alpha)` makes a suspect.
+#' 4. Suspects whose slow jobs the others explain are dropped. One that remains
+#'    is flagged if its other jobs are enough by themselves, its newest is not
+#'    normal, and it leads by 2 every host that shared its slow jobs. It needs
+#'    two slow jobs, or three from sacct, and more than the other hosts' rate of
+#'    slow jobs explains. Otherwise it is doubted.
 #'
 #' A rate of zero is as slow as can be. Any other value that is not positive and
-#' finite is left out. A host whose runs all failed is listed, and not judged.
+#' finite is left out, as is a run that names fewer hosts than its `nodes`.
 #'
-#' # Several hosts in each run
+#' # Sweeps
 #'
-#' A job is as slow as its slowest node. So where `host` holds Slurm's lists,
-#' such as `"cn[01-04]"`, or there is a column `peer`:
+#' Each series is judged by itself, so a normal HPL run does not clear a slow
+#' STREAM. It needs five hosts. Sound hosts differ a little, so a slow one must
+#' also lie beyond the `limit`. With `x` for the logarithms of `n` hosts' costs,
+#' `x - median(x)` must be over both `log(1 + tolerance / 100)` and `d = qt(1 -
+#' alpha / n, 0.37 * n + 1) * mad(x)`. A rate must also have fallen by the share
+#' `d`, or by 90%. Where it is not known whether more is better, hosts on either
+#' side count, each side at half of `alpha`.
 #'
-#' 1. Each job's cost is taken relative to the median of its series. Jobs of all
-#'    apps and node counts then count together, but systems and metrics stay
-#'    apart. With phases, only the last is used.
-#' 2. For each host in three jobs or more, the ranks of its jobs are compared
-#'    with those of the other jobs.
-#' 3. The host that stands out most is flagged, if its one-sided p-value is
-#'    below `alpha` over the count of hosts, and its jobs' median is beyond
-#'    `tolerance`. Its jobs are removed, and the search is repeated.
+#' One run is weak evidence. A host that is beyond the limit in its only run is
+#' flagged if it costs over 25% more, and is otherwise doubted. A second slow
+#' run flags it, and a normal one clears it. With times, some other host must
+#' have been normal since a day before the first of those runs. Where so many
+#' hosts are slow that the limit is of no use, those are doubted.
 #'
-#' Hosts that were always in the same jobs cannot be told apart. They share one
-#' row, such as `"cn[07-08]"`, and are never in `hostlist`. Jobs that share a
-#' name are taken to do the same work, so test a flagged host before you act.
+#' One run is not enough for a benchmark that often strays: where three hosts,
+#' and 4% of them all, are over 60% of the way to that 25% but no further.
 #'
-#' # Hosts that are doubted or not judged
+#' With phases, each host's runs in the last are set against its own in the
+#' first, which shows far smaller losses. A host that was slow all along gets a
+#' note, and is not flagged. One with runs in the last phase only is compared by
+#' its level. Give a rerun that last phase too. If the median host itself got
+#' worse, the result says so.
 #'
-#' These are never flagged, and give the gate's status 3:
+#' # Jobs
 #'
-#' * a slow host of whose runs half or more were normal, such as after a retry;
-#' * the slower hosts, where so many are slow that the limit is of no use;
-#' * all the hosts of a series that mixes kinds of hardware or settings. Name
-#'   that column in `by`, to compare like with like.
+#' Runs are jobs if `host` holds Slurm's lists, such as `"cn[01-04]"`, if there
+#' is a column `peer`, or if they are from sacct. Beside many such jobs, a
+#' series on single hosts is a sweep only if most hosts ran it equally often.
+#' Jobs of all apps and node counts count together, but systems and metrics stay
+#' apart. With phases, only the last is used. A host is ok only if it was in
+#' three jobs, and they rule out a loss of 25%. A series says nothing of a host
+#' that was in nearly all its jobs.
+#'
+#' # Other kinds of hardware
+#'
+#' Slow hosts are only doubted if no normal host's name has their prefix, as
+#' with `old01` among `new01` to `new32`. If a column shows that a series mixes
+#' kinds of hardware or settings, its hosts are not judged. Name that column in
+#' `by`, to compare like with like. sacct's jobs are compared within their
+#' `Partition`.
 #'
 #' @inheritParams summarise_runs
 #' @param host Character. The column that names the host of each run. It is
 #'   never part of the key. Several columns are the hosts of one run if they
 #'   share names or are called as `c("client", "server")` are. Otherwise they
 #'   name one device together, as `c("node", "gpu")` do.
-#' @param alpha Number. The chance of any false flag in a series, if its hosts
-#'   are spread normally.
+#' @param alpha Number. The chance that any sound host is suspected, in one
+#'   series of a sweep or among the jobs, if the noise is normal.
 #' @param tolerance Numeric. A host that costs at most this many percent more
 #'   than the median is not flagged. Values may be named by app or metric.
 #' @param x A data frame from `find_slow_nodes()`.
@@ -66,20 +89,24 @@
 #'   * the series columns, and `host` (character). Where several series count
 #'     together, the columns in which they differ are `NA`;
 #'   * `estimate` (double): the percent by which its value, or its change,
-#'     differs from the median host's, or its jobs differ from the others;
+#'     differs from the median host's, or its jobs differ from the usual. For a
+#'     slow host it rests on the runs since it became slow, and for a repaired
+#'     one on its newest, as does `value`;
 #'   * `flagged` (logical), which is `NA` if it is doubted or was not judged;
 #'   * `verdict`: `"worse"` or `"changed"` if it is flagged, otherwise `NA`;
-#'   * `limit` (double): the `estimate` beyond which it would be flagged;
+#'   * `limit` (double): the `estimate` beyond which it is slow, in a sweep;
 #'   * `basis`: `"level"`, `"change"` or `"jobs"`;
 #'   * `n` (integer), `value` (double) and `unit`: the count and median of its
 #'     runs in the last phase; and `note`;
 #'   * `status`: `"worse"`, `"changed"`, `"doubted"`, `"not judged"` or `"ok"`;
 #'   * `gate_status` (0, 1 or 3) and `gate_reason`: what the row makes of
-#'     `--fail-on-worse`, and why.
+#'     `--fail-on-worse`, and why. A host that is doubted or not judged gives 3;
+#'   * `time_start` and `n_slow` (integer): the time of a suspect's first slow
+#'     run since it was last sound, and the count of those runs.
 #'
-#'   It prints only the hosts that need attention. `glance()` counts the hosts,
-#'   and its `hostlist` names the flagged ones as Slurm's `scontrol` takes them,
-#'   such as `"cn[03-05,17]"`.
+#'   It prints only the hosts that need attention. `glance()` counts the hosts.
+#'   Its `hostlist` names the flagged ones as Slurm takes them, without a
+#'   domain, such as `"cn[03-05,17]"`, and `suspects` names the doubted ones.
 #' @seealso [plot_nodes()] draws them.
 #' @export
 #' @examples
@@ -134,13 +161,9 @@ nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   check_tolerance_names(index$key, tolerance, call)
   index$tolerance <- tolerance_of(index$key, tolerance, monitor_tolerance)
   runs <- runs_by_host(index, host, call)
-  doubts <- find_doubts(index, "hosts", c(host, "peer"), host[1])
-  # A series goes by its jobs if any ran on several hosts. Where such series
-  # hold a tenth of the runs, these are ordinary jobs and no sweep, and all
-  # series do.
-  several <- on_distinct(runs$host, is_host_list)
-  by_jobs <- tabulate(runs$series[several], nrow(index$key)) > 0
-  by_jobs <- by_jobs | mean(by_jobs[runs$series]) >= 0.1
+  allowed_for <- c(host, "peer", partition_column(index$runs))
+  doubts <- find_doubts(index, "hosts", allowed_for, host[1])
+  by_jobs <- are_users_jobs(index$runs) | !are_sweeps(runs, nrow(index$key))
   found <- list(
     if (!all(by_jobs)) {
       examine_sweeps(
@@ -167,14 +190,31 @@ nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   )
 }
 
+# For each of `n` series, whether it is a sweep. Its runs must each name one
+# host. Beside many jobs on several hosts, such a series may be just the small
+# jobs. There it must also have run equally often on most of the hosts.
+are_sweeps <- function(runs, n) {
+  is_list <- on_distinct(runs$host, is_host_list)
+  is_single <- tabulate(runs$series[is_list], n) == 0
+  if (!any(is_single) || mean(!is_single[runs$series]) < 0.1) {
+    return(is_single)
+  }
+  ran <- vctrs::vec_count(runs[is_single[runs$series], c("series", "host")])
+  series <- ran$key$series
+  is_usual <- ran$count ==
+    floor(group_median(as.double(ran$count), series, n))[series]
+  hosts <- length(expand_hosts(unique(runs$host))$names)
+  tabulate(series[is_usual], n) >= max(min_hosts, 0.75 * hosts)
+}
+
 # The result's own columns, from the `hosts` of `examine_sweeps()` and
 # `examine_jobs()`. `held` is a reason why a host that is not slow cannot pass.
 host_columns <- function(hosts) {
   change <- change_verdict(sign(hosts$distance), hosts$better)
   finding <- first_known(
-    note_if(hosts$doubted, "doubted"),
-    replace(change, !is_true(hosts$flagged), NA),
-    ifelse(is.na(hosts$flagged), "not judged", "ok")
+    replace(change, !hosts$finding %in% "slow", NA),
+    hosts$finding,
+    "not judged"
   )
   estimate <- finite_or_na(100 * expm1(hosts$distance))
   # Users' jobs of one name may well do a third of the work of others.
@@ -186,7 +226,8 @@ host_columns <- function(hosts) {
     unsure = "not judged"
   )
   status <- judged$verdict
-  flagged <- replace(hosts$flagged, status %in% c("doubted", "not judged"), NA)
+  flagged <- replace(status != "ok", status %in% c("doubted", "not judged"), NA)
+  is_suspect <- !status %in% c("ok", "not judged")
   tibble(
     host = hosts$host,
     estimate = estimate,
@@ -202,6 +243,8 @@ host_columns <- function(hosts) {
       note_if(too_quick, "It is over three times as fast as the others.")
     ),
     status = status,
-    judged[c("gate_status", "gate_reason")]
+    judged[c("gate_status", "gate_reason")],
+    time_start = utc(replace(hosts$time_start, !is_suspect, NA)),
+    n_slow = replace(hosts$n_slow, !is_suspect, NA)
   )
 }

@@ -1,8 +1,8 @@
 #' Plot hosts against each other
 #'
 #' Draws one panel per series, with the hosts in the order of their names, so a
-#' slow rack shows as a block. Flagged hosts are named, and the series with most
-#' of them come first.
+#' slow rack shows as a block. Flagged and doubted hosts are named, and the
+#' series with most flags come first.
 #'
 #' @inheritParams plot_runs
 #' @param nodes,object A data frame from [find_slow_nodes()].
@@ -36,6 +36,7 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
   hosts <- hosts[order(natural_key(hosts), method = "radix")]
   rows$.x <- match(rows$host, hosts)
   flagged <- rows[is_true(rows$flagged), ]
+  doubted <- rows[rows$status == "doubted", ]
   most_names <- 6
   breaks <- unique(round(seq(1, length(hosts), length.out = most_names)))
 
@@ -53,14 +54,15 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
       data = flagged,
       size = 2.6
     ) +
+    ggplot2::geom_point(data = doubted, shape = 1, size = 2.6) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$host),
-      data = flagged,
+      data = vctrs::vec_rbind(flagged, doubted),
       vjust = -0.9,
       size = 3,
       check_overlap = TRUE
     ) +
-    scale_verdict() +
+    (if (nrow(flagged) > 0) scale_verdict()) +
     facet_panels("free_y", ncol) +
     ggplot2::scale_x_continuous(breaks = breaks, labels = hosts[breaks]) +
     ggplot2::scale_y_continuous(
@@ -70,24 +72,26 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
       x = "Host",
-      y = "Difference from the median host",
+      y = paste(unique(distance_labels[rows$basis]), collapse = ",\nor "),
       subtitle = shared_label(key_of(nodes)),
       caption = caption_text(
         if (any(!is.na(rows$limit))) {
-          "A host beyond the dashed line is flagged."
+          "A host beyond the dashed line is slow."
         },
-        if (any(rows$basis == "jobs")) {
-          "Hosts are compared by their jobs, less those of flagged hosts."
-        },
-        if (any(rows$basis == "change")) {
-          "Hosts measured in both phases are compared by their change."
-        },
+        if (nrow(doubted) > 0) "A ring marks a host that is only doubted.",
         top$caption
       ),
-      alt = paste0("Each host against the median. ", nodes_title(nodes), ".")
+      alt = paste0("Each host against the others. ", nodes_title(nodes), ".")
     ) +
     theme_perfshift()
 }
+
+# What a host's `estimate` is, for each `basis`.
+distance_labels <- c(
+  level = "Difference from the median host",
+  change = "Own change, beyond the median host's",
+  jobs = "Its jobs against the usual"
+)
 
 #' @rdname plot_nodes
 #' @exportS3Method ggplot2::autoplot

@@ -2,10 +2,7 @@
 
 html_hosts <- function(results) {
   hosts <- results$hosts
-  shown <- hosts[
-    is_true(hosts$flagged | (!hosts$flagged & !is.na(hosts$note))),
-  ]
-  shown <- shown[order(!shown$flagged, -abs(shown$estimate)), ]
+  shown <- hosts_to_show(hosts)
   tagList(
     tags$p(title_sentence(hosts)),
     if (nrow(shown) > 0) {

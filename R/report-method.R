@@ -36,9 +36,9 @@ html_method <- function(results) {
        raises a false one now and then."
     },
     if (!is.null(results$hosts)) {
-      "A host is flagged if it lies further from the typical host than the
-       spread among the hosts explains. With two phases, each host's own change
-       is judged."
+      "A host is flagged if its newest runs are slower than the noise, and in a
+       sweep the spread among the hosts, explain. A normal job clears all its
+       hosts. With two phases, each host's own change is judged."
     },
     "The runs of each series and phase are checked for outliers, for drift, for
      successive runs that resemble each other, and for values that are rounded

@@ -45,6 +45,7 @@ new_index <- function(
   baseline <- attr(runs, "baseline", exact = TRUE)
   unread <- attr(runs, "unread", exact = TRUE)
   runs <- mark_failures(with_saved_failures(runs), weight)
+  runs[["host"]] <- merge_host_names(runs[["host"]])
   cause <- if (has_failure_column(runs)) runs$failure
   left <- which(!is.na(cause))
   explains <- setdiff(explanatory_rows(runs), left)

@@ -10,13 +10,15 @@ command_nodes <- function() {
       tolerance_flag("Percent slower that does not matter (5)"),
       gate_layout_flag(),
       flag("hostlist", "", "Print only the flagged hosts, for scontrol"),
+      flag("suspects", "", "Print only the doubted hosts, to run again"),
       output_flag(),
       flag("fail-on-worse", "", "Make the exit status a gate")
     ),
     shell_nodes,
     examples = c(
       "sweep.csv",
-      "sacct.txt --hostlist",
+      "sweep.csv rerun.csv --hostlist",
+      "sacct.txt --suspects",
       "before=old.csv after=new.csv --tolerance 2"
     )
   )
@@ -24,27 +26,29 @@ command_nodes <- function() {
 
 shell_nodes <- function(given) {
   write <- shell_writer(given)
-  only_list <- isTRUE(given[["hostlist"]])
-  if (only_list && !is.null(given[["format"]])) {
-    abort_usage("Give {.code --hostlist} or {.code --format}, not both.")
+  layouts <- intersect(c("hostlist", "suspects", "format"), names(given))
+  if (length(layouts) > 1) {
+    abort_usage("Give {.arg {layouts[1]}} or {.arg {layouts[2]}}, not both.")
   }
   runs <- shell_runs(given)
   nodes <- with_flags(find_slow_nodes, given, runs)
-  flagged <- unique(nodes$host[is_true(nodes$flagged)])
-  unlisted <- flagged[!is_host_name(flagged)]
+  hosts <- hosts_by_status(nodes)
+  named <- if (identical(layouts, "suspects")) hosts$doubted else hosts$flagged
+  unlisted <- named[!is_host_name(named)]
   if (length(unlisted) > 0) {
     warn(
-      "{.val {first_few(unlisted)}} {?is/are} flagged, but left out of the list
-       of hosts, which takes only names of single hosts.",
+      "{.val {first_few(unlisted)}} {?is/are} left out of the list of hosts,
+       which takes only names that Slurm could have.",
       "host"
     )
   }
-  if (only_list) {
+  if (any(c("hostlist", "suspects") %in% layouts)) {
     for (finding in nodes_findings(nodes)) {
       inform("{finding}", "gate")
     }
-    shell_write(setdiff(hostlist(flagged), ""), given[["output"]])
+    shell_write(setdiff(hostlist(named), ""), given[["output"]])
   } else {
+    nodes$time_start <- .POSIXct(nodes$time_start, given[["tz"]] %||% "UTC")
     write(nodes)
   }
   shell_gate(nodes$gate_status, given, nodes$gate_reason, nodes$host)

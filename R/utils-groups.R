@@ -17,6 +17,12 @@ group_max <- function(x, group, n) {
   x[group_first(group, n, -x)]
 }
 
+# Each element's place in its group, when that is sorted by `...`.
+rank_within <- function(group, ...) {
+  sorted <- order(group, ..., method = "radix")
+  replace(group, sorted, sequence(tabulate(group)))
+}
+
 group_distinct <- function(x, group, n) {
   tabulate(group[vctrs::vec_unique_loc(data.frame(group, x))], n)
 }

@@ -100,3 +100,35 @@ open_brackets <- function(items, uses) {
     names = unique(names)
   )
 }
+
+# As `hostlist()`, for people, who may also read names that Slurm would not
+# take.
+any_hostlist <- function(hosts) {
+  others <- printable(hosts[!is_host_name(hosts)])
+  paste(c(setdiff(hostlist(hosts), ""), others), collapse = ",")
+}
+
+# "cn07" for "cn07.example.org", unless the `hosts` have a "cn07" in another
+# domain too. An IP address has no domain.
+short_hosts <- function(hosts) {
+  on_distinct(hosts, function(hosts) {
+    short <- sub(
+      "^([[:alnum:]_-]+)(\\.[[:alnum:]-]+)*\\.[[:alpha:]][[:alnum:]-]*$",
+      "\\1",
+      hosts
+    )
+    shortened <- short[is_true(short != hosts)]
+    ifelse(short %in% shortened[duplicated(shortened)], hosts, short)
+  })
+}
+
+# Where some of the `hosts` are named both with a domain and without, all lose
+# their domains, so that each host has one name.
+merge_host_names <- function(hosts) {
+  names <- if (is.character(hosts)) unique(hosts)
+  if (!any(grepl(".", names, fixed = TRUE))) {
+    return(hosts)
+  }
+  short <- short_hosts(names)
+  if (anyDuplicated(short)) short[match(hosts, names)] else hosts
+}

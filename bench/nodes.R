@@ -1,21 +1,12 @@
-# The error rates of find_slow_nodes() on jobs that ran on several nodes, and
-# its time and memory on a million of them.
+# The error rates of find_slow_nodes() on faults that are planted in real noise,
+# and its time and memory on a million simulated jobs.
+#
+#   Rscript bench/nodes.R [RUNS.csv]
+#
+# The file has real runs, with `system`, `app`, `value` and `better`.
 
 source("bench/helpers.R")
 source("tests/testthat/helper-nodes.R")
-
-trials <- 200
-
-# The percent of trials in which `outcome` holds for the flagged hosts.
-percent_of_trials <- function(jobs, slow, outcome) {
-  flagged <- function() {
-    nodes <- find_slow_nodes(simulate_node_jobs(jobs, slow = slow))
-    nodes$host[nodes$flagged %in% TRUE]
-  }
-  100 * mean(replicate(trials, outcome(flagged())))
-}
-is_missed <- \(flagged) !"n00017" %in% flagged
-is_any <- \(flagged) length(flagged) > 0
 
 large <- simulate_node_jobs(1e6, 10000, slow = c(17, 4242, 9000))
 started <- proc.time()
@@ -25,26 +16,56 @@ stopifnot(glance(timed$value)$hostlist == "n[00017,04242,09000]")
 megabytes <- timed$megabytes + as.double(object.size(large)) / 1e6
 rm(large)
 
+cat("\nA million jobs took", round(seconds), "seconds of CPU time.\n")
 show(
-  "A host that is 20% slow among 200, and a million jobs on 10,000 hosts",
+  "A million jobs on 10,000 hosts",
+  target("MB, the input included", megabytes, 2000)
+)
+
+file <- c(commandArgs(TRUE), "../shared/samples/tables/azure-nightly.csv.gz")[1]
+if (!file.exists(file)) {
+  message("Skipped the rest of bench/nodes.R, which needs a file of real runs.")
+  quit()
+}
+real <- suppressMessages(read_runs(file))
+real <- real[is.finite(real$value) & real$value > 0, ]
+cost <- log(real$value) * ifelse(real$better == "higher", -1, 1)
+series <- split(cost, paste(real$system, real$app))
+
+# Each trial draws its noise from the runs of one real series.
+real_noise <- function(n) {
+  cost <- series[[sample(length(series), 1)]]
+  sample(cost - median(cost), n, replace = TRUE)
+}
+rates <- lapply(node_cases, node_outcomes, real_noise, trials = 500)
+rates <- dplyr::bind_rows(rates, .id = "case")
+show("Percent of 500 trials", rates)
+
+missed <- \(case, outcome) 100 - rates[[outcome]][rates$case == case]
+show(
+  "Targets, in percent",
   rbind(
-    target("missed in 300 jobs, %", percent_of_trials(300, 17, is_missed), 8),
+    target("a sound host is listed, at worst", max(rates$listed), 5),
     target(
-      "missed in 2,000 jobs, %",
-      percent_of_trials(2000, 17, is_missed),
-      0
+      "one host is not flagged",
+      missed("one host, 30% slow", "flagged"),
+      5
+    ),
+    target("nor from pairs", missed("three rounds of pairs", "flagged"), 5),
+    target(
+      "two hosts are not both flagged",
+      missed("two such hosts, four apart", "flagged"),
+      25
     ),
     target(
-      "false flags in 300 jobs, %",
-      percent_of_trials(300, NULL, is_any),
-      2
+      "one that is slow lately is not flagged",
+      missed("one host, twice as slow lately", "flagged"),
+      25
     ),
     target(
-      "false flags in 2,000 jobs, %",
-      percent_of_trials(2000, NULL, is_any),
-      2
-    ),
-    target("MB for a million jobs, the input included", megabytes, 2000)
+      "one of 200 is not suspected",
+      missed("one of 200 hosts, 20% slow", "suspected"),
+      10
+    )
   )
 )
-cat("\nA million jobs took", round(seconds), "seconds of CPU time.\n")

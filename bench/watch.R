@@ -115,7 +115,7 @@ doubled <- subset(alarms_of(nightly(doubled), "shift"), index <= 20)
 false_spikes <- alarms_of(nightly(steady$independent(5000)), "spike")
 false_flags <- function(hosts, sweeps) {
   nodes <- find_slow_nodes(simulate_sweeps(sweeps, hosts))
-  percent_hit(nodes[nodes$flagged, ], sweeps)
+  percent_hit(nodes[nodes$status != "ok", ], sweeps)
 }
 lost <- find_slow_nodes(simulate_sweep_pairs(2000, 100), tolerance = 2)
 ours <- function(table) table[["watch_runs()"]]
@@ -132,12 +132,12 @@ show(
       10
     ),
     target("very slow runs missed, %", 100 - ours(slow_run), 0),
-    target("false flags, 16 hosts, %", false_flags(16, 20000), 6),
-    target("false flags, 100 hosts, %", false_flags(100, 10000), 6),
-    target("false flags, 1,000 hosts, %", false_flags(1000, 4000), 6),
+    target("false suspects, 16 hosts, %", false_flags(16, 20000), 6),
+    target("false suspects, 100 hosts, %", false_flags(100, 10000), 6),
+    target("false suspects, 1,000 hosts, %", false_flags(1000, 4000), 6),
     target(
       "3% losses missed, %",
-      100 * mean(!lost$flagged[lost$host == "cn0001"]),
+      100 * mean(lost$status[lost$host == "cn0001"] == "ok"),
       5
     )
   )

@@ -26,6 +26,13 @@ extern "C" SEXP _perfshift_ln_moments(SEXP value, SEXP samples) {
     return cpp11::as_sexp(ln_moments(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(samples)));
   END_CPP11
 }
+// hosts.cpp
+cpp11::list score_hosts(cpp11::list jobs_of, cpp11::doubles_matrix<> weights, cpp11::logicals over, double floor, bool goes_on);
+extern "C" SEXP _perfshift_score_hosts(SEXP jobs_of, SEXP weights, SEXP over, SEXP floor, SEXP goes_on) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(score_hosts(cpp11::as_cpp<cpp11::decay_t<cpp11::list>>(jobs_of), cpp11::as_cpp<cpp11::decay_t<cpp11::doubles_matrix<>>>(weights), cpp11::as_cpp<cpp11::decay_t<cpp11::logicals>>(over), cpp11::as_cpp<cpp11::decay_t<double>>(floor), cpp11::as_cpp<cpp11::decay_t<bool>>(goes_on)));
+  END_CPP11
+}
 // output.cpp
 std::string write_standard_output(cpp11::raws bytes);
 extern "C" SEXP _perfshift_write_standard_output(SEXP bytes) {
@@ -187,6 +194,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_rows_are_regular",      (DL_FUNC) &_perfshift_rows_are_regular,      5},
     {"_perfshift_run_supervised",        (DL_FUNC) &_perfshift_run_supervised,        5},
     {"_perfshift_scan_stretches",        (DL_FUNC) &_perfshift_scan_stretches,        5},
+    {"_perfshift_score_hosts",           (DL_FUNC) &_perfshift_score_hosts,           5},
     {"_perfshift_select_ln_ratios",      (DL_FUNC) &_perfshift_select_ln_ratios,      4},
     {"_perfshift_select_walsh",          (DL_FUNC) &_perfshift_select_walsh,          4},
     {"_perfshift_serial_moments",        (DL_FUNC) &_perfshift_serial_moments,        3},

@@ -2,14 +2,15 @@ sweep_of <- function(value, unit = "GB/s", ...) {
   tibble(host = sprintf("cn%02d", seq_along(value)), value, unit, ...)
 }
 
-test_that("few sweeps of sound hosts have any flag", {
+test_that("few sweeps of sound hosts have any beyond the limit", {
   withr::local_seed(1)
   for (hosts in c(16, 100, 1000)) {
     # The rule alone is quick enough for the sweeps that tell 5% from 6%.
     sweep <- rep(1:4000, each = hosts)
     rate <- log(rnorm(length(sweep), 200, 6))
-    judged <- host_distances(rate, sweep, rep(-1, 4000), 0.05, numeric(4000))
-    expect_lte(length(unique(sweep[judged$flagged])) / 4000, 0.06)
+    limit <- host_limits(rate, sweep, rep(-1, 4000), 0.05, numeric(4000))
+    is_slow <- rate - group_median(rate, sweep, 4000)[sweep] < limit
+    expect_lte(length(unique(sweep[is_slow])) / 4000, 0.06)
   }
 })
 
@@ -17,25 +18,27 @@ test_that("a host that lost 3% is found by its own change", {
   withr::local_seed(1)
   nodes <- find_slow_nodes(simulate_sweep_pairs(300, 100), tolerance = 2)
   lost <- nodes$host == "cn0001"
-  expect_gte(mean(nodes$flagged[lost]), 0.95)
+  expect_gte(mean(nodes$status[lost] == "doubted"), 0.95)
   expect_equal(median(nodes$estimate[lost]), -3, tolerance = 0.05)
-  expect_lte(sum(nodes$flagged[!lost]), 3)
+  expect_lte(sum(nodes$status[!lost] != "ok"), 3)
 })
 
 test_that("the rule is the one that the help page gives", {
   withr::local_seed(1)
-  runs <- sweep_of(100 * exp(rt(40, 1) / 20), "s")[rep(1:40, 4), ]
-  runs$value <- runs$value * rlnorm(160, 0, 0.01)
-  x <- as.vector(tapply(log(runs$value), runs$host, median))
+  runs <- sweep_of(100 * exp(c(0.15, 0.5, rt(38, 3) / 50)), "s")
+  x <- log(runs$value)
   limit <- max(qt(1 - 0.1 / 40, 0.37 * 40 + 1) * mad(x), log(1.02))
   nodes <- find_slow_nodes(runs, alpha = 0.1, tolerance = 2)
-  expect_gt(sum(nodes$flagged), 0)
-  expect_equal(nodes$flagged, x - median(x) > limit)
+  expect_setequal(nodes$status, c("ok", "doubted", "worse"))
+  expect_equal(nodes$status != "ok", x - median(x) > limit)
+  expect_equal(nodes$status == "worse", x - median(x) > max(limit, log(1.25)))
+  twice <- find_slow_nodes(rbind(runs, runs), alpha = 0.1, tolerance = 2)
+  expect_equal(twice$flagged, x - median(x) > limit)
   expect_equal(nodes$estimate, 100 * expm1(x - median(x)))
   expect_equal(unique(nodes$limit), 100 * expm1(limit))
   rates <- transform(runs, value = 1 / value, unit = "MB/s")
   mirrored <- find_slow_nodes(rates, alpha = 0.1, tolerance = 2)
-  expect_equal(mirrored$flagged, expm1(median(x) - x) < -limit)
+  expect_equal(mirrored$status != "ok", expm1(median(x) - x) < -limit)
 })
 
 test_that("stalled, missing and lone hosts are not passed as sound", {
@@ -58,7 +61,10 @@ test_that("with phases, old, new and missing hosts are told apart", {
   before <- sweep_of(c(140, 200, 200, 200, 198:203), phase = "before")
   after <- sweep_of(c(140, 180, 150, 200, 198:203), phase = "after")
   nodes <- find_slow_nodes(rbind(after[-4, ], before[-3, ]), by = "host")
-  expect_equal(nodes$flagged[1:5], c(FALSE, TRUE, TRUE, NA, FALSE))
+  expect_equal(
+    nodes$status[1:5],
+    c("ok", "doubted", "worse", "not judged", "ok")
+  )
   expect_equal(nodes$basis[1:3], c("change", "change", "level"))
   expect_equal(nodes$estimate[2], -10)
   expect_match(nodes$note[1], "has not changed, but its level is -29.6%")
@@ -71,7 +77,7 @@ test_that("a host whose run failed is listed, and a tolerance may be named", {
     exit_code = c(1, rep(0, 7))
   )
   nodes <- quietly(find_slow_nodes(runs))
-  expect_equal(nodes$flagged[1:3], c(NA, TRUE, FALSE))
+  expect_equal(nodes$status[1:3], c("not judged", "doubted", "ok"))
   expect_match(nodes$note[1], "no usable run")
   expect_false(quietly(find_slow_nodes(
     runs,
@@ -102,7 +108,7 @@ test_that("sound hosts of another kind are never listed", {
   withr::local_seed(1)
   value <- rnorm(32, rep(c(370, 280), c(26, 6)), 1)
   runs <- sweep_of(
-    replace(value, 3, 300),
+    replace(value, 3, 250),
     sku = rep(c("sxm", "pcie"), c(26, 6))
   )
   expect_warning(nodes <- find_slow_nodes(runs), "sku")
@@ -134,19 +140,81 @@ test_that("a machine that moved, or is half slow, does not pass", {
     }
   }
   sound <- find_slow_nodes(simulate_sweeps(500, 16))
-  expect_lt(length(unique(sound$app[sound$status == "doubted"])) / 500, 0.01)
+  expect_lt(nrow(result_part(sound, "findings")) / 500, 0.01)
 })
 
-test_that("a host whose retry was normal is doubted, and not listed", {
-  first <- sweep_of(c(150, 150, 150, 198:203))
-  runs <- rbind(
-    first,
-    sweep_of(c(200, 151, 152)),
-    sweep_of(c(NA, NA, 200))[3, ]
+test_that("a second slow run flags a host, and a normal one clears it", {
+  first <- sweep_of(c(180, 180, 150, 150, rep(198:202, 4)))
+  listed <- \(flag, ...) shell("nodes", runs_file(rbind(...)), flag)$output
+  expect_equal(listed("--suspects", first), "cn[01-02]")
+  expect_equal(listed("--hostlist", first), "cn[03-04]")
+  again <- sweep_of(c(200, 181, 120))
+  expect_equal(listed("--suspects", first, again), character())
+  expect_equal(listed("--hostlist", first, again), "cn[02-04]")
+  expect_equal(find_slow_nodes(rbind(first, again))$value[1], 200)
+
+  # After two slow runs, it takes two normal ones.
+  repaired <- sweep_of(c(200, 200))
+  expect_equal(listed("--suspects", first, again, repaired), "cn02")
+  nodes <- find_slow_nodes(rbind(first, again, repaired, repaired))
+  expect_equal(nodes$status[1:4], c("ok", "ok", "worse", "worse"))
+  expect_equal(nodes$value[2], 200)
+  expect_match(nodes$note[2], "slow earlier")
+
+  # Where many hosts are nearly as far out, one run says less.
+  straying <- sweep_of(c(150, 166:169, rep(198:202, 4)))
+  expect_equal(listed("--suspects", straying), "cn[01-05]")
+
+  # The runs of one job share its luck.
+  repeated <- transform(rbind(first, first), job = host)
+  expect_equal(listed("--suspects", repeated), "cn[01-02]")
+})
+
+test_that("nightly sweeps speak of the present, night by night", {
+  withr::local_seed(1)
+  runs <- nightly_sweeps(\(n) rnorm(n, 0, 0.01), 12)
+  night <- as.double(runs$time - min(runs$time)) + 1
+  is <- \(number) runs$host == sprintf("cn%02d", number)
+  runs$value <- runs$value *
+    ifelse(night > 8, 1.3, 1) *
+    ifelse(is(1) & night > 9 | is(2) & night < 9 | is(3) & night == 12, 0.7, 1)
+  # One host was retired before the machine got faster, and one came after.
+  runs <- runs[!(is(4) & night > 5) & !(is(5) & night < 11), ]
+  nodes <- find_slow_nodes(runs[sample(nrow(runs)), ])
+  expect_equal(
+    nodes$status,
+    rep(c("worse", "ok", "doubted", "ok"), c(1, 1, 1, 61))
   )
-  nodes <- find_slow_nodes(runs)
-  expect_equal(nodes$status[1:4], c("doubted", "worse", "worse", "ok"))
-  expect_equal(glance(nodes)$hostlist, "cn[02-03]")
+  expect_equal(nodes$n_slow[1], 3)
+  expect_equal(format(nodes$time_start[1]), "2026-01-11")
+  expect_equal(nodes$estimate[1], -30, tolerance = 0.05)
+})
+
+test_that("many noisy sweeps show a small loss, but not hosts' own spread", {
+  withr::local_seed(1)
+  runs <- nightly_sweeps(\(n) rnorm(n, 0, 0.08), 40)
+  runs$value <- runs$value / ifelse(runs$host == "cn09", 1.15, 1)
+  expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn09")
+  spread <- \(n) rnorm(n, rnorm(64, 0, 0.03), 0.005)
+  rates <- node_outcomes(node_cases[["ten sweeps"]], spread, 30)
+  expect_lte(rates$listed, 10)
+})
+
+test_that("a host has one name, and Slurm gets it without a domain", {
+  expect_equal(
+    short_hosts(c("a1.x.org", "a1", "b.x.org", "b.y.org", "10.0.0.1", NA)),
+    c("a1", "a1", "b.x.org", "b.y.org", "10.0.0.1", NA)
+  )
+  before <- sweep_of(c(200, 198:203), phase = "before")
+  after <- sweep_of(c(100, 198:203), phase = "after")
+  after$host <- paste0(after$host, ".hpc.example.org")
+  expect_equal(glance(find_slow_nodes(after))$hostlist, "cn01")
+  expect_equal(find_slow_nodes(rbind(before, after))$basis, rep("change", 7))
+  short <- transform(after, host = before$host)
+  expect_equal(
+    compare_runs(rbind(before, after), block = host),
+    compare_runs(rbind(before, short), block = host)
+  )
 })
 
 test_that("host lists open as Slurm's do", {
@@ -170,54 +238,6 @@ test_that("host lists open as Slurm's do", {
   expect_setequal(hosts(hostlist(names))[[1]], names)
 })
 
-test_that("jobs on several nodes show which hosts are slow", {
-  withr::local_seed(1)
-  runs <- simulate_node_jobs(1500, slow = c(17, 90))
-  nodes <- find_slow_nodes(runs)
-  expect_equal(glance(nodes)$hostlist, "n[00017,00090]")
-  expect_equal(nodes$estimate[c(17, 90)], c(20, 20), tolerance = 0.15)
-  expect_equal(
-    max(
-      nodes$n[c(17, 90)] -
-        c(sum(grepl("00017", runs$host)), sum(grepl("00090", runs$host)))
-    ),
-    0
-  )
-  expect_draws(autoplot(nodes))
-  expect_false(any(find_slow_nodes(runs, tolerance = 30)$flagged))
-  expect_false(any(find_slow_nodes(simulate_node_jobs(1500))$flagged))
-
-  rates <- transform(runs, value = 1 / value, unit = "MB/s")
-  expect_equal(find_slow_nodes(rates)$flagged, nodes$flagged)
-})
-
-test_that("the z of a host is that of Wilcoxon's test", {
-  withr::local_seed(1)
-  cost <- round(rnorm(40), 1)
-  z <- rank_scores(cost, rep(1L, 40), 8, \(x) sum(x[1:8]))
-  test <- wilcox.test(
-    cost[1:8],
-    cost[-(1:8)],
-    "greater",
-    exact = FALSE,
-    correct = FALSE
-  )
-  expect_equal(pnorm(z, lower.tail = FALSE), test$p.value)
-})
-
-test_that("hosts that were always together are one row, and not listed", {
-  withr::local_seed(1)
-  runs <- simulate_node_jobs(600, 50, slow = 7)
-  runs$host <- sub("00007", "00007,00099", runs$host)
-  nodes <- find_slow_nodes(runs)
-  expect_equal(nodes$host[is_true(nodes$flagged)], "n[00007,00099]")
-  result <- shell("nodes", runs_file(runs), "--hostlist", "--fail-on-worse")
-  expect_equal(
-    result[c("status", "output")],
-    list(status = 1L, output = character())
-  )
-})
-
 test_that("pairs blame either end, and other columns name a device", {
   withr::local_seed(1)
   pairs <- as.data.frame(t(combn(sprintf("cn%02d", 1:12), 2)))
@@ -234,4 +254,48 @@ test_that("pairs blame either end, and other columns name a device", {
   gpus$value <- replace(rnorm(16, 200), 7, 150)
   nodes <- find_slow_nodes(gpus, host = c(host, gpu))
   expect_equal(nodes$host[nodes$flagged], "cn02/2")
+})
+
+test_that("a rerun is newer, though it has no time or its runs start from 1", {
+  first <- sweep_of(c(100, 198:204))[rep(1:8, 3), ]
+  again <- sweep_of(200)[c(1, 1), ]
+  status <- \(...) find_slow_nodes(vctrs::vec_rbind(...))$status[1]
+  expect_equal(
+    status(tibble(first, run = rep(1:3, each = 8)), tibble(again, run = 1:2)),
+    "ok"
+  )
+  nights <- as.Date("2026-01-01") + rep(1:3, each = 8)
+  expect_equal(status(tibble(first, time = nights), again), "ok")
+  expect_equal(status(again, tibble(first, time = nights)), "worse")
+  expect_equal(status(tibble(first, nodes = factor(1, 2:1))), "worse")
+})
+
+test_that("hosts that may only share the machine's loss are doubted", {
+  withr::local_seed(1)
+  runs <- nightly_sweeps(\(n) rnorm(n, 0, 0.01), 5)
+  is_late <- runs$time > max(runs$time) - 2
+  few <- transform(
+    runs,
+    time = time + 60 * is_late,
+    value = value / 1.4^is_late
+  )
+  few <- few[!is_late | few$host <= "cn12", ]
+  expect_equal(glance(find_slow_nodes(few))$suspects, "cn[01-12]")
+  witness <- transform(few[nrow(few), ], host = "cn64", value = 200)
+  expect_equal(
+    glance(find_slow_nodes(rbind(few, witness)))$hostlist,
+    "cn[01-12]"
+  )
+
+  most <- transform(runs, value = value / 2^(is_late & host <= "cn40"))
+  nodes <- find_slow_nodes(most)
+  expect_equal(glance(nodes)$suspects, "cn[01-40]")
+  expect_no_warning(expect_draws(plot_nodes(nodes)))
+})
+
+test_that("tests on several nodes do not clear a host that is slow in a sweep", {
+  pairs <- sweep_of(rep(20, 8), app = "osu")
+  pairs$host <- sprintf("cn[%02d-%02d]", seq(1, 15, 2), seq(2, 16, 2))
+  runs <- rbind(sweep_of(c(100, 193:207), app = "stream"), pairs)
+  expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn01")
 })

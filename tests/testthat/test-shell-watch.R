@@ -165,5 +165,5 @@ test_that("nodes lists the slow hosts, and gates on them", {
   expect_equal(nodes(slow[1:4])$status, 3)
   odd <- nodes(slow, "--hostlist", node = c("a;b", paste0("cn", 1:9)))
   expect_equal(odd$output, "cn1")
-  expect_match(odd$errors, "a;b.* is flagged")
+  expect_match(odd$errors, "a;b.* is left out of the list")
 })
