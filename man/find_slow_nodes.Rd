@@ -32,8 +32,8 @@ never part of the key. Several columns are the hosts of one run if they
 share names or are called as \code{c("client", "server")} are. Otherwise they
 name one device together, as \code{c("node", "gpu")} do.}
 
-\item{alpha}{Number. The chance of any false flag in a series, if its hosts
-are spread normally.}
+\item{alpha}{Number. The chance that any sound host is suspected, in one
+series of a sweep or among the jobs, if the noise is normal.}
 
 \item{tolerance}{Numeric. A host that costs at most this many percent more
 than the median is not flagged. Values may be named by app or metric.}
@@ -45,72 +45,98 @@ host:
 \item the series columns, and \code{host} (character). Where several series count
 together, the columns in which they differ are \code{NA};
 \item \code{estimate} (double): the percent by which its value, or its change,
-differs from the median host's, or its jobs differ from the others;
+differs from the median host's, or its jobs differ from the usual. For a
+slow host it rests on the runs since it became slow, and for a repaired
+one on its newest, as does \code{value};
 \item \code{flagged} (logical), which is \code{NA} if it is doubted or was not judged;
 \item \code{verdict}: \code{"worse"} or \code{"changed"} if it is flagged, otherwise \code{NA};
-\item \code{limit} (double): the \code{estimate} beyond which it would be flagged;
+\item \code{limit} (double): the \code{estimate} beyond which it is slow, in a sweep;
 \item \code{basis}: \code{"level"}, \code{"change"} or \code{"jobs"};
 \item \code{n} (integer), \code{value} (double) and \code{unit}: the count and median of its
 runs in the last phase; and \code{note};
 \item \code{status}: \code{"worse"}, \code{"changed"}, \code{"doubted"}, \code{"not judged"} or \code{"ok"};
 \item \code{gate_status} (0, 1 or 3) and \code{gate_reason}: what the row makes of
-\code{--fail-on-worse}, and why.
+\code{--fail-on-worse}, and why. A host that is doubted or not judged gives 3;
+\item \code{time_start} and \code{n_slow} (integer): the time of a suspect's first slow
+run since it was last sound, and the count of those runs.
 }
 
-It prints only the hosts that need attention. \code{glance()} counts the hosts,
-and its \code{hostlist} names the flagged ones as Slurm's \code{scontrol} takes them,
-such as \code{"cn[03-05,17]"}.
+It prints only the hosts that need attention. \code{glance()} counts the hosts.
+Its \code{hostlist} names the flagged ones as Slurm takes them, without a
+domain, such as \code{"cn[03-05,17]"}, and \code{suspects} names the doubted ones.
 }
 \description{
-Tells which nodes to drain. It works from a benchmark that ran on each host,
-where one run is enough, from tests between pairs of hosts, or from nothing
-but Slurm's record of ordinary jobs on several nodes.
+Tells which nodes are slow now. It works from a \emph{sweep}, in which a benchmark
+ran on each host, from tests between pairs of hosts, or from nothing but
+Slurm's record of ordinary jobs. A host that is \emph{flagged} may be drained. One
+that is \emph{doubted} should be run again, and its \code{note} says how.
 }
-\section{One host in each run}{
-A host's cost \code{x} is the logarithm of its runs' median, turned so that more
-is worse. Among \code{n} hosts, one is flagged if \code{x - median(x)} is over both
-\code{log(1 + tolerance / 100)} and \code{d = qt(1 - alpha / n, 0.37 * n + 1) * mad(x)}. A rate must also have fallen by the share \code{d}, or by 90\%, so that
-\code{alpha} holds whether it is the values or their logarithms that are spread
-normally. This needs five hosts. Where it is not known whether more is
-better, hosts on either side are flagged, each side at half of \code{alpha}.
-
-With phases, \code{x} is each host's own change from the first phase to the last.
-Hosts differ more from each other than from themselves, so this sees far
-smaller losses. A host that was slow all along has not changed: it gets a
-note, and is not flagged. A host with runs in the last phase only is compared
-by its level. If the median host itself got worse, the result says so.
+\section{Method}{
+A job is as slow as its slowest node, so a normal job clears all its hosts.
+Jobs are taken from the newest backwards, by their \code{time}, or else their
+\code{run} if no host repeats a number, or else the order of the rows. A run
+without a time is newer than the rows above it. The runs of one \code{job} count
+once, as do the tasks of a Slurm array on the same hosts.
+\enumerate{
+\item Each job's cost is taken over the usual one of its series and its time.
+\item Each job is weighed by how much likelier that cost is if a host is slow
+than if all are sound, for losses from the \code{tolerance} up to tenfold. A
+sound job has the noise of the faster half, but one in ten is slow for
+reasons of its own. Where more are, the weights are lowered.
+\item A host's score is the largest running sum of the logarithms of those
+weights. The sum ends at -5, which takes two normal jobs, so a repaired
+host is ok. A score over \code{log(hosts / alpha)} makes a suspect.
+\item Suspects whose slow jobs the others explain are dropped. One that remains
+is flagged if its other jobs are enough by themselves, its newest is not
+normal, and it leads by 2 every host that shared its slow jobs. It needs
+two slow jobs, or three from sacct, and more than the other hosts' rate of
+slow jobs explains. Otherwise it is doubted.
+}
 
 A rate of zero is as slow as can be. Any other value that is not positive and
-finite is left out. A host whose runs all failed is listed, and not judged.
+finite is left out, as is a run that names fewer hosts than its \code{nodes}.
 }
 
-\section{Several hosts in each run}{
-A job is as slow as its slowest node. So where \code{host} holds Slurm's lists,
-such as \code{"cn[01-04]"}, or there is a column \code{peer}:
-\enumerate{
-\item Each job's cost is taken relative to the median of its series. Jobs of all
-apps and node counts then count together, but systems and metrics stay
-apart. With phases, only the last is used.
-\item For each host in three jobs or more, the ranks of its jobs are compared
-with those of the other jobs.
-\item The host that stands out most is flagged, if its one-sided p-value is
-below \code{alpha} over the count of hosts, and its jobs' median is beyond
-\code{tolerance}. Its jobs are removed, and the search is repeated.
+\section{Sweeps}{
+Each series is judged by itself, so a normal HPL run does not clear a slow
+STREAM. It needs five hosts. Sound hosts differ a little, so a slow one must
+also lie beyond the \code{limit}. With \code{x} for the logarithms of \code{n} hosts' costs,
+\code{x - median(x)} must be over both \code{log(1 + tolerance / 100)} and \code{d = qt(1 - alpha / n, 0.37 * n + 1) * mad(x)}. A rate must also have fallen by the share
+\code{d}, or by 90\%. Where it is not known whether more is better, hosts on either
+side count, each side at half of \code{alpha}.
+
+One run is weak evidence. A host that is beyond the limit in its only run is
+flagged if it costs over 25\% more, and is otherwise doubted. A second slow
+run flags it, and a normal one clears it. With times, some other host must
+have been normal since a day before the first of those runs. Where so many
+hosts are slow that the limit is of no use, those are doubted.
+
+One run is not enough for a benchmark that often strays: where three hosts,
+and 4\% of them all, are over 60\% of the way to that 25\% but no further.
+
+With phases, each host's runs in the last are set against its own in the
+first, which shows far smaller losses. A host that was slow all along gets a
+note, and is not flagged. One with runs in the last phase only is compared by
+its level. Give a rerun that last phase too. If the median host itself got
+worse, the result says so.
 }
 
-Hosts that were always in the same jobs cannot be told apart. They share one
-row, such as \code{"cn[07-08]"}, and are never in \code{hostlist}. Jobs that share a
-name are taken to do the same work, so test a flagged host before you act.
+\section{Jobs}{
+Runs are jobs if \code{host} holds Slurm's lists, such as \code{"cn[01-04]"}, if there
+is a column \code{peer}, or if they are from sacct. Beside many such jobs, a
+series on single hosts is a sweep only if most hosts ran it equally often.
+Jobs of all apps and node counts count together, but systems and metrics stay
+apart. With phases, only the last is used. A host is ok only if it was in
+three jobs, and they rule out a loss of 25\%. A series says nothing of a host
+that was in nearly all its jobs.
 }
 
-\section{Hosts that are doubted or not judged}{
-These are never flagged, and give the gate's status 3:
-\itemize{
-\item a slow host of whose runs half or more were normal, such as after a retry;
-\item the slower hosts, where so many are slow that the limit is of no use;
-\item all the hosts of a series that mixes kinds of hardware or settings. Name
-that column in \code{by}, to compare like with like.
-}
+\section{Other kinds of hardware}{
+Slow hosts are only doubted if no normal host's name has their prefix, as
+with \code{old01} among \code{new01} to \code{new32}. If a column shows that a series mixes
+kinds of hardware or settings, its hosts are not judged. Name that column in
+\code{by}, to compare like with like. sacct's jobs are compared within their
+\code{Partition}.
 }
 
 \examples{

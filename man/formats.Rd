@@ -100,7 +100,7 @@ their rows cannot be seen.
 To compare the jobs that your users ran, save them with:
 
 \if{html}{\out{<div class="sourceCode sh">}}\preformatted{sacct -aP -D -S 2026-01-01 \\
-  -o JobID,JobName,User,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \\
+  -o JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \\
   > jobs.txt
 perfshift compare jobs.txt --at 2026-02-01 --machine
 }\if{html}{\out{</div>}}
@@ -147,6 +147,7 @@ reads AKRR's database.
 cycles. A restart is compared only with restarts from the same cycle.
 \item \strong{fio.} The copies of a job are added up, and the 99th percentile is that
 of the slowest copy. With \code{--status-interval}, only the last report counts.
+With \code{--client}, each client's bandwidth is also a run, with its \code{host}.
 A run that a signal stopped is a failure. fio only prints options without a
 value, such as \code{time_based}, since version 3.39. So they are not in
 \code{config}, but in the column \code{switches}.

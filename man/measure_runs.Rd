@@ -193,7 +193,7 @@ run. Jobs that may run at the same time each need their own file.\tabular{ll}{
    \code{baseline} \tab The phase that the others are compared with \cr
    \code{exit_code} \tab Of the command or its failed stage; empty after a time-out \cr
    \code{state} \tab \code{COMPLETED}, \code{FAILED} or \code{TIMEOUT} \cr
-   \code{host}, \code{kernel} \tab The machine's name and its kernel's release \cr
+   \code{host}, \code{kernel} \tab The Slurm job's list of nodes, or else the machine's name; and its kernel's release \cr
    \code{mitigations} \tab Each CPU vulnerability as \code{name=state}, joined by a bar \cr
    \code{modules} \tab The loaded modules, joined by \code{:} \cr
    \code{command} \tab The command as given, so keep passwords out of it \cr

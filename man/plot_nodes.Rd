@@ -24,8 +24,8 @@ A ggplot.
 }
 \description{
 Draws one panel per series, with the hosts in the order of their names, so a
-slow rack shows as a block. Flagged hosts are named, and the series with most
-of them come first.
+slow rack shows as a block. Flagged and doubted hosts are named, and the
+series with most flags come first.
 }
 \examples{
 # A simulated sweep, in which one host is slow
