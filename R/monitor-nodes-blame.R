@@ -264,7 +264,7 @@ doubt_other_kinds <- function(found, hosts, level) {
     tabulate(kind[is_normal], n)[kind] == 0
   found$finding[at] <- "doubted"
   found$note[at] <- sprintf(
-    "All hosts named %s... are slower, so they may be another kind of hardware.",
+    "All hosts named %s... are slower. They may be another kind of hardware.",
     printable(prefix[at])
   )
   found

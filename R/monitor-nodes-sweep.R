@@ -137,7 +137,7 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
         replace(advice, !seq_along(advice) %in% series[blocked], NA),
         note_if(
           crowded > 0,
-          "%d of %d hosts are clearly slower than the rest, too many to flag any.",
+          "%d of %d hosts are clearly slower than the rest, too many to flag.",
           crowded,
           tabulate(series, nrow(index$key))
         ),
@@ -163,9 +163,10 @@ against_hosts <- function(x, runs, series, index, alpha) {
   overall <- limits(group_median(distance, runs$id, length(series)))
   newest <- limits(distance[match(seq_along(series), runs$id)])
   side <- sign(newest)[runs$id]
+  cost <- side * distance
   tibble(
     side = side,
-    cost = side * distance,
+    cost = cost,
     scale = faster_half(cost, runs$series, size)$scale[runs$series],
     limit = abs(overall)[runs$id],
     run_limit = abs(newest)[runs$id]

@@ -144,9 +144,8 @@ losses_shown <- function(sides, checks, better, tolerance) {
   earlier <- \(share) sample_quantile(costs, share)[numbers$before]
   is_beyond_all <- \(cost) cost > (1 + notable_loss_pct / 100) * earlier(1)
   mean_ratio <- costs$mean[numbers$after] / costs$mean[numbers$before]
-  is_far <- worst(2) > far_cost &
-    (is_beyond_all(worst(2)) |
-      (worst(2) > earlier(0.975) & mean_ratio > far_mean))
+  is_beyond_most <- worst(2) > earlier(0.975) & mean_ratio > far_mean
+  is_far <- worst(2) > far_cost & (is_beyond_all(worst(2)) | is_beyond_most)
   # Of the gate's signs of a large loss, one run can show only this one.
   is_large[count == 1] <- is_beyond_all(worst(1))[count == 1]
   tested <- measured_loss(ln_from_percent(tests$estimate), better)

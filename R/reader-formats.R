@@ -98,9 +98,8 @@
 #' To compare the jobs that your users ran, save them with:
 #'
 #' ```sh
-#' sacct -aP -D -S 2026-01-01 \
-#'   -o JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \
-#'   > jobs.txt
+#' fields=JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed
+#' sacct -aP -D -S 2026-01-01 -o $fields,State,ExitCode > jobs.txt
 #' perfshift compare jobs.txt --at 2026-02-01 --machine
 #' ```
 #'

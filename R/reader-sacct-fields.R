@@ -2,7 +2,8 @@
 
 sacct_command <- paste0(
   "sacct -aP -D -S 2026-01-01 -o ",
-  "JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode"
+  "JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed,",
+  "State,ExitCode"
 )
 
 abort_sacct <- function(problem, env = caller_env()) {

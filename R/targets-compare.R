@@ -233,7 +233,7 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
       note_if(!is.na(obstacle), "Unclear, since %s.", obstacle),
       note_if(
         !is.na(samples$now$time_start),
-        "Judged on the runs since %s, when its level last shifted, and not on the %d before.",
+        "Judged on the runs since its shift on %s, and not on the %d before.",
         format_day(samples$now$time_start),
         samples$now$n_old
       ),

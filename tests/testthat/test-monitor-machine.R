@@ -38,7 +38,7 @@ test_that("series that join a slow machine do not make it recover", {
   expect_equal(summarise_machine(runs[kept, ])$value, 100 * level)
 })
 
-test_that("later days change no earlier value, whatever the order of the rows", {
+test_that("later days change no earlier value, in any order of the rows", {
   withr::local_seed(1)
   runs <- suite(loss, noise = 0.05)
   runs <- runs[sample(nrow(runs), 800), ]

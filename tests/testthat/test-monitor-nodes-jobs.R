@@ -193,7 +193,7 @@ test_that("fio's clients each have a bandwidth, beside their total", {
   expect_equal(glance(quietly(find_slow_nodes(runs)))$hostlist, "io6")
 })
 
-test_that("a measured run names its job's nodes, unless it is one task of many", {
+test_that("a measured run names its job's nodes, unless it is a task", {
   withr::local_envvar(
     SLURM_JOB_NODELIST = "cn[01-04]",
     SLURM_STEP_NODELIST = NA,

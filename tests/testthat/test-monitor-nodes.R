@@ -293,7 +293,7 @@ test_that("hosts that may only share the machine's loss are doubted", {
   expect_no_warning(expect_draws(plot_nodes(nodes)))
 })
 
-test_that("tests on several nodes do not clear a host that is slow in a sweep", {
+test_that("tests on several nodes do not clear a sweep's slow host", {
   pairs <- sweep_of(rep(20, 8), app = "osu")
   pairs$host <- sprintf("cn[%02d-%02d]", seq(1, 15, 2), seq(2, 16, 2))
   runs <- rbind(sweep_of(c(100, 193:207), app = "stream"), pairs)
