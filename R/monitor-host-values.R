@@ -27,7 +27,8 @@ runs_by_host <- function(index, host, call) {
   }
   series <- series_of(index)
   value <- as.double(index$value)
-  stalled <- is_true(value == 0 & index$better[series] == "higher")
+  has_rate <- tabulate(series[is_true(value > 0)], nrow(index$key)) > 0
+  stalled <- is_true(value == 0 & (has_rate & index$better == "higher")[series])
   unusable <- !is.na(name) & !(is.finite(value) & (value > 0 | stalled))
   if (any(unusable)) {
     inform(

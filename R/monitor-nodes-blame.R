@@ -232,8 +232,11 @@ why_unproved <- function(jobs, stretch, others, evidence, bar, fewest) {
   is_far <- jobs$cost[stretch[1]] > far && near < max(3, length(cost) / 25)
   is_proved <- (is_proved && n_slow >= 2 / 3 * length(stretch)) ||
     (is_always_slow && (n_slow > 1 || is_far))
-  # The whole machine may have slowed since the other hosts last ran.
-  is_recent <- jobs$time[others$job] >= jobs$time[max(stretch)] - day_seconds
+  # The whole machine may have slowed since the other hosts last ran. That is
+  # likelier if several hosts are slow together.
+  before <- jobs$time[max(stretch)] - jobs$time[others$job]
+  is_together <- sum(is_slow & before <= day_seconds, na.rm = TRUE) >= 4
+  is_recent <- before <= if (is_together) 3600 else day_seconds
   if (isFALSE(any(is_recent & !is_slow))) {
     return("No other host was normal at that time. Run a sound host too.")
   }

@@ -156,8 +156,11 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
 # `blame_hosts()` needs, and the `side` on which a distance is a cost.
 against_hosts <- function(x, runs, series, index, alpha) {
   size <- nrow(index$key)
-  distance <- x - sweep_medians(x, runs, size)
-  limits <- \(x) {
+  # Hosts with a rate of zero say nothing of the usual level or of its spread.
+  is_stalled <- runs$value < log(least_rate) / 2
+  distance <- x - sweep_medians(replace(x, is_stalled, NA), runs, size)
+  limits <- function(x) {
+    x[which(x < log(least_rate) / 4)] <- 0
     host_limits(x, series, cost_sign(index$better), alpha, index$tolerance)
   }
   overall <- limits(group_median(distance, runs$id, length(series)))

@@ -281,6 +281,10 @@ test_that("hosts that may only share the machine's loss are doubted", {
   )
   few <- few[!is_late | few$host <= "cn12", ]
   expect_equal(glance(find_slow_nodes(few))$suspects, "cn[01-12]")
+  soon <- transform(few, time = as.POSIXct(time))
+  is_moved <- few$time > max(runs$time)
+  soon$time[is_moved] <- soon$time[is_moved] - 60.5 * 86400
+  expect_equal(glance(find_slow_nodes(soon))$suspects, "cn[01-12]")
   witness <- transform(few[nrow(few), ], host = "cn64", value = 200)
   expect_equal(
     glance(find_slow_nodes(rbind(few, witness)))$hostlist,
@@ -298,4 +302,11 @@ test_that("tests on several nodes do not clear a sweep's slow host", {
   pairs$host <- sprintf("cn[%02d-%02d]", seq(1, 15, 2), seq(2, 16, 2))
   runs <- rbind(sweep_of(c(100, 193:207), app = "stream"), pairs)
   expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn01")
+})
+
+test_that("rates of zero are never the usual", {
+  most <- find_slow_nodes(sweep_of(c(rep(0, 9), 197:203)))
+  expect_equal(most$status, rep(c("worse", "ok"), c(9, 7)))
+  all <- quietly(find_slow_nodes(sweep_of(rep(0, 16))))
+  expect_equal(unique(all$status), "not judged")
 })
