@@ -33,12 +33,13 @@ compare_machine <- function(
   # A system with too few series must not pass unmentioned.
   absent <- setdiff(system_of(jobs$key), system_of(days))
   if (length(absent) > 0) {
+    others <- paste(unique(system_of(days)), collapse = ",")
     abort(
       c(
-        "{.val {absent}} {?has/have} no day with runs of {fewest_machine_series}
-         series, and so no value for the whole machine.",
-        i = "Compare those series one by one, and leave them out here with
-             {.code --where 'system!={absent[1]}'}."
+        "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
+         {fewest_machine_series} series, and so no value for the machine.",
+        i = "Compare those series one by one. To leave them out here, give
+             {.code --where system={others}}."
       ),
       "empty",
       call = call

@@ -260,20 +260,28 @@ over_machine <- function(runs, by, f, tolerance, wanted, tz, call) {
 
 # The index of each system's machine, or `NULL`.
 machine_index <- function(costs) {
-  # The first few runs of a night are no fair sample of the series. So a
-  # system's newest day waits until it has half as many as the days of the week
-  # before.
-  system <- vctrs::vec_group_id(system_of(costs$key))
-  age <- group_max(costs$time, system, max(system, 0L))[system] - costs$time
-  week <- which(age > 0 & age <= 7 * day_seconds)
-  n <- max(system, 0L)
-  usual <- tabulate(system[week], n) /
-    group_distinct(age[week], system[week], n)
-  is_unfinished <- is_true(tabulate(system[age == 0], n) < usual / 2)
-  runs <- machine_runs(vctrs::vec_slice(
-    costs,
-    age > 0 | !is_unfinished[system]
-  ))
+  runs <- machine_runs(costs)
+  # The first few runs of a night are no fair sample of the series. So a day
+  # with under half as many as the week before is not known until the next has
+  # begun.
+  system <- vctrs::vec_group_id(system_of(runs))
+  day <- vctrs::vec_match(
+    tibble(system = system_of(costs$key), time = costs$time),
+    tibble(system = system_of(runs), time = as.double(runs$time))
+  )
+  count <- tabulate(day, nrow(runs))
+  days <- pmin(rank_within(system) - 1L, 7L)
+  week <- count[sequence(days, seq_along(count) - days)]
+  usual <- group_median(
+    as.double(week),
+    rep(seq_along(count), days),
+    nrow(runs)
+  )
+  small <- which(count < usual / 2)
+  runs$time_end[small] <- runs$time_end[small + 1]
+  runs <- runs[
+    !seq_along(count) %in% small | duplicated(system, fromLast = TRUE),
+  ]
   if (nrow(runs) > 0) {
     index <- new_index(runs, usual_key(runs), tolerance = machine_tolerance)
     # A median over many series has no stray runs to allow for, so it shows a

@@ -22,11 +22,13 @@ last_levels <- function(levels, n) {
 # the reference, since a loss that began long ago is in those just before too.
 newest_checks <- list(
   runs = c(1, 2, 4, 7, 30, 30, 30),
-  first = c(NA, NA, NA, NA, NA, 20, 3),
+  first = c(NA, NA, NA, NA, NA, 40, 3),
   alpha = c(0.001, 0.01, 0.01, 0.01, 0.01, 0.01, 0),
   tolerance = c(50, 10, 10, 10, 10, 10, 10)
 )
 most_runs_before <- 40
+# A loss is still there if it shows in any of this many runs, which span a week.
+latest_runs <- 8
 fewest_runs_checked <- 6
 
 # For each series, a `note` if its newest runs show a loss or the newest failed,
@@ -54,7 +56,7 @@ check_newest <- function(history, index, earliest, current, accepted) {
   count <- pmin(
     newest_checks$runs[at$check],
     ifelse(is_old, n[series] - start - first, (n - earliest)[series] %/% 2),
-    (n - current)[series]
+    (n - pmax(current, accepted))[series]
   )
   cut <- n[series] - count
   # A bad spell that has ended must not make a new one look ordinary.
@@ -74,13 +76,12 @@ check_newest <- function(history, index, earliest, current, accepted) {
     sizes,
     c(rbind(starts + at$from, starts + n[series] - at$count)) + 1
   )
-  sides <- sort_groups(
-    history$runs$value[rows],
-    rep(seq_along(sizes), sizes),
-    length(sizes)
-  )
   loss <- losses_shown(
-    sides,
+    tibble(
+      value = history$runs$value[rows],
+      side = rep(seq_along(sizes), sizes),
+      is_latest = sequence(sizes, sizes, -1) <= latest_runs
+    ),
     lapply(newest_checks, `[`, at$check),
     index$better[series],
     index$tolerance[series]
@@ -95,11 +96,11 @@ check_newest <- function(history, index, earliest, current, accepted) {
     note = join_notes(
       note_if(
         !is.na(first),
-        "%s far from %s (%s). %s",
+        "%s far from %s (by up to %s). %s",
         ifelse(
           at$count[first] == 1,
           "Its newest run is",
-          sprintf("The mean of its newest %d runs is", at$count[first])
+          sprintf("Of its newest %d runs, some are", at$count[first])
         ),
         ifelse(is_old, "its first runs", "the runs before"),
         format_percent(loss$change[first]),
@@ -114,11 +115,13 @@ check_newest <- function(history, index, earliest, current, accepted) {
   )
 }
 
-# `sides` has the earlier runs and then the newest, for each of the `checks`.
-# For each: whether a loss beyond the series' `tolerance` `is_shown`, the
-# `change` of the mean in percent, and the `worst` of the newest runs.
-losses_shown <- function(sides, checks, better, tolerance) {
+# `runs` has each `value`, its `side` (the earlier runs and then the newest, for
+# each of the `checks`), and whether it `is_latest` there. For each check:
+# whether a loss beyond the series' `tolerance` `is_shown`, the `worst` of the
+# newest runs, and its `change` from the earlier median in percent.
+losses_shown <- function(runs, checks, better, tolerance) {
   n <- length(better)
+  sides <- sort_groups(runs$value, runs$side, 2L * n)
   pairs <- by_side(sides[side_columns])
   pairs$blocks <- no_blocks(n)$table
   pairs$order <- vctrs::data_frame(factor = NA_real_, df = NA_real_, .size = n)
@@ -129,10 +132,10 @@ losses_shown <- function(sides, checks, better, tolerance) {
 
   # How many times the earlier median each run costs. Where the direction is
   # unknown, a move either way is a cost.
-  side <- rep(seq_along(sides$n), sides$n)
+  side <- runs$side
   check <- pair_of(side)
   usual <- sample_quantile(sides, 0.5)[numbers$before]
-  ratio <- pmin(pmax(finite_or_na(sides$value / usual[check]) %|% 1, 1e-6), 1e6)
+  ratio <- pmin(pmax(finite_or_na(runs$value / usual[check]) %|% 1, 1e-6), 1e6)
   ratio[usual[check] <= 0] <- 1
   cost <- exp(measured_loss(log(ratio), better[check]))
   costs <- sort_groups(cost, side, 2L * n)
@@ -145,7 +148,11 @@ losses_shown <- function(sides, checks, better, tolerance) {
   is_beyond_all <- \(cost) cost > (1 + notable_loss_pct / 100) * earlier(1)
   mean_ratio <- costs$mean[numbers$after] / costs$mean[numbers$before]
   is_beyond_most <- worst(2) > earlier(0.975) & mean_ratio > far_mean
-  is_far <- worst(2) > far_cost & (is_beyond_all(worst(2)) | is_beyond_most)
+  # Two strays in a month are often chance, unless a long history had none.
+  is_rare <- is_beyond_all(worst(2)) &
+    (count <= latest_runs | !is.na(checks$first))
+  latest <- group_max(cost * runs$is_latest, side, 2L * n)[numbers$after]
+  is_far <- pmin(worst(2), latest) > far_cost & (is_rare | is_beyond_most)
   # Of the gate's signs of a large loss, one run can show only this one.
   is_large[count == 1] <- is_beyond_all(worst(1))[count == 1]
   tested <- measured_loss(ln_from_percent(tests$estimate), better)
@@ -154,15 +161,17 @@ losses_shown <- function(sides, checks, better, tolerance) {
   }
   is_proved <- tests$p.value <= checks$alpha &
     percent_from_ln(tested) > least(checks$tolerance)
-  is_shown <- worst(2) > 1 + least(min(newest_checks$tolerance)) / 100 &
+  is_shown <- pmin(worst(2), latest) >
+    1 + least(min(newest_checks$tolerance)) / 100 &
     (is_true(is_proved) | is_far | is_large)
   # Three first runs may be luck, so most of the newest must be far from them.
   most <- worst(ceiling(costs$n * 3 / 4))
   is_apart <- is_beyond_all(most) & most > pmax(far_cost, 1 + tolerance / 100)
+  worst_value <- runs$value[group_first(side, 2L * n, -cost)[numbers$after]]
   list(
     is_shown = ifelse(checks$alpha > 0, is_shown, is_apart),
-    change = percent_change(pairs$before$mean, pairs$after$mean),
-    worst = sides$value[group_first(side, 2L * n, -cost)[numbers$after]]
+    change = percent_change(usual, worst_value),
+    worst = worst_value
   )
 }
 

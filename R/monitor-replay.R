@@ -44,7 +44,10 @@ replay_index <- function(index, call = caller_env()) {
       key = index$key,
       unit = index$unit,
       runs = history$n,
-      doubts = find_doubts(index, "time"),
+      doubts = join_doubts(
+        find_doubts(index, "time"),
+        new_doubt(index$note, "cannot be watched")
+      ),
       shares = recent_shares(history),
       series_schedules(history)
     ),

@@ -38,7 +38,7 @@ at_current_level <- function(index, call) {
   is_gain <- !is_true(cost_sign(apart$better) * (now$mean - first) > 0)
   current[
     is.na(schedule$overdue) |
-      (is_gain & !hosts_ran_again(history, index, current))
+      (is_gain & is_unrepeated_sweep(history, index, current))
   ] <- NA
   since <- runs_after(history, seq_len(n), current)$time
   from <- replace(now$from, is.na(current), 0L)
@@ -66,9 +66,9 @@ at_current_level <- function(index, call) {
   )
 }
 
-# For each series, whether half of the hosts of its first `count` runs have run
-# since. It is `TRUE` where the runs name no hosts.
-hosts_ran_again <- function(history, index, count) {
+# For each series, whether its first `count` runs are a sweep over several hosts
+# a day, most of which have not run since.
+is_unrepeated_sweep <- function(history, index, count) {
   runs <- history$runs
   ran <- tibble(
     series = runs$series,
@@ -77,7 +77,14 @@ hosts_ran_again <- function(history, index, count) {
   is_old <- is_true(sequence(history$n) <= count[runs$series])
   old <- vctrs::vec_unique(ran[is_old, ])
   again <- old$series[vctrs::vec_in(old, ran[!is_old, ])]
-  2 * tabulate(again, length(count)) >= tabulate(old$series, length(count))
+  n <- length(count)
+  hosts <- tabulate(old$series, n)
+  days <- group_distinct(
+    runs$time[is_old] %/% day_seconds,
+    runs$series[is_old],
+    n
+  )
+  hosts >= min_hosts * days & 2 * tabulate(again, n) < hosts
 }
 
 # The index with each phase of each series as a series of its own.

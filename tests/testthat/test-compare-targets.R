@@ -208,7 +208,7 @@ test_that("a target is judged on the current level of each phase", {
   slow <- compare_targets(nights(c(90, 180), c(83, 7)), target)
   expect_equal(c(slow$verdict, slow$n), c("missed", 7))
   expect_equal(slow$time_start, at_utc("2026-03-25"))
-  expect_match(slow$note, "runs since 2026-03-25")
+  expect_match(slow$note, "its shift on 2026-03-25")
 
   # The failures of a level that has ended no longer count.
   mended <- nights(c(180, 90), c(70, 20))
@@ -246,6 +246,7 @@ test_that("good hosts late in a sweep do not undo the bad ones before them", {
     quietly(compare_targets(runs, data.frame(value = 200)))
   }
   expect_equal(c(sweep(1)$n, sweep(120)$n), c(100, 100))
+  expect_equal(sweep(1440)$verdict, "met")
   repaired <- sweep(120, host = 1:10)
   expect_equal(c(repaired$verdict, repaired$n), c("met", 30))
   expect_match(repaired$note, "not on the 70 before")

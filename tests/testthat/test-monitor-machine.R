@@ -192,3 +192,14 @@ test_that("compare --machine refuses to pass over a system", {
   expect_equal(result$status, 2)
   expect_match(result$errors, "gpu.* has no day", all = FALSE)
 })
+
+test_that("an alarm of a day with few runs is new on the next night", {
+  withr::local_seed(1)
+  runs <- suite(rep(c(1, 1.1), c(58, 2)), 0.003)
+  day <- runs$time[59]
+  alarms <- watch_runs(
+    runs[runs$time != day | runs$app <= 6, ],
+    since = "1 day"
+  )
+  expect_true(any(alarms$whole_machine & alarms$time == day))
+})

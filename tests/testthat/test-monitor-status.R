@@ -236,3 +236,15 @@ test_that("failures of long ago do not excuse the newest run's", {
   runs$success <- !seq_len(90) %in% c(1:11, 90)
   expect_equal(quietly(current_status(runs))$gate_status, 3)
 })
+
+test_that("strays that are usual, over or accepted seldom hold the gate", {
+  withr::local_seed(1)
+  passing <- function(factor, ...) {
+    runs <- nightly(factor * exp(0.02 * correlated_noise(200, 200)))
+    mean(current_status(runs, machine = FALSE, ...)$gate_status == 0)
+  }
+  expect_gte(passing(1.6^(runif(40000) < 0.05)), 0.85)
+  expect_gte(passing(1.6^(1:200 %in% 174:175)), 0.98)
+  last <- max(nightly(1:200)$time)
+  expect_gte(passing(2^(1:200 > 180 & 1:200 %% 3 == 0), reference = last), 0.95)
+})

@@ -223,3 +223,13 @@ test_that("a night with one more failed job prints one message", {
     "^1 new run failed[^.]*.csv'.\\s*$"
   )
 })
+
+test_that("a series that can no longer be watched is reported", {
+  state <- new_state()
+  runs <- nightly(c(usual, 5))
+  with_state(runs[1:40, ], state)
+  runs$unit[41] <- "GB/s"
+  tonight <- with_state(runs, state)
+  expect_equal(tonight$status, 3)
+  expect_match(tonight$errors, "GB/s", all = FALSE)
+})

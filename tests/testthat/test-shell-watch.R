@@ -29,10 +29,10 @@ test_that("watch prints nothing at all when nothing is new", {
 
 test_that("old warnings wait for news, unless all is asked for", {
   runs <- nightly(cbind(steady, steady))
-  runs$unit[80] <- "GB/s"
+  runs$app <- c("wrf", "WRF")[runs$app]
   expect_equal(tonight(runs), nothing)
-  expect_match(tonight(runs, "--verbose")$errors, "Warning: No result")
-  expect_match(shell("watch", history_file(runs))$errors, "Warning: No result")
+  expect_match(tonight(runs, "--verbose")$errors, "Warning: .*WRF")
+  expect_match(shell("watch", history_file(runs))$errors, "Warning: .*WRF")
 })
 
 test_that("a label that changed once is named beside its alarm", {
