@@ -90,10 +90,10 @@ Each phase is judged by itself. A message counts the series with no target.
 \section{Which runs are judged}{
 Where a series has run on three days or more, a target is judged on its
 current level: the runs since its last shift, as \code{\link[=current_status]{current_status()}} finds it.
-Earlier, worse runs still count unless half of their hosts have run since. A
-target is not met if the series has stopped while others go on, if its newest
-run failed, or if the newest runs show a loss and one of them misses it.
-Without times, all the runs are judged.
+The earlier, worse runs of a sweep over many hosts still count, until half of
+those hosts have run again. A target is not met if the series has stopped
+while others go on, if its newest run failed, or if the newest runs show a
+loss and one of them misses it. Without times, all the runs are judged.
 }
 
 \section{Verdicts}{

@@ -99,9 +99,8 @@ their rows cannot be seen.
 \section{Slurm's accounting}{
 To compare the jobs that your users ran, save them with:
 
-\if{html}{\out{<div class="sourceCode sh">}}\preformatted{sacct -aP -D -S 2026-01-01 \\
-  -o JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed,State,ExitCode \\
-  > jobs.txt
+\if{html}{\out{<div class="sourceCode sh">}}\preformatted{fields=JobID,JobName,User,Partition,NNodes,NCPUS,NodeList,Start,Elapsed
+sacct -aP -D -S 2026-01-01 -o $fields,State,ExitCode > jobs.txt
 perfshift compare jobs.txt --at 2026-02-01 --machine
 }\if{html}{\out{</div>}}
 
