@@ -3,6 +3,11 @@
 # A rate of zero is as slow as can be, but has no logarithm.
 least_rate <- 1e-300
 
+# Whether a logarithm stands for such a rate, or is a median that takes one in.
+is_zero_rate <- function(x) {
+  is_true(x < log(least_rate) / 4)
+}
+
 # The index's replicates and failed runs, the newest first. Each has its
 # `series`, `phase`, `time`, `nodes`, `partition`, `host` (which may be a list
 # of hosts), the logarithm of its `value` or `NA`, and whether it `failed`. Only

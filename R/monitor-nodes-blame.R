@@ -20,8 +20,8 @@ most_jobs_beside <- 2000
 #   can flag it. Only the hosts and jobs of one pool count together.
 # * `jobs` are in order of `pool`, and then the newest first. Each has a `time`,
 #   a `cost` over the usual on logarithms, that cost's `scale` of noise, and the
-#   `limit` up to which it does not matter. A sweep's have a `run_limit` too,
-#   beyond which a single run is slow.
+#   `limit` up to which it does not matter. A sweep's also have their `host`,
+#   and a `run_limit` beyond which a single run is slow.
 # * `members` pairs each `host` with each `job` that speaks of it.
 #
 # Returns for each of the `hosts` its `finding` ("slow", "doubted", "ok" or
@@ -235,7 +235,8 @@ why_unproved <- function(jobs, stretch, others, evidence, bar, fewest) {
   # The whole machine may have slowed since the other hosts last ran. That is
   # likelier if several hosts are slow together.
   before <- jobs$time[max(stretch)] - jobs$time[others$job]
-  is_together <- sum(is_slow & before <= day_seconds, na.rm = TRUE) >= 4
+  beside <- jobs$host[others$job[which(is_slow & before <= day_seconds)]]
+  is_together <- length(unique(beside)) >= 4
   is_recent <- before <= if (is_together) 3600 else day_seconds
   if (isFALSE(any(is_recent & !is_slow))) {
     return("No other host was normal at that time. Run a sound host too.")

@@ -29,7 +29,7 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
   hosts$first <- group_median(first$value, first$id, n)
   hosts$last <- group_median(runs$value, runs$id, n)
   # A rate of zero is no baseline.
-  baseline <- replace(hosts$first, hosts$first < log(least_rate) / 2, NA)
+  baseline <- replace(hosts$first, is_zero_rate(hosts$first), NA)
 
   level <- against_hosts(runs$value, runs, series, index, alpha)
   change <- against_hosts(
@@ -57,13 +57,15 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
       fewest = 2,
       is_own_change = by_change
     ),
-    tibble(jobs, pool = runs$series, time = runs$time),
+    tibble(jobs, pool = runs$series, time = runs$time, host = runs$id),
     members,
     alpha
   )
   found$n <- tabulate(runs$id, n)
   present <- rep(seq_len(n), lengths(found$present))
-  value <- group_median(runs$value[unlist(found$present)], present, n)
+  value <- group_median(runs$value[unlist(found$present)], present, n) %|%
+    hosts$last
+  is_running <- !is.na(newest) & !is_zero_rate(runs$value[newest])
   from_median <- hosts$last -
     group_median(hosts$last, series, nrow(index$key))[series]
   level_cost <- group_median(level$cost, runs$id, n)
@@ -104,7 +106,7 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
       distance = (side * found$cost) %|% from_median,
       limit = replace(side * jobs$limit[newest], blocked, NA),
       basis = ifelse(by_change, "change", "level"),
-      value = pmax(exp(value %|% hosts$last) - 2 * least_rate, 0),
+      value = replace(exp(value), is_zero_rate(value), 0),
       unit = index$unit[series],
       better = index$better[series],
       held = first_known(
@@ -119,7 +121,11 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
         ),
         note_if(
           found$n > 0 & is.na(found$finding),
-          paste("The series has under", min_hosts, "hosts to compare.")
+          ifelse(
+            series %in% series[is_running],
+            paste("The series has under", min_hosts, "hosts to compare."),
+            "Every host gave zero in the latest sweep."
+          )
         ),
         replace(found$note, blocked, NA),
         note_if(
@@ -156,11 +162,8 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
 # `blame_hosts()` needs, and the `side` on which a distance is a cost.
 against_hosts <- function(x, runs, series, index, alpha) {
   size <- nrow(index$key)
-  # Hosts with a rate of zero say nothing of the usual level or of its spread.
-  is_stalled <- runs$value < log(least_rate) / 2
-  distance <- x - sweep_medians(replace(x, is_stalled, NA), runs, size)
+  distance <- x - sweep_medians(x, runs, size)
   limits <- function(x) {
-    x[which(x < log(least_rate) / 4)] <- 0
     host_limits(x, series, cost_sign(index$better), alpha, index$tolerance)
   }
   overall <- limits(group_median(distance, runs$id, length(series)))
@@ -179,7 +182,7 @@ against_hosts <- function(x, runs, series, index, alpha) {
 # For each of the `runs`, the median `x` of its sweep. The hosts' newest runs
 # are one sweep, those before them another, and so on while over half of the
 # hosts take part. So a few hosts that are run again are not set against each
-# other.
+# other. A rate of zero says nothing of the usual level.
 sweep_medians <- function(x, runs, size) {
   age <- rank_within(runs$id)
   sweep <- rank_rows(tibble(runs$series, age))
@@ -200,6 +203,7 @@ sweep_medians <- function(x, runs, size) {
       own[rows] <- 1 + findInterval(-runs$time[rows], -between)
     }
   }
+  x[is_zero_rate(x)] <- NA
   group_median(x, sweep, n)[newest[runs$series] - 1 + own]
 }
 
@@ -207,11 +211,14 @@ sweep_medians <- function(x, runs, size) {
 # series. `side` is each series' `cost_sign()`, and `tolerance` its own.
 host_limits <- function(x, series, side, alpha, tolerance) {
   size <- length(side)
+  has_too_few <- tabulate(series[!is.na(x)], size) < min_hosts
+  # A rate of zero says nothing of how much sound hosts differ.
+  x[is_zero_rate(x)] <- NA
   sorted <- sort_groups(x, series, size)
   distance <- x - sample_quantile(sorted, 0.5)[series]
   spread <- mad_to_sd *
     group_median(abs(distance), series, size)
-  n <- replace(sorted$n, sorted$n < min_hosts, NA)
+  n <- replace(sorted$n, has_too_few | sorted$n == 0, NA)
   chance <- alpha / n / ifelse(is.na(side), 2, 1)
   quantile <- stats::qt(chance, mad_efficiency * n + 1, lower.tail = FALSE)
   side <- first_known(side[series], ifelse(distance < 0, -1, 1))

@@ -310,3 +310,30 @@ test_that("rates of zero are never the usual", {
   all <- quietly(find_slow_nodes(sweep_of(rep(0, 16))))
   expect_equal(unique(all$status), "not judged")
 })
+
+test_that("rates of zero put no sound host in the list", {
+  sweeps <- function(...) {
+    runs <- do.call(rbind, lapply(list(...), sweep_of))
+    night <- rep(seq_len(...length()), lengths(list(...)))
+    find_slow_nodes(transform(runs, time = as.Date("2026-01-01") + night))
+  }
+  uneven <- c(seq(184, 216, length.out = 15), rep(0, 17))
+  expect_equal(glance(sweeps(uneven, uneven))$hostlist, "cn[16-32]")
+
+  # A night on which every host gave zero is no slow run of any one host.
+  normal <- 200 + sin(1:16)
+  x <- sweeps(normal, rep(0, 16), c(100, normal[-1]))
+  expect_equal(c(glance(x)$hostlist, glance(x)$suspects), c("", "cn01"))
+  x <- sweeps(normal, rep(0, 16))
+  expect_equal(unique(x$value), 0)
+  expect_equal(unique(x$note), "Every host gave zero in the latest sweep.")
+})
+
+test_that("two slow hosts are not several, however often they run", {
+  runs <- rbind(
+    sweep_of(200 + sin(1:16))[-(1:2), ],
+    sweep_of(100:101)[rep(1:2, 4), ]
+  )
+  runs$time <- at_utc("2026-01-01") + c(rep(0, 14), 7200 + 60 * 1:8)
+  expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn[01-02]")
+})
