@@ -33,13 +33,18 @@ compare_machine <- function(
   # A system with too few series must not pass unmentioned.
   absent <- setdiff(system_of(jobs$key), system_of(days))
   if (length(absent) > 0) {
-    others <- paste(unique(system_of(days)), collapse = ",")
+    # A condition cannot name the runs that have no system.
+    where <- if (anyNA(absent)) {
+      paste0("system=", paste(unique(system_of(days)), collapse = ","))
+    } else {
+      paste0("system!=", paste(absent, collapse = ","))
+    }
     abort(
       c(
         "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
          {fewest_machine_series} series, and so no value for the machine.",
         i = "Compare those series one by one. To leave them out here, give
-             {.code --where system={others}}."
+             {.code --where {shQuote(where)}}."
       ),
       "empty",
       call = call

@@ -191,6 +191,7 @@ test_that("compare --machine refuses to pass over a system", {
   result <- shell("compare", runs_file(runs), "--at=2026-02-15", "--machine")
   expect_equal(result$status, 2)
   expect_match(result$errors, "gpu.* has no day", all = FALSE)
+  expect_match(result$errors, "'system!=gpu'", all = FALSE)
 })
 
 test_that("an alarm of a day with few runs is new on the next night", {
