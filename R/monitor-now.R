@@ -13,6 +13,20 @@ last_levels <- function(levels, n) {
   group_first(levels$series, n, -levels$from)
 }
 
+# For each series, the count of runs in front of its last shift that matters. A
+# shift of 0.1% must not hide that some of the runs before it took twice as long.
+runs_before_last_move <- function(levels, history, index) {
+  n <- length(history$n)
+  series <- levels$series
+  size <- levels$to - levels$from
+  rows <- sequence(size, history$start[series] + levels$from + 1)
+  level <- rep(seq_along(size), size)
+  usual <- group_median(history$runs$value[rows], level, length(size))
+  now <- usual[last_levels(levels, n)[series]]
+  reach <- abs(now) * pmax(index$tolerance[series], monitor_tolerance) / 100
+  group_max(levels$to * is_true(abs(usual - now) > reach), series, n) %|% 0L
+}
+
 # A search for shifts sees neither a loss that has only just begun, nor one that
 # comes and goes. So the newest `runs` are also compared with earlier ones, in
 # each of these checks. One run is weak evidence, and must be further out: its
@@ -27,13 +41,13 @@ newest_checks <- list(
   tolerance = c(50, 10, 10, 10, 10, 10, 10)
 )
 most_runs_before <- 40
-# A loss is still there if it shows in any of this many runs, which span a week.
+# A loss is over once it has been absent from this many runs, which span a week.
 latest_runs <- 8
 fewest_runs_checked <- 6
 
 # For each series, a `note` if its newest runs show a loss or the newest failed,
 # whether it `failed`, and the `worst` value among the runs that show the loss.
-# No run in front of the count `earliest` is used. The current level has
+# No run in front of the count `earliest` is used. The last move has
 # `current` runs in front of it, and `accepted` runs are before the time
 # `reference`.
 check_newest <- function(history, index, earliest, current, accepted) {
@@ -80,7 +94,7 @@ check_newest <- function(history, index, earliest, current, accepted) {
     tibble(
       value = history$runs$value[rows],
       side = rep(seq_along(sizes), sizes),
-      is_latest = sequence(sizes, sizes, -1) <= latest_runs
+      age = sequence(sizes, sizes, -1)
     ),
     lapply(newest_checks, `[`, at$check),
     index$better[series],
@@ -116,9 +130,9 @@ check_newest <- function(history, index, earliest, current, accepted) {
 }
 
 # `runs` has each `value`, its `side` (the earlier runs and then the newest, for
-# each of the `checks`), and whether it `is_latest` there. For each check:
-# whether a loss beyond the series' `tolerance` `is_shown`, the `worst` of the
-# newest runs, and its `change` from the earlier median in percent.
+# each of the `checks`), and its `age` there, which is 1 for the last. For each
+# check: whether a loss beyond the series' `tolerance` `is_shown`, the `worst` of
+# the newest runs, and its `change` from the earlier median in percent.
 losses_shown <- function(runs, checks, better, tolerance) {
   n <- length(better)
   sides <- sort_groups(runs$value, runs$side, 2L * n)
@@ -148,11 +162,14 @@ losses_shown <- function(runs, checks, better, tolerance) {
   is_beyond_all <- \(cost) cost > (1 + notable_loss_pct / 100) * earlier(1)
   mean_ratio <- costs$mean[numbers$after] / costs$mean[numbers$before]
   is_beyond_most <- worst(2) > earlier(0.975) & mean_ratio > far_mean
-  # Two strays in a month are often chance, unless a long history had none.
-  is_rare <- is_beyond_all(worst(2)) &
-    (count <= latest_runs | !is.na(checks$first))
-  latest <- group_max(cost * runs$is_latest, side, 2L * n)[numbers$after]
-  is_far <- pmin(worst(2), latest) > far_cost & (is_rare | is_beyond_most)
+  # A loss that came and went must also stay away for as long as it lasted.
+  far_age <- replace(runs$age, cost <= far_cost, NA)
+  ends <- \(age) group_max(age, side, 2L * n)
+  lasted <- ends(far_age) + ends(-far_age) + 1
+  is_latest <- runs$age <= pmax(latest_runs, lasted, na.rm = TRUE)[side]
+  latest <- group_max(cost * is_latest, side, 2L * n)[numbers$after]
+  is_far <- pmin(worst(2), latest) > far_cost &
+    (is_beyond_all(worst(2)) | is_beyond_most)
   # Of the gate's signs of a large loss, one run can show only this one.
   is_large[count == 1] <- is_beyond_all(worst(1))[count == 1]
   tested <- measured_loss(ln_from_percent(tests$estimate), better)

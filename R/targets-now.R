@@ -41,7 +41,7 @@ at_current_level <- function(index, call) {
       (is_gain & is_unrepeated_sweep(history, index, current))
   ] <- NA
   since <- runs_after(history, seq_len(n), current)$time
-  from <- replace(now$from, is.na(current), 0L)
+  from <- runs_before_last_move(levels, history, apart) * !is.na(current)
   newest <- check_newest(history, apart, integer(n), from, from)
   newest[is.na(schedule$time_last), ] <- NA
 
@@ -66,8 +66,8 @@ at_current_level <- function(index, call) {
   )
 }
 
-# For each series, whether its first `count` runs are a sweep over several hosts
-# a day, most of which have not run since.
+# For each series, whether its first `count` runs include a sweep, which is a day
+# with runs on several hosts, and most of the swept hosts have not run since.
 is_unrepeated_sweep <- function(history, index, count) {
   runs <- history$runs
   ran <- tibble(
@@ -75,16 +75,12 @@ is_unrepeated_sweep <- function(history, index, count) {
     host = column_or(index$runs, "host", NA)[runs$row]
   )
   is_old <- is_true(sequence(history$n) <= count[runs$series])
-  old <- vctrs::vec_unique(ran[is_old, ])
-  again <- old$series[vctrs::vec_in(old, ran[!is_old, ])]
-  n <- length(count)
-  hosts <- tabulate(old$series, n)
-  days <- group_distinct(
-    runs$time[is_old] %/% day_seconds,
-    runs$series[is_old],
-    n
-  )
-  hosts >= min_hosts * days & 2 * tabulate(again, n) < hosts
+  old <- ran[is_old, ]
+  day <- group_ids(old$series, runs$time[is_old] %/% day_seconds)
+  is_sweep <- group_distinct(old$host, day, attr(day, "n")) >= min_hosts
+  swept <- vctrs::vec_unique(old[is_sweep[day], ])
+  again <- swept$series[vctrs::vec_in(swept, ran[!is_old, ])]
+  2 * tabulate(again, length(count)) < tabulate(swept$series, length(count))
 }
 
 # The index with each phase of each series as a series of its own.

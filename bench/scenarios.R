@@ -126,9 +126,14 @@ show(
   jobs
 )
 
-at <- \(planted, nights = unique(passed$nights)) {
-  max(passed$status[passed$planted %in% planted & passed$nights %in% nights])
+at <- \(planted, nights) {
+  max(passed$status[passed$planted %in% planted & passed$nights == nights])
 }
+doubled <- vapply(
+  as.integer(unique(passed$nights)),
+  \(n) at(doublings(n), n),
+  0
+)
 show(
   sprintf(
     "Targets, in percent (%d stretches of a machine)",
@@ -145,7 +150,7 @@ show(
       at("a step of 10%", 90),
       7
     ),
-    target("a doubling passes, at worst", at(doublings), 1),
+    target("a doubling passes, at worst", max(doubled), 1),
     target(
       "a 2% loss in all has no machine alarm in five nights",
       100 -

@@ -107,10 +107,13 @@ A loss that has only just begun, or that comes and goes, makes no shift. So
 from a series' sixth run on, its newest 1, 2, 4, 7 and 30 runs are each set
 against up to 40 before them. The 30 are also set against the first third of
 the runs since the reference level began, or its first 40. Runs before
-\code{reference} are never among the newest. The series is at best "unclear" if
-its newest run failed, unless over a tenth of its last 40 runs did or it
-never had five good ones. So it is if a loss still shows in one of its last
-eight runs, and:
+\code{reference} are never among the newest, nor those before a shift of over 5\%
+and over the \code{tolerance}. So a loss that made such a shift and was undone is
+over, even if it comes back every day.
+
+The series is at best "unclear" if its newest run failed, unless over a tenth
+of its last 40 runs did or it never had five good ones. It is also unclear if
+one of these holds:
 \itemize{
 \item the test of \code{\link[=compare_runs]{compare_runs()}} finds a loss of over 10\% at the 1\% level, or
 in one run a loss of over 50\% at the 0.1\% level. A \code{tolerance} under 5
@@ -118,11 +121,14 @@ lowers those sizes in proportion;
 \item those runs show a large loss by the rules of that function's gate. One run
 must be over 25\% worse than any before it;
 \item two of them, or the one, cost 1.5 times the earlier median. They must also
-be 25\% worse than any earlier run (for the 30, any of those first runs), or
-else worse than 97.5\% of them while the mean cost rose by over 20\%;
+be 25\% worse than any earlier run, or else worse than 97.5\% of those while
+the mean cost rose by over 20\%;
 \item three quarters of the 30 are as far beyond all of the series' first three
 runs, which are too few to be a level.
 }
+
+The first three no longer count once eight runs in a row were normal. A loss
+that came and went for longer must stay away for as long as it lasted.
 }
 
 \section{The whole machine}{

@@ -18,6 +18,9 @@ scenarios <- list(
   `every seventh night double` = \(ago, n) {
     1 + (ago %% 7 == 0 & ago < max(8, n / 2))
   },
+  `every seventh night double, until three nights ago` = \(ago, n) {
+    1 + (ago %% 7 == 3 & ago < n / 2)
+  },
   `double from the fifth night` = \(ago, n) 1 + (ago < n - 4),
   `the last run double` = \(ago, n) 1 + (ago < 1),
   `the last two double` = \(ago, n) 1 + (ago < 2),
@@ -29,11 +32,11 @@ scenarios <- list(
   `silent for five nights` = \(ago, n) ifelse(ago < 5, NA, 1)
 )
 
-# Those that are still there, and show in two runs or more.
-doublings <- setdiff(
-  grep("double", names(scenarios), value = TRUE),
-  "the last run double"
-)
+# The names of the doublings that show in two runs or more of so many nights.
+doublings <- function(nights) {
+  slow <- vapply(scenarios, \(f) sum(f(seq_len(nights) - 1, nights) > 1), 0)
+  grep("double", names(scenarios)[slow >= 2], value = TRUE)
+}
 
 slowed <- function(runs, factor) {
   runs$value <- runs$value * factor^ifelse(runs$better == "higher", -1, 1)

@@ -251,3 +251,15 @@ test_that("good hosts late in a sweep do not undo the bad ones before them", {
   expect_equal(c(repaired$verdict, repaired$n), c("met", 30))
   expect_match(repaired$note, "not on the 70 before")
 })
+
+test_that("one host's good nights do not undo a whole sweep's misses", {
+  day <- c(1:30, rep(31, 60), 32:45)
+  runs <- data.frame(
+    host = paste0("cn", c(rep(1, 30), 1:60, rep(1, 14))),
+    time = at_utc("2026-01-01") + 86400 * day + 1:104,
+    value = ifelse(day > 31, 220, 150) + sin(1:104),
+    unit = "GB/s"
+  )
+  x <- quietly(compare_targets(runs, data.frame(value = 200)))
+  expect_equal(c(x$verdict, x$n), c("missed", 104))
+})

@@ -18,7 +18,7 @@ for (nights in c(12, 30, 90)) {
     # Twelve correlated runs are at times too few to show that a target is met.
     expect_gte(passed$targets[1], if (nights > 12) 96 else 80)
     losses <- c(
-      doublings,
+      doublings(nights),
       grep("crash|silent|run double|15%", names(scenarios), value = TRUE)
     )
     is_loss <- names(scenarios) %in% losses

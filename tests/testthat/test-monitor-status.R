@@ -248,3 +248,17 @@ test_that("strays that are usual, over or accepted seldom hold the gate", {
   last <- max(nightly(1:200)$time)
   expect_gte(passing(2^(1:200 > 180 & 1:200 %% 3 == 0), reference = last), 0.95)
 })
+
+test_that("an old stray, a quiet week or a tiny shift hides no doubling", {
+  withr::local_seed(1)
+  night <- 1:90
+  factors <- cbind(
+    2^(night %in% c(10, 80, 89)),
+    3^(night %in% c(62, 66, 69, 73, 75, 79, 82)),
+    2^(night %in% c(66, 73, 80, 87)) * 0.97^(night > 80)
+  )
+  runs <- nightly(100 * factors * rnorm(270, 1, 0.001))
+  expect_equal(current_status(runs)$status, rep("unclear", 3))
+  targets <- compare_targets(runs, data.frame(value = 120))
+  expect_equal(targets$verdict, rep("unclear", 3))
+})
