@@ -194,9 +194,10 @@ losses_shown <- function(runs, checks, better, tolerance) {
 
 # A loss that comes and goes shows in two runs that cost `far_cost` times the
 # earlier median. They must be well beyond every earlier run, or else beyond
-# nearly all, with a mean that is `far_mean` times the earlier one.
+# nearly all, with a mean that is `far_mean` times the earlier one. A doubling
+# once a week adds only 14% to the mean.
 far_cost <- 1.5
-far_mean <- 1.2
+far_mean <- 1.1
 
 # Whether each series' newest run failed, although few of its recent runs did.
 newest_failed <- function(history) {

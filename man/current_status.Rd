@@ -122,7 +122,7 @@ lowers those sizes in proportion;
 must be over 25\% worse than any before it;
 \item two of them, or the one, cost 1.5 times the earlier median. They must also
 be 25\% worse than any earlier run, or else worse than 97.5\% of those while
-the mean cost rose by over 20\%;
+the mean cost rose by over 10\%;
 \item three quarters of the 30 are as far beyond all of the series' first three
 runs, which are too few to be a level.
 }

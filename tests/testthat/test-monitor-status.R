@@ -240,10 +240,10 @@ test_that("failures of long ago do not excuse the newest run's", {
 test_that("strays that are usual, over or accepted seldom hold the gate", {
   withr::local_seed(1)
   passing <- function(factor, ...) {
-    runs <- nightly(factor * exp(0.02 * correlated_noise(200, 200)))
+    runs <- nightly(factor * exp(0.02 * correlated_noise(200, 1000)))
     mean(current_status(runs, machine = FALSE, ...)$gate_status == 0)
   }
-  expect_gte(passing(1.6^(runif(40000) < 0.05)), 0.85)
+  expect_gte(passing(1.6^(runif(2e5) < 0.05)), 0.85)
   expect_gte(passing(1.6^(1:200 %in% 174:175)), 0.98)
   last <- max(nightly(1:200)$time)
   expect_gte(passing(2^(1:200 > 180 & 1:200 %% 3 == 0), reference = last), 0.95)
