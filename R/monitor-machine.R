@@ -164,7 +164,7 @@ machine_runs <- function(costs, by = intersect("system", names(costs$key))) {
   level <- machine_levels(
     costs$cost,
     vctrs::vec_group_id(costs$key),
-    split(seq_along(day), day),
+    vctrs::vec_chop(order(day), sizes = tabulate(day, n)),
     machine[last],
     as.character(costs$phase[last])
   )
@@ -213,6 +213,9 @@ machine_levels <- function(cost, series, days, machine, phase) {
     }
 
     learning <- may_learn & seen[own] < usual_level_days
+    if (!any(learning)) {
+      next
+    }
     own <- own[learning]
     seen[own] <- seen[own] + 1L
     first_days[cbind(own, seen[own])] <- today[learning] - latest
