@@ -236,7 +236,7 @@ why_unproved <- function(jobs, stretch, others, evidence, bar, fewest) {
   # likelier if several hosts are slow together.
   before <- jobs$time[max(stretch)] - jobs$time[others$job]
   beside <- jobs$host[others$job[which(is_slow & before <= day_seconds)]]
-  is_together <- length(unique(beside)) >= 4
+  is_together <- length(unique(beside)) >= 2
   is_recent <- before <= if (is_together) 3600 else day_seconds
   if (isFALSE(any(is_recent & !is_slow))) {
     return("No other host was normal at that time. Run a sound host too.")

@@ -109,7 +109,7 @@ One run is weak evidence. A host that is beyond the limit in its only run is
 flagged if it costs over 25\% more, and is otherwise doubted. A second slow
 run flags it, and a normal one clears it. With times, some other host must
 have been normal since a day before the first of those runs, or an hour if
-several hosts are slow. Where so many hosts are slow that the limit is of no
+three or more are slow. Where so many hosts are slow that the limit is of no
 use, those are doubted.
 
 One run is not enough for a benchmark that often strays: where three hosts,

@@ -329,11 +329,15 @@ test_that("rates of zero put no sound host in the list", {
   expect_equal(unique(x$note), "Every host gave zero in the latest sweep.")
 })
 
-test_that("two slow hosts are not several, however often they run", {
-  runs <- rbind(
-    sweep_of(200 + sin(1:16))[-(1:2), ],
-    sweep_of(100:101)[rep(1:2, 4), ]
-  )
-  runs$time <- at_utc("2026-01-01") + c(rep(0, 14), 7200 + 60 * 1:8)
-  expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn[01-02]")
+test_that("three hosts that are slow together may show the machine's loss", {
+  listed <- function(hosts) {
+    runs <- rbind(
+      sweep_of(200 + sin(1:16))[-seq_len(hosts), ],
+      sweep_of(100 + seq_len(hosts))[rep(seq_len(hosts), 4), ]
+    )
+    is_late <- runs$value < 150
+    runs$time <- at_utc("2026-01-01") + 7200 * is_late + 60 * cumsum(is_late)
+    glance(find_slow_nodes(runs))$hostlist
+  }
+  expect_equal(vapply(2:4, listed, ""), c("cn[01-02]", "", ""))
 })
