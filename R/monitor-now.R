@@ -47,11 +47,13 @@ fewest_runs_checked <- 6
 
 # For each series, a `note` if its newest runs show a loss or the newest failed,
 # whether it `failed`, and the `worst` value among the runs that show the loss.
-# No run in front of the count `earliest` is used. The last move has
-# `current` runs in front of it, and `accepted` runs are before the time
-# `reference`.
-check_newest <- function(history, index, earliest, current, accepted) {
+# No run in front of the count `earliest` is used. The `accepted` runs are
+# those before the time `reference`, or by default those before the last move.
+check_newest <- function(history, index, levels, earliest, accepted = NULL) {
   n <- history$n
+  current <- levels$from[last_levels(levels, length(n))] %|% 0L
+  moved <- pmax(earliest, runs_before_last_move(levels, history, index))
+  accepted <- accepted %||% moved
   at <- vctrs::vec_expand_grid(
     series = which(n - earliest >= fewest_runs_checked),
     check = seq_along(newest_checks$runs)
@@ -70,14 +72,18 @@ check_newest <- function(history, index, earliest, current, accepted) {
   count <- pmin(
     newest_checks$runs[at$check],
     ifelse(is_old, n[series] - start - first, (n - earliest)[series] %/% 2),
-    (n - pmax(current, accepted))[series]
+    (n - pmax(moved, accepted))[series]
   )
   cut <- n[series] - count
   # A bad spell that has ended must not make a new one look ordinary.
-  is_settled <- cut - current[series] >= 2 * usual_min_runs
+  if_settled <- \(start) {
+    ifelse(cut - start[series] >= 2 * usual_min_runs, start[series], 0)
+  }
   from <- pmax(
     cut - most_runs_before,
-    ifelse(is_settled, current[series], earliest[series])
+    earliest[series],
+    if_settled(moved),
+    if_settled(current)
   )
   from[is_old] <- start[is_old]
   at <- tibble(at, count, from, before = pmin(cut - from, first, na.rm = TRUE))

@@ -49,8 +49,9 @@
 #' * three quarters of the 30 are as far beyond all of the series' first three
 #'   runs, which are too few to be a level.
 #'
-#' The first three no longer count once eight runs in a row were normal. A loss
-#' that came and went for longer must stay away for as long as it lasted.
+#' The first three no longer count once eight runs in a row were normal. Runs
+#' that cost 1.5 times the median must also stay away for as long as they kept
+#' coming, as far as the newest 30 show that.
 #'
 #' # The whole machine
 #'
@@ -272,13 +273,7 @@ examine_series <- function(index, reference, call = caller_env()) {
   status$shares$rise[history$n == 0] <- 0
   far <- is_too_good(levels$estimate, index$better[levels$series])
   held <- group_sum(far * (levels$to - levels$from), levels$series, max(series))
-  newest <- check_newest(
-    history,
-    index,
-    best %|% 0L,
-    pmax(best %|% 0L, runs_before_last_move(levels, history, index)),
-    accepted
-  )$note
+  newest <- check_newest(history, index, levels, best %|% 0L, accepted)$note
   newest[status$status %in% c("worse", "changed")] <- NA
   status$status[!is.na(newest)] <- "unclear"
   unsettled <- join_notes(

@@ -37,10 +37,13 @@
 #'
 #' Where a series has run on three days or more, a target is judged on its
 #' current level: the runs since its last shift, as [current_status()] finds it.
-#' The earlier, worse runs of a sweep over many hosts still count, until half of
-#' those hosts have run again. A target is not met if the series has stopped
-#' while others go on, if its newest run failed, or if the newest runs show a
-#' loss and one of them misses it. Without times, all the runs are judged.
+#' A day with runs on five hosts or more is a sweep. Hosts that have not run
+#' since an earlier sweep still count with their runs of that day, if their
+#' median misses the target and the current level's does not.
+#'
+#' A target is not met if the series has stopped while others go on, if its
+#' newest run failed, if a run is dated in the future, or if the newest runs show
+#' a loss and one of them misses it. Without times, all the runs are judged.
 #'
 #' # Verdicts
 #'
@@ -121,10 +124,12 @@ compare_targets <- function(
 # `index` must have been made with the key from `targets_key()`.
 targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
   targets <- as_targets(targets, call)
-  now <- at_current_level(index, call)
-  samples <- tibble(typical_samples(now$index), now = now$samples)
-  matched <- match_targets(index, samples, targets, call)
+  matched <- match_targets(index, targets, call)
   grid <- sample_grid(index)[matched$sample, ]
+  # It may be only the target that says whether lower or higher is better.
+  index$better[grid$series] <- matched$better
+  now <- at_current_level(index, matched, call)
+  samples <- tibble(typical_samples(now$index), now = now$samples)
   samples <- samples[matched$sample, ]
   samples$typical[!matched$comparable] <- NA
   doubts <- find_doubts(index)[grid$series, ]
@@ -154,11 +159,8 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
   single <- samples$replicates == 1
   interval <- typical_interval(samples, alpha)
   percent <- \(value) percent_change(matched$target, value)
-  # How far a value is on the bad side of the limit, in the runs' unit. Where
-  # the direction is not known, either side of the target may be the bad one.
   sign <- cost_sign(matched$better)
-  allowed <- abs(matched$target) * (matched$tolerance + slack) / 100
-  excess <- \(x) measured_loss(x - matched$target, matched$better) - allowed
+  excess <- \(x) beyond_limit(x, matched)
   best <- \(a, b) pmin(excess(a), excess(b))
   worst <- \(a, b) pmax(excess(a), excess(b))
   gap <- ifelse(single, 0, abs(matched$target) * plain_gap_pct / 100)
@@ -192,6 +194,7 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
       "the typical run meets the target, but the mean does not"
     ),
     note_if(within & samples$now$stopped, "the series has stopped running"),
+    note_if(within & samples$now$ahead, "a run is dated in the future"),
     note_if(within & samples$now$failed, "its newest run failed"),
     note_if(
       within & excess(samples$now$worst) > 0,
@@ -232,10 +235,15 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
     note = join_notes(
       note_if(!is.na(obstacle), "Unclear, since %s.", obstacle),
       note_if(
-        !is.na(samples$now$time_start),
+        samples$now$n_old > 0,
         "Judged on the runs since its shift on %s, and not on the %d before.",
         format_day(samples$now$time_start),
         samples$now$n_old
+      ),
+      note_if(
+        samples$now$n_swept > 0,
+        "Earlier runs of a sweep count until their hosts run again: %d of them.",
+        samples$now$n_swept
       ),
       note_if(single, "A single run or job, judged by its value alone."),
       note_if(

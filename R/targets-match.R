@@ -50,7 +50,7 @@ targets_key <- function(runs, targets, by, call = caller_env()) {
 # One row for each `sample` that has a target, with the `target` in the series'
 # `unit`, its `tolerance` and `better`, and any `problem` in using it. The
 # attribute `unmatched` has the rows of the targets that fit no sample.
-match_targets <- function(index, samples, targets, call) {
+match_targets <- function(index, targets, call) {
   grid <- sample_grid(index)
   labels <- tibble(index$key[grid$series, ], phase = index$phases[grid$phase])
   columns <- c(
@@ -63,7 +63,9 @@ match_targets <- function(index, samples, targets, call) {
   )
   # A series that has not run in the latest phase has not shown that it passes.
   latest <- max(1, sum(!is.na(index$phases)))
-  ran <- samples$n + samples$failed > 0 | !is.na(index$note[grid$series])
+  counts <- sample_losses(index)
+  ran <- counts$kept + counts$failed + counts$unplaced > 0 |
+    !is.na(index$note[grid$series])
   candidates <- which(ran | grid$phase == latest)
 
   fits <- fitting_targets(targets[columns], labels[candidates, columns])
@@ -206,4 +208,11 @@ most_particular <- function(fits, labels, call) {
     )
   }
   fits[!duplicated(fits$sample), ]
+}
+
+# How far each `x` is on the bad side of its `matched` target's limit, in the
+# runs' unit. Where the direction is not known, either side may be the bad one.
+beyond_limit <- function(x, matched) {
+  allowed <- abs(matched$target) * (matched$tolerance + slack) / 100
+  measured_loss(x - matched$target, matched$better) - allowed
 }

@@ -3,9 +3,10 @@
 
 # Returns the `index` without the runs before each sample's current level, and
 # for each of its `samples`: the `time_start` of that level if the sample has
-# shifted, the `n_old` runs before it, its `time_last`, whether it has
-# `stopped`, and what `check_newest()` says of it.
-at_current_level <- function(index, call) {
+# shifted, the `n_old` runs before it that are dropped and the `n_swept` that
+# are kept, its `time_last`, whether it has `stopped` or has a run `ahead` of the
+# clock, and what `check_newest()` says of it. `matched` has the targets.
+at_current_level <- function(index, matched, call) {
   n <- sample_count(index)
   none <- rep(NA_real_, n)
   if (all(is.na(times_or_na(index$runs)))) {
@@ -15,9 +16,11 @@ at_current_level <- function(index, call) {
       samples = tibble(
         samples,
         n_old = 0L,
+        n_swept = 0L,
         worst = none,
         failed = FALSE,
-        stopped = FALSE
+        stopped = FALSE,
+        ahead = FALSE
       )
     ))
   }
@@ -32,17 +35,11 @@ at_current_level <- function(index, call) {
   now <- vctrs::vec_slice(levels, last_levels(levels, n))
   # A drift may go on to the last run. Its level is then that of the last few.
   current <- pmax(now$from, pmin(now$settled, history$n - usual_min_runs))
-  # One day's runs have no past. Nor do good runs on some hosts undo the bad
-  # runs of others, as in a sweep.
-  first <- levels$mean[match(seq_len(n), levels$series)]
-  is_gain <- !is_true(cost_sign(apart$better) * (now$mean - first) > 0)
-  current[
-    is.na(schedule$overdue) |
-      (is_gain & is_unrepeated_sweep(history, index, current))
-  ] <- NA
-  since <- runs_after(history, seq_len(n), current)$time
-  from <- runs_before_last_move(levels, history, apart) * !is.na(current)
-  newest <- check_newest(history, apart, integer(n), from, from)
+  # One day's runs have no past.
+  has_past <- !is.na(schedule$overdue)
+  since <- runs_after(history, seq_len(n), replace(current, !has_past, NA))$time
+  levels <- levels[has_past[levels$series], ]
+  newest <- check_newest(history, apart, levels, integer(n))
   newest[is.na(schedule$time_last), ] <- NA
 
   is_old <- \(runs, sample) is_true(times_or_na(runs) < since[sample])
@@ -52,35 +49,44 @@ at_current_level <- function(index, call) {
   is_past <- is_old(lost$run, lost$series)
   past <- setdiff(lost$position[is_past], lost$position[!is_past])
   index$left_out <- index$left_out[!index$left_out$.position %in% past, ]
-  index <- keep_index_rows(index, !is_old(index$runs, index$sample))
+  is_dropped <- is_old(index$runs, index$sample)
+  is_swept <- is_standing_sweep(index, is_dropped, matched)
+  is_dropped <- is_dropped & !is_swept
+  count <- \(at) tabulate(index$sample[at], n)
+  counts <- tibble(n_old = count(is_dropped), n_swept = count(is_swept))
+  index <- keep_index_rows(index, !is_dropped)
   index$known <- new.env(parent = emptyenv())
   list(
     index = index,
     samples = tibble(
       time_start = utc(since),
-      n_old = current,
+      counts,
       schedule["time_last"],
       stopped,
+      ahead = seq_len(n) %in% history$ahead$series,
       newest
     )
   )
 }
 
-# For each series, whether its first `count` runs include a sweep, which is a day
-# with runs on several hosts, and most of the swept hosts have not run since.
-is_unrepeated_sweep <- function(history, index, count) {
-  runs <- history$runs
-  ran <- tibble(
-    series = runs$series,
-    host = column_or(index$runs, "host", NA)[runs$row]
-  )
-  is_old <- is_true(sequence(history$n) <= count[runs$series])
-  old <- ran[is_old, ]
-  day <- group_ids(old$series, runs$time[is_old] %/% day_seconds)
-  is_sweep <- group_distinct(old$host, day, attr(day, "n")) >= min_hosts
-  swept <- vctrs::vec_unique(old[is_sweep[day], ])
-  again <- swept$series[vctrs::vec_in(swept, ran[!is_old, ])]
-  2 * tabulate(again, length(count)) < tabulate(swept$series, length(count))
+# Good runs on some hosts do not undo the bad runs of others. So of the runs that
+# `is_old`, this gives those of a sweep whose hosts have not run since, in the
+# samples where they miss the target and the current runs do not.
+is_standing_sweep <- function(index, is_old, matched) {
+  sample <- index$sample
+  host <- column_or(index$runs, "host", NA)
+  day <- times_or_na(index$runs) %/% day_seconds
+  sweep <- group_ids(sample, day)
+  own <- group_ids(sample, host)
+  is_sweep <- group_distinct(host, sweep, attr(sweep, "n")) >= min_hosts
+  is_last <- is_true(day == group_max(day, own, attr(own, "n"))[own])
+  is_standing <- is_sweep[sweep] & is_last & !own %in% own[!is_old]
+  misses <- function(at) {
+    level <- group_median(index$value[at], sample[at], sample_count(index))
+    is_true(beyond_limit(level[matched$sample], matched) > 0)
+  }
+  is_standing &
+    sample %in% matched$sample[misses(is_standing) & !misses(!is_old)]
 }
 
 # The index with each phase of each series as a series of its own.

@@ -127,8 +127,9 @@ the mean cost rose by over 10\%;
 runs, which are too few to be a level.
 }
 
-The first three no longer count once eight runs in a row were normal. A loss
-that came and went for longer must stay away for as long as it lasted.
+The first three no longer count once eight runs in a row were normal. Runs
+that cost 1.5 times the median must also stay away for as long as they kept
+coming, as far as the newest 30 show that.
 }
 
 \section{The whole machine}{

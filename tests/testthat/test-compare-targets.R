@@ -261,5 +261,32 @@ test_that("one host's good nights do not undo a whole sweep's misses", {
     unit = "GB/s"
   )
   x <- quietly(compare_targets(runs, data.frame(value = 200)))
-  expect_equal(c(x$verdict, x$n), c("missed", 104))
+  expect_equal(c(x$verdict, x$n), c("missed", 59 + 14))
+  expect_match(x$note, "until their hosts run again: 59 of them")
+})
+
+test_that("an old sweep hides neither a lasting miss nor a repair", {
+  judged <- function(sweep, nights, unit = "GB/s") {
+    day <- c(rep(0, 20), seq_along(nights))
+    runs <- data.frame(
+      host = paste0("cn", c(1:20, rep(1, length(nights)))),
+      time = at_utc("2026-01-01") + 86400 * day + seq_along(day),
+      value = c(rep(sweep, 20), nights) + (-1)^seq_along(day),
+      unit = unit
+    )
+    target <- data.frame(value = 200, better = "higher")
+    quietly(compare_targets(runs, target))$verdict
+  }
+  expect_equal(judged(180, rep(c(210, 194), c(200, 60))), "missed")
+  expect_equal(judged(170, rep(c(170, 230, 180), c(30, 300, 60))), "missed")
+  expect_equal(judged(260, rep(c(260, 190), c(30, 10)), unit = NA), "missed")
+  expect_equal(judged(220, rep(c(220, 150, 223), c(30, 60, 10))), "met")
+})
+
+test_that("runs that are dated in the future let no target be met", {
+  value <- rep(c(90, 120), c(200, 20)) + (-1)^(1:220)
+  runs <- data.frame(time = Sys.Date() + -199:20, value = value, unit = "s")
+  x <- quietly(compare_targets(runs, data.frame(value = 100)))
+  expect_equal(x$verdict, "unclear")
+  expect_match(x$note, "dated in the future")
 })

@@ -262,3 +262,9 @@ test_that("an old stray, a quiet week or a tiny shift hides no doubling", {
   targets <- compare_targets(runs, data.frame(value = 120))
   expect_equal(targets$verdict, rep("unclear", 3))
 })
+
+test_that("a small gain hides no fresh loss", {
+  withr::local_seed(1)
+  runs <- nightly(rep(c(100, 96, 108.5), c(60, 12, 2)) * rnorm(74, 1, 0.003))
+  expect_equal(current_status(runs)$status, "unclear")
+})
