@@ -14,7 +14,7 @@ last_levels <- function(levels, n) {
 }
 
 # For each series, the count of runs in front of its last shift that matters. A
-# shift of 0.1% must not hide that some of the runs before it took twice as long.
+# shift of 0.1% must not hide that some earlier runs took twice as long.
 runs_before_last_move <- function(levels, history, index) {
   n <- length(history$n)
   series <- levels$series
@@ -137,8 +137,8 @@ check_newest <- function(history, index, levels, earliest, accepted = NULL) {
 
 # `runs` has each `value`, its `side` (the earlier runs and then the newest, for
 # each of the `checks`), and its `age` there, which is 1 for the last. For each
-# check: whether a loss beyond the series' `tolerance` `is_shown`, the `worst` of
-# the newest runs, and its `change` from the earlier median in percent.
+# check: whether a loss beyond the series' `tolerance` `is_shown`, the `worst`
+# of the newest runs, and its `change` from the earlier median in percent.
 losses_shown <- function(runs, checks, better, tolerance) {
   n <- length(better)
   sides <- sort_groups(runs$value, runs$side, 2L * n)

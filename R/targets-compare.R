@@ -42,8 +42,8 @@
 #' median misses the target and the current level's does not.
 #'
 #' A target is not met if the series has stopped while others go on, if its
-#' newest run failed, if a run is dated in the future, or if the newest runs show
-#' a loss and one of them misses it. Without times, all the runs are judged.
+#' newest run failed, if a run is dated in the future, or if the newest runs
+#' show a loss and one of them misses it. Without times, all runs are judged.
 #'
 #' # Verdicts
 #'
@@ -242,7 +242,7 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
       ),
       note_if(
         samples$now$n_swept > 0,
-        "Earlier runs of a sweep count until their hosts run again: %d of them.",
+        "Runs of an old sweep count until their hosts run again: %d of them.",
         samples$now$n_swept
       ),
       note_if(single, "A single run or job, judged by its value alone."),

@@ -4,8 +4,8 @@
 # Returns the `index` without the runs before each sample's current level, and
 # for each of its `samples`: the `time_start` of that level if the sample has
 # shifted, the `n_old` runs before it that are dropped and the `n_swept` that
-# are kept, its `time_last`, whether it has `stopped` or has a run `ahead` of the
-# clock, and what `check_newest()` says of it. `matched` has the targets.
+# are kept, its `time_last`, whether it has `stopped` or has a run `ahead` of
+# the clock, and what `check_newest()` says of it. `matched` has the targets.
 at_current_level <- function(index, matched, call) {
   n <- sample_count(index)
   none <- rep(NA_real_, n)
@@ -69,8 +69,8 @@ at_current_level <- function(index, matched, call) {
   )
 }
 
-# Good runs on some hosts do not undo the bad runs of others. So of the runs that
-# `is_old`, this gives those of a sweep whose hosts have not run since, in the
+# Good runs on some hosts do not undo the bad runs of others. So among the old
+# runs, this marks those of a sweep whose hosts have not run since, in the
 # samples where they miss the target and the current runs do not.
 is_standing_sweep <- function(index, is_old, matched) {
   sample <- index$sample

@@ -95,8 +95,8 @@ since an earlier sweep still count with their runs of that day, if their
 median misses the target and the current level's does not.
 
 A target is not met if the series has stopped while others go on, if its
-newest run failed, if a run is dated in the future, or if the newest runs show
-a loss and one of them misses it. Without times, all the runs are judged.
+newest run failed, if a run is dated in the future, or if the newest runs
+show a loss and one of them misses it. Without times, all runs are judged.
 }
 
 \section{Verdicts}{
