@@ -39,13 +39,13 @@ compare_machine <- function(
     } else {
       paste0("system!=", paste(absent, collapse = ","))
     }
-    where <- shQuote(where)
+    where <- setting("where", where)
     abort(
       c(
         "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
          {fewest_machine_series} series, and so no value for the machine.",
         i = "Compare those series one by one. To leave them out here, give
-             {.code --where {where}}."
+             {where}."
       ),
       "empty",
       call = call

@@ -41,7 +41,7 @@ newest_checks <- list(
   tolerance = c(50, 10, 10, 10, 10, 10, 10)
 )
 most_runs_before <- 40
-# A loss is over once it has been absent from this many runs, which span a week.
+# To be over, a loss must be absent from at least this many runs: about a week.
 latest_runs <- 8
 fewest_runs_checked <- 6
 
