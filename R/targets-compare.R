@@ -37,9 +37,10 @@
 #'
 #' Where a series has run on three days or more, a target is judged on its
 #' current level: the runs since its last shift, as [current_status()] finds it.
-#' A day with runs on five hosts or more is a sweep. Hosts that have not run
-#' since an earlier sweep still count with their runs of that day, if their
-#' median misses the target and the current level's does not.
+#' A day with runs on five hosts or more is a sweep. Swept hosts that have no
+#' run in the current level still count with the runs of their last day, if
+#' their median misses the target and the current level's does not. While they
+#' are most of the hosts, the target is not met.
 #'
 #' A target is not met if the series has stopped while others go on, if its
 #' newest run failed, if a run is dated in the future, or if the newest runs
@@ -192,6 +193,10 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
     note_if(
       within & excess(samples$mean) > 0,
       "the typical run meets the target, but the mean does not"
+    ),
+    note_if(
+      within & samples$now$most_swept,
+      "most hosts have not run since they missed the target"
     ),
     note_if(within & samples$now$stopped, "the series has stopped running"),
     note_if(within & samples$now$ahead, "a run is dated in the future"),

@@ -4,8 +4,9 @@
 # Returns the `index` without the runs before each sample's current level, and
 # for each of its `samples`: the `time_start` of that level if the sample has
 # shifted, the `n_old` runs before it that are dropped and the `n_swept` that
-# are kept, its `time_last`, whether it has `stopped` or has a run `ahead` of
-# the clock, and what `check_newest()` says of it. `matched` has the targets.
+# are kept, whether those are most of its hosts (`most_swept`), its `time_last`,
+# whether it has `stopped` or has a run `ahead` of the clock, and what
+# `check_newest()` says of it. `matched` has the targets.
 at_current_level <- function(index, matched, call) {
   n <- sample_count(index)
   none <- rep(NA_real_, n)
@@ -17,6 +18,7 @@ at_current_level <- function(index, matched, call) {
         samples,
         n_old = 0L,
         n_swept = 0L,
+        most_swept = FALSE,
         worst = none,
         failed = FALSE,
         stopped = FALSE,
@@ -53,7 +55,13 @@ at_current_level <- function(index, matched, call) {
   is_swept <- is_standing_sweep(index, is_dropped, matched)
   is_dropped <- is_dropped & !is_swept
   count <- \(at) tabulate(index$sample[at], n)
-  counts <- tibble(n_old = count(is_dropped), n_swept = count(is_swept))
+  host <- column_or(index$runs, "host", NA)
+  hosts <- \(at) group_distinct(host[at], index$sample[at], n)
+  counts <- tibble(
+    n_old = count(is_dropped),
+    n_swept = count(is_swept),
+    most_swept = hosts(is_swept) > hosts(!is_dropped & !is_swept)
+  )
   index <- keep_index_rows(index, !is_dropped)
   index$known <- new.env(parent = emptyenv())
   list(
@@ -70,8 +78,8 @@ at_current_level <- function(index, matched, call) {
 }
 
 # Good runs on some hosts do not undo the bad runs of others. So among the old
-# runs, this marks those of a sweep whose hosts have not run since, in the
-# samples where they miss the target and the current runs do not.
+# runs, this marks the last day of each swept host that has no current run, in
+# the samples where they miss the target and the current runs do not.
 is_standing_sweep <- function(index, is_old, matched) {
   sample <- index$sample
   host <- column_or(index$runs, "host", NA)
@@ -80,7 +88,7 @@ is_standing_sweep <- function(index, is_old, matched) {
   own <- group_ids(sample, host)
   is_sweep <- group_distinct(host, sweep, attr(sweep, "n")) >= min_hosts
   is_last <- is_true(day == group_max(day, own, attr(own, "n"))[own])
-  is_standing <- is_sweep[sweep] & is_last & !own %in% own[!is_old]
+  is_standing <- is_last & own %in% setdiff(own[is_sweep[sweep]], own[!is_old])
   misses <- function(at) {
     level <- group_median(index$value[at], sample[at], sample_count(index))
     is_true(beyond_limit(level[matched$sample], matched) > 0)

@@ -290,3 +290,26 @@ test_that("runs that are dated in the future let no target be met", {
   expect_equal(x$verdict, "unclear")
   expect_match(x$note, "dated in the future")
 })
+
+test_that("no target is met while most hosts missed it when they last ran", {
+  judged <- function(bad_days, good_nights) {
+    day <- c(bad_days, max(bad_days) + seq_len(good_nights))
+    is_bad <- seq_along(day) <= length(bad_days)
+    runs <- data.frame(
+      host = paste0("cn", ifelse(is_bad, 1:20, 1)),
+      time = at_utc("2026-01-01") + 86400 * day + seq_along(day),
+      value = ifelse(is_bad, 170, 220) + (-1)^seq_along(day),
+      unit = "GB/s"
+    )
+    target <- data.frame(value = 200)
+    expect_warning(x <- quietly(compare_targets(runs, target)), "host seems")
+    x
+  }
+  # After the sweep, four hosts a day run again, and miss again.
+  rerun <- judged(c(rep(0, 20), rep(1:5, each = 4)), 14)
+  expect_equal(rerun$n, 19 + 14)
+  expect_gt(rerun$gate_status, 0)
+  outvoted <- judged(rep(0:2, each = 20), 100)
+  expect_equal(outvoted$verdict, "unclear")
+  expect_match(outvoted$note, "most hosts have not run since")
+})
