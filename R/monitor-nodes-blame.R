@@ -21,7 +21,8 @@ most_jobs_beside <- 2000
 # * `jobs` are in order of `pool`, and then the newest first. Each has a `time`,
 #   a `cost` over the usual on logarithms, that cost's `scale` of noise, and the
 #   `limit` up to which it does not matter. A sweep's also have their `host`,
-#   and a `run_limit` beyond which a single run is slow.
+#   whether it `was_normal` in any run, and a `run_limit` beyond which a single
+#   run is slow.
 # * `members` pairs each `host` with each `job` that speaks of it.
 #
 # Returns for each of the `hosts` its `finding` ("slow", "doubted", "ok" or
@@ -232,16 +233,8 @@ why_unproved <- function(jobs, stretch, others, evidence, bar, fewest) {
   is_far <- jobs$cost[stretch[1]] > far && near < max(3, length(cost) / 25)
   is_proved <- (is_proved && n_slow >= 2 / 3 * length(stretch)) ||
     (is_always_slow && (n_slow > 1 || is_far))
-  # The whole machine may have slowed since the other hosts last ran. That is
-  # likelier if several hosts are slow together.
-  before <- jobs$time[max(stretch)] - jobs$time[others$job]
-  beside <- jobs$host[others$job[which(is_slow & before <= day_seconds)]]
-  is_together <- length(unique(beside)) >= 2
-  is_recent <- before <= if (is_together) 3600 else day_seconds
-  if (isFALSE(any(is_recent & !is_slow))) {
-    return("No other host was normal at that time. Run a sound host too.")
-  }
-  note_if(!is_proved, too_few)
+  machine_doubt(jobs, stretch[jobs$cost[stretch] > line], line) %|%
+    note_if(!is_proved, too_few)
 }
 
 next_run <- function(jobs) {

@@ -57,7 +57,13 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
       fewest = 2,
       is_own_change = by_change
     ),
-    tibble(jobs, pool = runs$series, time = runs$time, host = runs$id),
+    tibble(
+      jobs,
+      pool = runs$series,
+      time = runs$time,
+      host = runs$id,
+      was_normal = runs$id %in% runs$id[which(jobs$cost <= jobs$limit)]
+    ),
     members,
     alpha
   )

@@ -42,10 +42,15 @@
 #'
 #' One run is weak evidence. A host that is beyond the limit in its only run is
 #' flagged if it costs over 25% more, and is otherwise doubted. A second slow
-#' run flags it, and a normal one clears it. With times, some other host must
-#' have been normal since a day before the first of those runs, or an hour if
-#' three or more are slow. Where so many hosts are slow that the limit is of no
-#' use, those are doubted.
+#' run flags it, and a normal one clears it. Where so many hosts are slow that
+#' the limit is of no use, those are doubted.
+#'
+#' The whole machine may have slowed between a sweep and a rerun, so run a sound
+#' host beside the suspects. Where runs have times, a host is only doubted
+#' unless another was normal, with under half its loss, within a day of one of
+#' its slow runs. If three or more have been slow since that normal run, it must
+#' be at most an hour old. The same hour holds for the host's newest run, if a
+#' host that had been normal has turned slow too.
 #'
 #' One run is not enough for a benchmark that often strays: where three hosts,
 #' and 4% of them all, are over 60% of the way to that 25% but no further.

@@ -341,3 +341,34 @@ test_that("three hosts that are slow together may show the machine's loss", {
   }
   expect_equal(vapply(2:4, listed, ""), c("cn[01-02]", "", ""))
 })
+
+test_that("a rerun is set against the hosts that ran beside it", {
+  ran <- function(hosts, hours, factor = 1) {
+    tibble(
+      host = sprintf("cn%02d", hosts),
+      time = at_utc("2026-03-01") + 3600 * hours + seq_along(hosts),
+      value = 100 * factor * (1 + sin(7 * hosts + hours) / 100),
+      unit = "s"
+    )
+  }
+  listed <- \(...) glance(find_slow_nodes(rbind(...)))$hostlist
+  sweep <- ran(1:32, 0, rep(c(1.12, 1), c(3, 29)))
+  for (hours in c(2, 48)) {
+    expect_equal(listed(sweep, ran(1:3, hours, 1.5)), "cn[01-03]")
+    expect_equal(listed(sweep, ran(c(1:3, 20), hours, 1.5)), "")
+    expect_equal(listed(sweep, ran(c(1, 20), hours, 1.5)), "")
+    expect_equal(listed(sweep, ran(c(1, 20), hours, c(1.5, 1))), "cn01")
+  }
+
+  # Three hosts ran late, so they need a normal run of their own time.
+  late <- rbind(ran(4:32, 0), ran(1:3, 2, 1.5))
+  expect_equal(listed(late), "")
+  expect_equal(listed(transform(late, time = replace(time, 5, NA))), "")
+  expect_equal(listed(late, ran(4:5, 24 * 30)), "")
+  expect_equal(listed(late, ran(1:4, 50, c(1.5, 1.5, 1.5, 1))), "cn[01-03]")
+
+  # A drained host stays flagged while the others go on.
+  nights <- lapply(24 * 1:80, \(hours) ran(2:32, hours))
+  drained <- rbind(ran(1:32, 0, rep(2:1, c(1, 31))), do.call(rbind, nights))
+  expect_equal(listed(drained), "cn01")
+})
