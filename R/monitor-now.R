@@ -27,10 +27,10 @@ runs_before_last_move <- function(levels, history, index) {
   group_max(levels$to * is_true(abs(usual - now) > reach), series, n) %|% 0L
 }
 
-# A search for shifts sees neither a loss that has only just begun, nor one that
-# comes and goes. So the newest `runs` are also compared with earlier ones, in
-# each of these checks. One run is weak evidence, and must be further out: its
-# `tolerance` is in percent, where the series' own is 5 or more.
+# A search for shifts does not see a loss that has only just begun. So the
+# newest `runs` are also compared with earlier ones, in each of these checks.
+# One run is weak evidence, and must be further out: its `tolerance` is in
+# percent, where the series' own is 5 or more.
 #
 # Most checks take the runs just before. The last two take the `first` runs of
 # the reference, since a loss that began long ago is in those just before too.
@@ -41,16 +41,17 @@ newest_checks <- list(
   tolerance = c(50, 10, 10, 10, 10, 10, 10)
 )
 most_runs_before <- 40
-# To be over, a loss must be absent from at least this many runs: about a week.
-latest_runs <- 8
 fewest_runs_checked <- 6
 
 # For each series, a `note` if its newest runs show a loss or the newest failed,
 # whether it `failed`, and the `worst` value among the runs that show the loss.
-# No run in front of the count `earliest` is used. The `accepted` runs are
-# those before the time `reference`, or by default those before the last move.
+# `levels` has all of `series_levels()`. The `newest_checks` use no run in front
+# of the count `earliest`. The `accepted` runs are those before the time
+# `reference`, or by default those before the last move.
 check_newest <- function(history, index, levels, earliest, accepted = NULL) {
   n <- history$n
+  recurring <- recurring_losses(history, index, levels, accepted %||% (0 * n))
+  recurring[n < fewest_runs_checked, ] <- NA
   current <- levels$from[last_levels(levels, length(n))] %|% 0L
   moved <- pmax(earliest, runs_before_last_move(levels, history, index))
   accepted <- accepted %||% moved
@@ -112,10 +113,17 @@ check_newest <- function(history, index, levels, earliest, accepted = NULL) {
   failed <- newest_failed(history)
   tibble(
     failed = failed,
-    worst = loss$worst[first],
+    worst = recurring$worst %|% loss$worst[first],
     note = join_notes(
       note_if(
-        !is.na(first),
+        !is.na(recurring$count),
+        "In its newest %d runs, a loss has come and gone (by up to %s). %s",
+        recurring$count,
+        format_percent(recurring$change),
+        "Look for a cause that recurs, or give a later reference to accept it."
+      ),
+      note_if(
+        !is.na(first) & is.na(recurring$count),
         "%s far from %s (by up to %s). %s",
         ifelse(
           at$count[first] == 1,
@@ -150,32 +158,20 @@ losses_shown <- function(runs, checks, better, tolerance) {
   numbers <- tibble(before = 2L * seq_len(n) - 1L, after = 2L * seq_len(n))
   is_large <- !is.na(find_large_losses(sides, numbers, better))
 
-  # How many times the earlier median each run costs. Where the direction is
-  # unknown, a move either way is a cost.
   side <- runs$side
   check <- pair_of(side)
   usual <- sample_quantile(sides, 0.5)[numbers$before]
-  ratio <- pmin(pmax(finite_or_na(runs$value / usual[check]) %|% 1, 1e-6), 1e6)
-  ratio[usual[check] <= 0] <- 1
-  cost <- exp(measured_loss(log(ratio), better[check]))
+  cost <- cost_ratio(runs$value, usual[check], better[check])
   costs <- sort_groups(cost, side, 2L * n)
   count <- pairs$after$n
   # One stray run, since followed by a normal one, is no loss.
   worst <- \(place) {
     sample_value(costs, pmax(1, costs$n + 1 - place))[numbers$after]
   }
-  earlier <- \(share) sample_quantile(costs, share)[numbers$before]
-  is_beyond_all <- \(cost) cost > (1 + notable_loss_pct / 100) * earlier(1)
-  mean_ratio <- costs$mean[numbers$after] / costs$mean[numbers$before]
-  is_beyond_most <- worst(2) > earlier(0.975) & mean_ratio > far_mean
-  # A loss that came and went must also stay away for as long as it lasted.
-  far_age <- replace(runs$age, cost <= far_cost, NA)
-  ends <- \(age) group_max(age, side, 2L * n)
-  lasted <- ends(far_age) + ends(-far_age) + 1
-  is_latest <- runs$age <= pmax(latest_runs, lasted, na.rm = TRUE)[side]
+  earlier <- sample_value(costs, costs$n)[numbers$before]
+  is_beyond_all <- \(cost) cost > (1 + notable_loss_pct / 100) * earlier
+  is_latest <- runs$age <= latest_runs
   latest <- group_max(cost * is_latest, side, 2L * n)[numbers$after]
-  is_far <- pmin(worst(2), latest) > far_cost &
-    (is_beyond_all(worst(2)) | is_beyond_most)
   # Of the gate's signs of a large loss, one run can show only this one.
   is_large[count == 1] <- is_beyond_all(worst(1))[count == 1]
   tested <- measured_loss(ln_from_percent(tests$estimate), better)
@@ -186,10 +182,11 @@ losses_shown <- function(runs, checks, better, tolerance) {
     percent_from_ln(tested) > least(checks$tolerance)
   is_shown <- pmin(worst(2), latest) >
     1 + least(min(newest_checks$tolerance)) / 100 &
-    (is_true(is_proved) | is_far | is_large)
+    (is_true(is_proved) | is_large)
   # Three first runs may be luck, so most of the newest must be far from them.
   most <- worst(ceiling(costs$n * 3 / 4))
-  is_apart <- is_beyond_all(most) & most > pmax(far_cost, 1 + tolerance / 100)
+  is_apart <- is_beyond_all(most) &
+    most > pmax(far_costs[1], 1 + tolerance / 100)
   worst_value <- runs$value[group_first(side, 2L * n, -cost)[numbers$after]]
   list(
     is_shown = ifelse(checks$alpha > 0, is_shown, is_apart),
@@ -197,13 +194,6 @@ losses_shown <- function(runs, checks, better, tolerance) {
     worst = worst_value
   )
 }
-
-# A loss that comes and goes shows in two runs that cost `far_cost` times the
-# earlier median. They must be well beyond every earlier run, or else beyond
-# nearly all, with a mean that is `far_mean` times the earlier one. A doubling
-# once a week adds only 14% to the mean.
-far_cost <- 1.5
-far_mean <- 1.1
 
 # Whether each series' newest run failed, although few of its recent runs did.
 newest_failed <- function(history) {

@@ -37,10 +37,11 @@
 #'
 #' Where a series has run on three days or more, a target is judged on its
 #' current level: the runs since its last shift, as [current_status()] finds it.
-#' A day with runs on five hosts or more is a sweep. Swept hosts that have no
-#' run in the current level still count with the runs of their last day, if
-#' their median misses the target and the current level's does not. While they
-#' are most of the hosts, the target is not met.
+#'
+#' Good runs on some hosts do not undo the bad runs of others. A day with runs
+#' on five hosts or more is a sweep. If swept hosts have not run since the
+#' shift, the mean of all hosts must meet the target too. Each counts once, by
+#' its current runs or else by its newest.
 #'
 #' A target is not met if the series has stopped while others go on, if its
 #' newest run failed, if a run is dated in the future, or if the newest runs
@@ -129,7 +130,7 @@ targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
   grid <- sample_grid(index)[matched$sample, ]
   # It may be only the target that says whether lower or higher is better.
   index$better[grid$series] <- matched$better
-  now <- at_current_level(index, matched, call)
+  now <- at_current_level(index, call)
   samples <- tibble(typical_samples(now$index), now = now$samples)
   samples <- samples[matched$sample, ]
   samples$typical[!matched$comparable] <- NA
@@ -195,8 +196,13 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
       "the typical run meets the target, but the mean does not"
     ),
     note_if(
-      within & samples$now$most_swept,
-      "most hosts have not run since they missed the target"
+      within & samples$now$n_absent > 0 & excess(samples$now$host_mean) > 0,
+      paste(
+        "the hosts miss the target on average, if the %d that have not run",
+        "since the shift count by their last runs. Run those hosts again, or",
+        "leave out their runs"
+      ),
+      samples$now$n_absent
     ),
     note_if(within & samples$now$stopped, "the series has stopped running"),
     note_if(within & samples$now$ahead, "a run is dated in the future"),
@@ -244,11 +250,6 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
         "Judged on the runs since its shift on %s, and not on the %d before.",
         format_day(samples$now$time_start),
         samples$now$n_old
-      ),
-      note_if(
-        samples$now$n_swept > 0,
-        "Runs of an old sweep count until their hosts run again: %d of them.",
-        samples$now$n_swept
       ),
       note_if(single, "A single run or job, judged by its value alone."),
       note_if(

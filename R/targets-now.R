@@ -3,11 +3,10 @@
 
 # Returns the `index` without the runs before each sample's current level, and
 # for each of its `samples`: the `time_start` of that level if the sample has
-# shifted, the `n_old` runs before it that are dropped and the `n_swept` that
-# are kept, whether those are most of its hosts (`most_swept`), its `time_last`,
-# whether it has `stopped` or has a run `ahead` of the clock, and what
-# `check_newest()` says of it. `matched` has the targets.
-at_current_level <- function(index, matched, call) {
+# shifted, the count `n_old` of runs before it, its `time_last`, whether it has
+# `stopped` or has a run `ahead` of the clock, and what `check_newest()` and
+# `hosts_as_last_run()` say of it.
+at_current_level <- function(index, call) {
   n <- sample_count(index)
   none <- rep(NA_real_, n)
   if (all(is.na(times_or_na(index$runs)))) {
@@ -17,8 +16,8 @@ at_current_level <- function(index, matched, call) {
       samples = tibble(
         samples,
         n_old = 0L,
-        n_swept = 0L,
-        most_swept = FALSE,
+        n_absent = 0L,
+        host_mean = none,
         worst = none,
         failed = FALSE,
         stopped = FALSE,
@@ -52,15 +51,9 @@ at_current_level <- function(index, matched, call) {
   past <- setdiff(lost$position[is_past], lost$position[!is_past])
   index$left_out <- index$left_out[!index$left_out$.position %in% past, ]
   is_dropped <- is_old(index$runs, index$sample)
-  is_swept <- is_standing_sweep(index, is_dropped, matched)
-  is_dropped <- is_dropped & !is_swept
-  count <- \(at) tabulate(index$sample[at], n)
-  host <- column_or(index$runs, "host", NA)
-  hosts <- \(at) group_distinct(host[at], index$sample[at], n)
   counts <- tibble(
-    n_old = count(is_dropped),
-    n_swept = count(is_swept),
-    most_swept = hosts(is_swept) > hosts(!is_dropped & !is_swept)
+    n_old = tabulate(index$sample[is_dropped], n),
+    hosts_as_last_run(index, is_dropped)
   )
   index <- keep_index_rows(index, !is_dropped)
   index$known <- new.env(parent = emptyenv())
@@ -77,24 +70,26 @@ at_current_level <- function(index, matched, call) {
   )
 }
 
-# Good runs on some hosts do not undo the bad runs of others. So among the old
-# runs, this marks the last day of each swept host that has no current run, in
-# the samples where they miss the target and the current runs do not.
-is_standing_sweep <- function(index, is_old, matched) {
-  sample <- index$sample
+# Good runs on some hosts do not undo the bad runs of others. A day with runs on
+# `min_hosts` hosts is a sweep. For each sample, `n_absent` counts the swept
+# hosts whose runs are all old. `host_mean` counts each host once: an absent one
+# by its newest run, and any other by the median of its current runs.
+hosts_as_last_run <- function(index, is_old) {
   host <- column_or(index$runs, "host", NA)
-  day <- times_or_na(index$runs) %/% day_seconds
-  sweep <- group_ids(sample, day)
-  own <- group_ids(sample, host)
-  is_sweep <- group_distinct(host, sweep, attr(sweep, "n")) >= min_hosts
-  is_last <- is_true(day == group_max(day, own, attr(own, "n"))[own])
-  is_standing <- is_last & own %in% setdiff(own[is_sweep[sweep]], own[!is_old])
-  misses <- function(at) {
-    level <- group_median(index$value[at], sample[at], sample_count(index))
-    is_true(beyond_limit(level[matched$sample], matched) > 0)
-  }
-  is_standing &
-    sample %in% matched$sample[misses(is_standing) & !misses(!is_old)]
+  time <- times_or_na(index$runs)
+  day <- group_ids(index$sample, time %/% day_seconds)
+  is_sweep <- group_distinct(host, day, attr(day, "n")) >= min_hosts
+  own <- group_ids(index$sample, host)
+  newest <- group_first(own, attr(own, "n"), -time)
+  value <- group_median(replace(index$value, is_old, NA), own, attr(own, "n"))
+  is_absent <- is.na(value) & seq_along(value) %in% own[is_sweep[day]]
+  value[is_absent] <- index$value[newest[is_absent]]
+  sample <- index$sample[newest]
+  n <- sample_count(index)
+  tibble(
+    n_absent = tabulate(sample[is_absent], n),
+    host_mean = sort_groups(value, sample, n)$mean
+  )
 }
 
 # The index with each phase of each series as a series of its own.

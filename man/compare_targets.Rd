@@ -90,10 +90,11 @@ Each phase is judged by itself. A message counts the series with no target.
 \section{Which runs are judged}{
 Where a series has run on three days or more, a target is judged on its
 current level: the runs since its last shift, as \code{\link[=current_status]{current_status()}} finds it.
-A day with runs on five hosts or more is a sweep. Swept hosts that have no
-run in the current level still count with the runs of their last day, if
-their median misses the target and the current level's does not. While they
-are most of the hosts, the target is not met.
+
+Good runs on some hosts do not undo the bad runs of others. A day with runs
+on five hosts or more is a sweep. If swept hosts have not run since the
+shift, the mean of all hosts must meet the target too. Each counts once, by
+its current runs or else by its newest.
 
 A target is not met if the series has stopped while others go on, if its
 newest run failed, if a run is dated in the future, or if the newest runs

@@ -103,13 +103,12 @@ refused.
 }
 
 \section{The newest runs}{
-A loss that has only just begun, or that comes and goes, makes no shift. So
-from a series' sixth run on, its newest 1, 2, 4, 7 and 30 runs are each set
-against up to 40 before them. The 30 are also set against the first third of
-the runs since the reference level began, or its first 40. Runs before
-\code{reference} are never among the newest, nor those before a shift of over 5\%
-and over the \code{tolerance}. So a loss that made such a shift and was undone is
-over, even if it comes back every day.
+A loss that has only just begun makes no shift. So from a series' sixth run
+on, its newest 1, 2, 4, 7 and 30 runs are each set against up to 40 before
+them. The 30 are also set against the first third of the runs since the
+reference level began, or its first 40. Runs before \code{reference} are never
+among the newest, nor those before a shift of over 5\% and over the
+\code{tolerance}.
 
 The series is at best "unclear" if its newest run failed, unless over a tenth
 of its last 40 runs did or it never had five good ones. It is also unclear if
@@ -120,16 +119,23 @@ in one run a loss of over 50\% at the 0.1\% level. A \code{tolerance} under 5
 lowers those sizes in proportion;
 \item those runs show a large loss by the rules of that function's gate. One run
 must be over 25\% worse than any before it;
-\item two of them, or the one, cost 1.5 times the earlier median. They must also
-be 25\% worse than any earlier run, or else worse than 97.5\% of those while
-the mean cost rose by over 10\%;
-\item three quarters of the 30 are as far beyond all of the series' first three
-runs, which are too few to be a level.
+\item three quarters of the 30 cost 1.5 times the median of the series' first
+three runs, which are too few to be a level, and 25\% more than all three.
 }
 
-The first three no longer count once eight runs in a row were normal. Runs
-that cost 1.5 times the median must also stay away for as long as they kept
-coming, as far as the newest 30 show that.
+The first two no longer count once eight runs in a row were normal.
+}
+
+\section{A loss that comes and goes}{
+A \emph{spell} is one or more runs in a row that cost 1.5 times their level, or a
+past level that cost 1.5 times the current one. A series is unclear if spells
+have become more frequent, by Fisher's test at the 2\% level. Two in its
+newest 30 runs are enough if it had at most one in 60 runs before. The first
+third of its runs shows what is usual. Spells of 1.75 times are also counted
+by themselves.
+
+Such a loss is over once it has stayed away for as long as it kept coming,
+which counts as 8 runs at least and 30 at most.
 }
 
 \section{The whole machine}{

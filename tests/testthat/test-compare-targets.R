@@ -236,16 +236,19 @@ test_that("failed runs hold the gate of a target", {
 })
 
 test_that("good hosts late in a sweep do not undo the bad ones before them", {
-  sweep <- function(minutes_apart, host = 1:100) {
+  sweep <- function(minutes_apart, host = 1:100, bad = 70) {
     runs <- data.frame(
       host = paste0("cn", host),
       time = as.POSIXct("2026-01-01", tz = "UTC") + 60 * minutes_apart * 1:100,
-      value = rep(c(150, 205), c(70, 30)) + sin(1:100),
+      value = rep(c(150, 205), c(bad, 100 - bad)) + sin(1:100),
       unit = "GB/s"
     )
     quietly(compare_targets(runs, data.frame(value = 200)))
   }
-  expect_equal(c(sweep(1)$n, sweep(120)$n), c(100, 100))
+  expect_equal(sweep(1)$n, 100)
+  # Over eight days, either the hosts differ or the machine was repaired.
+  expect_equal(sweep(120)$verdict, "unclear")
+  expect_match(sweep(120, bad = 30)$note, "the 30 that have not run since")
   expect_equal(sweep(1440)$verdict, "met")
   repaired <- sweep(120, host = 1:10)
   expect_equal(c(repaired$verdict, repaired$n), c("met", 30))
@@ -261,8 +264,11 @@ test_that("one host's good nights do not undo a whole sweep's misses", {
     unit = "GB/s"
   )
   x <- quietly(compare_targets(runs, data.frame(value = 200)))
-  expect_equal(c(x$verdict, x$n), c("missed", 59 + 14))
-  expect_match(x$note, "until their hosts run again: 59 of them")
+  expect_equal(c(x$verdict, x$n), c("unclear", 14))
+  expect_match(x$note, "the 59 that have not run since")
+  again <- transform(runs[31:90, ], time = time + 15 * 86400, value = 220)
+  x <- quietly(compare_targets(rbind(runs, again), data.frame(value = 200)))
+  expect_equal(x$verdict, "met")
 })
 
 test_that("an old sweep hides neither a lasting miss nor a repair", {
@@ -307,9 +313,8 @@ test_that("no target is met while most hosts missed it when they last ran", {
   }
   # After the sweep, four hosts a day run again, and miss again.
   rerun <- judged(c(rep(0, 20), rep(1:5, each = 4)), 14)
-  expect_equal(rerun$n, 19 + 14)
-  expect_gt(rerun$gate_status, 0)
+  expect_equal(c(rerun$verdict, rerun$gate_status), c("unclear", 3))
   outvoted <- judged(rep(0:2, each = 20), 100)
   expect_equal(outvoted$verdict, "unclear")
-  expect_match(outvoted$note, "most hosts have not run since")
+  expect_match(outvoted$note, "the 19 that have not run since")
 })

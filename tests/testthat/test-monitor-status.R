@@ -268,3 +268,33 @@ test_that("a small gain hides no fresh loss", {
   runs <- nightly(rep(c(100, 96, 108.5), c(60, 12, 2)) * rnorm(74, 1, 0.003))
   expect_equal(current_status(runs)$status, "unclear")
 })
+
+test_that("no shift, large or small, hides a loss that comes and goes", {
+  withr::local_seed(1)
+  night <- 1:90
+  weekly <- 2^(night > 45 & night %% 7 == 3)
+  factors <- cbind(
+    weekly * 0.9^(night > 53),
+    weekly * 0.88^(night > 82),
+    weekly * 0.95^(night > 39) * 1.03^(night > 67),
+    # Each of these spells is long enough to be a level.
+    3^(night > 40 & night %% 18 %in% 1:7)
+  )
+  runs <- nightly(100 * factors * rnorm(360, 1, 0.005))
+  status <- current_status(runs)
+  expect_equal(status$status, rep("unclear", 4))
+  expect_match(status$doubt, "come and gone")
+  expect_match(status$doubt[1], "newest 39 runs.* \\+(99|10[0-3])\\.")
+  targets <- compare_targets(runs, data.frame(value = 120))
+  expect_equal(targets$verdict, rep("unclear", 4))
+})
+
+test_that("spells count only while they are new, and have not stopped", {
+  shown <- \(...) runs_with_new_spells(1:100 %in% c(...), 100)
+  expect_equal(shown(3, 10), 10)
+  expect_equal(shown(3:10), 0)
+  expect_equal(shown(12, 15), 0)
+  expect_equal(shown(12, 15, 24), 24)
+  expect_equal(shown(3, 40), 0)
+  expect_equal(shown(seq(3, 100, 7)), 0)
+})

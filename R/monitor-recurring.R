@@ -1,0 +1,90 @@
+# A loss that comes and goes, such as a doubling once a week. It makes no shift,
+# or makes many that are each undone. So it is found by counting spells: runs in
+# a row that cost far more than usual.
+
+# A spell costs this many times the usual. The second size tells new doublings
+# from the smaller strays that a series may always have had.
+far_costs <- c(1.5, 1.75)
+
+# To be over, a loss must be absent from this many runs: about a week. It must
+# also stay away for as long as it kept coming, up to `recent_runs`.
+latest_runs <- 8
+recent_runs <- 30
+
+# Spells have become more frequent if chance would crowd them so this seldom.
+crowding_alpha <- 0.02
+
+# Two recent spells are enough in a series that had at most one in so many runs.
+rare_spell_runs <- 60
+
+# For each series with such a loss, the `count` of newest runs that show it, the
+# `worst` value among them, and its `change` from the usual in percent. `levels`
+# has all of `series_levels()`. Spells in the `accepted` runs count as usual.
+recurring_losses <- function(history, index, levels, accepted) {
+  n <- history$n
+  series <- history$runs$series
+  value <- history$runs$value
+  starts <- c(history$start[n > 0], history$start[levels$series] + levels$from)
+  level <- cumsum(tabulate(starts + 1, length(value)) > 0)
+  usual <- group_median(value, level, max(level, 0L))
+  current <- usual[level[(history$start + n)[series]]]
+  usual <- usual[level]
+  # A run is set against its own level, so that no small shift hides it. A whole
+  # level that has ended is set against the current one.
+  better <- index$better[series]
+  own_cost <- cost_ratio(value, usual, better)
+  level_cost <- cost_ratio(usual, current, better)
+  cost <- pmax(own_cost, level_cost)
+  least <- 1 + index$tolerance / 100
+
+  none <- rep(NA_real_, length(n))
+  found <- tibble(count = none, worst = none, change = none)
+  is_far <- cost > pmax(far_costs[1], least)[series]
+  for (one in which(tabulate(series[is_far], length(n)) > 1)) {
+    rows <- history$start[one] + rev(seq_len(n[one]))
+    for (line in pmax(far_costs, least[one])) {
+      count <- runs_with_new_spells(cost[rows] > line, n[one] - accepted[one])
+      if (count > 0) {
+        worst <- rows[which.max(cost[rows[seq_len(count)]])]
+        from <- if (level_cost[worst] > line) current else usual
+        change <- percent_change(from[worst], value[worst])
+        found[one, ] <- list(count, value[worst], change)
+        break
+      }
+    }
+  }
+  found
+}
+
+# `is_far` says of each run, the newest first, whether it is in a spell. Returns
+# the count of newest runs, up to `most`, in which spells have become frequent,
+# or 0 if they have not or are over.
+runs_with_new_spells <- function(is_far, most) {
+  n <- length(is_far)
+  age <- which(is_far & !c(FALSE, is_far[-n]))
+  spells <- seq_along(age)
+  lasted <- age - age[1] + 1
+  is_still_there <- age[1] <= pmin(pmax(lasted, latest_runs), recent_runs)
+  were_rare <- length(age) - spells <= (n - age) / rare_spell_runs
+  by_chance <- stats::phyper(
+    spells - 1,
+    length(age),
+    n - length(age),
+    age,
+    lower.tail = FALSE
+  )
+  # The first third of the runs is left to show what is usual.
+  is_shown <- spells > 1 &
+    age <= min(most, 2 / 3 * n + 1) &
+    is_still_there &
+    (by_chance < crowding_alpha | were_rare & age[2] <= recent_runs)
+  max(age[is_shown], 0)
+}
+
+# How many times the `usual` each `value` costs. Where the direction is unknown,
+# a move either way is a cost.
+cost_ratio <- function(value, usual, better) {
+  ratio <- pmin(pmax(finite_or_na(value / usual) %|% 1, 1e-6), 1e6)
+  ratio[usual <= 0] <- 1
+  exp(measured_loss(log(ratio), better))
+}
