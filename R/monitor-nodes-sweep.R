@@ -50,6 +50,11 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
   members <- tibble(job = seq_along(runs$id), host = runs$id)[
     !is.na(jobs$cost),
   ]
+  age <- rank_within(runs$id)
+  run_before <- vctrs::vec_match(
+    tibble(id = runs$id, age = age + 1L),
+    tibble(id = runs$id, age = age)
+  )
   found <- blame_hosts(
     tibble(
       host = hosts$host,
@@ -62,7 +67,7 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
       pool = runs$series,
       time = runs$time,
       host = runs$id,
-      was_normal = runs$id %in% runs$id[which(jobs$cost <= jobs$limit)]
+      was_normal = is_true(jobs$cost <= jobs$run_limit)[run_before] %|% FALSE
     ),
     members,
     alpha

@@ -15,10 +15,10 @@ machine_doubt <- function(jobs, slow, line) {
     return(NA_character_)
   }
   newest <- since_normal_run(jobs, slow[1], line)
-  if (newest$seconds > hour_seconds && any(jobs$was_normal[newest$slow])) {
+  if (!newest$is_later && any(jobs$was_normal[newest$slow])) {
     return(paste(
-      "A host that had been normal was slow at the same time, so the whole",
-      "machine may have slowed. Run it again beside other hosts."
+      "Another host turned slow with it, and none has been normal since. The",
+      "whole machine may have slowed. Run it again beside other hosts."
     ))
   }
   is_witnessed <- function(run) {
@@ -33,7 +33,8 @@ machine_doubt <- function(jobs, slow, line) {
 }
 
 # Looks at the other hosts, up to a day after a `run`. Returns the `seconds`
-# from their last normal run to that `run`, and their `slow` runs since then.
+# from their last normal run to that `run`, whether the normal one `is_later`,
+# and their `slow` runs since the normal one.
 since_normal_run <- function(jobs, run, line) {
   others <- seq(
     max(run - most_runs_around, 1),
@@ -45,9 +46,11 @@ since_normal_run <- function(jobs, run, line) {
     jobs$host[others] != jobs$host[run] &
     earlier_by >= -day_seconds
   is_slow <- jobs$cost[others] > line
-  seconds <- min(earlier_by[which(counts & !is_slow)], Inf)
+  normal <- which(counts & !is_slow)
+  last_normal <- min(others[normal], Inf)
   list(
-    seconds = seconds,
-    slow = others[which(counts & is_slow & earlier_by < seconds)]
+    seconds = min(earlier_by[normal], Inf),
+    is_later = last_normal < run,
+    slow = others[which(counts & is_slow & others < last_normal)]
   )
 }

@@ -111,15 +111,19 @@ check_newest <- function(history, index, levels, earliest, accepted = NULL) {
   first <- shown[match(seq_along(n), series[shown])]
   is_old <- !is.na(newest_checks$first[at$check[first]])
   failed <- newest_failed(history)
+  side <- cost_sign(index$better) %|% sign(recurring$change)
+  is_worse <- is.na(first) |
+    is_true(side * (recurring$worst - loss$worst[first]) > 0)
   tibble(
     failed = failed,
-    worst = recurring$worst %|% loss$worst[first],
+    worst = ifelse(is_worse, recurring$worst, loss$worst[first]),
     note = join_notes(
       note_if(
         !is.na(recurring$count),
-        "In its newest %d runs, a loss has come and gone (by up to %s). %s",
+        "A loss has come and gone %d times in its newest %d runs (%s). %s",
+        recurring$spells,
         recurring$count,
-        format_percent(recurring$change),
+        paste("by up to", format_percent(recurring$change)),
         "Look for a cause that recurs, or give a later reference to accept it."
       ),
       note_if(

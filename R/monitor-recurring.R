@@ -2,9 +2,9 @@
 # or makes many that are each undone. So it is found by counting spells: runs in
 # a row that cost far more than usual.
 
-# A spell costs this many times the usual. The second size tells new doublings
-# from the smaller strays that a series may always have had.
-far_costs <- c(1.5, 1.75)
+# A spell costs this many times the usual. The larger sizes tell a new loss from
+# the smaller strays that a series may always have had.
+far_costs <- c(1.5, 1.75, 2.5, 4, 7, 15, 50)
 
 # To be over, a loss must be absent from this many runs: about a week. It must
 # also stay away for as long as it kept coming, up to `recent_runs`.
@@ -14,12 +14,13 @@ recent_runs <- 30
 # Spells have become more frequent if chance would crowd them so this seldom.
 crowding_alpha <- 0.02
 
-# Two recent spells are enough in a series that had at most one in so many runs.
-rare_spell_runs <- 60
+# Two recent spells are enough if so many runs before them had none.
+quiet_runs <- 60
 
-# For each series with such a loss, the `count` of newest runs that show it, the
-# `worst` value among them, and its `change` from the usual in percent. `levels`
-# has all of `series_levels()`. Spells in the `accepted` runs count as usual.
+# For each series with such a loss, its count of `spells`, the `count` of newest
+# runs that hold them, the `worst` value among those, and its `change` from the
+# usual in percent. `levels` has all of `series_levels()`. Spells in the
+# `accepted` runs count as usual.
 recurring_losses <- function(history, index, levels, accepted) {
   n <- history$n
   series <- history$runs$series
@@ -38,17 +39,18 @@ recurring_losses <- function(history, index, levels, accepted) {
   least <- 1 + index$tolerance / 100
 
   none <- rep(NA_real_, length(n))
-  found <- tibble(count = none, worst = none, change = none)
+  found <- tibble(spells = none, count = none, worst = none, change = none)
   is_far <- cost > pmax(far_costs[1], least)[series]
   for (one in which(tabulate(series[is_far], length(n)) > 1)) {
     rows <- history$start[one] + rev(seq_len(n[one]))
     for (line in pmax(far_costs, least[one])) {
-      count <- runs_with_new_spells(cost[rows] > line, n[one] - accepted[one])
-      if (count > 0) {
+      age <- new_spells(cost[rows] > line, n[one] - accepted[one])
+      if (length(age) > 0) {
+        count <- max(age)
         worst <- rows[which.max(cost[rows[seq_len(count)]])]
         from <- if (level_cost[worst] > line) current else usual
         change <- percent_change(from[worst], value[worst])
-        found[one, ] <- list(count, value[worst], change)
+        found[one, ] <- list(length(age), count, value[worst], change)
         break
       }
     }
@@ -57,15 +59,18 @@ recurring_losses <- function(history, index, levels, accepted) {
 }
 
 # `is_far` says of each run, the newest first, whether it is in a spell. Returns
-# the count of newest runs, up to `most`, in which spells have become frequent,
-# or 0 if they have not or are over.
-runs_with_new_spells <- function(is_far, most) {
+# the spells' ages in runs, up to `most`, if they have become frequent and are
+# not over.
+new_spells <- function(is_far, most) {
   n <- length(is_far)
   age <- which(is_far & !c(FALSE, is_far[-n]))
   spells <- seq_along(age)
   lasted <- age - age[1] + 1
   is_still_there <- age[1] <= pmin(pmax(lasted, latest_runs), recent_runs)
-  were_rare <- length(age) - spells <= (n - age) / rare_spell_runs
+  gap <- diff(c(age, Inf))
+  # A stray from long before is no part of the loss.
+  are_close <- cummax(c(0, gap))[spells] <= recent_runs
+  are_new <- gap > quiet_runs & age[2] <= recent_runs
   by_chance <- stats::phyper(
     spells - 1,
     length(age),
@@ -73,12 +78,13 @@ runs_with_new_spells <- function(is_far, most) {
     age,
     lower.tail = FALSE
   )
-  # The first third of the runs is left to show what is usual.
+  # Spells that began in the first third of the runs are usual for the series.
   is_shown <- spells > 1 &
     age <= min(most, 2 / 3 * n + 1) &
     is_still_there &
-    (by_chance < crowding_alpha | were_rare & age[2] <= recent_runs)
-  max(age[is_shown], 0)
+    are_close &
+    (by_chance < crowding_alpha | are_new)
+  age[spells <= max(spells[is_shown], 0)]
 }
 
 # How many times the `usual` each `value` costs. Where the direction is unknown,

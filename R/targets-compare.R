@@ -40,8 +40,9 @@
 #'
 #' Good runs on some hosts do not undo the bad runs of others. A day with runs
 #' on five hosts or more is a sweep. If swept hosts have not run since the
-#' shift, the mean of all hosts must meet the target too. Each counts once, by
-#' its current runs or else by its newest.
+#' shift, the mean and the median of all hosts must meet the target too. Each
+#' counts once, by its current runs or else by its newest. So drop the runs of
+#' hosts that you have retired.
 #'
 #' A target is not met if the series has stopped while others go on, if its
 #' newest run failed, if a run is dated in the future, or if the newest runs
@@ -196,11 +197,13 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
       "the typical run meets the target, but the mean does not"
     ),
     note_if(
-      within & samples$now$n_absent > 0 & excess(samples$now$host_mean) > 0,
+      within &
+        samples$now$n_absent > 0 &
+        worst(samples$now$host_mean, samples$now$host_median) > 0,
       paste(
-        "the hosts miss the target on average, if the %d that have not run",
-        "since the shift count by their last runs. Run those hosts again, or",
-        "leave out their runs"
+        "it is missed if each host counts as it last ran, and %d of them last",
+        "ran before the shift. Run those again, or drop their runs, as",
+        "--from does in the shell"
       ),
       samples$now$n_absent
     ),

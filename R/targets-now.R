@@ -18,6 +18,7 @@ at_current_level <- function(index, call) {
         n_old = 0L,
         n_absent = 0L,
         host_mean = none,
+        host_median = none,
         worst = none,
         failed = FALSE,
         stopped = FALSE,
@@ -66,29 +67,32 @@ at_current_level <- function(index, call) {
       stopped,
       ahead = seq_len(n) %in% history$ahead$series,
       newest
-    )
+    ) |>
+      shown_in_zone(zone_of(index$runs$time))
   )
 }
 
 # Good runs on some hosts do not undo the bad runs of others. A day with runs on
 # `min_hosts` hosts is a sweep. For each sample, `n_absent` counts the swept
-# hosts whose runs are all old. `host_mean` counts each host once: an absent one
-# by its newest run, and any other by the median of its current runs.
+# hosts whose runs are all old. `host_mean` and `host_median` count each host
+# once: an absent one by its newest run, and any other by its current median.
 hosts_as_last_run <- function(index, is_old) {
   host <- column_or(index$runs, "host", NA)
   time <- times_or_na(index$runs)
   day <- group_ids(index$sample, time %/% day_seconds)
   is_sweep <- group_distinct(host, day, attr(day, "n")) >= min_hosts
   own <- group_ids(index$sample, host)
-  newest <- group_first(own, attr(own, "n"), -time)
+  newest <- group_first(own, attr(own, "n"), is.na(index$value), -time)
   value <- group_median(replace(index$value, is_old, NA), own, attr(own, "n"))
   is_absent <- is.na(value) & seq_along(value) %in% own[is_sweep[day]]
   value[is_absent] <- index$value[newest[is_absent]]
   sample <- index$sample[newest]
   n <- sample_count(index)
+  hosts <- sort_groups(value, sample, n)
   tibble(
     n_absent = tabulate(sample[is_absent], n),
-    host_mean = sort_groups(value, sample, n)$mean
+    host_mean = hosts$mean,
+    host_median = sample_quantile(hosts, 0.5)
   )
 }
 

@@ -93,8 +93,9 @@ current level: the runs since its last shift, as \code{\link[=current_status]{cu
 
 Good runs on some hosts do not undo the bad runs of others. A day with runs
 on five hosts or more is a sweep. If swept hosts have not run since the
-shift, the mean of all hosts must meet the target too. Each counts once, by
-its current runs or else by its newest.
+shift, the mean and the median of all hosts must meet the target too. Each
+counts once, by its current runs or else by its newest. So drop the runs of
+hosts that you have retired.
 
 A target is not met if the series has stopped while others go on, if its
 newest run failed, if a run is dated in the future, or if the newest runs

@@ -110,12 +110,12 @@ flagged if it costs over 25\% more, and is otherwise doubted. A second slow
 run flags it, and a normal one clears it. Where so many hosts are slow that
 the limit is of no use, those are doubted.
 
-The whole machine may have slowed between a sweep and a rerun, so run a sound
-host beside the suspects. Where runs have times, a host is only doubted
-unless another was normal, with under half its loss, within a day of one of
-its slow runs. If three or more have been slow since that normal run, it must
-be at most an hour old. The same hour holds for the host's newest run, if a
-host that had been normal has turned slow too.
+The whole machine may have slowed between a sweep and a rerun, so run sound
+hosts beside the suspects. Here a run is normal if it has under half the
+suspect's loss. A suspect is only doubted if another host turned slow with
+its newest run, and no normal run came after. Where runs have times, another
+host must also have been normal within a day of one of its slow runs, or at
+most an hour before if three or more have been slow since.
 
 One run is not enough for a benchmark that often strays: where three hosts,
 and 4\% of them all, are over 60\% of the way to that 25\% but no further.

@@ -59,6 +59,10 @@ node_cases <- list(
     list(runs = runs, slow = "cn20")
   },
   `a one-run sweep` = \(noise) list(runs = nightly_sweeps(noise, 1)),
+  `a sweep, and a rerun of its suspects` = \(noise) sweep_and_rerun(noise, 1),
+  `the same, as the machine slows by 20%` = \(noise) {
+    sweep_and_rerun(noise, 1.2)
+  },
   `ten sweeps` = \(noise) list(runs = nightly_sweeps(noise, 10)),
   `ten sweeps of hosts that differ by 2%` = function(noise) {
     list(runs = nightly_sweeps(\(n) noise(n) + rnorm(64, 0, 0.02), 10))
@@ -108,6 +112,25 @@ nightly_sweeps <- function(noise, nights) {
     value = 200 / exp(noise(64 * nights)),
     unit = "GB/s"
   )
+}
+
+# The manual's loop on sound hosts, whose rerun costs `factor` times as much.
+sweep_and_rerun <- function(noise, factor) {
+  runs <- nightly_sweeps(noise, 1)
+  runs$time <- as.POSIXct(runs$time) + 1:64
+  nodes <- find_slow_nodes(runs)
+  suspects <- nodes$host[nodes$status == "doubted"]
+  if (length(suspects) > 0) {
+    host <- sort(union(suspects, sample(runs$host, 3)))
+    again <- data.frame(
+      host,
+      time = max(runs$time) + 600 + seq_along(host),
+      value = 200 / exp(noise(length(host))) / factor,
+      unit = "GB/s"
+    )
+    runs <- rbind(runs, again)
+  }
+  list(runs = runs)
 }
 
 # The percent of `trials` of a `case` in which every slow host is `flagged`, or

@@ -248,7 +248,7 @@ test_that("good hosts late in a sweep do not undo the bad ones before them", {
   expect_equal(sweep(1)$n, 100)
   # Over eight days, either the hosts differ or the machine was repaired.
   expect_equal(sweep(120)$verdict, "unclear")
-  expect_match(sweep(120, bad = 30)$note, "the 30 that have not run since")
+  expect_match(sweep(120, bad = 30)$note, "30 of them last ran before")
   expect_equal(sweep(1440)$verdict, "met")
   repaired <- sweep(120, host = 1:10)
   expect_equal(c(repaired$verdict, repaired$n), c("met", 30))
@@ -265,7 +265,7 @@ test_that("one host's good nights do not undo a whole sweep's misses", {
   )
   x <- quietly(compare_targets(runs, data.frame(value = 200)))
   expect_equal(c(x$verdict, x$n), c("unclear", 14))
-  expect_match(x$note, "the 59 that have not run since")
+  expect_match(x$note, "59 of them last ran before")
   again <- transform(runs[31:90, ], time = time + 15 * 86400, value = 220)
   x <- quietly(compare_targets(rbind(runs, again), data.frame(value = 200)))
   expect_equal(x$verdict, "met")
@@ -316,5 +316,33 @@ test_that("no target is met while most hosts missed it when they last ran", {
   expect_equal(c(rerun$verdict, rerun$gate_status), c("unclear", 3))
   outvoted <- judged(rep(0:2, each = 20), 100)
   expect_equal(outvoted$verdict, "unclear")
-  expect_match(outvoted$note, "the 19 that have not run since")
+  expect_match(outvoted$note, "19 of them last ran before")
+})
+
+test_that("neither a few fast hosts nor a blank run hides the absent hosts", {
+  judged <- function(swept, host, value, blank = NULL) {
+    runs <- rbind(
+      data.frame(host = 1:20, day = rep(1:3, each = 20), value = swept),
+      if (length(blank) > 0) data.frame(host = blank, day = 4, value = NA),
+      data.frame(host, day = rep(5:44, each = length(host)), value)
+    )
+    runs <- tibble(
+      host = paste0("cn", runs$host),
+      time = at_utc("2026-01-01") + 86400 * runs$day + seq_along(runs$day),
+      value = runs$value + sin(seq_along(runs$day)),
+      unit = "GB/s"
+    )
+    target <- data.frame(value = 200)
+    suppressWarnings(quietly(compare_targets(runs, target)))$note
+  }
+  expect_match(judged(190, 1:8, 220), "12 of them last ran before")
+  expect_match(judged(150, 1, 205, blank = 2:20), "19 of them last ran before")
+})
+
+test_that("an old spell that met the target hides no fresh miss", {
+  value <- replace(rep(c(100, 115), c(78, 12)), 89:90, 168)
+  value[seq(42, 77, 7)] <- 156
+  runs <- nightly(value * (1 + sin(1:90) / 200))
+  x <- compare_targets(runs, data.frame(value = 160))
+  expect_equal(x$verdict, "unclear")
 })

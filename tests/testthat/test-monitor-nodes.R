@@ -353,12 +353,20 @@ test_that("a rerun is set against the hosts that ran beside it", {
   }
   listed <- \(...) glance(find_slow_nodes(rbind(...)))$hostlist
   sweep <- ran(1:32, 0, rep(c(1.12, 1), c(3, 29)))
-  for (hours in c(2, 48)) {
+  for (hours in c(0.3, 2, 48)) {
     expect_equal(listed(sweep, ran(1:3, hours, 1.5)), "cn[01-03]")
     expect_equal(listed(sweep, ran(c(1:3, 20), hours, 1.5)), "")
     expect_equal(listed(sweep, ran(c(1, 20), hours, 1.5)), "")
     expect_equal(listed(sweep, ran(c(1, 20), hours, c(1.5, 1))), "cn01")
   }
+
+  untimed <- rbind(sweep, ran(c(1, 20), 1, 1.5))[-2]
+  expect_equal(listed(untimed), "")
+
+  # Two slow hosts that were once sound do not excuse each other.
+  slow_pair <- \(day) ran(1:32, 24 * day, 1 + (1:32 < 3 & day > 5))
+  nights <- do.call(rbind, lapply(1:8, slow_pair))
+  expect_equal(listed(nights, ran(1:2, 24 * 8 + 2, 2)), "cn[01-02]")
 
   # Three hosts ran late, so they need a normal run of their own time.
   late <- rbind(ran(4:32, 0), ran(1:3, 2, 1.5))

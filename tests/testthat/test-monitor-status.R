@@ -290,11 +290,22 @@ test_that("no shift, large or small, hides a loss that comes and goes", {
 })
 
 test_that("spells count only while they are new, and have not stopped", {
-  shown <- \(...) runs_with_new_spells(1:100 %in% c(...), 100)
+  shown <- \(...) max(new_spells(1:100 %in% c(...), 100), 0)
   expect_equal(shown(3, 10), 10)
   expect_equal(shown(3:10), 0)
   expect_equal(shown(12, 15), 0)
   expect_equal(shown(12, 15, 24), 24)
   expect_equal(shown(3, 40), 0)
+  expect_equal(shown(19, 21, 60), 0)
   expect_equal(shown(seq(3, 100, 7)), 0)
+})
+
+test_that("earlier spells hide neither larger ones nor a relapse", {
+  status <- \(factor) current_status(nightly(100 * factor))$status
+  night <- 1:365
+  wobble <- 1 + sin(night) / 200
+  factor <- replace(wobble[1:90], c(5, 15, 25), 1.8)
+  expect_equal(status(replace(factor, c(73, 80, 87), 10)), "unclear")
+  is_slow <- (night < 100 | night > 335) & night %% 7 == 3
+  expect_equal(status(wobble * 2^is_slow), "unclear")
 })
