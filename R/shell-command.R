@@ -14,6 +14,10 @@ new_command <- function(
   usage = "[PHASE=]PATH...",
   examples = character()
 ) {
+  flags <- vctrs::vec_rbind(
+    flags,
+    flag("options", "FILE", "Take more options from this file")
+  )
   # A command may word a shared flag in its own way, by listing it again.
   flags <- flags[!duplicated(flags$name, fromLast = TRUE), ]
   as.list(environment())
@@ -33,4 +37,14 @@ shell_command <- function(name) {
 # Calls `f` with those of the flags that it takes.
 with_flags <- function(f, given, ...) {
   do.call(f, c(list(...), given[names(given) %in% names(formals(f))]))
+}
+
+# Drops these `flags`, which cannot be used together with the flag `chosen`. The
+# command line wins over a file of options. If it has both, that is an error.
+without_flags <- function(given, flags, chosen) {
+  typed <- setdiff(intersect(flags, names(given)), given[["from_file"]])
+  if (length(typed) > 0) {
+    abort_usage("{.arg {typed}} cannot be used with {.code --{chosen}}.")
+  }
+  given[!names(given) %in% flags]
 }

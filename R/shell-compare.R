@@ -50,9 +50,8 @@ shell_compare <- function(given) {
   if (!is.null(given[["weight"]]) && is.null(given[["summary"]])) {
     abort_usage("{.code --weight} needs {.code --summary}.")
   }
-  unused <- intersect(c("block", "noise", "summary"), names(given))
-  if (isTRUE(given[["machine"]]) && length(unused) > 0) {
-    abort_usage("{.arg {unused}} cannot be used with {.code --machine}.")
+  if (isTRUE(given[["machine"]])) {
+    given <- without_flags(given, c("block", "noise", "summary"), "machine")
   }
   format <- output_format(given)
   if (!is.null(given[["summary"]]) && format %in% c("junit", "prometheus")) {

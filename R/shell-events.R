@@ -34,12 +34,7 @@ shell_events <- function(given) {
   if (output == normalizePath(path)) {
     abort_usage("{.code --output} would overwrite the events {.file {path}}.")
   }
-  options <- table_options(
-    NULL,
-    given[["tz"]] %||% "UTC",
-    given[["date_order"]],
-    NULL
-  )
+  options <- table_options(NULL, given$tz, given[["date_order"]], NULL)
   tryCatch(
     grid_events(
       events_grid(open_file(path, given[["encoding"]]), options),

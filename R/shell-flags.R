@@ -29,7 +29,6 @@ abort_usage <- function(message, env = caller_env()) {
 # are, a command says in `operands`: "paths", which become `path`, or "words",
 # which become `words` as they stand.
 parse_flags <- function(words, command) {
-  flags <- command$flags
   given <- list()
   paths <- character()
   while (length(words) > 0) {
@@ -43,17 +42,15 @@ parse_flags <- function(words, command) {
       paths <- c(paths, word)
       next
     }
-    name <- sub("=.*", "", word)
-    flag <- flags[paste0("--", flags$name) == name, ]
-    if (nrow(flag) == 0) {
-      abort_usage("{.code {command$name}} has no option {.code {name}}.")
+    found <- take_flag(c(word, words), command$flags)
+    if (is.null(found)) {
+      abort_usage(
+        "{.code {command$name}} has no option {.code {sub('=.*', '', word)}}."
+      )
     }
-    value <- if (word != name) sub("^[^=]*=", "", word)
-    if (is.null(value) && nzchar(flag$value)) {
-      value <- words[1]
-      words <- words[-1]
-    }
-    given[[flag$argument]] <- flag_value(flag, value, given[[flag$argument]])
+    words <- utils::tail(c(word, words), -found$used)
+    name <- found$flag$argument
+    given[[name]] <- flag_value(found$flag, found$value, given[[name]])
   }
   if (identical(command[["operands"]], "words")) {
     return(c(given, list(words = paths)))
@@ -62,6 +59,24 @@ parse_flags <- function(words, command) {
     abort_usage("Name at least one file or folder.")
   }
   c(given, list(path = split_pairs(paths, file.exists(paths))))
+}
+
+# The `flag` that the first of the `words` names, its `value`, and how many
+# words these `used`. `NULL` if it is none of the `flags`.
+take_flag <- function(words, flags) {
+  name <- sub("=.*", "", words[1])
+  at <- match(name, paste0("--", flags$name))
+  if (is.na(at)) {
+    return(NULL)
+  }
+  flag <- flags[at, ]
+  if (words[1] != name) {
+    list(flag = flag, value = sub("^[^=]*=", "", words[1]), used = 1)
+  } else if (nzchar(flag$value)) {
+    list(flag = flag, value = words[2], used = 2)
+  } else {
+    list(flag = flag, used = 1)
+  }
 }
 
 flag_value <- function(flag, value, earlier) {

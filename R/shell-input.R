@@ -10,6 +10,10 @@ shell_runs <- function(given) {
   if (!is.null(given[["columns"]])) {
     reading$columns[given$columns == ""] <- NA
   }
+  # The file of options may lie among the logs, and is no crashed run.
+  if (lies_within(given[["options"]], given$path)) {
+    reading$exclude <- c(given[["exclude"]], basename(given$options))
+  }
   runs <- with_flags(read_runs, reading)
   if (!is.null(given[["at"]])) {
     if (all(grepl("^\\d{1,7}$", given$at))) {
@@ -19,14 +23,24 @@ shell_runs <- function(given) {
       given$settle <- utils::type.convert(given$settle, as.is = TRUE)
     }
     runs <- with_flags(label_phases, given, runs)
+    if (is.character(given$at)) {
+      announce_cuts(given$at, given$tz)
+    }
   } else if (!is.null(given[["settle"]])) {
     abort_usage("{.code --settle} needs {.code --at}.")
   }
   runs <- choose_runs(runs, conditions, given)
+  for (typed in given[["ignore"]]) {
+    name <- typed_column(typed, runs, "ignore")
+    if (name %in% c("value", failure_columns)) {
+      abort_usage("{.code --ignore} cannot drop the column {.field {name}}.")
+    }
+    runs[[name]] <- NULL
+  }
   if (!is.null(given[["collapse"]])) {
     runs <- with_flags(collapse_runs, given, runs, given$collapse)
   }
-  runs
+  shown_in_zone(runs, given$tz)
 }
 
 # Last night's result may lie among the inputs, and is there to be replaced.
@@ -46,4 +60,9 @@ check_not_input <- function(given) {
   if (is_input && !is_own_output(open_file(output))) {
     abort_usage("{.code --output} would overwrite the input {.file {output}}.")
   }
+}
+
+lies_within <- function(file, folders) {
+  full <- \(path) normalizePath(as.character(path), "/", mustWork = FALSE)
+  any(startsWith(full(file), paste0(full(folders), "/")))
 }

@@ -25,11 +25,11 @@ command_nodes <- function() {
 }
 
 shell_nodes <- function(given) {
-  write <- shell_writer(given)
-  layouts <- intersect(c("hostlist", "suspects", "format"), names(given))
-  if (length(layouts) > 1) {
-    abort_usage("Give {.arg {layouts[1]}} or {.arg {layouts[2]}}, not both.")
+  layouts <- intersect(c("hostlist", "suspects"), names(given))
+  if (length(layouts) > 0) {
+    given <- without_flags(given, c(layouts[-1], "format"), layouts[1])
   }
+  write <- shell_writer(given)
   runs <- shell_runs(given)
   nodes <- with_flags(find_slow_nodes, given, runs)
   hosts <- hosts_by_status(nodes)
@@ -42,13 +42,13 @@ shell_nodes <- function(given) {
       "host"
     )
   }
-  if (any(c("hostlist", "suspects") %in% layouts)) {
+  if (length(layouts) > 0) {
     for (finding in nodes_findings(nodes)) {
       inform("{finding}", "gate")
     }
     shell_write(setdiff(hostlist(named), ""), given[["output"]])
   } else {
-    nodes$time_start <- .POSIXct(nodes$time_start, given[["tz"]] %||% "UTC")
+    nodes$time_start <- .POSIXct(nodes$time_start, given$tz)
     write(nodes)
   }
   shell_gate(nodes$gate_status, given, nodes$gate_reason, nodes$host)

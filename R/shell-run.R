@@ -51,11 +51,33 @@
 #' | `--from 2026-03-01 --until 2026-03-31` | Runs of those days, both included |
 #' | `--from '30 days'` | The 30 days up to the newest run |
 #' | `--exclude '*.err'` | All other files |
+#' | `--ignore kernel,rack` | All runs, but without these columns |
 #'
-#' Repeat `--where` for runs that meet every condition. A message counts what
-#' was left out. A failed run is chosen by the same rules. If it crashed before
-#' it printed the label or time in question, it is kept, since it may be one of
-#' yours.
+#' Repeat `--where` for runs that meet every condition. Each item of a list must
+#' match some run. A message counts what was left out. A failed run is chosen by
+#' the same rules. If it crashed before it printed the label or time in
+#' question, it is kept, since it may be one of yours.
+#'
+#' A column that you ignore no longer separates series or raises doubts. It is
+#' dropped after `--where`, and runs that it marked as failed stay failed.
+#'
+#' # Times
+#'
+#' A time that names no zone is in that of `--tz`, whether you type it or a file
+#' holds it. The default is the machine's own zone, in which sacct and `date`
+#' print theirs. In R the default is UTC. `--date-order` holds for typed dates
+#' too. `--at` prints each cut with its zone.
+#'
+#' # Options in a file
+#'
+#' `--options FILE` takes options from a file, written as in a shell, with
+#' quotes and `#` comments, on any number of lines. The file is never run, so
+#' `$HOME` stays as it is; write `~` in a path. Paths are relative to the
+#' working directory.
+#'
+#' Each command takes the options that it has, and passes over those of other
+#' commands. An option that no command has is an error. An option on the command
+#' line replaces all the file's options of that name.
 #'
 #' # Output for other programs
 #'
@@ -147,5 +169,24 @@ run_command <- function(words) {
       "Start with a command: {.or {.code {names(shell_commands())}}}."
     )
   }
-  command$run(parse_flags(words[-1], command))
+  command$run(command_values(words[-1], command))
+}
+
+# The values of a command's flags: those in `words`, else those in the file of
+# `--options`. `from_file` names the latter.
+command_values <- function(words, command) {
+  given <- parse_flags(words, command)
+  if (!is.null(given[["options"]])) {
+    stored <- read_options(given$options, command)
+    given$from_file <- setdiff(names(stored), names(given))
+    given[given$from_file] <- stored[given$from_file]
+  }
+  if ("tz" %in% command$flags$name) {
+    given$tz <- given[["tz"]] %||% machine_zone()
+  }
+  timed <- c("at", "from", "until", "since", "reference")
+  for (name in intersect(timed, names(given))) {
+    given[[name]] <- ordered_dates(given[[name]], given, name)
+  }
+  given
 }

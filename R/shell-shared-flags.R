@@ -16,6 +16,7 @@ reading_flags <- function() {
       flag("from", "WHEN", "Keep runs from a time on, or the last '30 days'"),
       flag("until", "WHEN", "Keep runs up to a time, or to '7 days' back"),
       flag("exclude", "GLOB...", "Pass over files such as '*.err'"),
+      flag("ignore", "COLUMN,...", "Drop columns that do not matter"),
       flag("take", "WHICH", "each, first, last or sum of a file's matches"),
       flag("set", "NAME=VALUE,...", "Add or override columns: unit=s"),
       flag(
@@ -25,7 +26,7 @@ reading_flags <- function() {
       ),
       flag("cache", "FILE", "Keep what was read here, and read only new files"),
       flag("input-format", "NAME", "Read every file in this format"),
-      flag("tz", "ZONE", "Zone of times that name none (UTC)"),
+      flag("tz", "ZONE", "Zone of times that name none (this machine's)"),
       flag("date-order", "ORDER", "dmy, mdy or ymd"),
       flag("decimal-mark", "MARK", "'.' or ','"),
       flag("sheet", "NAME", "The sheet of a workbook"),

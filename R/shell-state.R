@@ -2,8 +2,9 @@
 # stored format, which later releases must read: see
 # tests/testthat/fixtures/watch-state-1.json.
 #
-# It is JSON. `perfshift_state` comes first and gives the format's version, and
-# `reported` is a list. Each entry of that list has
+# It is JSON. `perfshift_state` comes first and gives the format's version.
+# `zone` is the `--tz` of the last run, if the file has it. `reported` is a
+# list. Each entry of that list has
 # * `series`: the series' labels, as in app="wrf" nodes="4";
 # * `kind`: an alarm's kind, "left out" for a run that could not be used,
 #   "doubt", or "begun" for a series or a machine that is new;
@@ -78,6 +79,12 @@ set_against_state <- function(alarms, reported) {
     ),
     machine = state_entries(machines, "begun", what = machine_label)
   )
+  # A time that names its own zone has not moved with `--tz`.
+  moved <- reported[["moved"]] %||% reported
+  reported$moved <- NULL
+  has_moved <- !vctrs::vec_in(reported, vctrs::vec_rbind(!!!unname(entries))) &
+    moved$from != reported$from
+  reported[has_moved, ] <- moved[has_moved, ]
   rows <- lapply(entries, match_reported, reported)
   is_new <- lapply(rows, is.na)
   # A state that was written before a machine was watched has told of its past
@@ -98,6 +105,16 @@ set_against_state <- function(alarms, reported) {
   is_told <- alarms$whole_machine &
     vctrs::vec_in(key_of(alarms), machines[is_new$machine, ]) &
     as.double(alarms$time) <= told_until
+  # In another zone a machine's days hold other runs, so its old alarms may fall
+  # on the day before or after.
+  for (old in which(has_moved & reported$series %in% entries$machine$series)) {
+    same <- vctrs::vec_equal(
+      entries$alarms[c("series", "kind")],
+      reported[old, c("series", "kind")]
+    )
+    is_near <- abs(entries$alarms$from - reported$from[old]) < 1.5 * day_seconds
+    is_told <- is_told | (same & is_near)
+  }
   is_new$alarms <- is_new$alarms & !is_told
 
   # A doubt that has gone is forgotten, so that it is news if it comes back.
@@ -173,8 +190,9 @@ number_repeats <- function(entries) {
 }
 
 # The entries in the file, or `NULL` on the first night. An empty file, as
-# `touch` makes, has nothing to lose.
-read_state <- function(path) {
+# `touch` makes, has nothing to lose. The column `moved` has each entry as it is
+# in tonight's zone, if its times name none.
+read_state <- function(path, given) {
   if (!file.exists(path) || (!dir.exists(path) && file.size(path) == 0)) {
     return(NULL)
   }
@@ -205,10 +223,21 @@ read_state <- function(path) {
     refuse("a newer perfshift wrote it")
   }
   reported <- stored_entries(state[["reported"]])
-  if (!identical(version, state_version) || is.null(reported)) {
+  # A state without a zone was written in that of `--tz`, or else in UTC.
+  zone <- state[["zone"]] %||% if (is_assumed(given$tz)) "UTC" else given$tz
+  is_whole <- !is.null(reported) && rlang::is_string(zone)
+  if (!identical(version, state_version) || !is_whole) {
     refuse("it is damaged")
   }
-  reported
+  move <- function(time) {
+    at <- zone != given$tz & is_epoch(time)
+    wall <- time[at] + clock_offset(time[at], zone)
+    replace(time, at, hold_notices(local_seconds(wall, given$tz))$value) %|%
+      time
+  }
+  moved <- reported
+  moved[c("from", "to")] <- lapply(reported[c("from", "to")], move)
+  tibble(reported, moved = moved)
 }
 
 # `NULL` unless all the entries are whole.
@@ -224,8 +253,12 @@ stored_entries <- function(stored) {
 }
 
 # `write_page()` replaces the file in one step, so a failure leaves the old one.
-write_state <- function(entries, path) {
-  state <- list(perfshift_state = state_version, reported = entries)
+write_state <- function(entries, path, zone) {
+  state <- list(
+    perfshift_state = state_version,
+    zone = c(zone),
+    reported = entries
+  )
   json <- jsonlite::toJSON(state, auto_unbox = TRUE, digits = NA, pretty = TRUE)
   write_page(json, path, call = NULL)
 }

@@ -27,8 +27,8 @@ shell_status <- function(given) {
   runs <- shell_history(given)
   # The present is the clock's, or that of --until. A duration there counts back
   # from the newest run, and so names no time by which a run could be overdue.
-  tz <- given[["tz"]] %||% "UTC"
-  now <- min(clock_time(), period_bound(given[["until"]], "until", -Inf, tz))
+  until <- period_bound(given[["until"]], "until", -Inf, given$tz)
+  now <- min(clock_time(), until)
   status <- with_flags(find_status, given, runs, now = now)
   write(status, rank_status(status))
   shell_gate(status$gate_status, given)

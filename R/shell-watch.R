@@ -33,7 +33,7 @@ shell_watch <- function(given) {
     unlock <- lock_state(check_state_path(given))
     on.exit(unlock())
   }
-  reported <- if (!is.null(path)) read_state(path)
+  reported <- if (!is.null(path)) read_state(path, given)
   given$machine <- !isTRUE(given[["no_machine"]])
   # Cron mails whatever is printed, on either stream. So what is said of the
   # same old files every night waits until there is news.
@@ -85,7 +85,7 @@ shell_watch <- function(given) {
   }
   # Last, so that what could not be printed is not remembered as reported.
   if (!is.null(path)) {
-    write_state(held$value$reported, path)
+    write_state(held$value$reported, path, given$tz)
   }
   is_open <- length(gaps) > 0 || is_unwatched(watched)
   shell_gate(c(alarms$gate_status, if (is_open) 3L), given)
@@ -100,9 +100,8 @@ is_nightly <- function(given) {
 # hide a run that arrives late.
 tonights_alarms <- function(given, reported) {
   given$events <- shell_events(given)
-  tz <- given[["tz"]] %||% "UTC"
   runs <- shell_history(given)
-  since <- check_since(given[["since"]], tz)
+  since <- check_since(given[["since"]], given$tz)
   if (is.null(given[["state"]])) {
     return(list(new = keep_since(with_flags(find_alarms, given, runs), since)))
   }

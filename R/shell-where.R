@@ -20,15 +20,14 @@ parse_condition <- function(text) {
 }
 
 choose_runs <- function(runs, conditions, given) {
-  tz <- given[["tz"]] %||% "UTC"
   failed <- !is.na(failure_of(runs))
   kept <- rep(TRUE, nrow(runs))
   for (condition in conditions) {
-    kept <- kept & meets_condition(runs, condition, kept, failed, tz)
+    kept <- kept & meets_condition(runs, condition, kept, failed, given)
   }
   bounds <- intersect(c("from", "until"), names(given))
   if (length(bounds) > 0) {
-    kept <- kept & is_in_period(runs, given, kept, failed, tz)
+    kept <- kept & is_in_period(runs, given, kept, failed, given$tz)
   }
   used <- c(if (length(conditions) > 0) "where", bounds)
   if (length(used) > 0 && !all(kept)) {
@@ -45,69 +44,78 @@ choose_runs <- function(runs, conditions, given) {
   vctrs::vec_slice(runs, kept)
 }
 
-# `kept` marks the runs that met the conditions before this one.
-meets_condition <- function(runs, condition, kept, failed, tz) {
+# The name of the column that was `typed` after a `flag`.
+typed_column <- function(typed, runs, flag) {
   name <- c(
-    intersect(condition$column, names(runs)),
-    names(runs)[heading_keys(names(runs)) == heading_keys(condition$column)]
+    intersect(typed, names(runs)),
+    names(runs)[heading_keys(names(runs)) == heading_keys(typed)]
   )[1]
   if (is.na(name)) {
     abort_usage(
-      "{.code --where} names {.field {condition$column}}, but the runs' columns
-       are {.field {setdiff(names(runs), failure_columns)}}."
+      "{.code --{flag}} names {.field {typed}}, but the runs' columns are
+       {.field {setdiff(names(runs), failure_columns)}}."
     )
   }
+  name
+}
+
+# `kept` marks the runs that met the conditions before this one.
+meets_condition <- function(runs, condition, kept, failed, given) {
+  name <- typed_column(condition$column, runs, "where")
   column <- runs[[name]]
   if (name == "phase") {
     column <- on_distinct(column, clean_phases)
     condition$value <- tolower(condition$value)
   }
-  meets <- switch(
-    condition$operator,
-    `=` = ,
-    `==` = has_label(column, condition$value),
-    `!=` = !has_label(column, condition$value),
-    is_true(compare_with(column, condition, tz))
-  )
-  # A misspelt label after `!=` would leave in what was meant to go.
-  names_nothing <- condition$operator == "!=" && all(meets)
-  if (!any(meets & kept) || names_nothing) {
-    report_no_match(condition, name, column[kept], names_nothing)
+  is_negated <- condition$operator == "!="
+  typed <- paste("--where", shQuote(condition$text))
+  if (is_negated || condition$operator %in% c("=", "==")) {
+    labels <- unique(column)
+    items <- list_items(condition$value, labels)
+    fits <- lapply(items, has_label, labels = labels)
+    meets <- xor(column %in% labels[Reduce(`|`, fits)], is_negated)
+    # A misspelt item would drop runs that were wanted, or keep those that were
+    # meant to go.
+    unknown <- items[!vapply(fits, any, NA)]
+  } else {
+    meets <- is_true(compare_with(column, condition, given))
+    unknown <- NULL
+  }
+  has <- "{.field {name}} has
+          {.val {first_few(printable(label_text(sort(unique(column[kept])))),
+          20)}}."
+  if (!any(meets & kept)) {
+    abort_file(c("{.code {typed}} matches no run.", i = has), "where")
+  }
+  if (length(unknown) > 0) {
+    problem <- c("In {.code {typed}}, no run has {.val {unknown}}.", i = has)
+    if (is_negated) warn(problem, "where") else abort_file(problem, "where")
   }
   # A run that crashed before it printed this label may be one of those wanted.
   meets | (failed & is.na(column) & !anyNA(column[!failed]))
 }
 
-report_no_match <- function(condition, name, values, only_warns) {
-  problem <- c(
-    paste(
-      "{.code --where {shQuote(condition$text)}}",
-      if (only_warns) "leaves out no run." else "matches no run."
-    ),
-    i = "{.field {name}} has
-         {.val {first_few(printable(label_text(sort(unique(values)))), 20)}}."
-  )
-  if (only_warns) warn(problem, "where") else abort_file(problem, "where")
+# `wanted` is one label or glob, or a list of them. A label may hold commas of
+# its own, as "4 threads, 8 GB" and "cn[01,03]" do.
+list_items <- function(wanted, labels) {
+  if (!nzchar(wanted) || any(has_label(wanted, labels))) {
+    return(wanted)
+  }
+  trim(strsplit(wanted, ",", fixed = TRUE)[[1]])
 }
 
-# `wanted` is one label or glob, or a list of them. A label may hold commas and
-# brackets of its own, as "4 threads, 8 GB" and "cn[01-02]" do.
-has_label <- function(column, wanted) {
-  wanted <- unique(c(wanted, trim(strsplit(wanted, ",", fixed = TRUE)[[1]])))
-  numbers <- if (is.numeric(column)) suppressWarnings(as.double(wanted))
-  regex <- paste0("^(?:", paste(glob_regex(wanted), collapse = "|"), ")$")
-  on_distinct(column, function(labels) {
-    text <- label_text(labels) %|% ""
-    text %in%
-      wanted |
-      grepl(regex, text, perl = TRUE) |
-      (!is.na(labels) & labels %in% numbers)
-  })
+has_label <- function(item, labels) {
+  number <- if (is.numeric(labels)) suppressWarnings(as.double(item))
+  text <- label_text(labels) %|% ""
+  text == item |
+    grepl(paste0("^(?:", glob_regex(item), ")$"), text, perl = TRUE) |
+    (!is.na(labels) & labels %in% number)
 }
 
-compare_with <- function(column, condition, tz) {
+compare_with <- function(column, condition, given) {
   bound <- if (inherits(column, "POSIXt")) {
-    argument_times(condition$value, tz, "where", NULL)
+    ordered_dates(condition$value, given, "where") |>
+      argument_times(given$tz, "where", NULL)
   } else if (is.numeric(column)) {
     suppressWarnings(as.double(condition$value))
   } else {

@@ -72,7 +72,9 @@ check_probability <- function(x, arg = caller_arg(x), call = caller_env()) {
 
 check_zone <- function(tz, call = caller_env()) {
   check_string(tz, call = call)
-  if (tz != "UTC" && !tz %in% OlsonNames()) {
+  # The variable TZ may hold a rule such as "PST8PDT,M3.2.0,M11.1.0".
+  is_known <- nzchar(tz) && tz %in% c("UTC", Sys.getenv("TZ"))
+  if (!is_known && !tz %in% OlsonNames()) {
     abort_argument(tz, "a time zone such as \"Europe/London\"", "tz", call)
   }
 }

@@ -216,15 +216,17 @@ apply_zones <- function(wall, zone, text, place, tz) {
         at & is.na(seconds),
         place,
         "is not a time in the zone {.val {own}}.",
-        "Name its zone, as in {setting('tz', 'America/Chicago')}."
+        "Name its zone, as in {setting('tz', 'UTC')} or
+         {setting('tz', 'America/Chicago')}."
       )
     }
   }
   seconds
 }
 
-# `NA` for a time that the clocks skipped. Of an hour that they repeated, the
-# first is taken, unless `abbreviation` names the second.
+# `NA` for a time that the clocks skipped, unless the zone is only assumed. Of an
+# hour that they repeated, the first is taken, unless `abbreviation` names the
+# second.
 local_seconds <- function(wall, tz, abbreviation = "") {
   if (tz == "UTC" && abbreviation == "") {
     return(wall)
@@ -238,7 +240,26 @@ local_seconds <- function(wall, tz, abbreviation = "") {
     }
     replace(seconds, !fits, NA)
   }
-  first_known(attempt(wall - 86400), attempt(wall + 86400))
+  seconds <- first_known(attempt(wall - 86400), attempt(wall + 86400))
+  skipped <- which(is.na(seconds) & !is.na(wall) & abbreviation == "")
+  if (length(skipped) > 0 && is_assumed(tz)) {
+    warn(
+      c(
+        "The clocks of {tz} skipped the time {format(utc(wall[skipped[1]]))}, so
+         it is read as the next hour's.",
+        i = "If the times are in another zone, name it, as in
+             {setting('tz', 'UTC')}."
+      ),
+      "zone"
+    )
+    wall <- wall[skipped]
+    seconds[skipped] <- wall - clock_offset(wall - 86400, tz)
+  }
+  seconds
+}
+
+is_assumed <- function(tz) {
+  isTRUE(attr(tz, "assumed"))
 }
 
 # How many seconds the clocks of `tz` are ahead of UTC at each of the `seconds`

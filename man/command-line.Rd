@@ -51,13 +51,35 @@ That is a shell script. Where there is no shell, as on Windows, give
    \verb{--from 2026-03-01 --until 2026-03-31} \tab Runs of those days, both included \cr
    \verb{--from '30 days'} \tab The 30 days up to the newest run \cr
    \verb{--exclude '*.err'} \tab All other files \cr
+   \verb{--ignore kernel,rack} \tab All runs, but without these columns \cr
 }
 
 
-Repeat \code{--where} for runs that meet every condition. A message counts what
-was left out. A failed run is chosen by the same rules. If it crashed before
-it printed the label or time in question, it is kept, since it may be one of
-yours.
+Repeat \code{--where} for runs that meet every condition. Each item of a list must
+match some run. A message counts what was left out. A failed run is chosen by
+the same rules. If it crashed before it printed the label or time in
+question, it is kept, since it may be one of yours.
+
+A column that you ignore no longer separates series or raises doubts. It is
+dropped after \code{--where}, and runs that it marked as failed stay failed.
+}
+
+\section{Times}{
+A time that names no zone is in that of \code{--tz}, whether you type it or a file
+holds it. The default is the machine's own zone, in which sacct and \code{date}
+print theirs. In R the default is UTC. \code{--date-order} holds for typed dates
+too. \code{--at} prints each cut with its zone.
+}
+
+\section{Options in a file}{
+\verb{--options FILE} takes options from a file, written as in a shell, with
+quotes and \verb{#} comments, on any number of lines. The file is never run, so
+\verb{$HOME} stays as it is; write \code{~} in a path. Paths are relative to the
+working directory.
+
+Each command takes the options that it has, and passes over those of other
+commands. An option that no command has is an error. An option on the command
+line replaces all the file's options of that name.
 }
 
 \section{Output for other programs}{

@@ -14,7 +14,7 @@ expect_recipe <- function(program, lines, value, unit = "s") {
   rows <- recipe_rows()
   flags <- gsub("`", "", rows$flags[rows$program == program])
   words <- c(scan(text = flags, what = "", quiet = TRUE), path)
-  runs <- quietly(shell_runs(parse_flags(words, shell_command("read"))))
+  runs <- quietly(shell_runs(command_values(words, shell_command("read"))))
   expect_equal(runs$value, value, label = program)
   expect_equal(unique(runs$unit), unit, label = program)
   expect_false(anyNA(runs$better), label = program)

@@ -32,7 +32,7 @@ test_that("--where keeps what base R would", {
 test_that("a condition is parsed, and one that matches nothing is an error", {
   errors <- \(...) shell("read", runs_file(sweep), "--where", ...)$errors
   expect_match(errors("app=WRF"), "matches no run.*namd 2, cuda.*wrf")
-  expect_match(errors("app!=wfr"), "leaves out no run")
+  expect_match(errors("app!=wfr"), "no run has \"wfr\"")
   expect_match(errors("host=a"), "names host, but the runs' columns are")
   expect_match(errors("app>3"), "holds text")
   expect_match(errors("app"), "needs a column, a sign and a value")
