@@ -98,9 +98,6 @@ new_reader <- function(
 # A stray byte in a log does no harm, unless it is part of a run's label, or
 # keeps `read` from finding its result. Then the file has another encoding.
 minding_strays <- function(read) {
-  has_mark <- function(x) {
-    is.character(x) && any(grepl("\ufffd", x, fixed = TRUE, useBytes = TRUE))
-  }
   function(file, options) {
     # A file that was never made text is binary, or is plain ASCII.
     has_strays <- function() {
@@ -118,12 +115,19 @@ minding_strays <- function(read) {
         if (!is_told && has_strays() && reads_as_latin()) refuse_strays(file)
       }
     )
-    labels <- if (has_strays()) c(runs)[names(runs) != "failure_reason"]
-    if (any(vapply(labels, has_mark, NA))) {
+    if (has_strays() && has_stray_label(runs)) {
       refuse_strays(file)
     }
     runs
   }
+}
+
+has_mark <- function(x) {
+  is.character(x) && any(grepl("\ufffd", x, fixed = TRUE, useBytes = TRUE))
+}
+
+has_stray_label <- function(runs) {
+  any(vapply(c(runs)[names(runs) != "failure_reason"], has_mark, NA))
 }
 
 # The row that stands for a file, or a part of one, that raised `error`. `known`

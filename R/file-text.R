@@ -49,6 +49,23 @@ open_file <- function(path, encoding = NULL, copy = path) {
   file
 }
 
+# As `open_file()`, for other `lines` than the `file` has.
+file_of_lines <- function(file, lines) {
+  text <- paste0(lines, "\n", collapse = "")
+  bytes <- charToRaw(text)
+  list2env(list(
+    path = file$path,
+    name = file$name,
+    copy = file$copy,
+    start = bytes,
+    bytes = bytes,
+    utf8 = bytes,
+    start_text = text,
+    text = text,
+    lines = lines
+  ))
+}
+
 check_encoding <- function(encoding, call = caller_env()) {
   check_string(encoding, call = call)
   if (

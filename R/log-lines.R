@@ -4,19 +4,24 @@
 # Marks a last line that has no line end, so that no half number can be read.
 cut_mark <- "\u2026"
 
+uncut_lines <- function(file, lines = file$lines) {
+  last <- length(lines)
+  if (!endsWith(file$text, "\n") && grepl("[0-9][.eE+-]*$", lines[last])) {
+    lines[last] <- paste0(lines[last], cut_mark)
+  }
+  lines
+}
+
 file_log <- function(file) {
   lines <- file$lines
-  last <- length(lines)
   if (grepl("[^ -~\t\n]", file$text, perl = TRUE, useBytes = TRUE)) {
     odd <- grepl("[^ -~\t]", lines, perl = TRUE, useBytes = TRUE)
     lines[odd] <- gsub("\u00a0", " ", cli::ansi_strip(lines[odd]), fixed = TRUE)
   }
-  if (!endsWith(file$text, "\n") && grepl("[0-9][.eE+-]*$", lines[last])) {
-    lines[last] <- paste0(lines[last], cut_mark)
-  }
+  lines <- uncut_lines(file, lines)
   padded <- endsWith(lines, " ") | endsWith(lines, "\t")
   lines[padded] <- sub("(?<!\\h)\\h++$", "", lines[padded], perl = TRUE)
-  names(lines) <- seq_len(last)
+  names(lines) <- seq_along(lines)
   lines
 }
 

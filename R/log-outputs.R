@@ -52,9 +52,10 @@ start_has <- function(file, regex) {
 
 # A `detect` function that looks for a line in a file's start.
 has_line <- function(signature, unless = NULL) {
-  function(file) {
+  detect <- function(file) {
     start_has(file, signature) && (is.null(unless) || !start_has(file, unless))
   }
+  structure(detect, signature = signature)
 }
 
 # A `companions` function for the files that lie beside a result. Replacing

@@ -1,8 +1,10 @@
 # Finds the runs in a log by the user's patterns. See ?patterns.
 
 # Returns the runs in `log`, which is from file_log(). `patterns` is from
-# compile_patterns(), and `path` names the jobs.
-match_patterns <- function(log, patterns, options, path = "log") {
+# compile_patterns(), and `path` names the jobs. Several logs may be joined, if
+# each is one job and each pattern matches one of its lines. Then `path` names
+# them all, and `starts` has the position of each one's first line.
+match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
   lines <- unname(log)
   found <- lapply(patterns, pattern_rows, lines, options)
   measures <- vapply(patterns, `[[`, NA, "measures")
@@ -33,21 +35,36 @@ match_patterns <- function(log, patterns, options, path = "log") {
     )
   }
 
-  jobs <- split_jobs(runs, found[!measures])
+  is_joined <- length(starts) > 1
+  jobs <- if (is_joined) {
+    vctrs::data_frame(from = starts, time = utc(NA))
+  } else {
+    split_jobs(runs, found[!measures])
+  }
   has_fields <- lengths(lapply(patterns, `[[`, "fields")) > 0
   for (i in which(has_fields & !measures)) {
+    if (is_joined) {
+      found[[i]]$.line <- starts
+    }
     runs <- add_context(runs, found[[i]], patterns[[i]])
   }
   runs <- fail_jobs(runs, jobs, log, patterns[!has_fields])
-  own_name <- paste0(as_utf8(path), c("", sprintf(":%d", jobs$from[-1])))
+  line <- if (!is_joined) c("", sprintf(":%d", jobs$from[-1]))
+  own_name <- paste0(as_utf8(path), line)
   runs$job <- runs[["job"]] %||% own_name[findInterval(runs$.line, jobs$from)]
+  runs$.log <- if (is_joined) findInterval(runs$.line, starts)
   runs$.line <- NULL
   order_columns(take_matches(runs, options$take %||% "each"))
 }
 
-any_match <- function(lines, patterns) {
+# The positions of the `lines` from which some pattern takes a value.
+result_lines <- function(lines, patterns) {
   measures <- Filter(\(pattern) pattern$measures, patterns)
-  any(lengths(lapply(measures, matching_lines, lines = lines)) > 0)
+  unique(unlist(lapply(measures, matching_lines, lines = lines)))
+}
+
+any_match <- function(lines, patterns) {
+  length(result_lines(lines, patterns)) > 0
 }
 
 star_hint <- function(templates) {

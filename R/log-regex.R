@@ -5,6 +5,18 @@
 pattern_regex <- function(pieces) {
   pieces <- piece_table(pieces)
   regex <- vapply(seq_len(nrow(pieces)), \(i) piece_regex(pieces, i), "")
+  # In "{a} | {b} | {c}", {b} can take whatever {a} leaves, so {a} need never try
+  # more than its first fit. Trying all would take years on a line that is long
+  # and does not match.
+  open <- which(!pieces$type %in% c("text", "blank"))
+  is_free <- pieces$type[open] %in%
+    c("name", "words") &
+    !pieces$field[open] %in% "size" &
+    open < nrow(pieces) &
+    !pieces$type[open + 1] %in% "any"
+  settled <- which(is_free & following(is_free, FALSE))
+  regex[open[settled]] <- paste0("(?>", regex[open[settled]])
+  regex[open[settled + 1]] <- paste0(")", regex[open[settled + 1]])
   first <- pieces[1, ]
   last <- pieces[nrow(pieces), ]
   start <- if (first$type %in% c("name", "words")) {
@@ -59,9 +71,7 @@ piece_regex <- function(pieces, i) {
     text = text_regex(pieces, i),
     blank = if (needs_blank(pieces, i)) "\\h++" else "\\h*+",
     any = ".*?",
-    # In "* * *", the last star takes any extra words. Letting each of them try
-    # gives the same match, much more slowly.
-    words = if (pieces$type[i + 2] %in% "words") "\\S++" else "\\S.*?",
+    words = "\\S.*?",
     value = value_field_regex(pieces, i),
     count = paste0("\\h*+(?<![\\d.])", group("\\d++"), "(?!\\.\\d)"),
     unit = if ("value" %in% pieces$field[seq_len(i)]) {

@@ -47,10 +47,18 @@ suggest_patterns <- function(lines) {
   found <- line_numbers(lines)
   found <- found[is_time_or_rate(found), ]
   found$pattern <- line_pattern(found$before, found$after)
+  every <- found
   found <- found[!duplicated(found$pattern, fromLast = TRUE), ]
   found <- utils::tail(found, 3 * lines_suggested)
-  read <- \(line, pattern) capture(line, compile_pattern(pattern)$regex)$value
-  reads_it <- is_true(mapply(read, found$line, found$pattern) == found$value)
+  # "time = {value}" is no good if it also reads the line "CPU time = 5 s".
+  reads_only_its_own <- function(line, value, pattern) {
+    read <- capture(lines, compile_pattern(pattern)$regex)$value
+    own <- lines %in% every$line[every$pattern == pattern]
+    is_true(read[match(line, lines)] == value) && all(own | is.na(read))
+  }
+  reads_it <- as.logical(
+    Map(reads_only_its_own, found$line, found$value, found$pattern)
+  )
   found$line <- mark_text(found$before, found$value, found$after)
   utils::tail(found[reads_it, c("line", "pattern")], lines_suggested)
 }
@@ -93,13 +101,19 @@ is_time_or_rate <- function(numbers) {
 }
 
 # The other numbers in the line will differ in the next run, so they become
-# stars, as do rows of dots.
+# stars, as do rows of dots. A number that says what was measured stays, as in
+# "99 percentile" or "4096 bytes".
 line_pattern <- function(before, after) {
-  varying <- "[{}*`\\\\]|[-+]?\\.?(?<!\\pL)\\d[\\d.:,]*(?:[eE][-+]?\\d+)?\\pL*"
+  naming <- "\\d[\\d.]*+\\h?(?:%|(?:th|percentile|bytes?|[kKMG]i?B)\\b(?!/))"
+  varying <- paste0(
+    naming,
+    "(*SKIP)(*FAIL)|[{}*`\\\\]|",
+    "[-+]?\\.?(?<!\\pL)\\d[\\d.:,]*(?:[eE][-+]?\\d+)?\\pL*"
+  )
   text <- gsub(varying, "*", before, perl = TRUE)
   text <- gsub("([.=_-])\\1{2,}", "*", text, perl = TRUE)
   text <- gsub("\\*(\\h*\\*)+", "*", text, perl = TRUE)
-  text <- sub("^[^\\pL[\"]+", "", text, perl = TRUE)
+  text <- sub("^[^\\pL\\d[\"]+", "", text, perl = TRUE)
   has_unit <- grepl("^\\h*\\pL", after, perl = TRUE) & !is.na(unit_after(after))
   # A line such as "12.5 seconds time elapsed" is known by what follows.
   words <- capture(after, "^(?<words>(?:\\h?\\pL[\\pL/]*+){1,4})")$words

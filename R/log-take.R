@@ -64,3 +64,25 @@ warn_fewer_matches <- function(runs) {
     )
   }
 }
+
+# A job that was restarted may have added a second result to its log. Where most
+# logs have one, that is unlikely to be a second run.
+warn_extra_matches <- function(runs) {
+  runs <- runs[!is.na(runs$value), ]
+  labels <- setdiff(names(runs), c("value", "unit"))
+  own <- vctrs::vec_group_id(runs[labels])
+  count <- tabulate(own)
+  if (any(count > 1) && mean(count == 1) >= 0.5) {
+    jobs <- unique(runs$job[count[own] > 1])
+    warn(
+      c(
+        "{.file {first_few(printable(jobs))}} {cli::qty(length(jobs))}ha{?s/ve}
+         several matching lines, where other logs have one. Each counts as a
+         run.",
+        i = "To keep one line of each log, give {setting('take', 'last')} or
+             {setting('take', 'first')}."
+      ),
+      "matches"
+    )
+  }
+}

@@ -46,10 +46,6 @@ one_time <- function(x, tz) {
   if (!anyNA(time)) time
 }
 
-null_if_refused <- function(expr) {
-  tryCatch(expr, perfshift_error = \(error) NULL)
-}
-
 # The argument `arg` cannot be used if any rows of `key` are `untimed`.
 check_timed <- function(key, untimed, arg, call) {
   if (length(untimed) > 0) {

@@ -74,7 +74,12 @@ load_cache <- function(cache, files, plan) {
 # in one step.
 save_cache <- function(cache, loaded, outcomes) {
   # A file that could not be opened may be readable tomorrow, though unchanged.
-  lasts <- \(outcome) !inherits(outcome$error, "perfshift_error_file")
+  # So may a run that `perfshift run` has under way turn out to have died.
+  lasts <- function(outcome) {
+    is_under_way <- identical(outcome$value$reader, "measured") &&
+      "unfinished" %in% outcome$value$runs[["failure"]]
+    !inherits(outcome$error, "perfshift_error_file") && !is_under_way
+  }
   kept <- !is.na(loaded$stamps$size) & vapply(outcomes, lasts, NA)
   is_new <- lengths(loaded$outcomes) == 0
   if (!any(kept & is_new) && sum(kept) == loaded$stored && file.exists(cache)) {

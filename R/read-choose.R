@@ -6,7 +6,7 @@ readers <- function() {
 }
 
 # What `format` asks for: `own`, the user's readers, and `ours`, with perhaps
-# one of those `forced` on every file.
+# one of those `forced` on every file, and the `patterns` if they may be used.
 choose_readers <- function(format, patterns = NULL, call = caller_env()) {
   ours <- readers()
   if (!is.null(patterns)) {
@@ -14,7 +14,11 @@ choose_readers <- function(format, patterns = NULL, call = caller_env()) {
   }
   if (is.character(format)) {
     name <- check_choice(format, names(ours), "format", call)
-    return(list(ours = ours, forced = ours[[name]]))
+    return(list(
+      ours = ours,
+      forced = ours[[name]],
+      patterns = if (name == "pattern") patterns
+    ))
   }
   own <- if (inherits(format, "perfshift_reader")) list(format) else format
   if (
@@ -24,7 +28,19 @@ choose_readers <- function(format, patterns = NULL, call = caller_env()) {
     expected <- "a format's name, or readers from {.fn new_reader}"
     abort_argument(format, expected, "format", call)
   }
-  list(own = if (length(own) > 0) by_priority(own), ours = ours)
+  own <- if (length(own) > 0) by_priority(own)
+  list(own = own, ours = ours, patterns = patterns)
+}
+
+# The readers of the `choice` that know a program by its signature.
+program_readers <- function(choice) {
+  ours <- if (is.null(choice$forced)) choice$ours else list(choice$forced)
+  c(choice$own, Filter(\(reader) reader$priority >= 0, ours))
+}
+
+knows <- function(file, readers) {
+  detects <- \(reader) as_reader_error(reader, reader$detect(file), "format")
+  !is.null(Find(\(reader) isTRUE(detects(reader)), readers))
 }
 
 # It comes after the readers of named programs, and before that of tables.
@@ -33,13 +49,17 @@ pattern_reader <- function(patterns) {
     if (!nzchar(file$start_text)) {
       return(FALSE)
     }
+    # A table of runs may quote a log's line in one of its cells.
+    if (start_has(file, "\\A.*\\bvalue\\b") && has_table_name(file)) {
+      return(FALSE)
+    }
     # A log without a match must count as a failed run, however much of it
     # looks like a table.
-    !is_table(file, surely = TRUE) ||
-      (!has_table_name(file) && any_match(file$lines, patterns))
+    any_match(file$lines, patterns) || !is_table(file, surely = TRUE)
   }
   read <- function(file, options) {
-    match_patterns(file_log(file), patterns, options, file$path)
+    file$matched %||%
+      match_patterns(file_log(file), patterns, options, file$path)
   }
   new_reader("pattern", detect, read, priority = -0.5)
 }
@@ -53,6 +73,9 @@ by_priority <- function(readers) {
 }
 
 find_reader <- function(file, choice) {
+  if (!is.null(file$matched)) {
+    return(choice$ours$pattern)
+  }
   choice$forced %||%
     best_reader(file, choice$own) %||%
     best_reader(file, choice$ours)

@@ -4,7 +4,8 @@
 # Returns an outcome for each source: the `notices` that it raised, and either
 # its `error` or the `value` of `read()`, which is given the source's position.
 # `known` has the outcomes that need no reading, and `NULL` for the others. With
-# `forks`, `read` may be called in other processes.
+# `forks`, `read` may be called in other processes. `prepare()` is given several
+# positions at a time, and returns a second argument for `read` for each.
 read_each <- function(
   sources,
   noun,
@@ -12,7 +13,8 @@ read_each <- function(
   call,
   read,
   forks = FALSE,
-  known = NULL
+  known = NULL,
+  prepare = NULL
 ) {
   fatal <- c("perfshift_error_package", "perfshift_error_database")
   ends_all <- function(outcome) {
@@ -22,8 +24,11 @@ read_each <- function(
   }
   read_until_fatal <- function(at) {
     done <- vector("list", length(at))
+    prepared <- if (!is.null(prepare)) prepare(at)
     for (i in seq_along(at)) {
-      done[[i]] <- attempt_source(read(at[i]))
+      done[[i]] <- attempt_source(
+        if (is.null(prepare)) read(at[i]) else read(at[i], prepared[[i]])
+      )
       if (ends_all(done[[i]])) break
     }
     done
@@ -32,7 +37,11 @@ read_each <- function(
   outcomes <- known %||% vector("list", length(sources))
   pending <- which(lengths(outcomes) == 0)
   cores <- if (forks) reading_cores(length(pending)) else 1
-  turn <- if (cores > 1) cores * most_in_a_turn else 1 + length(pending) %/% 100
+  turn <- if (cores > 1) {
+    cores * most_in_a_turn
+  } else {
+    50 + length(pending) %/% 100
+  }
   bar <- start_progress(paste0("Reading ", noun, "s"), length(pending))
   for (at in split(pending, (seq_along(pending) - 1) %/% turn)) {
     outcomes[at] <- in_parts(at, cores, read_until_fatal)

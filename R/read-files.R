@@ -26,7 +26,7 @@ read_files <- function(files, plan, cache, call) {
     if (length(unmatched) == 0) {
       break
     }
-    log <- log_for_patterns(open(i), choice)
+    log <- log_for_patterns(open(i), choice, plan$options$take)
     unmatched <- show_first_matches(unmatched, log, files$path[i])
   }
 
@@ -36,10 +36,15 @@ read_files <- function(files, plan, cache, call) {
     "file",
     plan$options$on_error,
     call,
-    read = \(i) read_file(open(i), files$phase[i], choice, plan),
+    read = \(i, file = NULL) {
+      read_file(file %||% open(i), files$phase[i], choice, plan)
+    },
     # A user's reader may count on running in this process.
     forks = is.null(choice$own),
-    known = stored$outcomes
+    known = stored$outcomes,
+    prepare = if (!is.null(choice$patterns)) {
+      \(at) match_at_once(files, at, open, choice, plan)
+    }
   )
   labels <- \(i) file_labels(files$path[i], files$phase[i], plan)
   may_have_copies <- nrow(files) > 1
@@ -99,16 +104,32 @@ read_file <- function(file, phase, choice, plan) {
   if (!is_asked_for && is_own_output(file)) {
     pass_over("output of perfshift's own, and not runs")
   }
-  reader <- find_reader(file, choice)
-  runs <- withCallingHandlers(
-    run_reader(reader, file, options),
-    # A job that dies at once leaves only the launcher's complaint.
-    perfshift_error_format = function(error) {
-      if (nzchar(file$start_text)) {
-        log_refuses(file_log(file), no_result_regex)
+  read <- function(file) {
+    reader <- find_reader(file, choice)
+    runs <- withCallingHandlers(
+      run_reader(reader, file, options),
+      # A job that dies at once leaves only the launcher's complaint.
+      perfshift_error_format = function(error) {
+        if (nzchar(file$start_text)) {
+          log_refuses(file_log(file), no_result_regex)
+        }
       }
-    }
-  )
+    )
+    list(runs = runs, reader = reader)
+  }
+  labels <- find_labels(file, choice, options$take)
+  result <- if (is.null(labels)) {
+    read(without_indents(file, choice))
+  } else if (labels$are_hosts) {
+    read_hosts(file, labels, read)
+  } else {
+    read(ranks_together(file, labels))
+  }
+  runs <- result$runs
+  reader <- result$reader
+  if (!is.null(labels) && has_stray_label(runs)) {
+    refuse_strays(file)
+  }
 
   if (!is.null(plan$from_path)) {
     check_path_columns(runs, file$path, plan$from_path)

@@ -26,7 +26,11 @@ path_pattern <- function(template, call = caller_env()) {
     abort_argument(template, expected, "from_path", call)
   }
   field <- pieces$field
-  content <- ifelse(field %in% c("nodes", "run"), "\\d+", "[^/]+")
+  # In "io_c32_2018_write", "_c{ranks}_" takes 32. Only a field at the end, or
+  # before a star, takes all that it can.
+  is_open <- c(pieces$text[-1], "*") == "*"
+  content <- ifelse(is_open, "[^/]+", "[^/]+?")
+  content[field %in% c("nodes", "run")] <- "\\d+"
   literal <- ifelse(pieces$text == "*", "[^/]*?", literal_regex(pieces$text))
   regex <- ifelse(is.na(field), literal, sprintf("(?<%s>%s)", field, content))
   # The match nearest the path's end counts, and one at a name's start comes

@@ -88,7 +88,8 @@
 #'
 #' @section Several matches in one file:
 #' By default, each line that matches is a run, and the runs of one file are one
-#' `job`. `take`, or `--take`, makes one run of them instead:
+#' `job`. You are warned if most logs match once and some match more often.
+#' `take`, or `--take`, makes one run of the lines instead:
 #'
 #' | `take` | Use it for |
 #' |---|---|
@@ -164,9 +165,13 @@ show_first_matches <- function(patterns, log, path) {
 
 # The lines of a file that the patterns will read, and none for any other file.
 # Whatever is wrong with the file, or with opening it, is told when it is read.
-log_for_patterns <- function(file, choice) {
+log_for_patterns <- function(file, choice, take = "each") {
   tryCatch(
     suppressMessages({
+      labels <- find_labels(file, choice, take)
+      if (!is.null(labels)) {
+        file <- file_of_lines(file, labels$lines)
+      }
       is_ours <- identical(find_reader(file, choice)$name, "pattern")
       if (is_ours) file_log(file) else character()
     }),

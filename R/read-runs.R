@@ -83,8 +83,9 @@
 #' @param from_path String, or `NULL`. A pattern that takes columns from each
 #'   file's path, as in `"{app}/n{nodes}/"`. It starts at a folder's or file's
 #'   name, or else after a mark such as `_`, and `*` stands for any part of a
-#'   name. These override the file's own columns. A file whose path does not
-#'   match must state them itself.
+#'   name. A field ends where the text after it first occurs. These override the
+#'   file's own columns. A file whose path does not match must state them
+#'   itself.
 #' @param sheet String, or `NULL` for the only sheet that is not empty.
 #' @param on_error String. `"stop"` at a file that cannot be read, or `"skip"`
 #'   it with a warning.

@@ -22,6 +22,24 @@
 #' its result as a pattern (`--pattern`, or `patterns` in [read_runs()]), or
 #' write a reader in R with [new_reader()].
 #'
+#' # Output of launchers
+#'
+#' The labels that pdsh, clush, `srun -l`, `mpirun --tag-output` and
+#' `mpiexec -prepend-rank` put before each line are taken off, and each host's
+#' or rank's lines are kept together. So are the indents of Ansible's YAML and
+#' of Markdown. The label of pdsh or clush becomes the column `host`, and a host
+#' that gives no result counts as a failed run. So this is a sweep:
+#'
+#' ```sh
+#' pdsh -w 'cn[01-32]' ./stream > sweep.out 2>&1
+#' perfshift nodes sweep.out
+#' ```
+#'
+#' A log that [patterns] read may start its lines with words of its own. There
+#' the labels come off only if half of the lines and all the results have one,
+#' and no pattern needs them, as `{host}: {value}` does. A host's name must then
+#' hold a digit, and not be a counter such as `step1`.
+#'
 #' # The formats
 #'
 #' | Name | Versions | What is read |

@@ -85,6 +85,9 @@ find_faults <- function(data, weight = NULL) {
 # say more than codes do.
 outcome_columns <- function(data, weight = NULL) {
   at <- order(match(outcome_key(names(data)), outcome_names), na.last = NA)
+  if (length(at) == 0) {
+    return(list())
+  }
   outcomes <- Map(column_outcomes, data[at], names(data)[at], list(weight))
   outcomes <- outcomes[lengths(outcomes) > 0]
   for (name in names(outcomes)[!is.na(benchmark_of(names(outcomes)))]) {

@@ -83,3 +83,7 @@ advance_progress <- function(bar, by = 1) {
     cli::cli_progress_update(by, id = bar)
   }
 }
+
+null_if_refused <- function(expr) {
+  tryCatch(expr, perfshift_error = \(error) NULL)
+}

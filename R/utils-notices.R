@@ -45,7 +45,8 @@ hold_notices <- function(expr) {
     held$notices <- c(held$notices, list(condition$notice))
     rlang::cnd_muffle(condition)
   }
-  rlang::local_options(perfshift.holding_notices = TRUE)
+  earlier <- options(perfshift.holding_notices = TRUE)
+  on.exit(options(earlier))
   value <- withCallingHandlers(
     expr,
     perfshift_message = hold,

@@ -36,6 +36,13 @@ over_read_lines <- function(folder, ...) {
 }
 
 first_read <- over_read_lines(write_logs(1000))
+folder <- tempfile()
+dir.create(folder)
+for (i in 1:1000) {
+  lines <- c(paste("job", i), sprintf("Total time = %.3f s", rnorm(1, 100)))
+  writeLines(lines, file.path(folder, i))
+}
+by_pattern <- over_read_lines(folder, patterns = "Total time = {value} {unit}")
 folder <- write_logs(10000)
 cache <- tempfile()
 uncached <- suppressMessages(read_runs(folder, cache = cache))
@@ -103,6 +110,7 @@ show(
       2.5
     ),
     target("1,000 small logs, over readLines()", first_read, 45),
+    target("1,000 two-line logs by pattern, over the same", by_pattern, 40),
     target("10,000 unchanged logs from a cache, over the same", cached_read, 10)
   )
 )

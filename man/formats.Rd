@@ -23,6 +23,23 @@ job script's. For a program that is not listed below, copy the line that has
 its result as a pattern (\code{--pattern}, or \code{patterns} in \code{\link[=read_runs]{read_runs()}}), or
 write a reader in R with \code{\link[=new_reader]{new_reader()}}.
 }
+\section{Output of launchers}{
+The labels that pdsh, clush, \code{srun -l}, \code{mpirun --tag-output} and
+\code{mpiexec -prepend-rank} put before each line are taken off, and each host's
+or rank's lines are kept together. So are the indents of Ansible's YAML and
+of Markdown. The label of pdsh or clush becomes the column \code{host}, and a host
+that gives no result counts as a failed run. So this is a sweep:
+
+\if{html}{\out{<div class="sourceCode sh">}}\preformatted{pdsh -w 'cn[01-32]' ./stream > sweep.out 2>&1
+perfshift nodes sweep.out
+}\if{html}{\out{</div>}}
+
+A log that \link{patterns} read may start its lines with words of its own. There
+the labels come off only if half of the lines and all the results have one,
+and no pattern needs them, as \code{{host}: {value}} does. A host's name must then
+hold a digit, and not be a counter such as \code{step1}.
+}
+
 \section{The formats}{
 \tabular{lll}{
    Name \tab Versions \tab What is read \cr

@@ -96,7 +96,8 @@ unit after a number is used even without \code{{unit}}, as in \verb{950 ms} or
 \section{Several matches in one file}{
 
 By default, each line that matches is a run, and the runs of one file are one
-\code{job}. \code{take}, or \code{--take}, makes one run of them instead:\tabular{ll}{
+\code{job}. You are warned if most logs match once and some match more often.
+\code{take}, or \code{--take}, makes one run of the lines instead:\tabular{ll}{
    \code{take} \tab Use it for \cr
    \code{"first"} \tab A result that the log repeats later in another sense \cr
    \code{"last"} \tab A running total, such as the time so far \cr

@@ -52,8 +52,9 @@ override in every run, as in \code{list(system = "alpha", unit = "s")}.}
 \item{from_path}{String, or \code{NULL}. A pattern that takes columns from each
 file's path, as in \code{"{app}/n{nodes}/"}. It starts at a folder's or file's
 name, or else after a mark such as \verb{_}, and \code{*} stands for any part of a
-name. These override the file's own columns. A file whose path does not
-match must state them itself.}
+name. A field ends where the text after it first occurs. These override the
+file's own columns. A file whose path does not match must state them
+itself.}
 
 \item{tz}{String. The time zone of times that name none.}
 

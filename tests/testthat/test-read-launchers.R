@@ -1,0 +1,116 @@
+# Other text does no harm in a log, but does in these.
+not_logs <- c("table", "sacct", "measured-1.csv", "akrr.txt", "xdmod.txt")
+not_logs <- c(not_logs, "reframe-3.txt", "reframe-4.txt")
+
+# Each line of `outputs`, a list by label, in turn, as a launcher mixes them.
+interleaved <- function(outputs, format) {
+  label <- rep(names(outputs), lengths(outputs))
+  lines <- sprintf(format, label, unlist(outputs))
+  lines[order(sequence(lengths(outputs)))]
+}
+
+read_text <- function(lines, ...) {
+  path <- withr::local_tempfile(lines = lines)
+  suppressWarnings(quietly(read_runs(path, ...)))
+}
+
+test_that("every format reads the same behind labels and indents", {
+  skip_if_not_installed("xml2")
+  paths <- c(
+    dir(test_path("fixtures", "logs"), "txt$", full.names = TRUE),
+    test_path("fixtures", "measured-1.csv")
+  )
+  others <- list(
+    sacct = c(
+      "JobID|JobName|User|NNodes|Elapsed|State|ExitCode",
+      "1|wrf|ann|2|00:01:40|COMPLETED|0:0",
+      "2|wrf|ann|2|00:01:50|COMPLETED|0:0"
+    ),
+    table = c("app,value,unit", "wrf,100,s", "wrf,110,s")
+  )
+  outputs <- c(lapply(rlang::set_names(paths, basename), readLines), others)
+  for (name in names(outputs)) {
+    lines <- outputs[[name]]
+    facts <- \(runs) runs[!names(runs) %in% c("source", "job", "host")]
+    plain <- facts(read_text(lines))
+    noise <- rep("Warning: no GPU on this rank", 3)
+    ranks <- list(`0` = lines, `1` = if (!name %in% not_logs) noise)
+    forms <- list(
+      pdsh = paste("cn01:", lines),
+      srun = interleaved(ranks, "%3s: %s"),
+      mpirun = interleaved(ranks, "[1,%s]<stdout>:%s"),
+      prterun = interleaved(ranks, "[prterun-n1-77@1,%s]<stdout>: %s"),
+      mpiexec = interleaved(ranks, "[%s] %s"),
+      indented = paste0("    ", lines),
+      markdown = c("# Results", "", paste0("    ", lines), "", "That is all."),
+      ansible = c(
+        "ok: [cn01] =>",
+        "  out: |-",
+        paste0("    ", lines),
+        "  rc: 0"
+      )
+    )
+    if (name %in% not_logs) {
+      forms[c("markdown", "ansible")] <- NULL
+    }
+    for (form in names(forms)) {
+      read <- tryCatch(
+        facts(read_text(forms[[form]])),
+        error = conditionMessage
+      )
+      expect_equal(read, plain, label = paste(name, form))
+    }
+    two <- read_text(interleaved(list(ada = lines, bob = lines), "%s: %s"))
+    expect_equal(two$value, rep(plain$value, 2), label = name)
+  }
+})
+
+test_that("one pdsh command is a sweep, in which a dead host has failed", {
+  stream <- readLines(test_path("fixtures", "logs", "stream.txt"))
+  outputs <- rep(list(stream), 8)
+  names(outputs) <- paste0("cn", 1:8)
+  outputs$cn3 <- sub("^(Triad: +)\\d+", "\\1100", stream)
+  outputs$cn5 <- stream[1:4]
+  lines <- c(
+    "Sweep of the cluster",
+    interleaved(outputs, "%s: %s"),
+    "pdsh@login: cn9: ssh exited with exit code 255"
+  )
+  nodes <- quietly(find_slow_nodes(read_text(lines)))
+  expect_equal(glance(nodes)$hostlist, "cn3")
+  expect_setequal(nodes$host[nodes$status == "not judged"], c("cn5", "cn9"))
+})
+
+test_that("patterns get each host's and each rank's own lines", {
+  patterns <- c("took {value} s", "on {nodes} nodes")
+  outputs <- list(c("on 1 nodes", "took 10 s"), c("on 2 nodes", "took 20 s"))
+  ranks <- interleaved(rlang::set_names(outputs, 0:1), "%s: %s")
+  expect_equal(read_text(ranks, patterns = patterns)$nodes, 1:2)
+  hosts <- interleaved(rlang::set_names(outputs, c("n1", "n2")), "%s: %s")
+  runs <- read_text(hosts, patterns = patterns)
+  expect_equal(paste(runs$host, runs$nodes), c("n1 1", "n2 2"))
+  expect_length(unique(runs$job), 2)
+  script <- c("on 1 nodes", "0: took 1 s", "1: took 2 s")
+  script <- c(script, "on 2 nodes", "0: took 3 s", "1: took 4 s")
+  expect_equal(read_text(script, patterns = patterns)$nodes, c(1, 1, 2, 2))
+})
+
+test_that("a log's own words are no labels", {
+  summed <- \(...) read_text(c(...), patterns = "took {value} s", take = "sum")
+  expect_equal(summed("step1: took 1 s", "step2: took 2 s")$value, 3)
+  expect_equal(summed("conv1: took 1 s", "conv2: took 2 s")$value, 3)
+  expect_equal(summed("1: took 1 s", "2: took 2 s")$value, 3)
+  runs <- read_text(rep("INFO: took 1 s", 4), patterns = "took {value} s")
+  expect_null(runs[["host"]])
+  runs <- read_text(c("p50: 1 s", "p99: 2 s"), patterns = "{metric}: {value} s")
+  expect_equal(runs$metric, c("p50", "p99"))
+})
+
+test_that("a number that was cut short stays so when its line is moved", {
+  path <- withr::local_tempfile()
+  cat("0: start\n1: took 123\n0: took 12", file = path)
+  expect_refused(
+    quietly(read_runs(path, patterns = "took {value}")),
+    "cut short"
+  )
+})
