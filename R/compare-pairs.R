@@ -18,6 +18,9 @@ pair_samples <- function(index, baseline, call = caller_env()) {
     baseline <- find(index$baseline)
     inform("The baseline is {.val {baseline}}, which was named first.", "phase")
   }
+  if (!baseline %in% labelled || length(labelled) == 1) {
+    refuse_left_out_phase(index, baseline, labelled, call)
+  }
   if (!baseline %in% labelled) {
     abort(
       c(
@@ -54,6 +57,27 @@ pair_samples <- function(index, baseline, call = caller_env()) {
   pairs$before <- sample_number(index, pairs$series, first)
   pairs$after <- sample_number(index, pairs$series, pairs$phase)
   pairs
+}
+
+# The baseline, or every later phase, may have jobs and yet no runs, as when all
+# its jobs were cancelled or are still running.
+refuse_left_out_phase <- function(index, baseline, labelled, call) {
+  phase <- as.character(column_or(index$left_out, "phase", NA))
+  is_lacking <- index$left_out$failure %in%
+    pending_causes &
+    !phase %in% c(labelled, NA) &
+    (baseline %in% labelled | phase == baseline)
+  if (any(is_lacking)) {
+    abort(
+      c(
+        "Every run of {.val {unique(phase[is_lacking])}} was left out, so there
+         is nothing to compare.",
+        i = "In the first: {index$left_out$failure_reason[is_lacking][1]}"
+      ),
+      "phase",
+      call = call
+    )
+  }
 }
 
 # A side is one phase of one pair: pair i has the sides 2i - 1 (the baseline)

@@ -83,6 +83,21 @@ sacct_config <- function(data) {
   for_distinct(in_words, user = user %||% NA, cpus = cpus %||% NA)
 }
 
+# The CPUs of each job or step, or `NA`.
+sacct_cpus <- function(data) {
+  count <- first_field(data, "NCPUS", "AllocCPUS") %||%
+    sub(".*\\bcpu=([^,]*).*", "\\1", data[["AllocTRES"]] %||% NA)
+  sacct_count(count)
+}
+
+# Some versions write 1,536 nodes or CPUs as 1.50K.
+sacct_count <- function(count) {
+  on_distinct(count, function(text) {
+    parts <- capture(trim(text), "^(?<n>\\d+(?:\\.\\d+)?)(?<kilo>K?)$")
+    round(as.double(parts$n) * ifelse(parts$kilo == "K", 1024, 1))
+  })
+}
+
 sacct_nodes <- function(data, place) {
   count <- first_field(data, "NNodes", "AllocNodes")
   if (is.null(count) && !is.null(data[["AllocTRES"]])) {
@@ -91,11 +106,7 @@ sacct_nodes <- function(data, place) {
     })
   }
   if (!is.null(count)) {
-    nodes <- on_distinct(count, function(text) {
-      # Some versions write 1,536 nodes as 1.50K.
-      parts <- capture(trim(text), "^(?<n>\\d+(?:\\.\\d+)?)(?<kilo>K?)$")
-      round(as.double(parts$n) * ifelse(parts$kilo == "K", 1024, 1))
-    })
+    nodes <- sacct_count(count)
     # A count that sacct cut short ends in "+", and has had its warning.
     bad <- is.na(nodes) & field_matches(count, "^(?!Unknown|None|NA$).*[^+]$")
     if (any(bad)) {

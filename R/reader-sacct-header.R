@@ -143,7 +143,8 @@ sacct_widths <- function(rule) {
 # time such as "10-16:00:00" whole, which moves the rest of the line.
 fixed_cells <- function(lines, rule, in_bytes = TRUE) {
   widths <- sacct_widths(rule)
-  cells <- sprintf("(?<f%d>.{%d}|[\\d:.-]{%2$d,}) ", seq_along(widths), widths)
+  cell <- "(?<f%d>.{%d}|[\\d:.-]{%d,}) "
+  cells <- sprintf(cell, seq_along(widths), widths, widths + 1L)
   padded <- paste0(lines, strrep(" ", sum(widths + 1)), recycle0 = TRUE)
   Encoding(padded) <- if (in_bytes) "bytes" else "UTF-8"
   row <- paste(c("^", cells), collapse = "")

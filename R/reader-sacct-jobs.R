@@ -35,7 +35,11 @@ sacct_jobs <- function(rows, options) {
   # The steps of a job that someone cancelled are killed with it. So only a job
   # that seems to have succeeded is judged by its steps.
   crashed <- crashed[state[crashed$job] == "succeeded", ]
-  marks <- vctrs::vec_rbind(crashed, partial_jobs(jobs$data))
+  marks <- vctrs::vec_rbind(
+    crashed,
+    partial_jobs(jobs$data),
+    spoilt_parts(jobs, crashed$job, state)
+  )
   marks <- marks[!duplicated(marks$job), ]
   if (nrow(marks) > 0) {
     none <- rep(NA_character_, length(jobs$line))
@@ -105,10 +109,16 @@ crashed_jobs <- function(rows, step, options) {
   # such as 0:11: see as_mysql_job.c. With 0:0, no signal reached the program.
   cancelled <- suspect[field_matches(data$State[suspect], "^CANCELLED")]
   unharmed <- cancelled[field_matches(code[cancelled], "^0+:0+$")]
-  stopped <- cancelled[field_matches(code[cancelled], "^(0+:(0?9|15))?$")]
-  helpers <- stopped[ran_beside_another(rows, step, stopped, options)]
+  # SIGHUP, SIGINT and SIGTERM ask a program to stop. When scancel or srun asks
+  # for SIGKILL, Slurm notes who did, as in "CANCELLED by 1001": see stepmgr.c.
+  # Any other SIGKILL is a crash, such as one for lack of memory.
+  is_asked <- field_matches(code[cancelled], "^(0+:(0?[12]|15))?$")
+  is_killed <- field_matches(code[cancelled], "^0+:0?9$")
+  is_bare <- field_matches(data$State[cancelled], "^CANCELLED$")
+  stopped <- cancelled[is_asked | (is_killed & !is_bare)]
+  monitors <- stopped_monitors(rows, step, stopped, options)
 
-  bad <- setdiff(suspect, c(unharmed, helpers))
+  bad <- setdiff(suspect, c(unharmed, monitors))
   ending <- join_config(
     paste("State", data$State[bad], recycle0 = TRUE),
     phrase("ExitCode %s", unless_usual(as.character(code[bad]), ""))
@@ -120,28 +130,79 @@ crashed_jobs <- function(rows, step, options) {
   )
 }
 
-# Elapsed times are whole seconds, so two of them may add up to this much more
-# than they took.
+# Times are whole seconds, so two of them may add up to this much more than they
+# took.
 sacct_rounding_seconds <- 2
 
-# When a script ends, Slurm kills the steps that it left in the background, such
-# as a monitor. That is no crash. Such a step ran beside one that completed, so
-# the two together took longer than their job did.
-ran_beside_another <- function(rows, step, stopped, options) {
-  data <- rows$data
-  id <- sacct_id(data)
-  if (length(stopped) == 0 || is.null(id)) {
-    return(logical(length(stopped)))
+# A script may leave a monitor such as vmstat in the background, and stopping
+# that is no crash. Returns those of the `stopped` steps that got SIGTERM as
+# their job ended, or ran beside a completed step with at least as many CPUs.
+# A large step that is stopped beside a small one is the application.
+stopped_monitors <- function(rows, step, stopped, options) {
+  if (length(stopped) == 0 || is.null(sacct_id(rows$data))) {
+    return(integer())
   }
   job <- cumsum(!step)
-  at <- which(job %in% job[stopped])
+  whole <- whole_jobs(lapply(rows$data, `[`, which(!step)))
+  at <- which(job %in% which(whole %in% whole[job[stopped]]))
+  data <- lapply(rows$data, `[`, at)
   place <- list(word = "line", at = rows$line[at])
-  seconds <- as.double(sacct_elapsed(lapply(data, `[`, at), place, options))
-  is_work <- grepl("\\.\\d+$", id[at]) & field_matches(data$State[at], "^COMPL")
-  longest <- tapply(ifelse(is_work, seconds, 0), job[at], max)
-  together <- seconds[match(stopped, at)] + longest[as.character(job[stopped])]
-  whole <- seconds[match(job[stopped], job[at])]
-  is_true(together > whole + sacct_rounding_seconds)
+  seconds <- as.double(sacct_elapsed(data, place, options))
+  cpus <- sacct_cpus(data)
+  # The row of each step's job, whose time is that of its script.
+  own <- match(job[at], job[at])
+  # Without the field Start, a step may have begun at any time that lets it fit
+  # in its job, and only what holds for all those times counts.
+  start <- as.double(sacct_times(data, "Start", place, options) %||% NA)
+  start <- start - start[own]
+  latest_start <- start %|% (seconds[own] - seconds)
+  earliest_end <- (start %|% 0) + seconds
+
+  at_end <- field_matches(data[["ExitCode"]] %||% "", ":15$") &
+    earliest_end >= seconds[own] - sacct_rounding_seconds
+  stopped <- match(stopped, at)
+  work <- which(
+    grepl("\\.\\d", sacct_id(data)) & field_matches(data$State, "^COMPL")
+  )
+  work <- split(work, whole[job[at[work]]])
+  work <- work[as.character(whole[job[at[stopped]]])]
+  # Each stopped step `a` is set against each completed step `b` of its job.
+  a <- rep(stopped, lengths(work))
+  b <- unlist(work, use.names = FALSE)
+  overlap <- pmin(
+    seconds[a],
+    seconds[b],
+    earliest_end[a] - latest_start[b],
+    earliest_end[b] - latest_start[a]
+  )
+  beside <- a[which(overlap > sacct_rounding_seconds & cpus[b] >= cpus[a])]
+  at[intersect(stopped, c(which(at_end), beside))]
+}
+
+# A number for each job, which the parts of a heterogeneous job share, such as
+# "12+0" and "12+1".
+whole_jobs <- function(data) {
+  id <- as.character(sacct_id(data))
+  whole <- seq_along(id)
+  parts <- grep("^\\d+\\+\\d+$", id, perl = TRUE)
+  name <- paste(sub("\\+.*", "", id[parts]), data[["Cluster"]][parts])
+  replace(whole, parts, parts[match(name, name)])
+}
+
+# The parts of a heterogeneous job work together, so a crash in one ends the
+# others early. Returns those others, in the form that `crashed_jobs()` gives.
+spoilt_parts <- function(jobs, crashed, state) {
+  whole <- whole_jobs(jobs$data)
+  parts <- which(vctrs::vec_duplicate_detect(whole))
+  faults <- find_faults(lapply(jobs$data, `[`, parts))
+  failed <- c(crashed, parts[faults$row[faults$cause == "failed"]])
+  cause <- failed[match(whole[parts], whole[failed])]
+  spoilt <- !is.na(cause) & !parts %in% failed & state[parts] == "succeeded"
+  vctrs::data_frame(
+    job = parts[spoilt],
+    cause = "failed",
+    reason = sprintf("Its part on line %d failed.", jobs$line[cause[spoilt]])
+  )
 }
 
 # A job that was requeued or resized has a row for each part, and its last part

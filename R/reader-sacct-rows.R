@@ -97,6 +97,7 @@ sacct_shapes <- c(
   JobIDRaw = "\\d[\\w+.]*",
   State = "[A-Z_]+(?: by -?\\d+)?",
   Elapsed = "[\\d:-]+|INVALID",
+  Suspended = "[\\d:-]*",
   ExitCode = "\\d+:\\d+"
 )
 
@@ -132,8 +133,13 @@ sacct_row_regex <- function(header, loose) {
   edge <- literal_regex(header$delimiter)
   cells <- ifelse(loose, ".*?", sprintf("(?:(?!%s).)*+", edge))
   cells <- unname(sacct_shapes[header$names]) %|% cells
-  groups <- sprintf("(?<f%d>%s)", seq_along(cells), cells)
-  paste0("(?s)^", paste(groups, collapse = edge), "$")
+  ends <- c(rep(edge, length(cells) - 1), "$")
+  groups <- sprintf("(?<f%d>%s)%s", seq_along(cells), cells, ends)
+  # Once a loose field and the fields up to the next one fit, they are not tried
+  # again. `sacct -o ALL` has a dozen loose fields, and far too many ways to
+  # share the delimiters among them.
+  stretches <- tapply(groups, cumsum(loose), paste, collapse = "")
+  paste0("(?s)^", paste0("(?>", stretches, ")", collapse = ""))
 }
 
 # Joins the lines of a row whose free text holds a line end. Returns each row's

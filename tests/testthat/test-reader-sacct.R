@@ -1,4 +1,5 @@
-# All records here are made up.
+# The records here are made up. Slurm 22.05 wrote the fixtures sacct-real.txt
+# and sacct-all-fields.txt.
 dump <- c(
   "JobID|JobName|User|NNodes|NodeList|Start|Elapsed|State",
   "1|md|ann|2|cn[1-2]|2026-03-01T02:00:00|1-00:30:00|COMPLETED",
@@ -189,9 +190,10 @@ test_that("a job fails however its step's bad end is recorded", {
   expect_equal(is_run("0|00:09:59|COMPLETED|1:0"), c(FALSE, TRUE))
   expect_equal(is_run("0|00:09:59|CANCELLED|0:0"), c(TRUE, FALSE))
   expect_equal(is_run("extern|00:10:00|CANCELLED|0:9"), c(TRUE, TRUE))
-  # A monitor in the background is killed when the script ends.
+  # A monitor in the background is killed when the script ends. With neither
+  # its signal nor its CPUs, nothing shows that the step was a monitor.
   work <- "1|00:09:50|COMPLETED|0:0"
-  expect_equal(is_run("0|00:10:00|CANCELLED|0:15", work), c(TRUE, TRUE))
+  expect_equal(is_run("0|00:10:00|CANCELLED|0:15", work), c(TRUE, FALSE))
   expect_equal(is_run("0|00:00:10|CANCELLED|0:9", work), c(FALSE, FALSE))
 
   derived <- paste0(1:3, "|00:10:00|COMPLETED|", c("0:0", "0:11", "2:0"))
@@ -290,4 +292,102 @@ test_that("a cancelled job keeps its time, though its steps were killed", {
   expect_equal(runs$value, c(600, NA, NA, NA))
   expect_equal(runs$failure, c(NA, "cancelled", "cancelled", "failed"))
   expect_equal(runs$value_so_far, c(NA, 240, 300, NA))
+})
+
+test_that("what Slurm 22.05 wrote of monitors and crashes is understood", {
+  runs <- read_fault("sacct-real.txt")
+  expect_equal(good(runs)$job, c("1", "2", "3", "8", "9", "10", "10"))
+  expect_equal(good(runs)$value, c(1, 6, 4, 6, 8, 7, 6))
+  expect_equal(
+    runs$job[runs$failure %in% "failed"],
+    c("4", "4", "6", "6", "11", "13", "13", "15")
+  )
+})
+
+test_that("only a stopped monitor leaves its job a run", {
+  # Each step is its CPUs, the minute of its start, its minutes and its end.
+  step <- \(cpus, start, minutes, end = "COMPLETED|0:0") {
+    time <- sprintf("2026-03-01T02:%02d:00|00:%02d:00", start, minutes)
+    paste(cpus, time, end, sep = "|")
+  }
+  is_run <- function(..., cpus = "NCPUS") {
+    lines <- c(
+      paste0("JobID|", cpus, "|Start|Elapsed|State|ExitCode"),
+      paste0(c("1|", "2|", "2.batch|"), step(64, 0, 10)),
+      paste0("2.", seq_along(c(...)), "|", c(...))
+    )
+    !anyNA(read_text(lines)$value)
+  }
+  expect_true(is_run(step(64, 4, 6, "CANCELLED|0:15")))
+  expect_false(is_run(step(64, 0, 6, "CANCELLED|0:15")))
+  expect_false(is_run(step(1, 0, 10, "CANCELLED|0:2")))
+
+  for (end in c("CANCELLED|0:2", "CANCELLED|0:15", "CANCELLED by 7|0:9")) {
+    expect_true(is_run(step(1, 0, 3, end), step(64, 0, 4)))
+    expect_true(is_run(step(64, 0, 3, end), step(64, 0, 4)))
+    expect_false(is_run(step(64, 0, 3, end), step(1, 0, 10)))
+    expect_false(is_run(step(64, 4, 3, end), step(64, 0, 4)))
+    expect_false(is_run(step(64, 0, 3, end), step(64, 1, 0)))
+  }
+  for (end in c("CANCELLED|0:9", "CANCELLED|0:11", "CANCELLED by 7|0:6")) {
+    expect_false(is_run(step(1, 0, 10, end), step(64, 0, 10)))
+  }
+
+  with_tres <- function(stopped, completed) {
+    is_run(
+      step(sprintf("cpu=%s,node=1", stopped), 0, 3, "CANCELLED|0:2"),
+      step(sprintf("cpu=%s,node=1", completed), 0, 4),
+      cpus = "AllocTRES"
+    )
+  }
+  expect_equal(c(with_tres(2, "1.50K"), with_tres("1.50K", 2)), c(TRUE, FALSE))
+})
+
+test_that("the parts of a heterogeneous job fail together", {
+  failure <- function(...) {
+    failure_of(read_text(c(
+      "JobID|NCPUS|Elapsed|State|ExitCode",
+      "1+0|1|00:10:00|COMPLETED|0:0",
+      "1+1|8|00:10:00|COMPLETED|0:0",
+      "3+0|1|00:10:00|COMPLETED|0:0",
+      ...
+    )))
+  }
+  both <- c(NA, NA, "failed", "failed")
+  expect_equal(failure("3+1|8|00:10:00|NODE_FAIL|0:0"), both)
+  expect_equal(failure("3+1|8|00:10:00|CANCELLED|0:9"), both)
+  part <- "3+1|8|00:10:00|COMPLETED|0:0"
+  expect_equal(failure(part, "3+1.0|8|00:10:00|CANCELLED|0:11"), both)
+  # The monitor is in one part, and the application in the other.
+  monitor <- "3+0.0|1|00:10:00|CANCELLED|0:2"
+  work <- "3+1.1|8|00:10:00|COMPLETED|0:0"
+  expect_equal(failure(monitor, part, work), rep(NA_character_, 4))
+})
+
+test_that("a phase whose jobs were all left out is said to be so", {
+  compare <- function(...) {
+    days <- sprintf("%d|2026-03-0%1$dT02:00:00|00:10:00|", 1:4)
+    runs <- read_text(c("JobID|Start|Elapsed|State", paste0(days, c(...))))
+    runs$phase <- rep(c("before", "after"), each = 2)
+    quietly(compare_runs(runs))
+  }
+  ended <- rep("COMPLETED", 2)
+  expect_refused(
+    compare(ended, "CANCELLED by 7", "RUNNING"),
+    "Every run of \"after\" was left out.*CANCELLED by 7",
+    "phase"
+  )
+  expect_refused(
+    compare("RUNNING", "RUNNING", ended),
+    "Every run of \"before\" was left out",
+    "phase"
+  )
+})
+
+test_that("every field at once is read, with delimiters in users' text", {
+  lines <- fault_lines("sacct-all-fields.txt")
+  runs <- expect_no_warning(quietly(read_runs(local_file(lines))))
+  expect_equal(runs$app, c("mon", "a|b", "pipe"))
+  expect_equal(runs$config, rep("user ann, 1 CPUs", 3))
+  expect_equal(runs$value, c(6, 3, 4))
 })
