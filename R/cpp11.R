@@ -40,6 +40,22 @@ end_with_parent <- function(parent) {
   invisible(.Call(`_perfshift_end_with_parent`, parent))
 }
 
+lock_file <- function(path) {
+  .Call(`_perfshift_lock_file`, path)
+}
+
+unlock_file <- function(descriptor) {
+  invisible(.Call(`_perfshift_unlock_file`, descriptor))
+}
+
+is_locked <- function(path) {
+  .Call(`_perfshift_is_locked`, path)
+}
+
+sync_file <- function(descriptor) {
+  invisible(.Call(`_perfshift_sync_file`, descriptor))
+}
+
 rank_samples <- function(value, after, before) {
   .Call(`_perfshift_rank_samples`, value, after, before)
 }

@@ -23,7 +23,48 @@ check_commands <- function(commands, call = caller_env()) {
   if (!is.null(problem)) {
     abort(problem, "argument", call = call)
   }
+  check_no_queue(commands, phases, call)
   stats::setNames(commands, phases)
+}
+
+# What may stand before a program's name: the start of a command, settings such
+# as `OMP_NUM_THREADS=4`, and programs that start another, such as `timeout 60`.
+# So `cd run && /usr/bin/srun ./app` starts srun, and `grep srun log` does not.
+program_start_regex <- paste0(
+  "(?:^|[;&|(`{\n])\\s*(?:(?:\\w+=\\S*|if|then|else|do|!)\\s+)*",
+  "(?:(?:\\S*/)?(?:env|eval|exec|nice|nohup|stdbuf|time|timeout|(?:ba)?sh)",
+  "\\s(?:[^;&|\n]*?[\\s'\"])?)?(?:\\S*/)?"
+)
+
+# The wait for an allocation would count as the program's time.
+check_no_queue <- function(commands, phases, call) {
+  # srun joins the allocation that this variable or its option --jobid names.
+  is_allocated <- nzchar(Sys.getenv("SLURM_JOB_ID"))
+  waiting <- c(
+    "salloc\\s",
+    "sbatch\\s(?:[^;&|\n]*\\s)?(?:--wait|-W)\\s",
+    if (!is_allocated) "srun\\s(?![^;&|\n]*--jobid)"
+  )
+  regex <- paste0(
+    program_start_regex,
+    "(?:",
+    paste(waiting, collapse = "|"),
+    ")"
+  )
+  waits <- grepl(regex, commands, perl = TRUE, useBytes = TRUE)
+  if (any(waits)) {
+    abort(
+      c(
+        "The command of {.val {phases[waits][1]}} asks Slurm for an allocation,
+         so its time would include the wait in the queue.",
+        i = "Measure inside an allocation, as in
+             {.code salloc -N 2 perfshift run before='srun ./app'}, or submit
+             the script that {.code perfshift job-script} prints."
+      ),
+      "argument",
+      call = call
+    )
+  }
 }
 
 check_rounds <- function(x, arg = caller_arg(x), call = caller_env()) {

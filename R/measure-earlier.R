@@ -38,6 +38,8 @@ plan_digest <- function(id) {
 # If the last call that measured these phases had the same plan and was cut
 # short, this call takes over its id and the rounds that it has `done`.
 continue_earlier <- function(task, own) {
+  # The run that a kill cut off stays a failure, but completes no round.
+  own <- own[!never_ended(own), ]
   last <- own[own$invocation %in% own$invocation[nrow(own)], ]
   # With a budget, a call may have ended early and still have given its answer.
   # After a failed run, the user has probably mended something.

@@ -9,6 +9,18 @@ most_failures <- 3
 progress_seconds <- 2
 
 make_rounds <- function(task, warmup, orders) {
+  is_new <- !file.exists(task$path)
+  # The lock tells readers that the last row's run is still under way.
+  task$lock <- lock_file(path.expand(task$path))
+  # Ctrl-C and the end of the budget come this way, and are no failures. SIGTERM
+  # and SIGKILL do not, so they leave the row that was stored in advance.
+  on.exit(suspendInterrupts({
+    withdraw_row(task)
+    unlock_file(task$lock)
+    if (is_new && is_true(file.size(task$path) == 0)) {
+      file.remove(task$path)
+    }
+  }))
   for (i in seq_len(warmup)) {
     inform("Warm-up {i} of {warmup}.", "progress")
     if (!make_round(task, seq_along(task$commands), NA)) {
@@ -72,9 +84,30 @@ review_round <- function(task, round) {
 make_round <- function(task, order, round) {
   for (i in order) {
     phase <- names(task$commands)[i]
+    store <- function(metrics, time, state, exit_code, ...) {
+      facts <- list(
+        phase = phase,
+        time = time,
+        # A warm-up that is stored belongs to the round which it precedes.
+        round = task$rounds_before + max(1, round - task$done, na.rm = TRUE),
+        invocation = task$id,
+        baseline = task$baseline,
+        exit_code = exit_code,
+        state = state,
+        command = task$commands[[i]]
+      )
+      store_rows(tibble(metrics, !!!facts, !!!context), task, ...)
+    }
     context <- run_context()
+    no_value <- label_metrics(wall_time(NA_real_), task$set)
+    store(no_value, Sys.time(), "FAILED", NA, in_advance = TRUE)
+    sync_file(task$lock)
     run <- if (prepare_run(task)) {
-      run_in_budget(task, task$commands[[i]], task$resources)
+      withCallingHandlers(
+        run_in_budget(task, task$commands[[i]], task$resources),
+        # A run whose supervisor was killed has failed, so its row stays.
+        perfshift_error = \(error) task$advance <- NULL
+      )
     }
     if (is.null(run)) {
       warn(
@@ -85,18 +118,11 @@ make_round <- function(task, order, round) {
       return(FALSE)
     }
     result <- read_run(task, run)
-    if (!is.na(round)) {
-      facts <- list(
-        phase = phase,
-        time = run$time,
-        round = task$rounds_before + round - task$done,
-        invocation = task$id,
-        baseline = task$baseline,
-        exit_code = result$exit_code,
-        state = result$state,
-        command = task$commands[[i]]
-      )
-      store_rows(tibble(result$metrics, !!!facts, !!!context), task$path)
+    # A job that never gets past its warm-ups must not vanish.
+    gives_up <- !is.null(result$problem) &&
+      task$failures[i] == most_failures - 1
+    if (!is.na(round) || gives_up) {
+      store(result$metrics, run$time, result$state, result$exit_code)
     }
     if (!count_result(task, i, round, result$problem)) {
       return(FALSE)

@@ -8,12 +8,7 @@ run_result <- function(run, log, patterns, set) {
   if (is.character(own)) {
     problem <- own
   }
-  metrics <- tibble(
-    metric = wall_metric,
-    value = if (is.null(problem)) round(run$seconds, 6) else NA_real_,
-    unit = "s",
-    better = "lower"
-  )
+  metrics <- wall_time(if (is.null(problem)) run$seconds else NA_real_)
   state <- if (is.na(run$exit_code)) "TIMEOUT" else "FAILED"
   if (is.null(problem)) {
     state <- "COMPLETED"
@@ -27,40 +22,35 @@ run_result <- function(run, log, patterns, set) {
     }
     metrics <- vctrs::vec_rbind(metrics, own, resources)
   }
-  # In `grep x log | wc -l`, an exit code of 1 is no failure. In `./app | tee
-  # log` it is, and only the user can tell the two apart.
-  if (is.null(problem) && length(run$stages) > 0) {
-    warn(
-      c(
-        "A program within a command exited with {run$stages[1]}, but the command
-         as a whole succeeded, so the run counts.",
-        i = "If that is a failure, start the command with
-             {.code set -eo pipefail;}."
-      ),
-      "command"
-    )
-  }
-  hidden <- if (identical(run$exit_code, 0L)) fatal_stage(run$stages)
+  hidden <- identical(run$exit_code, 0L) && length(run$stages) > 0
   list(
     state = state,
-    exit_code = hidden %||% run$exit_code,
+    exit_code = if (hidden) run$stages[1] else run$exit_code,
     metrics = label_metrics(metrics, set),
     problem = problem
   )
 }
 
+wall_time <- function(seconds) {
+  value <- round(seconds, 6)
+  tibble(metric = wall_metric, value, unit = "s", better = "lower")
+}
+
 # A sentence on how a run of time_command() ended, or `NULL` if it ended well.
 exit_problem <- function(run) {
-  stage <- fatal_stage(run$stages)
+  stage <- c(run$stages, NA)[1]
   if (is.na(run$exit_code)) {
     sprintf("It was stopped after %s s.", format_number(run$seconds, 3))
   } else if (run$exit_code != 0) {
     sprintf("Its exit code was %d.", run$exit_code)
-  } else if (!is.null(stage)) {
-    sprintf(
-      "One of its programs %s (exit code %d).",
-      if (stage > 128) "was killed by a signal" else "could not be started",
-      stage
+  } else if (stage %in% (128 + 1:64)) {
+    sprintf("One of its programs was killed by a signal (exit code %d).", stage)
+  } else if (stage %in% 126:127) {
+    sprintf("One of its programs could not be started (exit code %d).", stage)
+  } else if (!is.na(stage)) {
+    paste(
+      sprintf("One of its programs exited with %d.", stage),
+      "To allow that, write the program as in `(grep x log || true) | wc -l`."
     )
   }
 }

@@ -57,12 +57,6 @@ time_command <- function(
 # In `./app | head -1`, SIGPIPE ends the app, as the user intends.
 broken_pipe <- 128L + 13L
 
-# The first code with which bash says that a program was not found (127), could
-# not be run (126) or was killed by one of the 64 signals, or `NULL`.
-fatal_stage <- function(stages) {
-  Find(\(code) code %in% c(126, 127, 128 + 1:64), stages)
-}
-
 # The last lines of a log of any size and content, fit to be shown.
 log_tail <- function(log, lines = 5, bytes = 1000) {
   connection <- file(log, "rb")

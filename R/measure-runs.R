@@ -30,7 +30,7 @@
 #'
 #' # Using a file again
 #'
-#' Each run is added to `output` as it ends, and nothing is removed from it.
+#' Each run is added to `output`, and no earlier run is removed from it.
 #'
 #' * **Two or more commands** are judged by this call's rounds alone, so a CI
 #'   job can keep one file. Other phases and benchmarks still come from the
@@ -38,7 +38,7 @@
 #' * **A call that was cut short**, by a time limit for instance, is continued
 #'   if you repeat it with the same commands and settings, kernel and modules. A
 #'   call with a `budget` always starts afresh, as does one that follows a
-#'   failed run.
+#'   failed run. The run that was cut off still counts as failed.
 #' * **One command alone** is run 10 times, or `runs` times, and adds to the
 #'   earlier runs of its phase. Measure `before`, reboot, and measure `after`
 #'   into the same file. Such runs are never paired. Runs made inside one batch
@@ -54,6 +54,11 @@
 #' Only the shell script can record these, so `Rscript exec/perfshift.R run` is
 #' refused. In an R session, a command gets the session's environment, less the
 #' folders that R adds to `LD_LIBRARY_PATH`.
+#'
+#' Outside a Slurm allocation, a command that starts `srun` is refused, since
+#' its time would include the wait in the queue. Use
+#' `salloc -N 2 perfshift run ...`, or the script that `perfshift job-script`
+#' prints. A command that starts `salloc` or `sbatch --wait` is always refused.
 #'
 #' When a run ends, or perfshift is interrupted or killed, the run's remaining
 #' processes get `SIGTERM`, and `SIGKILL` three seconds later.
@@ -86,18 +91,29 @@
 #' A run fails if:
 #'
 #' * its exit code is not 0, or it reaches `timeout`;
-#' * one of its programs was not found, or was killed by a signal other than
-#'   `SIGPIPE`. So `./missing | tee log` fails, and `./app | head -1` does not;
-#' * its output says that it failed, or `patterns` find nothing.
+#' * any stage of a pipeline fails, other than by `SIGPIPE`. So
+#'   `./app | tee log` fails if the app does, and `yes | head -1` does not. To
+#'   let a stage fail, write it as in `(grep x log || true) | wc -l`;
+#' * one of its programs was not found, or was killed by a signal, as in
+#'   `./crash; echo done`. Any exit code from 126 up is taken for that;
+#' * its output says that it failed, or `patterns` find nothing;
+#' * perfshift is killed during it or during a warm-up, as at a job's time
+#'   limit, by `scancel`, or when its node fails. Ctrl-C is no failure.
 #'
-#' Any other exit code within a pipeline only gets a warning. To make that a
-#' failure, start the command with `set -eo pipefail;`. Watching a pipeline
-#' slows each command that bash itself runs by some microseconds, so put a long
-#' shell loop in a script of its own.
+#' A pipeline may fail unnoticed in the background, in a script that the command
+#' calls or sources, and in nested subshells such as `( (./app) | cat)`.
+#' Watching a pipeline slows each command that bash itself runs by some
+#' microseconds, so put a long shell loop in a script of its own.
 #'
 #' A failed run has no value, and a warning shows the end of its output.
 #' Measuring stops when one command has failed three times in a row. It is an
 #' error if a command never succeeds.
+#'
+#' A run is stored as failed before it starts, and its result then replaces that
+#' row. Meanwhile perfshift holds a lock on the file, by which [read_runs()]
+#' knows that the run is unfinished and has not failed. A run that is under way
+#' does read as failed in a copy of the file, and on a file system that does not
+#' share locks between nodes, such as Lustre mounted with `localflock`.
 #'
 #' # The stored table
 #'
@@ -118,7 +134,7 @@
 #' | `round` | The round, counted through the file |
 #' | `invocation` | An id of the call. Only rounds of one call are paired |
 #' | `baseline` | The phase that the others are compared with |
-#' | `exit_code` | Of the command or its failed stage; empty after a time-out |
+#' | `exit_code` | Of the command or its failed stage; empty if it did not end |
 #' | `state` | `COMPLETED`, `FAILED` or `TIMEOUT` |
 #' | `host`, `kernel` | The Slurm job's list of nodes, or else the machine's name; and its kernel's release |
 #' | `mitigations` | Each CPU vulnerability as `name=state`, joined by a bar |
@@ -141,7 +157,8 @@
 #'   reader is asked.
 #' @param runs Whole number, or `NULL`. Make this many rounds, and do not stop
 #'   when the answer is known.
-#' @param warmup Whole number. Rounds to make first and not record.
+#' @param warmup Whole number. Rounds to make first. A warm-up is recorded only
+#'   if its failure ends the measuring.
 #' @param timeout Number. The seconds after which a run is stopped, and has
 #'   failed.
 #' @param budget Number. The seconds for everything. No round is started that

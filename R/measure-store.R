@@ -41,6 +41,9 @@ open_store <- function(path, call = caller_env()) {
   if (file.access(if (file.exists(path)) path else dirname(path), 2) != 0) {
     refuse("You may not write there.")
   }
+  if (is_locked(path.expand(path))) {
+    refuse("Another job is measuring into it. Give each job a file of its own.")
+  }
   if (is_true(file.size(path) > 0)) {
     if (!all(stored_columns %in% store_layout(path)$columns)) {
       refuse(
@@ -97,7 +100,10 @@ cut_file <- function(path, size) {
   truncate(connection)
 }
 
-store_rows <- function(rows, path) {
+# Adds `rows` to the task's file. A killed process can write nothing, so each
+# run is stored `in_advance`, as failed. The next rows replace that row.
+store_rows <- function(rows, task, in_advance = FALSE) {
+  path <- task$path
   rows$time <- format(rows$time, "%Y-%m-%dT%H:%M:%OS3Z", tz = "UTC")
   rows$perfshift_format <- measured_format
   layout <- store_layout(path)
@@ -108,10 +114,25 @@ store_rows <- function(rows, path) {
   text <- readr::format_csv(
     vctrs::new_data_frame(stats::setNames(cells, layout$columns)),
     na = "",
-    col_names = !is_true(file.size(path) > 0),
+    col_names = FALSE,
     eol = layout$line_end
   )
-  append_text(path, text)
+  suspendInterrupts({
+    withdraw_row(task)
+    before <- max(0, file.size(path), na.rm = TRUE)
+    header <- if (before == 0) paste0(stored_header, "\n")
+    append_text(path, paste0(header, text))
+    task$advance <- if (in_advance) c(from = before, to = file.size(path))
+  })
+}
+
+# Takes back the row that was stored in advance. If someone else has changed the
+# file since, that row stays, since cutting it off would destroy other rows.
+withdraw_row <- function(task) {
+  if (is_true(file.size(task$path) == (task$advance[["to"]] %||% NA))) {
+    cut_file(task$path, task$advance[["from"]])
+  }
+  task$advance <- NULL
 }
 
 # A row keeps to one line, and a spreadsheet must take no cell for a formula.
@@ -125,7 +146,7 @@ stored_text <- function(text) {
 append_text <- function(path, text) {
   bytes <- charToRaw(enc2utf8(text))
   size <- max(0, file.size(path), na.rm = TRUE)
-  suspendInterrupts(try(suppressWarnings(append_bytes(path, bytes)), TRUE))
+  try(suppressWarnings(append_bytes(path, bytes)), silent = TRUE)
   written <- max(0, file.size(path), na.rm = TRUE) - size
   if (written < length(bytes)) {
     if (written > 0) {

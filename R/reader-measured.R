@@ -1,5 +1,5 @@
 # Reads the table that measure_runs() stores. It is an ordinary table, but for a
-# last line that a kill or a full disk may have torn.
+# last line that a kill or a full disk may have torn, or whose run is under way.
 
 reader_measured <- function() {
   # A command or a module's name in it may look like a program's output.
@@ -39,6 +39,36 @@ read_stored_table <- function(file, options) {
     # The apostrophe only kept a spreadsheet from running the cell.
     replace(sub("^'([-=+@])", "\\1", text), text %in% "", NA)
   })
+  mark_unended(runs, is_locked(path.expand(file$path)))
+}
+
+# A run is stored as FAILED, with no exit code, before it starts. Its result
+# replaces that row, unless perfshift is killed first.
+never_ended <- function(runs) {
+  column_or(runs, "state", NA) %in%
+    "FAILED" &
+    is.na(column_or(runs, "exit_code", 0))
+}
+
+# While perfshift `is_measuring` into the file, its last run may yet succeed.
+mark_unended <- function(runs, is_measuring) {
+  unended <- never_ended(runs)
+  if (!any(unended)) {
+    return(runs)
+  }
+  last <- nrow(runs)
+  if (is_measuring && unended[last]) {
+    unended[last] <- FALSE
+    runs$state[last] <- "RUNNING"
+    # As in sacct's output, the time so far shows a run that hangs.
+    runs$value[last] <- as.double(Sys.time()) - as.double(runs$time[last])
+  }
+  runs <- with_failure_columns(runs)
+  runs$failure[unended] <- "failed"
+  runs$failure_reason[unended] <- paste(
+    "No end of the run was recorded, as when its job reaches the time limit or",
+    "its node fails."
+  )
   runs
 }
 

@@ -25,8 +25,8 @@ command_run <- function() {
     operands = "words",
     usage = "PHASE=COMMAND...",
     examples = c(
-      "before='srun ./old' after='srun ./new' --output runs.csv",
-      "before='srun ./app' --runs 10 --output runs.csv"
+      "before='./old input' after='./new input' --output runs.csv",
+      "before=./app --runs 10 --output runs.csv"
     )
   )
 }
@@ -103,7 +103,7 @@ phase_commands <- function(words) {
   if (length(words) == 0 || !all(named)) {
     abort_usage(paste(
       if (!all(named)) "{.val {words[!named][1]}} has no name.",
-      "Name each command and quote it, as in {.code before='srun ./app'}."
+      "Name each command and quote it, as in {.code before='./app input'}."
     ))
   }
   split_pairs(words, FALSE)

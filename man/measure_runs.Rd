@@ -40,7 +40,8 @@ reader is asked.}
 \item{runs}{Whole number, or \code{NULL}. Make this many rounds, and do not stop
 when the answer is known.}
 
-\item{warmup}{Whole number. Rounds to make first and not record.}
+\item{warmup}{Whole number. Rounds to make first. A warm-up is recorded only
+if its failure ends the measuring.}
 
 \item{timeout}{Number. The seconds after which a run is stopped, and has
 failed.}
@@ -103,7 +104,7 @@ looks. With \code{k} comparisons it is \verb{1 - alpha / (4 k)}. The verdict of
 }
 
 \section{Using a file again}{
-Each run is added to \code{output} as it ends, and nothing is removed from it.
+Each run is added to \code{output}, and no earlier run is removed from it.
 \itemize{
 \item \strong{Two or more commands} are judged by this call's rounds alone, so a CI
 job can keep one file. Other phases and benchmarks still come from the
@@ -111,7 +112,7 @@ file. \code{\link[=read_runs]{read_runs()}} and \verb{perfshift compare} take al
 \item \strong{A call that was cut short}, by a time limit for instance, is continued
 if you repeat it with the same commands and settings, kernel and modules. A
 call with a \code{budget} always starts afresh, as does one that follows a
-failed run.
+failed run. The run that was cut off still counts as failed.
 \item \strong{One command alone} is run 10 times, or \code{runs} times, and adds to the
 earlier runs of its phase. Measure \code{before}, reboot, and measure \code{after}
 into the same file. Such runs are never paired. Runs made inside one batch
@@ -128,6 +129,11 @@ functions such as \code{module}, CPUs, limits and open files, and nothing of R's
 Only the shell script can record these, so \verb{Rscript exec/perfshift.R run} is
 refused. In an R session, a command gets the session's environment, less the
 folders that R adds to \code{LD_LIBRARY_PATH}.
+
+Outside a Slurm allocation, a command that starts \code{srun} is refused, since
+its time would include the wait in the queue. Use
+\verb{salloc -N 2 perfshift run ...}, or the script that \verb{perfshift job-script}
+prints. A command that starts \code{salloc} or \code{sbatch --wait} is always refused.
 
 When a run ends, or perfshift is interrupted or killed, the run's remaining
 processes get \code{SIGTERM}, and \code{SIGKILL} three seconds later.
@@ -160,19 +166,30 @@ perfshift runs inside the step, as in \verb{srun -n 1 perfshift run ...}.
 A run fails if:
 \itemize{
 \item its exit code is not 0, or it reaches \code{timeout};
-\item one of its programs was not found, or was killed by a signal other than
-\code{SIGPIPE}. So \verb{./missing | tee log} fails, and \code{./app | head -1} does not;
-\item its output says that it failed, or \code{patterns} find nothing.
+\item any stage of a pipeline fails, other than by \code{SIGPIPE}. So
+\verb{./app | tee log} fails if the app does, and \code{yes | head -1} does not. To
+let a stage fail, write it as in \verb{(grep x log || true) | wc -l};
+\item one of its programs was not found, or was killed by a signal, as in
+\verb{./crash; echo done}. Any exit code from 126 up is taken for that;
+\item its output says that it failed, or \code{patterns} find nothing;
+\item perfshift is killed during it or during a warm-up, as at a job's time
+limit, by \code{scancel}, or when its node fails. Ctrl-C is no failure.
 }
 
-Any other exit code within a pipeline only gets a warning. To make that a
-failure, start the command with \verb{set -eo pipefail;}. Watching a pipeline
-slows each command that bash itself runs by some microseconds, so put a long
-shell loop in a script of its own.
+A pipeline may fail unnoticed in the background, in a script that the command
+calls or sources, and in nested subshells such as \code{( (./app) | cat)}.
+Watching a pipeline slows each command that bash itself runs by some
+microseconds, so put a long shell loop in a script of its own.
 
 A failed run has no value, and a warning shows the end of its output.
 Measuring stops when one command has failed three times in a row. It is an
 error if a command never succeeds.
+
+A run is stored as failed before it starts, and its result then replaces that
+row. Meanwhile perfshift holds a lock on the file, by which \code{\link[=read_runs]{read_runs()}}
+knows that the run is unfinished and has not failed. A run that is under way
+does read as failed in a copy of the file, and on a file system that does not
+share locks between nodes, such as Lustre mounted with \code{localflock}.
 }
 
 \section{The stored table}{
@@ -191,7 +208,7 @@ run. Jobs that may run at the same time each need their own file.\tabular{ll}{
    \code{round} \tab The round, counted through the file \cr
    \code{invocation} \tab An id of the call. Only rounds of one call are paired \cr
    \code{baseline} \tab The phase that the others are compared with \cr
-   \code{exit_code} \tab Of the command or its failed stage; empty after a time-out \cr
+   \code{exit_code} \tab Of the command or its failed stage; empty if it did not end \cr
    \code{state} \tab \code{COMPLETED}, \code{FAILED} or \code{TIMEOUT} \cr
    \code{host}, \code{kernel} \tab The Slurm job's list of nodes, or else the machine's name; and its kernel's release \cr
    \code{mitigations} \tab Each CPU vulnerability as \code{name=state}, joined by a bar \cr

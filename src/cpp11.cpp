@@ -78,6 +78,36 @@ extern "C" SEXP _perfshift_end_with_parent(SEXP parent) {
     return R_NilValue;
   END_CPP11
 }
+// process.cpp
+int lock_file(std::string path);
+extern "C" SEXP _perfshift_lock_file(SEXP path) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(lock_file(cpp11::as_cpp<cpp11::decay_t<std::string>>(path)));
+  END_CPP11
+}
+// process.cpp
+void unlock_file(int descriptor);
+extern "C" SEXP _perfshift_unlock_file(SEXP descriptor) {
+  BEGIN_CPP11
+    unlock_file(cpp11::as_cpp<cpp11::decay_t<int>>(descriptor));
+    return R_NilValue;
+  END_CPP11
+}
+// process.cpp
+bool is_locked(std::string path);
+extern "C" SEXP _perfshift_is_locked(SEXP path) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(is_locked(cpp11::as_cpp<cpp11::decay_t<std::string>>(path)));
+  END_CPP11
+}
+// process.cpp
+void sync_file(int descriptor);
+extern "C" SEXP _perfshift_sync_file(SEXP descriptor) {
+  BEGIN_CPP11
+    sync_file(cpp11::as_cpp<cpp11::decay_t<int>>(descriptor));
+    return R_NilValue;
+  END_CPP11
+}
 // ranks.cpp
 cpp11::list rank_samples(cpp11::doubles value, cpp11::list after, cpp11::list before);
 extern "C" SEXP _perfshift_rank_samples(SEXP value, SEXP after, SEXP before) {
@@ -182,9 +212,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_end_on_user_signals",   (DL_FUNC) &_perfshift_end_on_user_signals,   0},
     {"_perfshift_end_with_parent",       (DL_FUNC) &_perfshift_end_with_parent,       1},
     {"_perfshift_free_lock",             (DL_FUNC) &_perfshift_free_lock,             2},
+    {"_perfshift_is_locked",             (DL_FUNC) &_perfshift_is_locked,             1},
     {"_perfshift_is_plain_ascii",        (DL_FUNC) &_perfshift_is_plain_ascii,        1},
     {"_perfshift_is_stream",             (DL_FUNC) &_perfshift_is_stream,             1},
     {"_perfshift_ln_moments",            (DL_FUNC) &_perfshift_ln_moments,            2},
+    {"_perfshift_lock_file",             (DL_FUNC) &_perfshift_lock_file,             1},
     {"_perfshift_measure_levels",        (DL_FUNC) &_perfshift_measure_levels,        3},
     {"_perfshift_number_rows",           (DL_FUNC) &_perfshift_number_rows,           1},
     {"_perfshift_own_environment",       (DL_FUNC) &_perfshift_own_environment,       0},
@@ -201,7 +233,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_size_cuts",             (DL_FUNC) &_perfshift_size_cuts,             5},
     {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
     {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
+    {"_perfshift_sync_file",             (DL_FUNC) &_perfshift_sync_file,             1},
     {"_perfshift_try_lock",              (DL_FUNC) &_perfshift_try_lock,              1},
+    {"_perfshift_unlock_file",           (DL_FUNC) &_perfshift_unlock_file,           1},
     {"_perfshift_write_standard_output", (DL_FUNC) &_perfshift_write_standard_output, 1},
     {NULL, NULL, 0}
 };

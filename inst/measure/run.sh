@@ -41,7 +41,15 @@ trap 'perfshift_after_error "$?" "$BASH_COMMAND" "$_"' ERR
 # bash, so it is set only where needed. The traps on EXIT and RETURN give it one
 # more turn after the last pipeline of a shell or a function.
 perfshift_before_command() {
-  [[ $1 -lt 2 ]] || perfshift_note "$2"
+  # A file such as setvars.sh may test things with `echo "$PATH" | grep -q x`.
+  # So after a command from a file, only a code from 126 up is noted.
+  if [[ $1 -ge 2 ]]; then
+    [[ -f ${perfshift_source-} && ! $2 =~ 12[6-9]|1[3-9][0-9]|2[0-9][0-9] ]] ||
+      perfshift_note "$2"
+  fi
+  # The functions in this file are no commands of the user's.
+  [[ ${BASH_SOURCE[1]-} == "${BASH_SOURCE[0]}" ]] ||
+    perfshift_source=${BASH_SOURCE[1]-}
   if [[ $BASH_SUBSHELL != "${perfshift_depth-}" ]]; then
     perfshift_depth=$BASH_SUBSHELL
     trap ': "$_"' EXIT RETURN

@@ -22,6 +22,7 @@ shift 3
 
 # Load the modules that R and the benchmark need here.
 
+# If the job is killed, its file shows the run that was under way as failed.
 mkdir -p runs
 exec perfshift run "$phase=$command" \
   --runs "${RUNS:-3}" \

@@ -51,6 +51,23 @@ test_that("a call that was cut short is continued by the same call only", {
   expect_equal(min(runs$round), 5)
 })
 
+test_that("a call that was killed is continued, and keeps its failure", {
+  commands <- c(before = "1", after = "1.1")
+  path <- withr::local_tempfile()
+  killed <- withr::local_tempfile()
+  # The eighth run is the second of round 3.
+  local_simulated_commands(fails = \(count) {
+    count == 8 && !file.copy(path, killed)
+  })
+  measure(commands, output = path, runs = 5)
+  said <- capture_messages(
+    runs <- measure_runs(commands, output = killed, runs = 5)
+  )
+  expect_match(said, "cut short after 2 rounds", all = FALSE)
+  expect_equal(runs$round, rep(1:6, each = 2))
+  expect_identical(which(runs$failure == "failed"), 6L)
+})
+
 test_that("other phases and benchmarks still come from the file", {
   local_simulated_commands()
   path <- withr::local_tempfile()

@@ -34,7 +34,7 @@ test_that("a run gives its time, its exit code and the end of its output", {
   expect_identical(run_once("cat; echo $#")$output, "0")
 })
 
-test_that("a program that is missing or killed fails the run, wherever it is", {
+test_that("a missing or killed program, or a failed stage, fails the run", {
   problem <- \(command) exit_problem(run_once(command)) %||% "none"
   crash <- "sh -c 'kill -SEGV $$'"
   expect_match(problem(paste(crash, "| cat")), "killed by a signal.*139")
@@ -51,10 +51,25 @@ test_that("a program that is missing or killed fails the run, wherever it is", {
   for (command in missing) {
     expect_match(problem(command), "could not be started.*127", info = command)
   }
+  set_up <- paste(".", local_file("if echo a | grep -q b; then :; fi"))
+  failing <- c(
+    "(exit 3) | cat",
+    "true | (exit 3) |& cat",
+    "true | (exit 3); true",
+    "false; (exit 3) | (cat)",
+    "(exit 3) | cat && echo done",
+    "x=$(sh -c 'exit 3' | cat)",
+    "f() { (exit 3) | cat; }; f",
+    paste(set_up, "; (exit 3) | cat")
+  )
+  for (command in failing) {
+    expect_match(problem(command), "exited with 3", info = command)
+  }
   good <- c(
     "yes | head -1",
     "./missing || true",
-    "grep x /dev/null | wc -l",
+    paste(set_up, "; echo a | cat"),
+    "(grep x /dev/null || true) | wc -l",
     "sleep 9 & kill $!; wait $!; true"
   )
   for (command in good) {
@@ -135,13 +150,13 @@ test_that("no process outlives a time-out or an interrupt", {
   expect_false(still_running(path))
 })
 
-test_that("a killed R leaves its finished runs, and no process", {
+test_that("a killed R leaves its runs, the last as failed, and no process", {
   skip_on_cran()
   skip_if_not(nzchar(Sys.which("ps")))
   path <- withr::local_tempfile()
   output <- withr::local_tempfile()
   command <- paste(
-    sprintf("[ -s %s ] || exit 0;", output),
+    sprintf("grep -q ,COMPLETE[D], %s || exit 0;", output),
     sleepers(path),
     "kill -KILL $(ps -o ppid= -p $PPID); wait"
   )
@@ -168,7 +183,7 @@ test_that("a killed R leaves its finished runs, and no process", {
     Sys.sleep(0.1)
   }
   expect_false(still_running(path))
-  expect_identical(read.csv(output)$state, "COMPLETED")
+  expect_identical(read.csv(output)$state, c("COMPLETED", "FAILED"))
 })
 
 test_that("the context is what the system tells", {

@@ -191,7 +191,7 @@ test_that("bad arguments are refused before anything runs", {
   expect_length(made$commands, 0)
 })
 
-test_that("a missing stage is a failure, and an exit code of 1 a warning", {
+test_that("a stage that is missing or fails is stored with its exit code", {
   skip_on_os("windows")
   path <- withr::local_tempfile()
   once <- \(command) {
@@ -203,8 +203,46 @@ test_that("a missing stage is a failure, and an exit code of 1 a warning", {
     data.frame(value = NA, exit_code = 127L, state = "FAILED")
   )
   unlink(path)
-  said <- capture_warnings(runs <- once("false | cat"))
-  expect_length(said, 1)
-  expect_match(said, "exited with 1")
-  expect_identical(nrow(runs), 2L)
+  suppressWarnings(expect_refused(once("false | cat"), "No run"))
+  expect_identical(
+    unique(read.csv(path)[c("value", "exit_code", "state")]),
+    data.frame(value = NA, exit_code = 1L, state = "FAILED")
+  )
+})
+
+test_that("a command that never gets past its warm-ups leaves a failed run", {
+  local_simulated_commands(fails = \(count) TRUE)
+  path <- withr::local_tempfile()
+  suppressWarnings(expect_refused(
+    measure(c(a = "1"), output = path, warmup = 5),
+    "No run"
+  ))
+  expect_identical(read.csv(path)$exit_code, 1L)
+})
+
+test_that("a command that would wait in Slurm's queue is refused", {
+  skip_on_os("windows")
+  check <- \(command) check_commands(c(a = command))
+  steps <- c(
+    "srun ./app",
+    "cd run && /usr/bin/srun -n 4 ./app | tee log",
+    "OMP_NUM_THREADS=4 timeout 60 srun ./app",
+    "for i in 1 2; do srun ./app; done",
+    "module load x\nbash -c 'srun ./app'"
+  )
+  jobs <- c("salloc -N 2 srun ./app", "sbatch -N 2 --wait job.sh")
+  withr::local_envvar(SLURM_JOB_ID = NA)
+  for (command in c(steps, jobs)) {
+    expect_refused(check(command), "queue.*salloc.*job-script")
+  }
+  for (command in c("grep srun log", "./mysrun x", "srun --jobid=7 ./app")) {
+    expect_no_error(check(command))
+  }
+  withr::local_envvar(SLURM_JOB_ID = 7)
+  for (command in steps) {
+    expect_no_error(check(command))
+  }
+  for (command in jobs) {
+    expect_refused(check(command), "queue")
+  }
 })

@@ -95,7 +95,7 @@ test_that("text stays text, on one line", {
     time = at_utc("2026-01-01"),
     command = "=a \"b\",\n\u00e9"
   )
-  store_rows(rows, path)
+  store_rows(rows, rlang::env(path = path))
   expect_length(readLines(path), 2)
   expect_identical(read.csv(path)$phase, "'-o2")
   runs <- read_runs(path)
@@ -123,4 +123,43 @@ test_that("a file that was edited or saved elsewhere is read and added to", {
     bytes <- readBin(path, "raw", file.size(path))
     expect_in(sum(bytes == as.raw(13)), c(0, length(lines) + 2))
   }
+})
+
+test_that("a run is stored as failed, and reads as unfinished while it lasts", {
+  skip_if_not(Sys.info()[["sysname"]] == "Linux", "Needs Linux's locks")
+  path <- local_file(readLines(format_1))
+  copy <- withr::local_tempfile()
+  seen <- NULL
+  # This is called in the middle of each run.
+  local_simulated_commands(fails = function(count) {
+    file.copy(path, copy, overwrite = TRUE)
+    seen <<- quietly(read_runs(path))
+    expect_refused(open_store(path), "Another job is measuring", "file")
+    FALSE
+  })
+  earlier <- quietly(read_runs(format_1))
+  runs <- quietly(measure_runs(c(later = "5"), output = path, runs = 1))
+  expect_equal(runs$value, c(earlier$value, 5), tolerance = 0.01)
+  expect_identical(seen$failure, c(earlier$failure, "unfinished"))
+  expect_lt(seen$value_so_far[nrow(seen)], 60)
+
+  # The copy is what a kill at that moment would have left.
+  killed <- quietly(read_runs(copy))
+  expect_identical(killed$failure, c(earlier$failure, "failed"))
+  expect_match(killed$failure_reason[nrow(killed)], "No end of the run")
+  local_simulated_commands()
+  runs <- quietly(measure_runs(c(later = "5"), output = copy, runs = 1))
+  expect_identical(runs$failure, c(earlier$failure, "failed", NA))
+})
+
+test_that("rows that someone else adds during a run are not cut off", {
+  lines <- readLines(format_1)
+  path <- local_file(lines[1:2])
+  local_simulated_commands(fails = function(count) {
+    write(lines[3], path, append = TRUE)
+    FALSE
+  })
+  set <- list(app = "solver", nodes = 2)
+  quietly(measure_runs(c(a = "5"), output = path, runs = 1, set = set))
+  expect_contains(readLines(path), lines[1:3])
 })

@@ -85,6 +85,33 @@ test_that("a scheduler's warning signal is no success, and leaves nothing", {
   expect_length(dir(all.files = TRUE, no.. = TRUE), 0)
 })
 
+test_that("jobs that were killed count as failed, and Ctrl-C does not", {
+  withr::local_dir(withr::local_tempdir())
+  dir.create("runs")
+  # The command signals perfshift in run number `at`. The first is a warm-up.
+  job <- function(name, signal, at) {
+    command <- sprintf(
+      "echo >>%s; [ $(wc -l <%1$s) -lt %d ] || { kill -%s %s; sleep 60; }",
+      name,
+      at,
+      signal,
+      "$(ps -o ppid= -p $PPID)"
+    )
+    path <- sprintf("runs/%s.csv", name)
+    in_bash(sprintf("perfshift run after='%s' --output %s", command, path))
+    if (file.exists(path)) read.csv(path)$state
+  }
+  expect_identical(job("a", "TERM", 3), c("COMPLETED", "FAILED"))
+  expect_identical(job("b", "KILL", 1), "FAILED")
+  expect_identical(job("c", "INT", 3), "COMPLETED")
+  expect_null(job("d", "INT", 1))
+
+  runs <- quietly(read_runs("runs"))
+  expect_identical(runs$failure, c(NA, "failed", "failed", NA))
+  expect_identical(unique(runs$phase), "after")
+  expect_identical(unique(runs$metric), "wall time")
+})
+
 test_that("it starts from cron, through a link, with no R on the PATH", {
   withr::local_dir(withr::local_tempdir())
   dir.create("bin")
