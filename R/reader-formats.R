@@ -130,17 +130,18 @@
 #'   already run 25% longer than the longest run of its series.
 #' * A job that ended in any other way is a failure.
 #' * So is a completed job in which a step failed, timed out, ran out of memory
-#'   or was killed by a signal. A step that was killed while it ran beside a
-#'   completed one, as a monitor in the background is, does not count.
-#'   `ExitCode` helps to tell these apart. To judge jobs without their steps,
-#'   add `-X`.
+#'   or was killed by a signal. A monitor that was stopped does not count. That
+#'   is a step which got signal 15 as its job ended, or which was stopped beside
+#'   a completed step with at least as many CPUs. A bare `CANCELLED` with signal
+#'   9 is always a crash. `NCPUS`, `Start` and `ExitCode` tell these apart. To
+#'   judge jobs without their steps, add `-X`.
 #' * A job that is pending or running is neither a run nor a failure. The
 #'   seconds for which a running job has run are in `value_so_far`.
 #' * A job that was requeued or resized is left out and counted, since its last
 #'   part would look like a very quick run. Only `-D` or the field `Restarts`
 #'   shows that a job was requeued.
 #' * The tasks of an array share one `job`, as do the parts of a heterogeneous
-#'   job.
+#'   job. If one of those parts fails, they all do.
 #' * `node_hours` is the nodes times the hours, by which [summarise_changes()]
 #'   can weight. A job on part of a node counts for all of it.
 #'

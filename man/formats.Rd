@@ -130,17 +130,18 @@ and its seconds are in \code{value_so_far}. It is a failure only if it had
 already run 25\% longer than the longest run of its series.
 \item A job that ended in any other way is a failure.
 \item So is a completed job in which a step failed, timed out, ran out of memory
-or was killed by a signal. A step that was killed while it ran beside a
-completed one, as a monitor in the background is, does not count.
-\code{ExitCode} helps to tell these apart. To judge jobs without their steps,
-add \code{-X}.
+or was killed by a signal. A monitor that was stopped does not count. That
+is a step which got signal 15 as its job ended, or which was stopped beside
+a completed step with at least as many CPUs. A bare \code{CANCELLED} with signal
+9 is always a crash. \code{NCPUS}, \code{Start} and \code{ExitCode} tell these apart. To
+judge jobs without their steps, add \code{-X}.
 \item A job that is pending or running is neither a run nor a failure. The
 seconds for which a running job has run are in \code{value_so_far}.
 \item A job that was requeued or resized is left out and counted, since its last
 part would look like a very quick run. Only \code{-D} or the field \code{Restarts}
 shows that a job was requeued.
 \item The tasks of an array share one \code{job}, as do the parts of a heterogeneous
-job.
+job. If one of those parts fails, they all do.
 \item \code{node_hours} is the nodes times the hours, by which \code{\link[=summarise_changes]{summarise_changes()}}
 can weight. A job on part of a node counts for all of it.
 }
