@@ -4,7 +4,7 @@
 # cut short runs to the end of the file.
 json_documents <- function(key) {
   function(log) {
-    bare <- gsub("\"(?:[^\"\\\\]++|\\\\.)*+\"", "", log, perl = TRUE)
+    bare <- gsub(json_string_regex, "", log, perl = TRUE)
     count <- \(mark) nchar(bare) - nchar(gsub(mark, "", bare, fixed = TRUE))
     depth <- cumsum(count("{") - count("}"))
     documents <- list()
@@ -21,7 +21,9 @@ json_documents <- function(key) {
   }
 }
 
-parse_document <- function(log) {
+# `member` is a name that the program's own document has at its top.
+parse_document <- function(log, member) {
+  check_nesting(log)
   # C prints these where JSON has no number for them.
   text <- sub(
     "(: *)-?(?i:nan|inf|infinity)(,?)$",
@@ -29,10 +31,23 @@ parse_document <- function(log) {
     log,
     perl = TRUE
   )
-  tryCatch(
+  # `jq -s` joins documents in an array, where a comma follows all but the last.
+  text[length(text)] <- sub("\\},$", "}", text[length(text)])
+  json <- tryCatch(
     jsonlite::parse_json(paste(text, collapse = "\n")),
     error = \(error) abort_unfinished(log, "JSON", "is cut short or damaged")
   )
+  if (!member %in% names(json)) {
+    abort_file(
+      c(
+        "The JSON from line {names(log)[1]} has no {.val {member}} at its top.",
+        i = "If the program's report is wrapped in other JSON, take it out, as
+             in {.code jq '.data[]'}."
+      ),
+      "format"
+    )
+  }
+  json
 }
 
 # The single value at a path of names, as a number or as text, or `NA`.

@@ -81,7 +81,7 @@ fio_failures <- paste0(
 
 read_fio <- function(log, options) {
   log_refuses(preamble_value(log, options, fio_failures, "^\\}"), "fio")
-  json <- parse_document(log)
+  json <- parse_document(log, "fio version")
   jobs <- json[["jobs"]] %||% json[["client_stats"]]
   name <- vapply(jobs, json_text, "", "jobname")
   error <- vapply(jobs, json_number, 0, "error")
@@ -122,8 +122,7 @@ read_fio <- function(log, options) {
 }
 
 fio_runs <- function(jobs, json, summed) {
-  settings <- c(jobs[[1]][["job options"]], json[["global options"]])
-  settings <- vapply(settings[!duplicated(names(settings))], json_text, "")
+  settings <- fio_settings(jobs[[1]], json)
   copies <- settings["numjobs"]
   summed <- summed || "group_reporting" %in% names(settings)
   if (!summed && log_has(copies, "^[1-9]\\d*$")) {
@@ -144,14 +143,12 @@ fio_runs <- function(jobs, json, summed) {
   finished <- utc(json_number(json, "timestamp"))
   hosts <- stats::na.omit(unique(vapply(jobs, json_text, "", "hostname")))
   ways <- c(Read = "read", Write = "write", Trim = "trim", Mixed = "mixed")
+  tails <- paste("99th Percentile", c("Latency", "Total Latency"))
   new_runs(
     "fio",
-    paste(
-      rep(names(ways), each = 4),
-      c("Bandwidth", "IOPS", "Latency", "99th Percentile Latency")
-    ),
-    positive_or_na(c(vapply(ways, fio_numbers, double(4), jobs))),
-    rep(c("KiB/s", "IOPS", "us", "us"), length(ways)),
+    paste(rep(names(ways), each = 5), c("Bandwidth", "IOPS", "Latency", tails)),
+    positive_or_na(c(vapply(ways, fio_numbers, double(5), jobs))),
+    c("KiB/s", "IOPS", "us", "us", "us"),
     config = join_config(
       json_text(jobs[[1]], "jobname"),
       listed(sprintf("%s=%s", names(work), work)[!bare])
@@ -166,6 +163,27 @@ fio_runs <- function(jobs, json, summed) {
   )
 }
 
+# The options that held for a job, as named text. fio prints an option as often
+# as it was given, and uses the last.
+fio_settings <- function(job, json) {
+  global <- json[["global options"]]
+  # With several clients there is a list for each, which also has its address.
+  if (length(global) > 0 && is.null(names(global))) {
+    hosts <- vapply(global, json_text, "", "hostname")
+    global <- global[[match(json_text(job, "hostname"), hosts, 1)]]
+    global <- global[!names(global) %in% c("hostname", "port")]
+  }
+  global <- vapply(global, json_text, "")
+  # A second [global] section holds only for the jobs below it, and the report
+  # does not say which those are. So "bs=4k then 1m" keeps both values.
+  if (length(unique(vapply(json[["jobs"]], json_text, "", "jobname"))) > 1) {
+    in_turn <- \(values) paste(rle(values)$values, collapse = " then ")
+    global <- vapply(split(global, names(global) %||% character()), in_turn, "")
+  }
+  settings <- c(global, vapply(job[["job options"]], json_text, ""))
+  settings[!duplicated(names(settings), fromLast = TRUE)]
+}
+
 fio_numbers <- function(way, jobs) {
   each <- function(...) vapply(jobs, json_number, 0, way, ...)
   # Version 3 went from microseconds to nanoseconds.
@@ -178,6 +196,8 @@ fio_numbers <- function(way, jobs) {
     sum(each("iops")),
     finite_or_na(sum(micro("lat", "mean") * count) / sum(count)),
     # Percentiles cannot be added up, so this is that of the slowest copy.
-    max(micro("clat", "percentile", "99.000000"))
+    max(micro("clat", "percentile", "99.000000")),
+    # With lat_percentiles=1. It includes the time that submitting takes.
+    max(micro("lat", "percentile", "99.000000"))
   )
 }

@@ -165,7 +165,10 @@
 #'   With `--client`, each client's bandwidth is also a run, with its `host`.
 #'   A run that a signal stopped is a failure. fio only prints options without a
 #'   value, such as `time_based`, since version 3.39. So they are not in
-#'   `config`, but in the column `switches`.
+#'   `config`, but in the column `switches`. Of an option that is given twice,
+#'   the last counts. If it is a global option and there are several jobs,
+#'   `config` has both, as in `bs=4k then 1m`. The 99th percentile is that of
+#'   the completion latency, and `lat_percentiles=1` adds that of the total.
 #' * **GAMESS.** `config` names the method, unless that is the study's RHF with
 #'   MP2.
 #' * **GROMACS.** A run that started from a checkpoint or was ended by `-maxh`
@@ -192,9 +195,9 @@
 #'   `-v` prints only a mean, which counts as one run. What AKRR and the study
 #'   call "MByte" is IOR's MiB.
 #' * **LAMMPS.** Each `run` or `minimize` of a script is compared by itself. A
-#'   run fails if it reaches `timer timeout`, or if its temperature or energy
-#'   becomes `nan`. For a script that ends with `quit`, read the log: on the
-#'   screen, it looks cut short.
+#'   run fails if `timer timeout` or `fix halt` stops it, or if its temperature
+#'   or energy becomes `nan`. For a script that ends with `quit`, read the log:
+#'   on the screen, it looks cut short.
 #' * **mdtest.** The mean in a summary counts as one run, and 0.000 means that
 #'   the phase did not run. Times are seconds for a whole phase, whatever their
 #'   heading says. Where the iterations of a verbose run contradict its summary,
@@ -203,7 +206,7 @@
 #' * **NCCL.** Older versions do not print the collective's name, so take it
 #'   from the file's, as in `--from-path '{app}.log'`. A bandwidth under 0.1
 #'   GB/s is mostly rounding, and is left out. Groups made by `NCCL_TESTS_SPLIT`
-#'   are in `config`.
+#'   are in `config`, and so are several GPUs or threads in one process.
 #' * **OSU** does not print how many ranks took part in a collective. If that
 #'   varies, take it from the file names.
 #' * **ReFrame.** A failed test is a failure, unless it failed only by missing
@@ -212,6 +215,8 @@
 #'   test's own variables. The copies that `--repeat` and `--distribute` make
 #'   are runs of one test.
 #' * **STREAM.** If several copies wrote to one file at once, each is a run.
+#'   `config` has the arrays' size and any unusual type, offset or number of
+#'   threads in a GPU's block.
 #' * **XDMoD.** Its export has no units, and its times are always UTC. Times
 #'   that are all midnight mean daily averages, and get a warning. XDMoD's other
 #'   exports are refused.

@@ -8,7 +8,8 @@ reader_hyperfine <- function() {
       ".*?\"(mean|times)\" *:"
     ),
     function(log, options) {
-      join_runs(lapply(parse_document(log)[["results"]], hyperfine_runs))
+      results <- parse_document(log, "results")[["results"]]
+      join_runs(lapply(results, hyperfine_runs))
     },
     json_documents("\"command\" *:")
   )

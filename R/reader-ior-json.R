@@ -16,7 +16,7 @@ reader_ior_json <- function() {
 }
 
 read_ior_json <- function(log, options) {
-  json <- parse_document(log)
+  json <- parse_document(log, "Command line")
   tests <- json[["tests"]]
   join_runs(lapply(seq_along(tests), function(i) {
     test <- tests[[i]]

@@ -15,10 +15,11 @@ reader_lammps <- function() {
 lammps_setup <- "^(?:Per MPI rank memory allocation|Memory usage per processor)"
 
 read_lammps <- function(log, options) {
-  # After `timer timeout` LAMMPS warns, and prints the time of the steps so far.
+  log_refuses(log, "^ERROR( on proc \\d+)?:|^quit +[1-9]")
+  # After `timer timeout` or `fix halt`, the time is that of the steps so far.
   log_refuses(
     log,
-    "^ERROR( on proc \\d+)?:|^(WARNING: )?Wall time limit reached|^quit +[1-9]"
+    "^(WARNING: )?(Wall time limit reached|Fix halt .*condition)"
   )
   log_refuses(lammps_blown_up(log), "nan")
   version <- log_value(log[1], "^LAMMPS \\((.*)\\)")

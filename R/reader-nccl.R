@@ -18,15 +18,22 @@ read_nccl <- function(log, options) {
   log <- log_above(log, end)
   header <- log_needs(log, "^# +(size +count +type .*busbw.*)", "its table")
   rows <- nccl_rows(log, log_words(header)[[1]])
-  name <- preamble_value(log, options, "\\b([a-z_]+)_perf\\b", nccl_start)
+  above <- function(regex) preamble_value(log, options, regex, nccl_start)
+  # A build may add any suffix to the programs' names, and most add "_mpi".
+  # Older versions print no name, but a job script may have echoed the command.
+  name <- above("^# Collective test starting: (\\S+?)(?:_perf\\S*)?$") %|%
+    above("(?<!concluded: )\\b([a-z_]+)_perf(?:_mpi)?\\b")
   if (is.na(name)) {
     announce_unprinted("This NCCL test", "its collective", options)
   }
   hosts <- log_values(log, "^# +Rank +\\d+ .*? on +(\\S+) device")
   nodes <- unless_usual(length(unique(hosts)), 0)
-  setting <- function(key) log_number(log[1], paste0(" ", key, ": (\\d+)"))
+  setting <- function(key) log_number(log[1], paste0(" ", key, ":? (\\d+)"))
   config <- join_config(
     ranks_config(unless_usual(length(hosts), 0), nodes),
+    # One thread starts the work of its GPUs in turn, which adds to the latency.
+    phrase("%s GPUs per thread", unless_usual(setting("nGpus"), 1)),
+    phrase("%s threads per process", unless_usual(setting("nThread"), 1)),
     nccl_groups(log, hosts),
     rows$type,
     unless_usual(rows$redop, c("", "none")),
@@ -50,7 +57,7 @@ read_nccl <- function(log, options) {
   metric <- c(metric, paste(metric, "(in place)"))
   unit <- each("us", "GB/s", "us", "GB/s")
   too_coarse <- unit == "GB/s" & rows$numbers < nccl_least_bandwidth
-  version <- preamble_value(log, options, "nccl-library=(\\d+)", nccl_start)
+  version <- above("nccl-library=(\\d+)")
   # "localhost" names no host.
   named <- setdiff(hosts[is_host_name(hosts)], "localhost")
   new_runs(

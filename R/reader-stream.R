@@ -58,8 +58,11 @@ read_stream <- function(log, options) {
   if (log_has(version, "^5\\.")) {
     log_needs(log, "(Solution Validates)", "its validation")
   }
-  sizes <- unique(log_values(log, "^ ?Array size = +(\\d+)"))
-  if (length(sizes) > 1) {
+  # Ports to GPUs name the type, as in "Array size (double precision) = 537 MB"
+  # or "Array size (float)=1000000*4*8 (30 MB)".
+  sizes <- unique(log_values(log, "Array size (?:\\(.*?\\) *)?= *([\\d.]+)"))
+  type <- unique(log_values(log, "Array size \\((.*?)\\) *="))
+  if (length(sizes) > 1 || length(type) > 1) {
     abort_file(
       "From line {names(log)[1]}, copies with different array sizes wrote at
        once, so their results cannot be told apart.",
@@ -83,13 +86,18 @@ read_stream <- function(log, options) {
         "Number of [Tt]hreads(?: \\w+ =| =| is) +(\\d+)"
       )),
       phrase("%s elements", number("Array size = +(\\d+)(?: \\(|,|$)")),
-      arrays("Array size \\(\\w+ \\w+\\) *= *(.+)"),
+      phrase("offset %s", unless_usual(number("Offset += +(\\d+)"), 0)),
+      arrays("Array size \\(.*?\\) *= *(.+)"),
       arrays("^Read and write vector size is (.+)"),
       phrase(
         "%s-byte numbers",
         unless_usual(number("(?:uses|Assuming) (\\d+) bytes per"), 8)
       ),
-      log_value(log, "Array size \\((single precision)"),
+      unless_usual(type, c("double", "double precision")),
+      phrase(
+        "%s threads per block",
+        unless_usual(number("using (\\d+) threads per block"), 192)
+      ),
       log_value(log, "implementation in (\\w+)")
     ),
     version = version

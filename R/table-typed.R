@@ -2,8 +2,9 @@
 
 # Returns what the JSON `text` holds, or the parser's error.
 parse_records <- function(text) {
+  check_nesting(text)
   # Python writes NaN and Infinity, though JSON has no such numbers.
-  odd <- '"(?:[^"\\\\]++|\\\\.)*+"(*SKIP)(*F)|(-?(?:NaN|Infinity))'
+  odd <- paste0(json_string_regex, "(*SKIP)(*F)|(-?(?:NaN|Infinity))")
   tryCatch(
     jsonlite::parse_json(
       paste(gsub(odd, '"\\1"', text, perl = TRUE), collapse = "\n"),

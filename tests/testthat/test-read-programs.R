@@ -74,7 +74,10 @@ test_that("NCCL gives a sweep, without bandwidths that are mostly rounding", {
   expect_equal(runs$value, c(20.5, 50, 20.97, 20.25, 40, 26.21))
   expect_equal(runs$size, 1024^c(1, 2, 2, 1, 2, 2))
   expect_equal(runs$metric[3], "all_reduce Bus Bandwidth")
-  expect_equal(runs$config[1], "ranks: 2 per node, float, sum, 1024 bytes")
+  expect_equal(
+    runs$config[1],
+    "ranks: 2 per node, 2 GPUs per thread, float, sum, 1024 bytes"
+  )
   expect_equal(unique(paste(runs$host, runs$nodes)), "gpu1 1")
   two <- read_edited("nccl", "gpu1 device  1", "gpu2 device  0")
   expect_equal(list(two[["host"]], two$nodes[1]), list(rep("gpu[1-2]", 6), 2))

@@ -239,3 +239,118 @@ test_that("ReFrame's and XDMoD's tables survive a spreadsheet", {
   total <- paste0("Total", strrep("|", 15))
   expect_refused(read_text(c(fixture_lines("reframe-4"), total)), "no test")
 })
+
+test_that("STREAM keeps types, sizes and layouts of its arrays apart", {
+  table <- utils::head(utils::tail(fixture_lines("stream"), 6), 5)
+  banner <- " STREAM Benchmark implementation in CUDA"
+  config <- \(...) read_text(c(banner, ..., table))$config[1]
+  double <- " Array size (double)=1000*8*8 (1 MB)"
+  float <- " Array size (float)=1000*4*8 (1 MB)"
+  expect_equal(config(double), "arrays of 1000*8*8 (1 MB), CUDA")
+  expect_equal(config(float), "arrays of 1000*4*8 (1 MB), float, CUDA")
+  single <- " Array elements 9 Array size (single precision) = 536.87 MB"
+  expect_equal(
+    config(single, " using 192 threads per block, 9 blocks"),
+    "arrays of 536.87 MB, single precision, CUDA"
+  )
+  expect_match(config(single, " using 64 threads per block"), "64 threads per")
+  expect_refused(config(double, banner, float, table), "told apart")
+  shifted <- read_edited("stream", "Offset = 0", "Offset = 64")
+  expect_equal(shifted$config[1], "4 threads, 10000000 elements, offset 64")
+})
+
+test_that("NCCL names its collective whatever the program's suffix", {
+  lines <- fault_lines("nccl-split.log")
+  lines <- lines[grep("^# nThread", lines):length(lines)]
+  metric <- \(above) read_text(c(above, lines))$metric[1]
+  programs <- paste0("alltoall", c("_perf", "_perf_mpi", "_perf-cuda12", ""))
+  for (above in paste("# Collective test starting:", programs)) {
+    expect_equal(metric(above), "alltoall Latency")
+  }
+  expect_equal(metric("+ srun ./gather_perf_mpi -b 8"), "gather Latency")
+  expect_equal(metric("+ sh run_perf_tests.sh"), "Latency")
+  expect_equal(metric("# Collective test concluded: gather_perf"), "Latency")
+
+  config <- function(layout) {
+    read_text(sub("nThread \\d+ nGpus \\d+", layout, lines))$config[1]
+  }
+  expect_no_match(config("nThread 1 nGpus 1"), "thread")
+  expect_match(config("nThread 1 nGpus 2"), "2 GPUs per thread")
+  expect_match(config("nThread 2 nGpus 1"), "2 threads per process")
+})
+
+test_that("fio's config has the options that held for the job", {
+  config <- function(global, own, list = "jobs") {
+    jobs <- sprintf(
+      '{"jobname": "%s", "hostname": "cn2", "job options": {%s},
+      "read": {"bw": 5}}',
+      names(own),
+      own
+    )
+    read_text(sprintf(
+      '{"fio version": "fio-3.41", "global options": %s, "%s": [%s]}',
+      global,
+      list,
+      toString(jobs)
+    ))$config
+  }
+  twice <- '"bs": "4k", "bs": "1m"'
+  global <- sprintf("{%s}", twice)
+  expect_equal(config('{"bs": "8k"}', c(a = twice)), "a, bs=1m")
+  expect_equal(config(global, c(a = "")), "a, bs=1m")
+  expect_equal(config("{}", c(a = twice, b = "")), c("a, bs=1m", "b"))
+  expect_equal(
+    config(global, c(a = "", b = '"bs": "8k"')),
+    c("a, bs=4k then 1m", "b, bs=8k")
+  )
+  clients <- '[{"hostname": "cn1", "port": 8765, "bs": "4k"},
+    {"hostname": "cn2", "port": 8765, "bs": "1m"}]'
+  expect_equal(config(clients, c(a = ""), "client_stats"), "a, bs=1m")
+})
+
+test_that("fio's percentile of the total latency is a metric of its own", {
+  runs <- read_fault("fio-lat-percentiles.json")
+  tail <- runs[grep("99th", runs$metric), ]
+  expect_equal(tail$metric, "Read 99th Percentile Total Latency")
+  expect_equal(list(tail$value, tail$unit), list(3981.312, "us"))
+})
+
+test_that("reports in an array are read, and wrapped ones are named so", {
+  for (name in c("fio", "hyperfine", "ior-json")) {
+    lines <- fixture_lines(name)
+    lines <- lines[match("{", lines):length(lines)]
+    first <- replace(lines, length(lines), paste0(lines[length(lines)], ","))
+    expect_equal(
+      read_text(c("[", first, lines, "]"))$value,
+      rep(read_fixture(name)$value, 2)
+    )
+    expect_refused(read_text(c('{"data": [', lines, "]}")), "wrapped", "format")
+  }
+})
+
+test_that("JSON is read up to its limit of nesting, and refused beyond it", {
+  nested <- \(n) paste0(strrep('{"a": ', n), '"[[{{"', strrep("}", n))
+  table <- \(n) read_text(sprintf('{"value": 1.5, "x": %s}', nested(n)))
+  report <- function(n) {
+    member <- sprintf('"x": %s, "fio version"', nested(n))
+    read_edited("fio", '"fio version"', member)
+  }
+  expect_equal(table(48)$value, 1.5)
+  expect_equal(report(49)$value, read_fixture("fio")$value)
+  for (n in c(50, 1e4)) {
+    expect_refused(table(n), "more than 50 levels", "format")
+    expect_refused(report(n), "more than 50 levels", "format")
+  }
+})
+
+test_that("LAMMPS fails if `fix halt` stopped it, in any version's words", {
+  lines <- fault_lines("lammps-quit.log")
+  for (words in c(
+    "Fix halt condition for fix-id h met on step 290 with value 1.04",
+    "WARNING: Fix halt condition for fix-id h met on step 290 with value 1",
+    "Fix halt h condition met on step 290 with value 1",
+    "Fix halt condition triggered"
+  )) {
+    expect_refused(read_text(append(lines, words, 4)), "Fix halt", "failed")
+  }
+})
