@@ -35,10 +35,7 @@ read_stored_table <- function(file, options) {
     )
   }
   labels <- vapply(runs, is.character, NA)
-  runs[labels] <- lapply(runs[labels], function(text) {
-    # The apostrophe only kept a spreadsheet from running the cell.
-    replace(sub("^'([-=+@])", "\\1", text), text %in% "", NA)
-  })
+  runs[labels] <- lapply(runs[labels], \(text) replace(text, text %in% "", NA))
   mark_unended(runs, is_locked(path.expand(file$path)))
 }
 

@@ -75,13 +75,13 @@ read_text_table <- function(file, top, options) {
 
 grid_runs <- function(grid, options) {
   grid <- with_unit_row(grid)
-  rows <- body_rows(grid)
+  rows <- body_rows(grid, may_end_in_total = is.null(options$are_targets))
   header <- grid$cells[1, ]
   used <- which(
     nzchar(header) | colSums(grid$cells[rows, , drop = FALSE] != "")
   )
-  data <- lapply(used, function(column) grid$cells[rows, column])
-  names(data) <- sub("^#\\s*(?=.)", "", header[used], perl = TRUE)
+  data <- lapply(used, \(column) undefuse(grid$cells[rows, column]))
+  names(data) <- undefuse(sub("^#\\s*(?=.)", "", header[used], perl = TRUE))
   if (length(options$columns) == 0 && any(looks_numeric(header))) {
     abort_file(
       c(

@@ -1,10 +1,5 @@
 # Results as text for other programs.
 
-# A spreadsheet runs a cell that starts with one of these as a formula.
-defuse <- function(text) {
-  sub("^(?=\\s*[-=+@]|[\t\r])", "'", text, perl = TRUE)
-}
-
 iso_times <- function(result) {
   result <- plain_tibble(result)
   times <- vapply(result, inherits, NA, "POSIXct")

@@ -114,15 +114,17 @@ has_row_names <- function(rows, delimiter, lines = "") {
   quoted || (is_count && !may_be_split)
 }
 
-body_rows <- function(grid) {
+body_rows <- function(grid, may_end_in_total = TRUE) {
   cells <- grid$cells
   header <- cells[1, ]
   named <- max(which(nzchar(header)))
   filled <- rowSums(cells != "")
   first <- cells[, min(which(nzchar(header)))]
 
-  # Markdown's rules and fences are as good as empty.
+  # Markdown's rules and fences are as good as empty. "---,1.5" is a run.
   drawn <- grepl("^(:?-{3,}:?|```.*)$", first)
+  is_ruled <- \(row) all(grepl("^[-:=]*$", cells[row, ]))
+  drawn[drawn] <- filled[drawn] == 1 | vapply(which(drawn), is_ruled, NA)
   blank <- filled == 0 | drawn
   comment <- startsWith(first, "#") &
     (grid$width != length(header) | filled < 2)
@@ -136,7 +138,7 @@ body_rows <- function(grid) {
   # no number. A row of totals that could be a run is left to total_rows().
   last <- utils::tail(rows, 1)
   is_short <- rep_len(grid$width, nrow(cells)) < named
-  if (length(rows) > 1 && is_total(first[last])) {
+  if (may_end_in_total && length(rows) > 1 && is_total(first[last])) {
     has_number <- any(grepl("\\d", setdiff(cells[last, ], first[last])))
     is_bare <- filled[last] < min(named, 3) && !has_number
     skipped[last] <- is_short[last] || is_bare

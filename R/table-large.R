@@ -10,7 +10,13 @@ read_regular_rows <- function(bytes, top, layout, options) {
   data <- if (!is.null(types)) read_cells(bytes, layout, types)
   # body_rows() passes over a last row such as "Total: 12 runs".
   if (!is.null(data) && !is_total(as.character(utils::tail(data[[1]], 1)))) {
-    stats::setNames(data, names(types))
+    data <- lapply(data, function(x) {
+      if (is.factor(x) && any(startsWith(levels(x), "'"))) {
+        levels(x) <- undefuse(levels(x))
+      }
+      x
+    })
+    stats::setNames(data, undefuse(names(types)))
   }
 }
 

@@ -74,3 +74,18 @@ some_cells <- function(x) {
   text <- clean_labels(x)
   text[!is_blank(text)]
 }
+
+# A spreadsheet runs a cell such as "-O3" or "=A1" as a formula, so perfshift
+# writes it as "'-O3". A label that really is "'-O3" is written as "''-O3". That
+# way, undefuse() gives back every label as it was.
+formula_start_regex <- "(?='*(?:\\s*[-=+@]|[\t\r]))"
+
+defuse <- function(text) {
+  sub(paste0("^", formula_start_regex), "'", text, perl = TRUE)
+}
+
+undefuse <- function(text) {
+  at <- which(startsWith(text, "'"))
+  regex <- paste0("^'", formula_start_regex)
+  replace(text, at, sub(regex, "", text[at], perl = TRUE))
+}
