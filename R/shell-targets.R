@@ -44,8 +44,10 @@ shell_targets <- function(given) {
     return(NULL)
   }
   check_not_input(list(path = path, output = given[["output"]]))
+  read <- \(file, options) read_table(file, c(options, are_targets = TRUE))
   targets <- read_runs(
     path,
+    format = new_reader("targets", \(file) TRUE, read, verbatim = TRUE),
     decimal_mark = given[["decimal_mark"]],
     encoding = given[["encoding"]]
   )

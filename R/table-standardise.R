@@ -11,8 +11,19 @@ standardise_runs <- function(data, place, options, copied = NULL) {
   if (length(twice) > 0) {
     abort_file("There are two columns {.field {twice}}. Rename one.", "column")
   }
+  if (isTRUE(options$are_targets)) {
+    # A `status` of "failed" in a sheet of targets is about some earlier run.
+    data <- data[!names(data) %in% c(names(outcome_columns(data)), "failure")]
+    options$columns <- target_columns(data)
+    options$no_totals <- TRUE
+    # A target that is merged over several rows holds for each of them.
+    copied <- NULL
+  }
   ends <- run_ends(data, options)
   plan <- plan_columns(data, ends, options)
+  if (isTRUE(options$are_targets)) {
+    plan$values$metric <- target_metric(as.character(plan$values$metric))
+  }
   roles <- plan$roles
   as_written <- data[roles$value]
   data <- without_debris(data, roles, ends, copied)
@@ -105,6 +116,9 @@ run_ends <- function(data, options) {
 without_debris <- function(data, roles, ends, copied) {
   blank <- \(x, rows) if (length(rows) > 0) replace(x, rows, NA) else x
   stopped <- c(ends$failed, ends$unfinished)
+  if (length(stopped) == 0 && !any(copied)) {
+    return(data)
+  }
   for (i in roles$nodes) {
     is_count <- grepl("^[1-9]\\d*$", data[[i]][stopped])
     data[[i]] <- blank(data[[i]], stopped[!is_count])

@@ -5,8 +5,10 @@
 as_targets <- function(targets, call = caller_env()) {
   check_table(targets, call = call)
   targets <- plain_tibble(targets)
-  if (!"value" %in% names(targets)) {
-    names(targets)[names(targets) == "target"] <- "value"
+  # Beside a `target`, a `value` is what some earlier run measured.
+  if ("target" %in% names(targets)) {
+    check_table(targets, numeric = "target", call = call)
+    targets$value <- targets$target
   }
   targets$tolerance <- column_or(targets, "tolerance", NA)
   check_table(targets, numeric = c("value", "tolerance"), call = call)
@@ -37,7 +39,7 @@ as_targets <- function(targets, call = caller_env()) {
 # The columns of the targets that may say which runs they are for.
 target_labels <- function(targets) {
   own <- c(setdiff(our_columns, series_columns), "tolerance", "target")
-  labels <- setdiff(names(targets), own)
+  labels <- setdiff(names(targets), c(own, names(outcome_columns(targets))))
   labels[vapply(targets[labels], \(x) !all(is.na(filled_text(x))), NA)]
 }
 

@@ -202,6 +202,58 @@ test_that("the shell reads a table of targets, and gates on it", {
   expect_equal(status("app,value,unit", "solve,3,min", "mesh,,s"), 2)
 })
 
+test_that("no row of a table of targets is taken for a failure or a total", {
+  targets <- \(...) quietly(shell_targets(list(targets = local_file(c(...)))))
+  ends <- list(
+    status = c("failed", "passed"),
+    state = c("RUNNING", "COMPLETED"),
+    exit_code = 1:0,
+    passed = c(FALSE, TRUE),
+    failure = c("failed", "")
+  )
+  for (name in names(ends)) {
+    rows <- paste0(c("app,value,", "a,100,", "b,90,"), c(name, ends[[name]]))
+    expect_equal(
+      c(targets(rows)[1:2]),
+      list(app = c("a", "b"), value = c(100, 90))
+    )
+  }
+  rows <- c("app,value,unit", "a,100,s", "b,100,s")
+  expect_equal(targets(rows, "total,200,s")$value, c(100, 100, 200))
+  expect_equal(targets(rows, ",200,s")$value, c(100, 100, 200))
+  expect_refused(targets(rows, "total,200"), "Line 4 has 2 cells")
+
+  # Nor is it matched on how some earlier run ended.
+  runs <- data.frame(app = "a", value = 119:121, unit = "s", status = "ok")
+  sheet <- data.frame(app = "a", target = 100, value = 150, status = "failed")
+  result <- quietly(compare_targets(runs, sheet))
+  expect_equal(list(result$target, result$verdict), list(100, "missed"))
+})
+
+test_that("a heading such as max_seconds or target holds the targets", {
+  targets <- function(...) {
+    found <- quietly(shell_targets(list(targets = local_file(c(...)))))
+    column <- \(name) column_or(found, name, NA)
+    paste(column("metric"), found$value, column("unit"))
+  }
+  expect_equal(targets("target", "100"), "NA 100 NA")
+  expect_equal(targets("app,value,target", "a,150,100"), "NA 100 NA")
+  expect_equal(targets("app;Target (s);Time (s)", "a;99,5;150"), "NA 99.5 s")
+  for (heading in c("max_seconds", "Time limit (s)", "target_time_s")) {
+    header <- paste0("app,value,max_threads,", heading)
+    expect_equal(targets(header, "a,150,8,100"), "NA 100 s")
+  }
+  expect_equal(targets("app,value,max_error", "a,100,0.5"), "NA 100 NA")
+  expect_equal(targets("app,min_MB_s,max_nodes", "a,900,4"), "NA 900 MB/s")
+  expect_equal(
+    targets("app,max_latency_us,Min bandwidth (GB/s)", "a,2,20"),
+    c("latency_us 2 us", "bandwidth 20 GB/s")
+  )
+  expect_equal(targets("app,min Triad MB/s", "a,9"), "Triad MB/s 9 MB/s")
+  expect_equal(targets("metric,max_ms", "solve,100"), "solve 100 ms")
+  expect_refused(targets("app,value,target", "a,150,tbd"), "not a number")
+})
+
 test_that("a target is judged on the current level of each phase", {
   target <- data.frame(value = 100, unit = "s")
   nights <- \(levels, n) nightly(rep(levels, n) + rep_len(0:1, sum(n)))
