@@ -42,7 +42,8 @@ is_known_name <- function(name, columns) {
     "old",
     "new",
     "pre",
-    "post"
+    "post",
+    "target"
   )
   name_key(bare_name(name)) %in%
     ours |
@@ -103,7 +104,38 @@ unit_endings <- rbind(
   c("(ms|us|ns|usec|msec|minutes|hours)", "\\1")
 )
 
+# What may follow the unit in a heading, as in "time ms [last]", "MiB/s last"
+# and "Time (s) avg". In "CPU(s) used", the brackets hold no unit.
+after_unit_regex <- paste0(
+  "(?:\\h[([][^][()]+[])]|/s|/sec)\\K[ _,].*$|",
+  "\\h*[([][^][()]*[])]$"
+)
+
+# Columns that were worked out from others.
+difference_words <- paste0(
+  "diff(erence)?|delta|change|ratio|speed_?up|slow_?down|overhead|factor|",
+  "percent|pct|gain|loss|improvement|impact|rel(ative)?"
+)
+
+is_difference <- function(names) {
+  has_word(names, difference_words) | grepl("[%\u0394]", names)
+}
+
 name_unit <- function(name) {
+  unit <- final_unit(name)
+  start <- sub(after_unit_regex, "", name, perl = TRUE)
+  rest <- substring(name, nchar(start) + 1)
+  at <- which(is.na(unit) & start != name)
+  if (length(at) > 0) {
+    # "MB/s (% change)" is not in MB/s, nor is "Read (MB) per second" in MB.
+    at <- at[!is_difference(rest[at]) & !has_word(rest[at], "per|count")]
+    unit[at] <- final_unit(start[at])
+  }
+  unit
+}
+
+# The unit with which a name ends, or `NA`.
+final_unit <- function(name) {
   unit <- rep(NA_character_, length(name))
   lower <- lower_ascii(name)
   for (i in seq_len(nrow(unit_endings))) {

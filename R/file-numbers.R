@@ -62,6 +62,9 @@ whole_cell <- function(regex) {
 is_duration <- function(text) {
   # This spares a column of plain numbers the long expressions.
   found <- grepl("\\d[: ]|\\d[dhmsDHMS]", text, perl = TRUE)
+  if (!any(found)) {
+    return(found)
+  }
   text <- text[found]
   found[found] <- grepl(whole_cell(clock_duration_regex), text, perl = TRUE) |
     grepl(whole_cell(worded_duration_regex), text, perl = TRUE)

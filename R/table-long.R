@@ -5,6 +5,9 @@
 add_values <- function(runs, data, plan, place, options, stopped) {
   columns <- plan$values
   wide <- nrow(columns) > 1
+  # A plain data frame is far quicker than a tibble to change, once per column.
+  runs <- vctrs::new_data_frame(runs, n = nrow(runs))
+  by_benchmark <- names(runs)[!is.na(benchmark_of(names(runs)))]
   # The two phases of a metric are read as one column, and so in one way.
   groups <- if (anyNA(columns$phase)) {
     seq_len(nrow(columns))
@@ -20,8 +23,9 @@ add_values <- function(runs, data, plan, place, options, stopped) {
       rep(nrow(runs) * (seq_len(n) - 1), each = length(stopped))
     cells <- stack_cells(data[columns$position])
     part <- bind_runs(labelled)
-    own <- !is.na(benchmark_of(names(part))) | names(part) == "metric"
-    own <- find_faults(part[own])$row
+    own <- if (length(by_benchmark) > 0) {
+      find_faults(part[names(part) %in% c(by_benchmark, "metric")])$row
+    }
     cells <- replace(cells, own, NA)
     stopped <- union(stopped, own)
     part <- fill_values(part, cells, place, options, stopped)
@@ -47,7 +51,7 @@ add_values <- function(runs, data, plan, place, options, stopped) {
       "units"
     )
   }
-  bind_runs(parts)
+  tibble::new_tibble(bind_runs(parts))
 }
 
 # The cells of one or more columns, as one vector.

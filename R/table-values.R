@@ -95,14 +95,25 @@ possible_values <- function(data, free) {
   c(found[!is_label], named)
 }
 
+# The positions of the `free` columns that hold numbers. The headings are judged
+# all at once, since a table may have thousands.
 number_columns <- function(data, free) {
-  is_number <- function(i) {
-    holds_values(data[[i]], names(data)[i]) &&
-      !holds_versions(data[[i]], names(data)[i])
-  }
+  names <- names(data)[free]
+  keys <- name_key(bare_name(names))
+  is_measure <- names_measure(names)
+  # One bad cell must not hide the column, nor many where its name is clear.
+  # They are reported later.
+  found <- keys %in% time_names | vapply(data[free], holds_measures, NA)
+  at <- which(!found & is_measure)
+  found[at] <- vapply(data[free[at]], has_some_number, NA)
+  # 5.14 may be a version. A column `kernel` may also be the time that a GPU
+  # kernel took, but then its numbers seldom repeat.
+  is_version <- has_word(names, version_words)
+  at <- which(has_word(names, software_words) & !is_version)
+  is_version[at] <- vapply(data[free[at]], mostly_repeats, NA)
   # A solver's tolerance, or that of a target, is never a result.
-  keys <- name_key(bare_name(names(data)))[free]
-  Filter(is_number, free[!grepl("^tol(erance)?(pct|percent|%)?$", keys)])
+  is_tolerance <- grepl("^tol(erance)?(pct|percent|%)?$", keys)
+  free[found & (is_measure | !is_version) & !is_tolerance]
 }
 
 # Refuses the columns that were `found`, unless it is clear that each of them is
@@ -130,16 +141,12 @@ check_value_choice <- function(data, found, free, roles) {
   }
 }
 
-# One bad cell must not hide the column, nor many where its name is clear. They
-# are reported later.
-holds_values <- function(x, name) {
-  if (name_key(bare_name(name)) %in% time_names || holds_measures(x)) {
-    return(TRUE)
-  }
+# Whether any cell starts as a number does, in a column that holds no dates.
+has_some_number <- function(x) {
   cells <- some_cells(x)
   dated <- inherits(x, c("POSIXt", "Date")) ||
     any(grepl("^\\d{1,4}([-/.])\\w{1,3}\\1\\d{2,4}", cells))
-  any(grepl("^[-+]?\\d", cells)) && !dated && names_measure(name)
+  any(grepl("^[-+]?\\d", cells)) && !dated
 }
 
 version_words <- "version|ver|release|revision|firmware|bios|microcode"
@@ -149,15 +156,9 @@ software_words <- paste0(
   "(open|i)?mpi|mpich|ucx|ofed|slurm|lustre"
 )
 
-# Whether numbers such as 5.14 are versions. A column `kernel` may also be the
-# time that a GPU kernel took, but then its numbers seldom repeat.
-holds_versions <- function(x, name) {
-  if (names_measure(name)) {
-    return(FALSE)
-  }
+mostly_repeats <- function(x) {
   cells <- some_cells(x)
-  repeats <- 2 * length(unique(cells)) <= length(cells)
-  has_word(name, version_words) || (has_word(name, software_words) && repeats)
+  2 * length(unique(cells)) <= length(cells)
 }
 
 refuse_summaries <- function(names) {

@@ -31,16 +31,6 @@ phase_words <- list(
   )
 )
 
-# Columns that were worked out from the two.
-difference_words <- paste0(
-  "diff(erence)?|delta|change|ratio|speed_?up|slow_?down|overhead|factor|",
-  "percent|pct|gain|loss|improvement|impact|rel(ative)?"
-)
-
-is_difference <- function(names) {
-  has_word(names, difference_words) | grepl("[%\u0394]", names)
-}
-
 # Each name's `phase`, or `NA`, and the `rest` of it.
 split_phase_names <- function(names) {
   words <- paste(unlist(phase_words), collapse = "|")
@@ -68,6 +58,9 @@ split_phase_names <- function(names) {
 # gives the phase.
 phase_pairs <- function(names, position, open = TRUE) {
   pairs <- split_phase_names(names)
+  if (!all(names(phase_words) %in% pairs$phase)) {
+    return(NULL)
+  }
   pairs$position <- position
   pairs$unit <- name_unit(pairs$rest)
   pairs$metric <- bare_name(pairs$rest)
@@ -85,10 +78,8 @@ phase_pairs <- function(names, position, open = TRUE) {
   pairs$unit <- pairs$unit %|%
     ifelse(is_unit(pairs$metric), pairs$metric, NA_character_)
   pairs$metric[no_metric] <- NA
-  key <- name_key(pairs$metric)
-  count <- \(phase) {
-    vapply(key, \(one) sum(key == one & pairs$phase %in% phase), 0)
-  }
+  id <- vctrs::vec_group_id(name_key(pairs$metric))
+  count <- \(phase) tabulate(id[pairs$phase %in% phase], max(id))[id]
   paired <- !is.na(pairs$phase) & count("before") == 1 & count("after") == 1
   if (!any(paired)) {
     return(NULL)

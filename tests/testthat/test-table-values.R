@@ -307,3 +307,24 @@ test_that("`columns` can name the column that says how each run ended", {
   expect_equal(runs$value, c(1.5, 2, NA))
   expect_equal(runs$failure, c(NA, NA, "failed"))
 })
+
+test_that("a heading's unit is found whatever follows it", {
+  units <- c(
+    `MiB/s [last]` = "MiB/s",
+    `time ms [first]` = "ms",
+    `IOPS (read)` = "IOPS",
+    `Bandwidth (MB/s) [last]` = "MB/s",
+    `Time (ms) avg` = "ms",
+    `GB/s read` = "GB/s",
+    `latency_us (p99)` = "us",
+    `CPU(s) used` = NA,
+    `MB/s (% change)` = NA,
+    `Time (s) ratio` = NA,
+    `Read (MB) per second` = NA,
+    `score [last]` = NA
+  )
+  expect_equal(name_unit(names(units)), unname(units))
+  runs <- from(`MiB/s [first]` = 2.5, `MiB/s [last]` = 1.5)
+  expect_equal(runs$metric, c("MiB/s [first]", "MiB/s [last]"))
+  expect_equal(infer_better(runs$unit, runs$metric), c("higher", "higher"))
+})
