@@ -111,6 +111,10 @@
 #' and ENZO's timers have no last line of their own, so a cut between two of
 #' their rows cannot be seen.
 #'
+#' JSON may have up to `r max_json_depth` levels of arrays and objects within
+#' each other, be it a report or a table. Reports that `jq -s` joined in an
+#' array are read. One that is wrapped in another object is refused.
+#'
 #' # Slurm's accounting
 #'
 #' To compare the jobs that your users ran, save them with:

@@ -111,6 +111,10 @@ A last line that ends in a digit and has no line end counts as cut short,
 since its number may be incomplete. OSU's output, IOR's CSV, ReFrame's logs
 and ENZO's timers have no last line of their own, so a cut between two of
 their rows cannot be seen.
+
+JSON may have up to 50 levels of arrays and objects within
+each other, be it a report or a table. Reports that \code{jq -s} joined in an
+array are read. One that is wrapped in another object is refused.
 }
 
 \section{Slurm's accounting}{
@@ -167,7 +171,10 @@ of the slowest copy. With \code{--status-interval}, only the last report counts.
 With \code{--client}, each client's bandwidth is also a run, with its \code{host}.
 A run that a signal stopped is a failure. fio only prints options without a
 value, such as \code{time_based}, since version 3.39. So they are not in
-\code{config}, but in the column \code{switches}.
+\code{config}, but in the column \code{switches}. Of an option that is given twice,
+the last counts. If it is a global option and there are several jobs,
+\code{config} has both, as in \verb{bs=4k then 1m}. The 99th percentile is that of
+the completion latency, and \code{lat_percentiles=1} adds that of the total.
 \item \strong{GAMESS.} \code{config} names the method, unless that is the study's RHF with
 MP2.
 \item \strong{GROMACS.} A run that started from a checkpoint or was ended by \code{-maxh}
@@ -194,9 +201,9 @@ script are told apart by the script's name and their order. IOR 2 without
 \code{-v} prints only a mean, which counts as one run. What AKRR and the study
 call "MByte" is IOR's MiB.
 \item \strong{LAMMPS.} Each \code{run} or \code{minimize} of a script is compared by itself. A
-run fails if it reaches \verb{timer timeout}, or if its temperature or energy
-becomes \code{nan}. For a script that ends with \code{quit}, read the log: on the
-screen, it looks cut short.
+run fails if \verb{timer timeout} or \verb{fix halt} stops it, or if its temperature
+or energy becomes \code{nan}. For a script that ends with \code{quit}, read the log:
+on the screen, it looks cut short.
 \item \strong{mdtest.} The mean in a summary counts as one run, and 0.000 means that
 the phase did not run. Times are seconds for a whole phase, whatever their
 heading says. Where the iterations of a verbose run contradict its summary,
@@ -205,7 +212,7 @@ their mean is used.
 \item \strong{NCCL.} Older versions do not print the collective's name, so take it
 from the file's, as in \verb{--from-path '\{app\}.log'}. A bandwidth under 0.1
 GB/s is mostly rounding, and is left out. Groups made by \code{NCCL_TESTS_SPLIT}
-are in \code{config}.
+are in \code{config}, and so are several GPUs or threads in one process.
 \item \strong{OSU} does not print how many ranks took part in a collective. If that
 varies, take it from the file names.
 \item \strong{ReFrame.} A failed test is a failure, unless it failed only by missing
@@ -214,6 +221,8 @@ partition. In the default format of 4.2 and later, \code{config} also has the
 test's own variables. The copies that \verb{--repeat} and \code{--distribute} make
 are runs of one test.
 \item \strong{STREAM.} If several copies wrote to one file at once, each is a run.
+\code{config} has the arrays' size and any unusual type, offset or number of
+threads in a GPU's block.
 \item \strong{XDMoD.} Its export has no units, and its times are always UTC. Times
 that are all midnight mean daily averages, and get a warning. XDMoD's other
 exports are refused.
