@@ -15,7 +15,7 @@ without_limit_words <- function(names) {
 
 # The `columns` of table_options() for a table of targets. A sheet often has
 # last week's `value` beside its `target`, and that must not be taken for it.
-target_columns <- function(data) {
+target_headings <- function(data) {
   names <- bare_name(names(data))
   rest <- without_limit_words(names)
   is_plain <- rest != names & is.na(target_metric(names))
