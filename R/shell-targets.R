@@ -72,5 +72,17 @@ read_percentages <- function(cells, path) {
       "column"
     )
   }
+  # A workbook's cell that shows 5% holds 0.05, and readxl gives only that.
+  small <- which(as.double(text) > 0 & as.double(text) < 0.5)
+  if (is.numeric(cells) && length(small) > 0 && endsWith(path, ".xlsx")) {
+    warn(
+      c(
+        "In {.file {path}}, the tolerance was read as {cells[small[1]]}%.",
+        i = "If the cell shows {100 * cells[small[1]]}%, format it as a plain
+             number, and type {100 * cells[small[1]]}."
+      ),
+      "ambiguous"
+    )
+  }
   as.double(text)
 }

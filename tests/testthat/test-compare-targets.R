@@ -254,6 +254,28 @@ test_that("a heading such as max_seconds or target holds the targets", {
   expect_refused(targets("app,value,target", "a,150,tbd"), "not a number")
 })
 
+test_that("targets are read from a workbook", {
+  skip_if_not_installed("writexl")
+  skip_if_not_installed("readxl")
+  targets <- function(tolerance) {
+    sheet <- data.frame(
+      Benchmark = c("a", "b", "total"),
+      `Max time (s)` = c(1.5, 2, 3.5),
+      Status = "failed",
+      `Tolerance (%)` = tolerance,
+      check.names = FALSE
+    )
+    path <- writexl::write_xlsx(sheet, withr::local_tempfile(fileext = ".xlsx"))
+    quietly(shell_targets(list(targets = path)))
+  }
+  found <- targets(5)
+  expect_equal(
+    paste(found$app, found$value, found$unit, found$tolerance),
+    c("a 1.5 s 5", "b 2 s 5", "total 3.5 s 5")
+  )
+  expect_warning(targets(0.05), "If the cell shows 5%")
+})
+
 test_that("a target is judged on the current level of each phase", {
   target <- data.frame(value = 100, unit = "s")
   nights <- \(levels, n) nightly(rep(levels, n) + rep_len(0:1, sum(n)))
