@@ -138,7 +138,7 @@ withdraw_row <- function(task) {
 # A row keeps to one line, and a spreadsheet must take no cell for a formula.
 stored_text <- function(text) {
   text <- iconv(as_utf8(text), "UTF-8", "UTF-8", sub = "?")
-  sub("^([-=+@])", "'\\1", trim(printable(text)))
+  defuse(trim(printable(text)))
 }
 
 # Writes all of `text` or none of it. R reports a full disk only as a warning,

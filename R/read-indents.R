@@ -5,7 +5,8 @@ yaml_text_key <- "^\\h*(?:- )?[\\w.]+: \\|[-+]?\\d?[-+]?$"
 
 # The `file` without those indents, if a program's reader then knows it.
 # Programs indent lines of their own too. So a file that is known as it stands
-# is changed only where YAML says so, or where one block is most of it.
+# is changed only where YAML says so, or where one block is most of it and the
+# text around the blocks is not indented at all.
 without_indents <- function(file, choice) {
   if (!start_has(file, "(?:\\A|^\\h*\\n|: \\|\\S*\\n)(?:  |\\t)")) {
     return(file)
@@ -13,9 +14,11 @@ without_indents <- function(file, choice) {
   top <- split_lines(file$start_text)
   blocks <- indented_blocks(top)
   readers <- program_readers(choice)
-  is_plain <- !any(grepl(yaml_text_key, top, perl = TRUE)) &&
-    2 * max(tabulate(blocks$id), 0) < length(top)
-  if (all(is.na(blocks$id)) || is_plain && knows(file, readers)) {
+  around <- top[is.na(blocks$id)]
+  is_quoted <- any(grepl(yaml_text_key, top, perl = TRUE)) ||
+    2 * max(tabulate(blocks$id), 0) >= sum(grepl("\\S", top)) &&
+      !any(grepl("^\\h+\\S", around, perl = TRUE))
+  if (all(is.na(blocks$id)) || !is_quoted && knows(file, readers)) {
     return(file)
   }
   if (!knows(file_of_lines(file, blocks$lines), readers)) {

@@ -86,7 +86,8 @@
 #' one step, so that nothing reads half of it.
 #'
 #' * `--format csv` and `json` have every column. In CSV, text that a
-#'   spreadsheet would take for a formula gets an apostrophe in front.
+#'   spreadsheet would take for a formula gets an apostrophe in front. perfshift
+#'   takes it off again when it reads the file.
 #' * `--format junit`, for GitLab and Jenkins, has a test case for each series.
 #'   What gives the exit status 1 is a `failure`, and what gives 3 an `error`.
 #' * `--format prometheus`, for node_exporter's text files, has the gauges

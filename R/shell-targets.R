@@ -17,10 +17,7 @@ phases_only <- c(
 
 # Writes the verdicts as the flags ask, and returns the exit status.
 shell_compare_targets <- function(given) {
-  unused <- intersect(phases_only, names(given))
-  if (length(unused) > 0) {
-    abort_usage("{.arg {unused}} cannot be used with {.code --targets}.")
-  }
+  given <- without_flags(given, phases_only, "targets")
   write <- shell_writer(given)
   given$targets <- shell_targets(given)
   result <- with_flags(compare_targets, given, runs = shell_runs(given))

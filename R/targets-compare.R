@@ -20,11 +20,16 @@
 #'
 #' # The table of targets
 #'
-#' The target is in the column `value`, or `target`. These are optional:
+#' The target is in the column `target`, or else in `value`. In a file for
+#' `--targets`, a heading such as `max_seconds` or `Time limit (s)` also holds
+#' targets, and gives their unit. `max_latency_us` is for the metric
+#' `latency_us`. Every row is a target, even one called `total`, and a column
+#' such as `status` is ignored. These columns are optional:
 #'
 #' * `unit`. A target of 2 min is converted for runs in seconds. Without a unit,
 #'   the target is taken to be in that of the runs.
-#' * `tolerance`, in percent. It replaces the argument for that row.
+#' * `tolerance`, in percent. It replaces the argument for that row. In a
+#'   workbook, type 5% as 5.
 #' * `better`, for runs whose [direction][runs] is not known.
 #' * Any columns that the runs have too, such as `app`, `nodes`, `host` or
 #'   `phase`. A target holds for every series that agrees with it in these, and

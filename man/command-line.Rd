@@ -88,7 +88,8 @@ The other formats are always complete, and \code{--output} replaces its file in
 one step, so that nothing reads half of it.
 \itemize{
 \item \verb{--format csv} and \code{json} have every column. In CSV, text that a
-spreadsheet would take for a formula gets an apostrophe in front.
+spreadsheet would take for a formula gets an apostrophe in front. perfshift
+takes it off again when it reads the file.
 \item \verb{--format junit}, for GitLab and Jenkins, has a test case for each series.
 What gives the exit status 1 is a \code{failure}, and what gives 3 an \code{error}.
 \item \verb{--format prometheus}, for node_exporter's text files, has the gauges

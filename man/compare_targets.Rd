@@ -72,11 +72,16 @@ Add \code{--fail-on-worse} to exit with 1 if a target is missed, and with 3 if o
 is unclear or has no runs. To judge each host by itself, add \code{host} to \code{by}.
 }
 \section{The table of targets}{
-The target is in the column \code{value}, or \code{target}. These are optional:
+The target is in the column \code{target}, or else in \code{value}. In a file for
+\code{--targets}, a heading such as \code{max_seconds} or \verb{Time limit (s)} also holds
+targets, and gives their unit. \code{max_latency_us} is for the metric
+\code{latency_us}. Every row is a target, even one called \code{total}, and a column
+such as \code{status} is ignored. These columns are optional:
 \itemize{
 \item \code{unit}. A target of 2 min is converted for runs in seconds. Without a unit,
 the target is taken to be in that of the runs.
-\item \code{tolerance}, in percent. It replaces the argument for that row.
+\item \code{tolerance}, in percent. It replaces the argument for that row. In a
+workbook, type 5\% as 5.
 \item \code{better}, for runs whose \link[=runs]{direction} is not known.
 \item Any columns that the runs have too, such as \code{app}, \code{nodes}, \code{host} or
 \code{phase}. A target holds for every series that agrees with it in these, and

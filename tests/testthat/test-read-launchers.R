@@ -114,3 +114,13 @@ test_that("a number that was cut short stays so when its line is moved", {
     "cut short"
   )
 })
+
+test_that("a program's own indents stay", {
+  runs <- read_text(c(
+    "          Northwest Computational Chemistry Package (NWChem) 7.2.2",
+    "    input           = a.nw",
+    "    nproc           =       16",
+    " Total times  cpu:      410.0s     wall:      412.0s"
+  ))
+  expect_equal(unique(runs$config), "ranks: 16, a.nw")
+})
