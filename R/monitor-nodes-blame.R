@@ -21,8 +21,8 @@ most_jobs_beside <- 2000
 # * `jobs` are in order of `pool`, and then the newest first. Each has a `time`,
 #   a `cost` over the usual on logarithms, that cost's `scale` of noise, and the
 #   `limit` up to which it does not matter. A sweep's also have their `host`,
-#   whether it `was_normal` in its run before, and a `run_limit` beyond which a
-#   single run is slow.
+#   the worst `cost_before` of its last three runs, and a `run_limit` beyond
+#   which a single run is slow.
 # * `members` pairs each `host` with each `job` that speaks of it.
 #
 # Returns for each of the `hosts` its `finding` ("slow", "doubted", "ok" or

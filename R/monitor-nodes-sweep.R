@@ -51,10 +51,10 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
     !is.na(jobs$cost),
   ]
   age <- rank_within(runs$id)
-  run_before <- vctrs::vec_match(
-    tibble(id = runs$id, age = age + 1L),
-    tibble(id = runs$id, age = age)
-  )
+  cost_before <- function(back) {
+    run <- \(age) tibble(id = runs$id, age)
+    jobs$cost[vctrs::vec_match(run(age + back), run(age))]
+  }
   found <- blame_hosts(
     tibble(
       host = hosts$host,
@@ -67,7 +67,7 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
       pool = runs$series,
       time = runs$time,
       host = runs$id,
-      was_normal = is_true(jobs$cost <= jobs$run_limit)[run_before] %|% FALSE
+      cost_before = do.call(pmax, c(lapply(1:3, cost_before), na.rm = TRUE))
     ),
     members,
     alpha

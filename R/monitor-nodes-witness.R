@@ -7,6 +7,9 @@ hour_seconds <- 3600
 # So many runs on either side of a slow one are searched for a normal one.
 most_runs_around <- 1000
 
+# So many of a host's slow runs, the newest, may be put down to the machine.
+most_runs_excused <- 10
+
 # Why the `slow` runs of one host, the newest first, may show a loss of the
 # whole machine, or `NA`. Another host's run is normal if it costs at most
 # `line`. See `blame_hosts()` for the `jobs`.
@@ -14,8 +17,13 @@ machine_doubt <- function(jobs, slow, line) {
   if (length(slow) == 0) {
     return(NA_character_)
   }
-  newest <- since_normal_run(jobs, slow[1], line)
-  if (!newest$is_later && any(jobs$was_normal[newest$slow])) {
+  is_shared <- function(run) {
+    since <- since_normal_run(jobs, run, line)
+    !since$is_later && any(is_true(jobs$cost_before[since$slow] <= line))
+  }
+  # Two slow runs that the machine did not share are enough by themselves.
+  shared <- vapply(utils::head(slow, most_runs_excused), is_shared, NA)
+  if (shared[1] && sum(!shared) < 2) {
     return(paste(
       "Another host turned slow with it, and none has been normal since. The",
       "whole machine may have slowed. Run it again beside other hosts."

@@ -14,8 +14,9 @@ recent_runs <- 30
 # Spells have become more frequent if chance would crowd them so this seldom.
 crowding_alpha <- 0.02
 
-# Two recent spells are enough if so many runs before them had none.
-quiet_runs <- 60
+# Two recent spells are enough if so many runs before them had none, or if the
+# series used to have at most one in so many.
+quiet_runs <- 75
 
 # For each series with such a loss, its count of `spells`, the `count` of newest
 # runs that hold them, the `worst` value among those, and its `change` from the
@@ -70,7 +71,8 @@ new_spells <- function(is_far, most) {
   gap <- diff(c(age, Inf))
   # A stray from long before is no part of the loss.
   are_close <- cummax(c(0, gap))[spells] <= recent_runs
-  are_new <- gap > quiet_runs & age[2] <= recent_runs
+  were_rare <- gap > quiet_runs | length(age) - spells <= (n - age) / quiet_runs
+  are_new <- were_rare & age[2] <= recent_runs & are_close
   by_chance <- stats::phyper(
     spells - 1,
     length(age),
@@ -82,7 +84,6 @@ new_spells <- function(is_far, most) {
   is_shown <- spells > 1 &
     age <= min(most, 2 / 3 * n + 1) &
     is_still_there &
-    are_close &
     (by_chance < crowding_alpha | are_new)
   age[spells <= max(spells[is_shown], 0)]
 }

@@ -130,8 +130,9 @@ The first two no longer count once eight runs in a row were normal.
 A \emph{spell} is one or more runs in a row that cost 1.5 times their level, or a
 past level that cost 1.5 times the current one. A series is unclear if spells
 have become more frequent, by Fisher's test at the 2\% level. Two in its
-newest 30 runs are enough if the 60 runs before them had none. Larger spells
-are also counted by themselves, from 1.75, 2.5, 4, 7, 15 and 50 times.
+newest 30 runs are enough if the 75 runs before them had none, or if it used
+to have at most one in 75. Larger spells are also counted by themselves, from
+1.75, 2.5, 4, 7, 15 and 50 times.
 
 Spells that have kept coming since the first third of a series' runs are
 usual for it, and pass. So may a loss of under 50\% that comes and goes.

@@ -112,10 +112,12 @@ the limit is of no use, those are doubted.
 
 The whole machine may have slowed between a sweep and a rerun, so run sound
 hosts beside the suspects. Here a run is normal if it has under half the
-suspect's loss. A suspect is only doubted if another host turned slow with
-its newest run, and no normal run came after. Where runs have times, another
-host must also have been normal within a day of one of its slow runs, or at
-most an hour before if three or more have been slow since.
+suspect's loss. A slow run is put down to the machine if a host whose last
+three runs were normal turned slow with it, and no normal run came after. If
+that holds for a suspect's newest run, it needs two other slow runs. Where
+runs have times, another host must also have been normal within a day of one
+of its slow runs, or at most an hour before if three or more have been slow
+since. Otherwise it is only doubted.
 
 One run is not enough for a benchmark that often strays: where three hosts,
 and 4\% of them all, are over 60\% of the way to that 25\% but no further.

@@ -380,3 +380,15 @@ test_that("a rerun is set against the hosts that ran beside it", {
   drained <- rbind(ran(1:32, 0, rep(2:1, c(1, 31))), do.call(rbind, nights))
   expect_equal(listed(drained), "cn01")
 })
+
+test_that("hosts that are always slow are flagged, though they finish last", {
+  withr::local_seed(1)
+  last_three <- function(noise) {
+    runs <- nightly_sweeps(noise, 10)
+    slow <- c("cn62", "cn63", "cn64")
+    runs$time <- as.POSIXct(runs$time) + 1:64
+    runs$value <- runs$value / 1.15^(runs$host %in% slow)
+    list(runs = runs, slow = slow)
+  }
+  expect_gte(node_outcomes(last_three, \(n) rnorm(n, 0, 0.03), 20)$flagged, 90)
+})

@@ -296,7 +296,12 @@ test_that("spells count only while they are new, and have not stopped", {
   expect_equal(shown(12, 15), 0)
   expect_equal(shown(12, 15, 24), 24)
   expect_equal(shown(3, 40), 0)
-  expect_equal(shown(19, 21, 60), 0)
+  expect_equal(shown(19, 21, 65), 0)
+  expect_equal(shown(3, 10, 50), 10)
+  # Long pauses between the spells do not make the earlier ones usual.
+  for (age in list(c(2, 9, 16, 51 + 7 * 0:14), 2 + 31 * 0:4)) {
+    expect_equal(new_spells(1:365 %in% age, 365), age)
+  }
   expect_equal(shown(seq(3, 100, 7)), 0)
 })
 
