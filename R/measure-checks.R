@@ -31,8 +31,9 @@ check_commands <- function(commands, call = caller_env()) {
 # as `OMP_NUM_THREADS=4`, and programs that start another, such as `timeout 60`.
 # So `cd run && /usr/bin/srun ./app` starts srun, and `grep srun log` does not.
 program_start_regex <- paste0(
-  "(?:^|[;&|(`{\n])\\s*(?:(?:\\w+=\\S*|if|then|else|do|!)\\s+)*",
-  "(?:(?:\\S*/)?(?:env|eval|exec|nice|nohup|stdbuf|time|timeout|(?:ba)?sh)",
+  "(?:^|[;&|(`{\n])\\s*(?:(?:\\w+=(?:\"[^\"]*\"|\\S*)|if|then|else|do|!)\\s+)*",
+  "(?:(?:\\S*/)?(?:command|env|eval|exec|nice|nohup|numactl|perf|stdbuf|",
+  "taskset|time|timeout|(?:ba)?sh)",
   "\\s(?:[^;&|\n]*?[\\s'\"])?)?(?:\\S*/)?"
 )
 

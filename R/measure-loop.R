@@ -110,9 +110,12 @@ make_round <- function(task, order, round) {
       )
     }
     if (is.null(run)) {
+      # A job that hangs from its start must not vanish, so its row stays.
+      has_hung <- is.null(task$has_succeeded)
+      task$advance <- if (!has_hung) task$advance
       warn(
         "The {.arg budget} ran out before a run of {.val {phase}} had ended.
-         That run is not recorded.",
+         That run {if (has_hung) 'counts as failed' else 'is not recorded'}.",
         "budget"
       )
       return(FALSE)
@@ -198,6 +201,7 @@ failure_message <- function(opening, end) {
 count_result <- function(task, i, round, problem) {
   if (is.null(problem)) {
     task$failures[i] <- 0L
+    task$has_succeeded <- TRUE
     task$successes[i] <- task$successes[i] + !is.na(round)
     return(TRUE)
   }

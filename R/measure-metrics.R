@@ -50,7 +50,8 @@ exit_problem <- function(run) {
   } else if (!is.na(stage)) {
     paste(
       sprintf("One of its programs exited with %d.", stage),
-      "To allow that, write the program as in `(grep x log || true) | wc -l`."
+      "To allow that, write the program as in `(grep x log || true) | wc -l`.",
+      "Write a condition without a pipe, as in `if grep -q x < <(./list)`."
     )
   }
 }

@@ -59,6 +59,7 @@
 #' its time would include the wait in the queue. Use
 #' `salloc -N 2 perfshift run ...`, or the script that `perfshift job-script`
 #' prints. A command that starts `salloc` or `sbatch --wait` is always refused.
+#' Only the command's own text is searched, and not the scripts that it calls.
 #'
 #' When a run ends, or perfshift is interrupted or killed, the run's remaining
 #' processes get `SIGTERM`, and `SIGKILL` three seconds later.
@@ -163,7 +164,7 @@
 #'   failed.
 #' @param budget Number. The seconds for everything. No round is started that
 #'   is not expected to fit, and a run that overstays is stopped and not
-#'   recorded.
+#'   recorded. But if no run has succeeded by then, that run has failed.
 #' @param seed Whole number that fixes the order, or `NULL` to draw it from R's
 #'   random numbers.
 #' @param set Named list, or `NULL`. The `system`, `app`, `config` or `nodes` of

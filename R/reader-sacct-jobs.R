@@ -176,7 +176,15 @@ stopped_monitors <- function(rows, step, stopped, options) {
     earliest_end[b] - latest_start[a]
   )
   beside <- a[which(overlap > sacct_rounding_seconds & cpus[b] >= cpus[a])]
-  at[intersect(stopped, c(which(at_end), beside))]
+  # A script may end at once when its application is killed, as in "srun ./app;
+  # echo done". The job's largest step is taken for that, if someone cancelled
+  # it or no other step did the work.
+  is_done <- grepl("\\.(\\d|bat)", sacct_id(data)) &
+    field_matches(data$State, "^COMPL")
+  completed <- cpus * is_done
+  is_app <- is_true(cpus > group_max(completed, own, length(own))[own]) &
+    (field_matches(data$State, " by ") | !seq_along(at) %in% a)
+  at[intersect(stopped, c(which(at_end & !is_app), beside))]
 }
 
 # A number for each job, which the parts of a heterogeneous job share, such as
@@ -195,13 +203,19 @@ spoilt_parts <- function(jobs, crashed, state) {
   whole <- whole_jobs(jobs$data)
   parts <- which(vctrs::vec_duplicate_detect(whole))
   faults <- find_faults(lapply(jobs$data, `[`, parts))
-  failed <- c(crashed, parts[faults$row[faults$cause == "failed"]])
-  cause <- failed[match(whole[parts], whole[failed])]
-  spoilt <- !is.na(cause) & !parts %in% failed & state[parts] == "succeeded"
+  faults$row <- parts[faults$row]
+  failed <- c(crashed, faults$row[faults$cause == "failed"])
+  ended <- c(failed, faults$row[faults$cause == "cancelled"])
+  first <- ended[match(whole[parts], whole[ended])]
+  spoilt <- !is.na(first) & !parts %in% failed & state[parts] == "succeeded"
+  cause <- ifelse(first[spoilt] %in% failed, "failed", "cancelled")
   vctrs::data_frame(
     job = parts[spoilt],
-    cause = "failed",
-    reason = sprintf("Its part on line %d failed.", jobs$line[cause[spoilt]])
+    cause = as.character(cause),
+    reason = sprintf(
+      "Its part on line %d ended early.",
+      jobs$line[first[spoilt]]
+    )
   )
 }
 

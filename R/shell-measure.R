@@ -7,7 +7,7 @@ command_run <- function() {
       flag("output", "FILE", "The CSV file to add each run to"),
       flag("runs", "N", "Make exactly this many rounds (10 of one command)"),
       flag("max-runs", "N", "Stop after this many rounds at the latest (60)"),
-      flag("warmup", "N", "Rounds to make first and not record (1)"),
+      flag("warmup", "N", "Rounds to make first and not time (1)"),
       flag("timeout", "N", "Seconds after which a run has failed"),
       flag("budget", "N", "Seconds for everything"),
       flag("prepare", "COMMAND", "Run this, untimed, before each run"),

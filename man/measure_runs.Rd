@@ -48,7 +48,7 @@ failed.}
 
 \item{budget}{Number. The seconds for everything. No round is started that
 is not expected to fit, and a run that overstays is stopped and not
-recorded.}
+recorded. But if no run has succeeded by then, that run has failed.}
 
 \item{seed}{Whole number that fixes the order, or \code{NULL} to draw it from R's
 random numbers.}
@@ -134,6 +134,7 @@ Outside a Slurm allocation, a command that starts \code{srun} is refused, since
 its time would include the wait in the queue. Use
 \verb{salloc -N 2 perfshift run ...}, or the script that \verb{perfshift job-script}
 prints. A command that starts \code{salloc} or \code{sbatch --wait} is always refused.
+Only the command's own text is searched, and not the scripts that it calls.
 
 When a run ends, or perfshift is interrupted or killed, the run's remaining
 processes get \code{SIGTERM}, and \code{SIGKILL} three seconds later.

@@ -121,6 +121,13 @@ test_that("the budget holds, and a run that it cuts short has not failed", {
     "budget"
   )
   expect_false(file.exists(path))
+
+  # A first run that takes the whole budget has hung.
+  expect_warning(
+    expect_refused(measure(c(a = "99"), budget = 15, output = path), "No run"),
+    "counts as failed"
+  )
+  expect_equal(utils::read.csv(path)$state, "FAILED")
 })
 
 test_that("a known program's metrics are kept, one value for each run", {
