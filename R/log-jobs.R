@@ -111,7 +111,8 @@ lacking_metrics <- function(tables) {
   runs <- plain_tibble(bind_runs(tables))
   warn_fewer_matches(runs)
   warn_extra_matches(runs)
-  job <- vctrs::vec_group_id(runs[intersect(c("source", "job"), names(runs))])
+  job <- intersect(c("source", "job", "host"), names(runs))
+  job <- vctrs::vec_group_id(runs[job])
   metrics <- lapply(split(runs$metric, job), \(x) {
     sort(unique(x), method = "radix")
   })

@@ -43,6 +43,14 @@ pattern_name <- "^(?:[^={}*]*[^={}*\\s])?=(?=[^{\\s=])"
 suggest_patterns <- function(lines) {
   lines <- unname(utils::tail(lines, suggestion_reach))
   lines <- cli::ansi_strip(lines[nchar(lines, "bytes") < 200])
+  for (launcher in names(launcher_labels)) {
+    label <- split_labels(lines, launcher)$label
+    is_label <- is_launcher_label(label)
+    if (2 * sum(is_label) >= length(lines)) {
+      lines <- split_labels(lines, launcher, label[is_label])$lines
+      break
+    }
+  }
   lines <- squish(printable(grep("\\d", lines, value = TRUE)))
   found <- line_numbers(lines)
   found <- found[is_time_or_rate(found), ]

@@ -178,7 +178,7 @@ watch_gaps <- function(alarms) {
     if (is_unwatched(watched) && (any(watched$is_new) || !is.null(since))) {
       "No series has enough runs to be watched in full yet."
     },
-    if (!is.null(since) && !any(watched$last >= since, na.rm = TRUE)) {
+    if (!is.null(since) && !any(is_true(watched$last - since >= 0))) {
       format(
         since,
         "There is no run since %Y-%m-%d %H:%M %Z.",

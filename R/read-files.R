@@ -121,9 +121,9 @@ read_file <- function(file, phase, choice, plan) {
   result <- if (is.null(labels)) {
     read(without_indents(file, choice))
   } else if (labels$are_hosts) {
-    read_hosts(file, labels, read)
+    read_hosts(file, labels, choice, read)
   } else {
-    read(ranks_together(file, labels))
+    read(ranks_together(file, labels, choice$patterns))
   }
   runs <- result$runs
   reader <- result$reader

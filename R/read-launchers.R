@@ -1,23 +1,5 @@
-# Output as launchers leave it. pdsh, `srun -l` and `mpirun --tag-output` put a
-# label before each line. This takes it off before any reader or pattern looks.
-
-launcher_labels <- c(
-  # Open MPI writes "[1,0]<stdout>:", and from version 5 on a blank after it.
-  mpirun = "^\\h*\\[(?:\\d+|(\\S+@\\d+)),(?<label>\\d+)\\]<std\\w+>:(?(1) ?)",
-  srun = "^\\h*(?<label>(?:P\\d+ +)?\\d+):(?: |$)",
-  mpiexec = "^\\h*\\[(?<label>\\d+)\\](?: |$)",
-  # pdsh and clush also name a host in their own complaints about it.
-  pdsh = paste0(
-    "^\\h*(?:(?:pdsh@\\S+|clush): )?(?!(?:srun|slurmstepd|bash|ssh):)",
-    "(?<label>[A-Za-z][\\w.-]*|\\d+(?:\\.\\d+){3}):(?: |$)"
-  )
-)
-
-# "step1: took 3 s" is no host's line.
-counter_label <- paste0(
-  "^(?i)(step|iter(ation)?|cycle|epoch|run|rank|task|thread|test|trial|case|",
-  "phase|stage|loop|pass|round|level|layer)[-_.]?\\d+$"
-)
+# Output as launchers leave it. Their labels come off before any reader or
+# pattern looks, and each host's or rank's lines are kept together.
 
 # A label on fewer lines may be a word of the program's own, as "Note:" is.
 fewest_labelled_lines <- 3
@@ -30,135 +12,171 @@ find_labels <- function(file, choice, take = "each") {
   if (!start_has(file, "^\\h*\\S+(?::|\\])") || knows(file, choice$own)) {
     return(NULL)
   }
-  top <- split_lines(file$start_text)
   for (launcher in names(launcher_labels)) {
-    start <- split_labels(top, launcher)
-    count <- vctrs::vec_count(start$label[!is.na(start$label)], "none")
-    is_most <- 2 * sum(count$count) >= sum(grepl("\\S", top))
-    usual <- count$key[is_most | count$count >= fewest_labelled_lines]
-    if (length(usual) == 0) {
+    kind <- labelled_kind(file, launcher, choice, take)
+    if (is.null(kind)) {
       next
     }
-    at <- which(start$label %in% usual)
-    at <- at[order(match(start$label[at], usual))]
-    labelled <- file_of_lines(file, start$lines[at])
-    is_known <- knows(labelled, program_readers(choice))
-    for_patterns <- !is_known &&
-      is_most &&
-      suits_patterns(file, launcher, choice, take)
-    if (is_known || for_patterns || is_most && is_table(labelled, NULL, TRUE)) {
-      found <- split_labels(uncut_lines(file), launcher)
-      return(c(
-        found,
-        are_hosts = launcher == "pdsh",
-        for_patterns = for_patterns
-      ))
+    lines <- uncut_lines(file)
+    found <- split_labels(lines, launcher)
+    if (launcher == "pdsh") {
+      hosts <- host_labels(file, found, kind, choice)
+      found <- split_labels(lines, launcher, hosts)
     }
+    found$are_hosts <- launcher == "pdsh"
+    found$for_patterns <- kind == "pattern"
+    return(found)
   }
   NULL
 }
 
-split_labels <- function(lines, launcher) {
-  regex <- launcher_labels[[launcher]]
-  label <- capture(lines, regex)$label
-  if (launcher == "pdsh") {
-    own <- match(label, label)
-    is_host <- grepl("\\d", label) | tabulate(own)[own] >= fewest_labelled_lines
-    label[!is_host | grepl(counter_label, label, perl = TRUE)] <- NA
+# What the `file` holds behind the labels of this `launcher`: the output of a
+# known "program", a log for a "pattern", or a "table". Otherwise `NULL`.
+labelled_kind <- function(file, launcher, choice, take) {
+  top <- split_lines(file$start_text)
+  start <- split_labels(top, launcher)
+  count <- vctrs::vec_count(start$label[!is.na(start$label)], "none")
+  is_most <- 2 * sum(count$count) >= sum(grepl("\\S", top))
+  usual <- count$key[is_most | count$count >= fewest_labelled_lines]
+  if (length(usual) == 0) {
+    return(NULL)
   }
-  at <- !is.na(label)
-  # Open MPI labels each piece of a line that a program printed in pieces.
-  regex <- if (launcher == "mpirun") sub("^^\\\\h\\*", "", regex) else regex
-  lines[at] <- gsub(regex, "", lines[at], perl = TRUE)
-  list(lines = lines, label = label)
+  at <- which(start$label %in% usual)
+  at <- at[order(match(start$label[at], usual))]
+  labelled <- file_of_lines(file, start$lines[at])
+  if (knows(labelled, program_readers(choice))) {
+    "program"
+  } else if (is_most && suits_patterns(file, launcher, choice, take)) {
+    "pattern"
+  } else if (is_most && is_table(labelled, surely = TRUE)) {
+    "table"
+  }
 }
 
 # No signature tells a launcher's label from a log's own words. So for patterns
-# the labels come off only if every result has one, a host's has a digit, and no
-# pattern needs them, as "{host}: {value}" does.
+# the labels come off only if every result has one, and no pattern needs them,
+# as "{host}: {value}" does.
 suits_patterns <- function(file, launcher, choice, take) {
   if (is.null(choice$patterns) || knows(file, program_readers(choice))) {
     return(FALSE)
   }
   found <- split_labels(file$lines, launcher)
-  needs_label <- \(pattern) {
-    !all(
-      matching_lines(file$lines, pattern) %in%
-        matching_lines(found$lines, pattern)
-    )
-  }
   label <- found$label[result_lines(found$lines, choice$patterns)]
-  # `take` joins several lines, so one line for each label is not a host's.
-  are_hosts <- all(grepl("\\d", label)) &&
-    (take == "each" || anyDuplicated(label) > 0)
-  length(label) > 0 &&
-    !anyNA(label) &&
-    (launcher != "pdsh" || are_hosts) &&
+  if (length(label) == 0 || anyNA(label)) {
+    return(FALSE)
+  }
+  found <- split_labels(file$lines, launcher, label)
+  needs_label <- function(pattern) {
+    found <- matching_lines(found$lines, pattern)
+    !all(matching_lines(file$lines, pattern) %in% found)
+  }
+  # "conv1: 3 s" and "conv2: 4 s" may be the parts that a sum is to add up.
+  are_parts <- take == "sum" && !anyDuplicated(label)
+  are_hosts <- mean(is_launcher_label(label)) > 0.5 && !are_parts
+  (launcher != "pdsh" || are_hosts) &&
     !any(vapply(choice$patterns, needs_label, NA))
 }
 
-# The `file` with each rank's lines together. `found` is from `find_labels()`.
-ranks_together <- function(file, found) {
-  rank <- match(found$label, unique(stats::na.omit(found$label)))
-  # A line of the job's script, such as "Running on 4 nodes", may describe the
-  # results below it. It must not cut a program's table in two, though.
-  stretch <- cumsum(is.na(rank) & found$for_patterns)
-  file_of_lines(file, found$lines[order(stretch, rank %|% 1L)])
+# Which of the labels that were `found` are hosts, and not words such as "Date".
+# A host's lines hold a result of this `kind` or a crash, or else its name is
+# that of such a host but for its digits.
+host_labels <- function(file, found, kind, choice) {
+  lines <- split(found$lines, found$label)
+  has_result <- switch(
+    kind,
+    program = \(own) knows(file_of_lines(file, own), program_readers(choice)),
+    pattern = \(own) any_match(own, choice$patterns),
+    table = \(own) is_table(file_of_lines(file, own), surely = TRUE)
+  )
+  stem <- gsub("\\d+", "0", names(lines))
+  is_host <- stem %in%
+    stem[vapply(lines, has_result, NA)] |
+    vapply(lines, log_has, NA, no_result_regex)
+  c(names(lines)[is_host], failed_hosts(file_log(file))$host)
 }
 
-# Gives each host's lines, and those of no host, to `read()` as a file of their
-# own. That returns a list with the `runs`, and so does this. A host whose lines
-# cannot be read is a failed run, as long as another's can.
-read_hosts <- function(file, found, read) {
+# The `file` with each rank's lines together. `found` is from `find_labels()`.
+ranks_together <- function(file, found, patterns) {
+  rank <- match(found$label, unique(stats::na.omit(found$label)))
+  if (!found$for_patterns) {
+    return(file_of_lines(file, found$lines[order(rank %|% 1L)]))
+  }
+  # Patterns go line by line, so the order matters only for a line such as "on
+  # host cn01" that describes the results below it. One rank, or the job's
+  # script, may print such a line for all. Then it must stay where it is.
+  with_results <- rank[result_lines(found$lines, patterns)]
+  describing <- Filter(\(x) !x$measures && length(x$fields) > 0, patterns)
+  ranks <- lapply(describing, \(x) rank[matching_lines(found$lines, x)])
+  ranks <- Filter(\(own) !all(is.na(own)), ranks)
+  is_each_own <- vapply(ranks, \(own) all(with_results %in% own), NA)
+  if (length(ranks) > 0 && all(is_each_own)) {
+    found$lines <- found$lines[order(cumsum(is.na(rank)), rank %|% 0L)]
+  }
+  file_of_lines(file, found$lines)
+}
+
+# Gives each host's lines to `read()` as a file of their own. That returns a
+# list with the `runs`, and so does this. A host whose command failed, or whose
+# lines cannot be read, is a failed run, as long as another's can.
+read_hosts <- function(file, found, choice, read) {
   rows <- split(seq_along(found$label), found$label)
-  hosts <- names(rows)
+  part <- \(at) file_of_lines(file, found$lines[sort(at)])
+  # The job's script may say something of all the hosts, such as the date. But
+  # it may also have run the program itself, which is no host's run.
   shared <- which(is.na(found$label))
+  has_own_run <- length(shared) > 0 &&
+    knows(part(shared), program_readers(choice))
   parts <- lapply(rows, function(own) {
-    lines <- found$lines[sort(c(own, shared))]
-    tryCatch(read(file_of_lines(file, lines)), perfshift_error = identity)
+    own <- c(own, if (!has_own_run) shared)
+    tryCatch(read(part(own)), perfshift_error = identity)
   })
-  failed <- vapply(parts, inherits, NA, "perfshift_error")
-  if (all(failed)) {
+  is_unread <- vapply(parts, inherits, NA, "perfshift_error")
+  if (all(is_unread)) {
     stop(parts[[1]])
   }
+  failed <- vctrs::vec_rbind(
+    failed_hosts(file_log(file)),
+    vctrs::data_frame(
+      host = names(parts)[is_unread],
+      reason = unname(vapply(parts[is_unread], first_sentence, ""))
+    )
+  )
+  failed <- failed[!duplicated(failed$host), ]
+  tables <- lapply(names(parts)[!is_unread], function(host) {
+    runs <- parts[[host]]$runs
+    runs$host <- as.character(column_or(runs, "host", NA)) %|% host
+    runs
+  })
+  runs <- bind_with_failures(tables)
+  series <- vctrs::vec_unique(runs[intersect(series_columns, names(runs))])
+  lost <- \(host, reason) as_failed(tibble(series, host = host), reason)
+  announce_hosts(union(names(parts), failed$host), failed, found$for_patterns)
+  result <- parts[!is_unread][[1]]
+  result$runs <- bind_with_failures(c(
+    tables[!names(parts)[!is_unread] %in% failed$host],
+    unname(Map(lost, failed$host, failed$reason)),
+    if (has_own_run) list(read(part(shared))$runs)
+  ))
+  result
+}
+
+announce_hosts <- function(hosts, failed, for_patterns) {
   inform(
-    "Took labels such as {.val {hosts[1]}} for hosts, as pdsh writes them.",
+    c(
+      "Took labels such as {.val {hosts[1]}} for hosts, as pdsh writes them.",
+      i = if (for_patterns) {
+        "If they are not, start the pattern with {.code {{part}}:}."
+      }
+    ),
     "columns"
   )
-  tables <- lapply(parts[!failed], `[[`, "runs")
-  tables <- Map(of_host, tables, hosts[!failed], file$path)
-  if (any(failed)) {
-    runs <- bind_with_failures(tables)
-    series <- vctrs::vec_unique(runs[intersect(series_columns, names(runs))])
-    reasons <- vapply(parts[failed], first_sentence, "")
-    tables <- c(
-      tables,
-      Map(
-        \(host, reason) as_failed(tibble(series, host = host), reason),
-        hosts[failed],
-        reasons
-      )
-    )
+  if (nrow(failed) > 0) {
     warn(
       c(
-        "{sum(failed)} of its {length(hosts)} hosts gave no result, and
-         {cli::qty(sum(failed))}count{?s/} as failed.",
-        x = "Among the lines of {hosts[failed][1]}: {reasons[1]}"
+        "{nrow(failed)} of its {length(hosts)} hosts failed, or gave no result.",
+        x = "For {failed$host[1]}: {failed$reason[1]}"
       ),
       "skipped"
     )
   }
-  result <- parts[!failed][[1]]
-  result$runs <- bind_with_failures(unname(tables))
-  result
-}
-
-# A job that is named after its file is a job for each host.
-of_host <- function(runs, host, path) {
-  runs$host <- as.character(column_or(runs, "host", NA)) %|% host
-  if (is.character(runs[["job"]])) {
-    at <- which(startsWith(runs$job, as_utf8(path)))
-    runs$job[at] <- paste0(runs$job[at], ":", host)
-  }
-  runs
 }

@@ -29,17 +29,26 @@ path_pattern <- function(template, call = caller_env()) {
   # In "io_c32_2018_write", "_c{ranks}_" takes 32. Only a field at the end, or
   # before a star, takes all that it can.
   is_open <- c(pieces$text[-1], "*") == "*"
-  content <- ifelse(is_open, "[^/]+", "[^/]+?")
+  # No field ends within a number, so "{version}.*" takes all of 4.1.2.
+  content <- ifelse(is_open, "[^/]+", "[^/]+?(?!(?<=\\d)\\.\\d)")
   content[field %in% c("nodes", "run")] <- "\\d+"
   literal <- ifelse(pieces$text == "*", "[^/]*?", literal_regex(pieces$text))
-  regex <- ifelse(is.na(field), literal, sprintf("(?<%s>%s)", field, content))
+  whole <- function(content) {
+    groups <- sprintf("(?<%s>%s)", field, content)
+    paste(ifelse(is.na(field), literal, groups), collapse = "")
+  }
+  # A field after a letter starts with a digit if it can. So "{app}_n{ranks}"
+  # takes 4 from "wrf_nest_n4", and not "est_n4".
+  is_counted <- grepl("\\pL$", previous(pieces$text, ""), perl = TRUE)
+  counted <- paste0(ifelse(is_counted, "(?=\\d)", ""), content)
+  regex <- sprintf("(?|%s|%s)", whole(counted), whole(content))
   # The match nearest the path's end counts, and one at a name's start comes
   # before one within a name. There, "n{nodes}" must not take the 4 of "run4".
   start <- "^(?:(?:.*/)?|.*(?:(?<![\\pL\\pN])|(?![\\pL\\pN])))"
   list(
     template = template,
     fields = field[!is.na(field)],
-    regex = paste0(start, paste(regex, collapse = ""))
+    regex = paste0(start, regex)
   )
 }
 

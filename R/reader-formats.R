@@ -28,17 +28,21 @@
 #' `mpiexec -prepend-rank` put before each line are taken off, and each host's
 #' or rank's lines are kept together. So are the indents of Ansible's YAML and
 #' of Markdown. The label of pdsh or clush becomes the column `host`, and a host
-#' that gives no result counts as a failed run. So this is a sweep:
+#' that fails or gives no result counts as a failed run. So this is a sweep:
 #'
 #' ```sh
 #' pdsh -w 'cn[01-32]' ./stream > sweep.out 2>&1
 #' perfshift nodes sweep.out
 #' ```
 #'
+#' Ansible's hosts are not told apart, and those that it could not reach are not
+#' counted.
+#'
 #' A log that [patterns] read may start its lines with words of its own. There
 #' the labels come off only if half of the lines and all the results have one,
-#' and no pattern needs them, as `{host}: {value}` does. A host's name must then
-#' hold a digit, and not be a counter such as `step1`.
+#' and no pattern needs them, as `{part}: {value}` does. Most hosts' names must
+#' then hold a digit, and not be counters such as `step1`. With `take = "sum"`,
+#' some host must have several lines. The hosts of one file are one `job`.
 #'
 #' # The formats
 #'
@@ -137,7 +141,9 @@
 #'   or was killed by a signal. A monitor that was stopped does not count. That
 #'   is a step which got signal 15 as its job ended, or which was stopped beside
 #'   a completed step with at least as many CPUs. A bare `CANCELLED` with signal
-#'   9 is always a crash. `NCPUS`, `Start` and `ExitCode` tell these apart. To
+#'   9 is always a crash. So is the job's largest step, if someone cancelled it
+#'   or no other step completed. An application that got signal 15 otherwise,
+#'   just as its script ended, looks like a monitor. `NCPUS`, `Start` and `ExitCode` tell these apart. To
 #'   judge jobs without their steps, add `-X`.
 #' * A job that is pending or running is neither a run nor a failure. The
 #'   seconds for which a running job has run are in `value_so_far`.

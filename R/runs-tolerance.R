@@ -47,7 +47,12 @@ check_tolerance_names <- function(key, tolerance, call = caller_env()) {
   names <- setdiff(names(tolerance), "")
   known <- if (length(names) > 0) unique(unlist(tolerance_labels(key)))
   unknown <- setdiff(names, known)
-  if (length(unknown) > 0) {
+  if (length(unknown) > 0 && isTRUE(attr(tolerance, "is_shared"))) {
+    inform(
+      "These runs have no {.val {unknown}} for {.arg tolerance}.",
+      "columns"
+    )
+  } else if (length(unknown) > 0) {
     abort(
       c(
         "{.arg tolerance} names {.val {unknown}}, which {?is no/are not an} app

@@ -4,7 +4,8 @@
 # `flags` is a table of `flag()`s. `run` is given the flags' values, by their
 # names in R, and returns the exit status. What follows the flags is "paths",
 # or "words" that are passed on untouched. `usage` shows them in the help, and
-# `examples` follow the command's name there.
+# `examples` follow the command's name there. `excludes` lists, under a flag's
+# name, the flags that cannot be used with it.
 new_command <- function(
   name,
   help,
@@ -12,7 +13,8 @@ new_command <- function(
   run,
   operands = "paths",
   usage = "[PHASE=]PATH...",
-  examples = character()
+  examples = character(),
+  excludes = list()
 ) {
   flags <- vctrs::vec_rbind(
     flags,
@@ -37,14 +39,4 @@ shell_command <- function(name) {
 # Calls `f` with those of the flags that it takes.
 with_flags <- function(f, given, ...) {
   do.call(f, c(list(...), given[names(given) %in% names(formals(f))]))
-}
-
-# Drops these `flags`, which cannot be used together with the flag `chosen`. The
-# command line wins over a file of options. If it has both, that is an error.
-without_flags <- function(given, flags, chosen) {
-  typed <- setdiff(intersect(flags, names(given)), given[["from_file"]])
-  if (length(typed) > 0) {
-    abort_usage("{.arg {typed}} cannot be used with {.code --{chosen}}.")
-  }
-  given[!names(given) %in% flags]
 }

@@ -29,6 +29,10 @@ command_compare <- function() {
       "timings.csv --block host --tolerance 2,IOR=5",
       "jobs.txt --at 2026-03-09 --machine",
       "runs.csv --targets promised.csv --tolerance 5"
+    ),
+    excludes = list(
+      targets = phases_only,
+      machine = c("block", "noise", "summary")
     )
   )
 }
@@ -49,9 +53,6 @@ shell_compare <- function(given) {
   gate_margin(given)
   if (!is.null(given[["weight"]]) && is.null(given[["summary"]])) {
     abort_usage("{.code --weight} needs {.code --summary}.")
-  }
-  if (isTRUE(given[["machine"]])) {
-    given <- without_flags(given, c("block", "noise", "summary"), "machine")
   }
   format <- output_format(given)
   if (!is.null(given[["summary"]]) && format %in% c("junit", "prometheus")) {

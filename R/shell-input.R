@@ -29,10 +29,17 @@ shell_runs <- function(given) {
   } else if (!is.null(given[["settle"]])) {
     abort_usage("{.code --settle} needs {.code --at}.")
   }
-  runs <- choose_runs(runs, conditions, given)
-  for (typed in given[["ignore"]]) {
+  # A site's file may leave out what these runs do not have in the first place.
+  is_absent <- function(column, flag) {
+    flag %in%
+      given[["from_file"]] &&
+      !heading_keys(column) %in% heading_keys(names(runs))
+  }
+  is_met <- \(x) x$operator == "!=" && is_absent(x$column, "where")
+  runs <- choose_runs(runs, Filter(Negate(is_met), conditions), given)
+  for (typed in Filter(\(x) !is_absent(x, "ignore"), given[["ignore"]])) {
     name <- typed_column(typed, runs, "ignore")
-    if (name %in% c("value", failure_columns)) {
+    if (name %in% c("value", "unit", failure_columns)) {
       abort_usage("{.code --ignore} cannot drop the column {.field {name}}.")
     }
     runs[[name]] <- NULL
@@ -62,7 +69,7 @@ check_not_input <- function(given) {
   }
 }
 
-lies_within <- function(file, folders) {
-  full <- \(path) normalizePath(as.character(path), "/", mustWork = FALSE)
-  any(startsWith(full(file), paste0(full(folders), "/")))
+lies_within <- function(file, paths) {
+  full <- \(x) paste0(normalizePath(as.character(x), "/", FALSE), "/")
+  !is.null(file) && any(startsWith(full(file), full(paths)))
 }

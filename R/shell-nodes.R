@@ -20,15 +20,13 @@ command_nodes <- function() {
       "sweep.csv rerun.csv --hostlist",
       "sacct.txt --suspects",
       "before=old.csv after=new.csv --tolerance 2"
-    )
+    ),
+    excludes = list(hostlist = c("suspects", "format"), suspects = "format")
   )
 }
 
 shell_nodes <- function(given) {
   layouts <- intersect(c("hostlist", "suspects"), names(given))
-  if (length(layouts) > 0) {
-    given <- without_flags(given, c(layouts[-1], "format"), layouts[1])
-  }
   write <- shell_writer(given)
   runs <- shell_runs(given)
   nodes <- with_flags(find_slow_nodes, given, runs)

@@ -1,6 +1,31 @@
 # `--options FILE`: a site's flags, written once for all the commands. The file
 # is split into words as a shell would split it, and is never run.
 
+# Adds to the flags that were `given` those of the file that they leave open.
+# `from_file` names these.
+with_options <- function(given, command) {
+  if (!file.exists(given$options)) {
+    abort(
+      "There is no file {.file {given$options}} for {.arg options}.",
+      "file"
+    )
+  }
+  stored <- read_options(given$options, command)
+  excludes <- command$excludes
+  is_excluded <- vapply(excludes, \(flags) any(flags %in% names(given)), NA)
+  overruled <- c(
+    names(given),
+    names(excludes)[is_excluded],
+    unlist(excludes[names(excludes) %in% names(given)])
+  )
+  stored <- stored[!names(stored) %in% overruled]
+  # A site's tolerances are for all its apps, and these runs may have only some.
+  if (!is.null(names(stored[["tolerance"]]))) {
+    attr(stored$tolerance, "is_shared") <- TRUE
+  }
+  c(given, stored, list(from_file = names(stored)))
+}
+
 # The values of the `command`'s own flags in the file at `path`.
 read_options <- function(path, command) {
   every_flag <- vctrs::vec_rbind(

@@ -25,8 +25,9 @@ command_report <- function() {
       check_not_input(given)
       check_html_output(given$output, pdf_hint)
       given$events <- shell_events(given)
-      given$targets <- shell_targets(given)
-      with_flags(render_report, given, shell_history(given), given$output)
+      runs <- shell_history(given)
+      given$targets <- shell_targets(given, runs)
+      with_flags(render_report, given, runs, given$output)
       inform("Wrote {.file {given$output}}.", "file")
       0L
     },

@@ -77,7 +77,9 @@
 #'
 #' Each command takes the options that it has, and passes over those of other
 #' commands. An option that no command has is an error. An option on the command
-#' line replaces all the file's options of that name.
+#' line replaces all the file's options of that name, and those that cannot be
+#' used with it. The file may name an app in `--tolerance`, or a column in
+#' `--ignore` or before `!=`, that some runs lack.
 #'
 #' # Output for other programs
 #'
@@ -174,13 +176,20 @@ run_command <- function(words) {
 }
 
 # The values of a command's flags: those in `words`, else those in the file of
-# `--options`. `from_file` names the latter.
+# `--options`.
 command_values <- function(words, command) {
   given <- parse_flags(words, command)
   if (!is.null(given[["options"]])) {
-    stored <- read_options(given$options, command)
-    given$from_file <- setdiff(names(stored), names(given))
-    given[given$from_file] <- stored[given$from_file]
+    given <- with_options(given, command)
+  }
+  for (chosen in intersect(names(command$excludes), names(given))) {
+    clash <- sprintf(
+      "--%s",
+      intersect(command$excludes[[chosen]], names(given))
+    )
+    if (length(clash) > 0) {
+      abort_usage("{.code {clash}} cannot be used with {.code --{chosen}}.")
+    }
   }
   if ("tz" %in% command$flags$name) {
     given$tz <- given[["tz"]] %||% machine_zone()

@@ -192,7 +192,7 @@ number_repeats <- function(entries) {
 # The entries in the file, or `NULL` on the first night. An empty file, as
 # `touch` makes, has nothing to lose. The column `moved` has each entry as it is
 # in tonight's zone, if its times name none.
-read_state <- function(path, given) {
+read_state <- function(path, tz) {
   if (!file.exists(path) || (!dir.exists(path) && file.size(path) == 0)) {
     return(NULL)
   }
@@ -223,16 +223,17 @@ read_state <- function(path, given) {
     refuse("a newer perfshift wrote it")
   }
   reported <- stored_entries(state[["reported"]])
-  # A state without a zone was written in that of `--tz`, or else in UTC.
-  zone <- state[["zone"]] %||% if (is_assumed(given$tz)) "UTC" else given$tz
+  # A state without a zone was written in UTC, unless `--tz` said otherwise. In
+  # that case its entries are found as they stand, and are not moved.
+  zone <- state[["zone"]] %||% "UTC"
   is_whole <- !is.null(reported) && rlang::is_string(zone)
   if (!identical(version, state_version) || !is_whole) {
     refuse("it is damaged")
   }
   move <- function(time) {
-    at <- zone != given$tz & is_epoch(time)
+    at <- zone != tz & is_epoch(time)
     wall <- time[at] + clock_offset(time[at], zone)
-    replace(time, at, hold_notices(local_seconds(wall, given$tz))$value) %|%
+    replace(time, at, hold_notices(local_seconds(wall, tz))$value) %|%
       time
   }
   moved <- reported

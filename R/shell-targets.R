@@ -17,10 +17,10 @@ phases_only <- c(
 
 # Writes the verdicts as the flags ask, and returns the exit status.
 shell_compare_targets <- function(given) {
-  given <- without_flags(given, phases_only, "targets")
   write <- shell_writer(given)
-  given$targets <- shell_targets(given)
-  result <- with_flags(compare_targets, given, runs = shell_runs(given))
+  runs <- shell_runs(given)
+  given$targets <- shell_targets(given, runs)
+  result <- with_flags(compare_targets, given, runs = runs)
   if (length(unique(stats::na.omit(result$phase))) > 1) {
     inform("Each phase is judged by the targets, not by the baseline.", "phase")
   }
@@ -35,13 +35,14 @@ shell_compare_targets <- function(given) {
 
 # The table that `--targets` names, or `NULL`. The flags that say how text is
 # written hold for it too, but not those that name the columns of the runs.
-shell_targets <- function(given) {
+shell_targets <- function(given, runs = NULL) {
   path <- given[["targets"]]
   if (is.null(path)) {
     return(NULL)
   }
   check_not_input(list(path = path, output = given[["output"]]))
-  read <- \(file, options) read_table(file, c(options, are_targets = TRUE))
+  own <- list(are_targets = TRUE, metrics = unique(runs[["metric"]]))
+  read <- \(file, options) read_table(file, c(options, own))
   targets <- read_runs(
     path,
     format = new_reader("targets", \(file) TRUE, read, verbatim = TRUE),

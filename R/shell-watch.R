@@ -33,7 +33,7 @@ shell_watch <- function(given) {
     unlock <- lock_state(check_state_path(given))
     on.exit(unlock())
   }
-  reported <- if (!is.null(path)) read_state(path, given)
+  reported <- if (!is.null(path)) read_state(path, given$tz)
   given$machine <- !isTRUE(given[["no_machine"]])
   # Cron mails whatever is printed, on either stream. So what is said of the
   # same old files every night waits until there is news.

@@ -101,7 +101,7 @@ list_items <- function(wanted, labels) {
   if (!nzchar(wanted) || any(has_label(wanted, labels))) {
     return(wanted)
   }
-  trim(strsplit(wanted, ",", fixed = TRUE)[[1]])
+  trim(strsplit(wanted, ",(?![^[]*])", perl = TRUE)[[1]])
 }
 
 has_label <- function(item, labels) {

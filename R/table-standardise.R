@@ -22,7 +22,10 @@ standardise_runs <- function(data, place, options, copied = NULL) {
   ends <- run_ends(data, options)
   plan <- plan_columns(data, ends, options)
   if (isTRUE(options$are_targets)) {
-    plan$values$metric <- target_metric(as.character(plan$values$metric))
+    plan$values$metric <- target_metric(
+      as.character(plan$values$metric),
+      options$metrics
+    )
   }
   roles <- plan$roles
   as_written <- data[roles$value]

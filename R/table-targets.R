@@ -17,23 +17,37 @@ without_limit_words <- function(names) {
 # last week's `value` beside its `target`, and that must not be taken for it.
 target_headings <- function(data) {
   names <- bare_name(names(data))
+  key <- name_key(names)
   rest <- without_limit_words(names)
-  is_plain <- rest != names & is.na(target_metric(names))
-  is_target <- if (any(name_key(names) == "target")) {
-    name_key(names) == "target"
-  } else if (any(name_key(names) == "value")) {
-    is_plain
+  # "max_nodes" and "max_threads" say how the runs are made.
+  has_numbers <- vapply(data, holds_measures, NA) &
+    !(is_setting(rest) | name_key(rest) == "nodes")
+  is_limit <- has_numbers & rest != names
+  is_other <- key == "value" |
+    has_numbers & !is_limit & names_measure(names(data)) & !grepl("^tol", key)
+  # "max_seconds" names no metric, so it may be the limit of such another column.
+  is_vague <- is_limit & is.na(target_metric(names))
+  is_target <- if (any(key == "target")) {
+    key == "target"
+  } else if (any(is_vague) && any(is_other)) {
+    abort_file(
+      c(
+        "Either {.field {names(data)[is_vague][1]}} or
+         {.field {names(data)[is_other][1]}} may hold the targets.",
+        i = "Rename the one that does to {.field target}."
+      ),
+      "ambiguous"
+    )
   } else {
-    # "max_nodes" and "max_threads" say how the runs are made.
-    is_count <- is_setting(rest) | name_key(rest) == "nodes"
-    is_plain | (rest != names & !is_count & vapply(data, holds_measures, NA))
+    any(is_limit) & !any(key == "value") & (is_limit | is_other)
   }
   stats::setNames(names(data)[is_target], rep("value", sum(is_target)))
 }
 
 # The metric that a heading of targets names. That of "max_latency_us" is
-# "latency_us". "max_seconds" and "Target time" name none, and give `NA`.
-target_metric <- function(names) {
+# "latency_us". "max_seconds" and "Target time" name none, and give `NA`. A
+# heading that is one of the runs' own `metrics` names that.
+target_metric <- function(names, metrics = NULL) {
   rest <- without_limit_words(names)
   vague <- paste(c("value", "(wall |run )?time", time_names), collapse = "|")
   left <- sub(sprintf("(?i)^(%s)([ _]|$)", vague), "", rest, perl = TRUE)
@@ -41,5 +55,6 @@ target_metric <- function(names) {
   unit <- name_unit(left)
   shorter <- name_unit(sub("^[^ _]*[ _]?", "", left))
   only_unit <- !is.na(unit) & !is_true(unit == shorter)
-  replace(rest, rest != names & (left == "" | only_unit), NA)
+  rest[which(rest != names & (left == "" | only_unit))] <- NA
+  ifelse(names %in% metrics, names, rest)
 }

@@ -23,8 +23,10 @@
 #' The target is in the column `target`, or else in `value`. In a file for
 #' `--targets`, a heading such as `max_seconds` or `Time limit (s)` also holds
 #' targets, and gives their unit. `max_latency_us` is for the metric
-#' `latency_us`. Every row is a target, even one called `total`, and a column
-#' such as `status` is ignored. These columns are optional:
+#' `latency_us`, unless the runs have one of that very name. Every row is a
+#' target, even one called `total`, and a column such as `status` is ignored. In
+#' R, read such a file with [read.csv()], since [read_runs()] takes its rows for
+#' runs. These columns are optional:
 #'
 #' * `unit`. A target of 2 min is converted for runs in seconds. Without a unit,
 #'   the target is taken to be in that of the runs.

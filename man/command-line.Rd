@@ -79,7 +79,9 @@ working directory.
 
 Each command takes the options that it has, and passes over those of other
 commands. An option that no command has is an error. An option on the command
-line replaces all the file's options of that name.
+line replaces all the file's options of that name, and those that cannot be
+used with it. The file may name an app in \code{--tolerance}, or a column in
+\code{--ignore} or before \code{!=}, that some runs lack.
 }
 
 \section{Output for other programs}{

@@ -75,8 +75,10 @@ is unclear or has no runs. To judge each host by itself, add \code{host} to \cod
 The target is in the column \code{target}, or else in \code{value}. In a file for
 \code{--targets}, a heading such as \code{max_seconds} or \verb{Time limit (s)} also holds
 targets, and gives their unit. \code{max_latency_us} is for the metric
-\code{latency_us}. Every row is a target, even one called \code{total}, and a column
-such as \code{status} is ignored. These columns are optional:
+\code{latency_us}, unless the runs have one of that very name. Every row is a
+target, even one called \code{total}, and a column such as \code{status} is ignored. In
+R, read such a file with \code{\link[=read.csv]{read.csv()}}, since \code{\link[=read_runs]{read_runs()}} takes its rows for
+runs. These columns are optional:
 \itemize{
 \item \code{unit}. A target of 2 min is converted for runs in seconds. Without a unit,
 the target is taken to be in that of the runs.

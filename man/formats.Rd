@@ -28,16 +28,20 @@ The labels that pdsh, clush, \code{srun -l}, \code{mpirun --tag-output} and
 \code{mpiexec -prepend-rank} put before each line are taken off, and each host's
 or rank's lines are kept together. So are the indents of Ansible's YAML and
 of Markdown. The label of pdsh or clush becomes the column \code{host}, and a host
-that gives no result counts as a failed run. So this is a sweep:
+that fails or gives no result counts as a failed run. So this is a sweep:
 
 \if{html}{\out{<div class="sourceCode sh">}}\preformatted{pdsh -w 'cn[01-32]' ./stream > sweep.out 2>&1
 perfshift nodes sweep.out
 }\if{html}{\out{</div>}}
 
+Ansible's hosts are not told apart, and those that it could not reach are not
+counted.
+
 A log that \link{patterns} read may start its lines with words of its own. There
 the labels come off only if half of the lines and all the results have one,
-and no pattern needs them, as \code{{host}: {value}} does. A host's name must then
-hold a digit, and not be a counter such as \code{step1}.
+and no pattern needs them, as \code{{part}: {value}} does. Most hosts' names must
+then hold a digit, and not be counters such as \code{step1}. With \code{take = "sum"},
+some host must have several lines. The hosts of one file are one \code{job}.
 }
 
 \section{The formats}{
@@ -137,7 +141,9 @@ already run 25\% longer than the longest run of its series.
 or was killed by a signal. A monitor that was stopped does not count. That
 is a step which got signal 15 as its job ended, or which was stopped beside
 a completed step with at least as many CPUs. A bare \code{CANCELLED} with signal
-9 is always a crash. \code{NCPUS}, \code{Start} and \code{ExitCode} tell these apart. To
+9 is always a crash. So is the job's largest step, if someone cancelled it
+or no other step completed. An application that got signal 15 otherwise,
+just as its script ended, looks like a monitor. \code{NCPUS}, \code{Start} and \code{ExitCode} tell these apart. To
 judge jobs without their steps, add \code{-X}.
 \item A job that is pending or running is neither a run nor a failure. The
 seconds for which a running job has run are in \code{value_so_far}.

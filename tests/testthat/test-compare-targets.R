@@ -240,9 +240,19 @@ test_that("a heading such as max_seconds or target holds the targets", {
   expect_equal(targets("app,value,target", "a,150,100"), "NA 100 NA")
   expect_equal(targets("app;Target (s);Time (s)", "a;99,5;150"), "NA 99.5 s")
   for (heading in c("max_seconds", "Time limit (s)", "target_time_s")) {
-    header <- paste0("app,value,max_threads,", heading)
-    expect_equal(targets(header, "a,150,8,100"), "NA 100 s")
+    header <- paste0("app,max_threads,", heading)
+    expect_equal(targets(header, "a,8,100"), "NA 100 s")
+    expect_refused(targets(paste0(header, ",value"), "a,8,100,150"), "Either")
   }
+  expect_equal(targets("app,value,max,limit", "a,100,,max"), "NA 100 NA")
+  expect_equal(
+    targets("app,bandwidth (MB/s),max latency (us)", "a,900,3"),
+    c("bandwidth 900 MB/s", "latency 3 us")
+  )
+  path <- local_file(c("app,latency_us,max_latency_us", "a,1.5,10"))
+  runs <- quietly(read_runs(path))
+  own <- quietly(shell_targets(list(targets = path), runs))
+  expect_equal(own$metric, c("latency_us", "max_latency_us"))
   expect_equal(targets("app,value,max_error", "a,100,0.5"), "NA 100 NA")
   expect_equal(targets("app,min_MB_s,max_nodes", "a,900,4"), "NA 900 MB/s")
   expect_equal(

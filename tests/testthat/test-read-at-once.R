@@ -83,5 +83,8 @@ test_that("a field of a path ends where the text after it first occurs", {
     c(app = "wrf", nodes = "16")
   )
   expect_equal(taken("a/my_app_n4", "{app}_n{nodes}")[["app"]], "my_app")
+  expect_equal(taken("wrf_nest_n4/", "{app}_n{ranks}/")[["ranks"]], "4")
+  expect_equal(taken("ompi-4.1.2.log", "ompi-{version}.*")[[1]], "4.1.2")
+  expect_equal(taken("CaseSort.log", "Case{app}.log")[[1]], "Sort")
   expect_equal(taken("v_1.2", "v_{version}"), c(version = "1.2"))
 })

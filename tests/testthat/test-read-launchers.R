@@ -89,7 +89,8 @@ test_that("patterns get each host's and each rank's own lines", {
   hosts <- interleaved(rlang::set_names(outputs, c("n1", "n2")), "%s: %s")
   runs <- read_text(hosts, patterns = patterns)
   expect_equal(paste(runs$host, runs$nodes), c("n1 1", "n2 2"))
-  expect_length(unique(runs$job), 2)
+  one <- c("0: on 1 nodes", "1: took 1 s", "0: on 2 nodes", "1: took 2 s")
+  expect_equal(read_text(one, patterns = patterns)$nodes, 1:2)
   script <- c("on 1 nodes", "0: took 1 s", "1: took 2 s")
   script <- c(script, "on 2 nodes", "0: took 3 s", "1: took 4 s")
   expect_equal(read_text(script, patterns = patterns)$nodes, c(1, 1, 2, 2))
@@ -123,4 +124,39 @@ test_that("a program's own indents stay", {
     " Total times  cpu:      410.0s     wall:      412.0s"
   ))
   expect_equal(unique(runs$config), "ranks: 16, a.nw")
+})
+
+test_that("a host is known by its lines or by pdsh's word, not by its name", {
+  stream <- readLines(test_path("fixtures", "logs", "stream.txt"))
+  outputs <- list(ada = stream, test01 = stream, cn1 = stream, cn2 = stream)
+  runs <- read_text(c(
+    rep("Date: 2026-03-01", 3),
+    stream,
+    interleaved(outputs, "%s: %s"),
+    "cn3: out of luck",
+    "bob: Segmentation fault",
+    "pdsh@login: cn2: ssh exited with exit code 139",
+    "clush: gpu[08-09] (2): exited with exit code 255"
+  ))
+  runs <- runs[runs$metric == runs$metric[1], ]
+  failed <- !is.na(runs$failure)
+  expect_equal(runs$host[!failed], c("ada", "cn1", "test01", NA))
+  expect_setequal(runs$host[failed], c("cn2", "cn3", "bob", "gpu08", "gpu09"))
+})
+
+test_that("a sweep that patterns read keeps its hosts, and is one job", {
+  night <- \(day) {
+    took <- paste0("cn", 1:6, ": took ", c(20, 10, 10.1, 9.9, 10, 10), " s")
+    c(paste0("Date: 2026-03-0", day), "mlx5_0: link up", took)
+  }
+  patterns <- c("took {value} s", "Date: {time}")
+  runs <- read_text(unlist(lapply(1:3, night)), patterns = patterns)
+  expect_equal(
+    c(table(runs$host)),
+    rlang::set_names(rep(3, 6), paste0("cn", 1:6))
+  )
+  runs <- read_text(night(1), patterns = patterns, take = "last")
+  expect_length(unique(runs$job), 1)
+  expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn1")
+  expect_equal(suggest_patterns(night(1))$pattern, "took {value} {unit}")
 })

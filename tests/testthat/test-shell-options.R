@@ -84,3 +84,18 @@ test_that("each item of a list must match some run", {
   expect_match(read("--where=app!=wfr*,old")$errors, "no run has \"wfr\\*\"")
   expect_equal(read("--where=app=wrf*,old")$status, 0)
 })
+
+test_that("a site's options serve runs that lack some of what they name", {
+  options <- local_file(c(
+    "--tolerance 5,wrf=3 --ignore kernel --where app!=old",
+    "--hostlist"
+  ))
+  sweep <- runs_file(tibble(
+    host = paste0("cn", 1:8),
+    seconds = c(200, 112, 100 + sin(1:6))
+  ))
+  nodes <- \(...) shell("nodes", sweep, "--options", options, ...)
+  expect_equal(nodes()$output, "cn1")
+  expect_equal(nodes("--suspects")$output, "cn2")
+  expect_equal(nodes("--tolerance", "wrf=3")$status, 2)
+})

@@ -63,3 +63,9 @@ test_that("a state from another zone repeats no alarm, and hides no new one", {
     expect_match(last$output, "spike", all = FALSE)
   }
 })
+
+test_that("--since compares times in any zone without a warning", {
+  withr::local_envvar(TZ = "Asia/Tokyo")
+  path <- runs_file(nightly(100 + sin(1:40)))
+  expect_equal(shell("watch", path, "--since", "3 days")$errors, "")
+})
