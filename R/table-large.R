@@ -16,12 +16,21 @@ read_regular_rows <- function(bytes, top, layout, options) {
       }
       x
     })
+    # readr read the times on the wall as if they were in UTC.
+    for (i in which(types == "W")) {
+      seconds <- local_seconds(as.double(data[[i]]), options$tz)
+      if (sum(is.na(seconds)) > sum(is.na(data[[i]]))) {
+        return(NULL)
+      }
+      data[[i]] <- utc(seconds)
+    }
     stats::setNames(data, undefuse(names(types)))
   }
 }
 
-# readr's letter for each column, named by its heading. It converts numbers
-# ("d") and times ("T"), and gives other cells as factors ("f") or text ("c").
+# A letter for each column, named by its heading. readr converts numbers ("d")
+# and times ("T", "Z" or "W"), and gives other cells as factors ("f") or text
+# ("c").
 column_types <- function(top, layout, options) {
   cells <- delimited_grid(
     utils::head(top, layout$line + leading_rows),
@@ -46,19 +55,16 @@ column_types <- function(top, layout, options) {
   # check_forms() needs the text, unless some cell shows what the point is.
   unclear <- \(x) all(grepl("^(\\d{1,3}|[1-9]\\d{0,2}\\.\\d{3}|NA|)$", x))
   wanted[Filter(\(i) unclear(columns[[i]]), roles$value)] <- "c"
-  wanted[roles$time] <- if (length(roles$time) == 1 && options$tz == "UTC") {
-    "T"
-  } else {
-    "c"
-  }
+  wanted[roles$time] <- if (length(roles$time) == 1) "T" else "c"
+  # Outside UTC, either all the times must name their zone, or none.
+  times <- if (options$tz == "UTC") "T" else c("Z", "W")
   for (i in which(wanted %in% c("d", "T"))) {
     cells <- charToRaw(paste0("x\t", columns[[i]], collapse = "\n"))
-    if (!rows_are_regular(cells, 0, "\t", paste0("c", wanted[i]), TRUE)) {
-      wanted[i] <- "c"
-    }
+    fits <- \(type) rows_are_regular(cells, 0, "\t", paste0("c", type), TRUE)
+    wanted[i] <- Find(fits, if (wanted[i] == "d") "d" else times) %||% "c"
   }
   # Only a converted column is sure to show up a repeated header.
-  if (any(wanted %in% c("d", "T"))) stats::setNames(wanted, header)
+  if (any(wanted %in% c("d", times))) stats::setNames(wanted, header)
 }
 
 # The columns below the header's `line`, or `NULL` unless every row is regular.
@@ -79,7 +85,7 @@ read_cells <- function(bytes, header, types, quote = "\"", na = c("", "NA")) {
     bytes,
     header$delimiter,
     col_names = paste0("column", seq_len(nchar(types))),
-    col_types = chartr("S", "T", types),
+    col_types = chartr("SWZ", "TTT", types),
     na = na,
     quote = quote,
     skip = skip,

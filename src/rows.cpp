@@ -57,11 +57,14 @@ struct Cursor {
     return digits();
   }
 
-  bool time() {
+  // A time of the type 'Z' must name its zone, and one of the type 'W' must not.
+  bool time(char type) {
     if (!take("9999-99-99")) return false;
-    if (!take("T99:99:99") && !take(" 99:99:99")) return true;
+    if (!take("T99:99:99") && !take(" 99:99:99")) return type != 'Z';
     if (take('.') && !digits()) return false;
-    return take('Z') || !sign() || take("99:99") || take("9999");
+    if (take('Z')) return type != 'W';
+    if (!sign()) return type != 'Z';
+    return type != 'W' && (take("99:99") || take("9999"));
   }
 
   bool plain(char delimiter, bool quotes) {
@@ -82,13 +85,13 @@ struct Cursor {
 
   bool cell(char type, char delimiter, bool quotes) {
     if (type == 'S') return take("9999-99-99T99:99:99") || take("None") || take("Unknown");
-    if (type != 'd' && type != 'T') {
+    if (!std::strchr("dTWZ", type)) {
       return quotes && take('"') ? quoted() : plain(delimiter, quotes);
     }
     blanks();
     if (!take("NA") && next() != delimiter && next() != '\n') {
       const bool in_quotes = take('"');
-      if (!(type == 'd' ? number() : time()) || (in_quotes && !take('"'))) return false;
+      if (!(type == 'd' ? number() : time(type)) || (in_quotes && !take('"'))) return false;
     }
     blanks();
     return true;
@@ -127,8 +130,8 @@ bool is_plain_ascii(cpp11::raws bytes) {
 }
 
 // Whether each line after the first `skip` has one cell for each letter of
-// `types`: "d" is a number, "T" a time in ISO 8601, "S" one as Slurm writes it,
-// and any other is text.
+// `types`: "d" is a number, "T" a time in ISO 8601, "Z" such a time with a zone,
+// "W" one without, "S" one as Slurm writes it, and any other is text.
 [[cpp11::register]]
 bool rows_are_regular(cpp11::raws bytes, int skip, std::string delimiter, std::string types,
                       bool quotes) {

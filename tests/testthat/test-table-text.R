@@ -277,3 +277,23 @@ test_that("a small table is read without readr or dplyr", {
   )
   expect_equal(trimws(result$stdout), "1")
 })
+
+test_that("a large table's times are those of a small one, in any zone", {
+  time <- at_utc("2026-10-31") + 3600 * 1:300
+  wall <- format(time, "%F %T")
+  zoned <- format(time, "%FT%TZ")
+  skipped <- c(wall[-300], "2026-03-08 02:30:00")
+  read <- function(time) {
+    path <- runs_file(data.frame(time, value = 1.5))
+    tryCatch(
+      quietly(read_runs(path, tz = "America/Chicago"))$time,
+      perfshift_error = \(error) "refused"
+    )
+  }
+  columns <- list(wall, zoned, c(wall, zoned), c(zoned, wall), skipped)
+  small <- lapply(columns, read)
+  expect_equal(small[[1]][1], time[1] + 5 * 3600)
+  expect_equal(small[c(2, 5)], list(time, "refused"))
+  local_mocked_bindings(large_bytes = 0)
+  expect_equal(lapply(columns, read), small)
+})
