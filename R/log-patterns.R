@@ -46,7 +46,7 @@ match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
     if (is_joined) {
       found[[i]]$.line <- starts
     }
-    runs <- add_context(runs, found[[i]], patterns[[i]])
+    runs <- add_context(runs, found[[i]], patterns[[i]], options$ranks)
   }
   runs <- fail_jobs(runs, jobs, log, patterns[!has_fields])
   line <- if (!is_joined) c("", sprintf(":%d", jobs$from[-1]))
@@ -120,22 +120,41 @@ pattern_rows <- function(pattern, lines, options) {
 }
 
 # Adds the `rows` of a pattern without `{value}` to the runs that they describe.
-add_context <- function(runs, rows, pattern) {
+# `ranks` may have the MPI rank that printed each line of the log.
+add_context <- function(runs, rows, pattern, ranks = NULL) {
   if (is.null(rows)) {
     inform("No line matches {.val {pattern$template}}.", "missing")
     return(runs)
   }
-  nearest <- if (closes_runs(rows$.line, runs$.line)) {
-    findInterval(runs$.line, rows$.line, left.open = TRUE) + 1
-  } else {
-    # The first line also describes any runs above it.
-    pmax(findInterval(runs$.line, rows$.line), 1)
+  # If every rank prints such a line, as "on host cn01", each has its own. One
+  # rank may also print a line for them all.
+  of_run <- ranks[runs$.line]
+  of_row <- ranks[rows$.line]
+  if (is.null(ranks) || !all(of_run %in% of_row)) {
+    of_run <- rep(1L, nrow(runs))
+    of_row <- rep(1L, nrow(rows))
+  }
+  own_rows <- split(seq_along(of_row), of_row)
+  nearest <- integer(nrow(runs))
+  for (at in split(seq_along(of_run), of_run)) {
+    own <- own_rows[[as.character(of_run[at[1]])]]
+    nearest[at] <- own[describing_line(rows$.line[own], runs$.line[at])]
   }
   for (name in pattern$fields) {
     found <- rows[[name]][nearest]
     runs[[name]] <- first_known(runs[[name]] %||% found, found)
   }
   runs
+}
+
+# For each of the `run_lines`, which of the `context_lines` describes it.
+describing_line <- function(context_lines, run_lines) {
+  if (closes_runs(context_lines, run_lines)) {
+    findInterval(run_lines, context_lines, left.open = TRUE) + 1
+  } else {
+    # The first line also describes any runs above it.
+    pmax(findInterval(run_lines, context_lines), 1)
+  }
 }
 
 # "time = {value}" matches both "CPU time = 1" and "Wall time = 9".

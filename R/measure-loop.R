@@ -102,6 +102,7 @@ make_round <- function(task, order, round) {
     no_value <- label_metrics(wall_time(NA_real_), task$set)
     store(no_value, Sys.time(), "FAILED", NA, in_advance = TRUE)
     sync_file(task$lock)
+    start <- steady_seconds()
     run <- if (prepare_run(task)) {
       withCallingHandlers(
         run_in_budget(task, task$commands[[i]], task$resources),
@@ -109,9 +110,10 @@ make_round <- function(task, order, round) {
         perfshift_error = \(error) task$advance <- NULL
       )
     }
+    took <- steady_seconds() - start
     if (is.null(run)) {
-      # A job that hangs from its start must not vanish, so its row stays.
-      has_hung <- is.null(task$has_succeeded)
+      # A run that hangs must not vanish, so its row stays.
+      has_hung <- took > (1 + notable_loss_pct / 100) * max(task$longest, 0)
       task$advance <- if (!has_hung) task$advance
       warn(
         "The {.arg budget} ran out before a run of {.val {phase}} had ended.
@@ -120,6 +122,7 @@ make_round <- function(task, order, round) {
       )
       return(FALSE)
     }
+    task$longest <- max(task$longest, took)
     result <- read_run(task, run)
     # A job that never gets past its warm-ups must not vanish.
     gives_up <- !is.null(result$problem) &&
@@ -201,7 +204,6 @@ failure_message <- function(opening, end) {
 count_result <- function(task, i, round, problem) {
   if (is.null(problem)) {
     task$failures[i] <- 0L
-    task$has_succeeded <- TRUE
     task$successes[i] <- task$successes[i] + !is.na(round)
     return(TRUE)
   }

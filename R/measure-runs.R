@@ -164,7 +164,8 @@
 #'   failed.
 #' @param budget Number. The seconds for everything. No round is started that
 #'   is not expected to fit, and a run that overstays is stopped and not
-#'   recorded. But if no run has succeeded by then, that run has failed.
+#'   recorded. But it has failed if it had already taken 25% longer than every
+#'   other run or warm-up.
 #' @param seed Whole number that fixes the order, or `NULL` to draw it from R's
 #'   random numbers.
 #' @param set Named list, or `NULL`. The `system`, `app`, `config` or `nodes` of

@@ -230,10 +230,9 @@ machine_levels <- function(cost, series, days, machine, phase) {
 # The element `machine` has what `f()` gives for each system's machine, with the
 # same key columns. It is `NULL` if there is none, or none is wanted.
 over_machine <- function(runs, by, f, tolerance, wanted, tz, call) {
-  tolerance <- c(
-    tolerance,
-    if (all(nzchar(rlang::names2(tolerance)))) monitor_tolerance
-  )
+  if (all(nzchar(rlang::names2(tolerance)))) {
+    tolerance[length(tolerance) + 1] <- monitor_tolerance
+  }
   found <- over_series(
     runs,
     by,

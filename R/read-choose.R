@@ -58,6 +58,7 @@ pattern_reader <- function(patterns) {
     any_match(file$lines, patterns) || !is_table(file, surely = TRUE)
   }
   read <- function(file, options) {
+    options$ranks <- file$ranks
     file$matched %||%
       match_patterns(file_log(file), patterns, options, file$path)
   }

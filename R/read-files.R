@@ -123,7 +123,7 @@ read_file <- function(file, phase, choice, plan) {
   } else if (labels$are_hosts) {
     read_hosts(file, labels, choice, read)
   } else {
-    read(ranks_together(file, labels, choice$patterns))
+    read(ranks_together(file, labels))
   }
   runs <- result$runs
   reader <- result$reader

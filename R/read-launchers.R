@@ -96,23 +96,16 @@ host_labels <- function(file, found, kind, choice) {
 }
 
 # The `file` with each rank's lines together. `found` is from `find_labels()`.
-ranks_together <- function(file, found, patterns) {
+# Patterns go line by line, so their lines stay in order, and the file says
+# which of the `ranks` each is from.
+ranks_together <- function(file, found) {
   rank <- match(found$label, unique(stats::na.omit(found$label)))
   if (!found$for_patterns) {
     return(file_of_lines(file, found$lines[order(rank %|% 1L)]))
   }
-  # Patterns go line by line, so the order matters only for a line such as "on
-  # host cn01" that describes the results below it. One rank, or the job's
-  # script, may print such a line for all. Then it must stay where it is.
-  with_results <- rank[result_lines(found$lines, patterns)]
-  describing <- Filter(\(x) !x$measures && length(x$fields) > 0, patterns)
-  ranks <- lapply(describing, \(x) rank[matching_lines(found$lines, x)])
-  ranks <- Filter(\(own) !all(is.na(own)), ranks)
-  is_each_own <- vapply(ranks, \(own) all(with_results %in% own), NA)
-  if (length(ranks) > 0 && all(is_each_own)) {
-    found$lines <- found$lines[order(cumsum(is.na(rank)), rank %|% 0L)]
-  }
-  file_of_lines(file, found$lines)
+  file <- file_of_lines(file, found$lines)
+  file$ranks <- rank
+  file
 }
 
 # Gives each host's lines to `read()` as a file of their own. That returns a
@@ -151,9 +144,16 @@ read_hosts <- function(file, found, choice, read) {
   series <- vctrs::vec_unique(runs[intersect(series_columns, names(runs))])
   lost <- \(host, reason) as_failed(tibble(series, host = host), reason)
   announce_hosts(union(names(parts), failed$host), failed, found$for_patterns)
+  # A file that grows every night has other runs of a host that failed once.
+  is_only_run <- function(runs) {
+    !vctrs::vec_duplicate_any(runs[names(runs) %in% names(series)])
+  }
+  is_lost <- names(parts)[!is_unread] %in%
+    failed$host &
+    vapply(tables, is_only_run, NA)
   result <- parts[!is_unread][[1]]
   result$runs <- bind_with_failures(c(
-    tables[!names(parts)[!is_unread] %in% failed$host],
+    tables[!is_lost],
     unname(Map(lost, failed$host, failed$reason)),
     if (has_own_run) list(read(part(shared))$runs)
   ))

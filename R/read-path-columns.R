@@ -29,19 +29,22 @@ path_pattern <- function(template, call = caller_env()) {
   # In "io_c32_2018_write", "_c{ranks}_" takes 32. Only a field at the end, or
   # before a star, takes all that it can.
   is_open <- c(pieces$text[-1], "*") == "*"
-  # No field ends within a number, so "{version}.*" takes all of 4.1.2.
-  content <- ifelse(is_open, "[^/]+", "[^/]+?(?!(?<=\\d)\\.\\d)")
-  content[field %in% c("nodes", "run")] <- "\\d+"
+  content <- ifelse(is_open, "[^/]+", "[^/]+?")
+  is_count <- field %in% c("nodes", "run")
+  content[is_count] <- "\\d+"
   literal <- ifelse(pieces$text == "*", "[^/]*?", literal_regex(pieces$text))
   whole <- function(content) {
     groups <- sprintf("(?<%s>%s)", field, content)
     paste(ifelse(is.na(field), literal, groups), collapse = "")
   }
-  # A field after a letter starts with a digit if it can. So "{app}_n{ranks}"
-  # takes 4 from "wrf_nest_n4", and not "est_n4".
+  # If it can, a field after a letter starts with a digit, and none ends within a
+  # number. So "{app}_n{ranks}" takes 4 from "wrf_nest_n4", and "{version}.*"
+  # takes all of "4.1.2.log".
   is_counted <- grepl("\\pL$", previous(pieces$text, ""), perl = TRUE)
-  counted <- paste0(ifelse(is_counted, "(?=\\d)", ""), content)
-  regex <- sprintf("(?|%s|%s)", whole(counted), whole(content))
+  unbroken <- paste0(content, ifelse(is_count, "", "(?!(?<=\\d)\\.\\d)"))
+  counted <- paste0(ifelse(is_counted, "(?=\\d)", ""), unbroken)
+  ways <- vapply(list(counted, unbroken, content), whole, "")
+  regex <- sprintf("(?|%s)", paste(ways, collapse = "|"))
   # The match nearest the path's end counts, and one at a name's start comes
   # before one within a name. There, "n{nodes}" must not take the 4 of "run4".
   start <- "^(?:(?:.*/)?|.*(?:(?<![\\pL\\pN])|(?![\\pL\\pN])))"

@@ -141,10 +141,11 @@
 #'   or was killed by a signal. A monitor that was stopped does not count. That
 #'   is a step which got signal 15 as its job ended, or which was stopped beside
 #'   a completed step with at least as many CPUs. A bare `CANCELLED` with signal
-#'   9 is always a crash. So is the job's largest step, if someone cancelled it
-#'   or no other step completed. An application that got signal 15 otherwise,
-#'   just as its script ended, looks like a monitor. `NCPUS`, `Start` and `ExitCode` tell these apart. To
-#'   judge jobs without their steps, add `-X`.
+#'   9 is always a crash. So is the job's largest step, if someone cancelled it,
+#'   or if it is larger than the script's and no other step completed. An
+#'   application that got signal 15 otherwise, just as its script ended, looks
+#'   like a monitor. `NCPUS`, `Start` and `ExitCode` tell these apart. To judge
+#'   jobs without their steps, add `-X`.
 #' * A job that is pending or running is neither a run nor a failure. The
 #'   seconds for which a running job has run are in `value_so_far`.
 #' * A job that was requeued or resized is left out and counted, since its last

@@ -178,13 +178,19 @@ stopped_monitors <- function(rows, step, stopped, options) {
   beside <- a[which(overlap > sacct_rounding_seconds & cpus[b] >= cpus[a])]
   # A script may end at once when its application is killed, as in "srun ./app;
   # echo done". The job's largest step is taken for that, if someone cancelled
-  # it or no other step did the work.
-  is_done <- grepl("\\.(\\d|bat)", sacct_id(data)) &
-    field_matches(data$State, "^COMPL")
-  completed <- cpus * is_done
-  is_app <- is_true(cpus > group_max(completed, own, length(own))[own]) &
-    (field_matches(data$State, " by ") | !seq_along(at) %in% a)
-  at[intersect(stopped, c(which(at_end & !is_app), beside))]
+  # it or no other step did the work. On one node, the script has as many CPUs.
+  largest <- function(regex) {
+    is_done <- grepl(regex, sacct_id(data)) &
+      field_matches(data$State, "^COMPL")
+    group_max(cpus * is_done, own, length(own))[own]
+  }
+  script <- largest("\\.bat")
+  is_app <- ifelse(
+    field_matches(data$State, " by "),
+    cpus >= pmax(script, 2) & cpus > largest("\\.\\d"),
+    cpus > script & !seq_along(at) %in% a
+  )
+  at[intersect(stopped, c(which(at_end & !is_true(is_app)), beside))]
 }
 
 # A number for each job, which the parts of a heterogeneous job share, such as

@@ -41,7 +41,11 @@ shell_targets <- function(given, runs = NULL) {
     return(NULL)
   }
   check_not_input(list(path = path, output = given[["output"]]))
-  own <- list(are_targets = TRUE, metrics = unique(runs[["metric"]]))
+  own <- list(
+    are_targets = TRUE,
+    labels = names(runs),
+    metrics = unique(runs[["metric"]])
+  )
   read <- \(file, options) read_table(file, c(options, own))
   targets <- read_runs(
     path,

@@ -14,7 +14,7 @@ standardise_runs <- function(data, place, options, copied = NULL) {
   if (isTRUE(options$are_targets)) {
     # A `status` of "failed" in a sheet of targets is about some earlier run.
     data <- data[!names(data) %in% c(names(outcome_columns(data)), "failure")]
-    options$columns <- target_headings(data)
+    options$columns <- target_headings(data, options$labels)
     options$no_totals <- TRUE
     # A target that is merged over several rows holds for each of them.
     copied <- NULL

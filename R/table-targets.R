@@ -15,31 +15,36 @@ without_limit_words <- function(names) {
 
 # The `columns` of table_options() for a table of targets. A sheet often has
 # last week's `value` beside its `target`, and that must not be taken for it.
-target_headings <- function(data) {
+# `labels` names the columns of the runs.
+target_headings <- function(data, labels = NULL) {
   names <- bare_name(names(data))
   key <- name_key(names)
   rest <- without_limit_words(names)
   # "max_nodes" and "max_threads" say how the runs are made.
+  is_label <- nzchar(rest) &
+    (is_setting(rest) | name_key(rest) == "nodes") |
+    key %in% c(setdiff(name_key(labels), "value"), "size")
   has_numbers <- vapply(data, holds_measures, NA) &
-    !(is_setting(rest) | name_key(rest) == "nodes")
+    !is_label &
+    !grepl("^tol", key)
   is_limit <- has_numbers & rest != names
-  is_other <- key == "value" |
-    has_numbers & !is_limit & names_measure(names(data)) & !grepl("^tol", key)
-  # "max_seconds" names no metric, so it may be the limit of such another column.
-  is_vague <- is_limit & is.na(target_metric(names))
+  # "max_seconds" names no metric, so any other numbers may be the real targets.
+  vague <- which(is_limit & is.na(target_metric(names)))
+  rivals <- union(vague, which(key == "value" | has_numbers & !is_limit))
   is_target <- if (any(key == "target")) {
     key == "target"
-  } else if (any(is_vague) && any(is_other)) {
+  } else if (length(vague) > 0 && length(rivals) > 1) {
     abort_file(
       c(
-        "Either {.field {names(data)[is_vague][1]}} or
-         {.field {names(data)[is_other][1]}} may hold the targets.",
+        "Either {.or {.field {names(data)[rivals]}}} may hold the targets.",
         i = "Rename the one that does to {.field target}."
       ),
       "ambiguous"
     )
   } else {
-    any(is_limit) & !any(key == "value") & (is_limit | is_other)
+    any(is_limit) &
+      !any(key == "value") &
+      (is_limit | has_numbers & names_measure(names(data)))
   }
   stats::setNames(names(data)[is_target], rep("value", sum(is_target)))
 }

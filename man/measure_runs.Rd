@@ -48,7 +48,8 @@ failed.}
 
 \item{budget}{Number. The seconds for everything. No round is started that
 is not expected to fit, and a run that overstays is stopped and not
-recorded. But if no run has succeeded by then, that run has failed.}
+recorded. But it has failed if it had already taken 25\% longer than every
+other run or warm-up.}
 
 \item{seed}{Whole number that fixes the order, or \code{NULL} to draw it from R's
 random numbers.}

@@ -244,6 +244,13 @@ test_that("a heading such as max_seconds or target holds the targets", {
     expect_equal(targets(header, "a,8,100"), "NA 100 s")
     expect_refused(targets(paste0(header, ",value"), "a,8,100,150"), "Either")
   }
+  for (heading in c("promised", "spec")) {
+    expect_refused(
+      targets(paste0("app,time_limit,", heading), "a,9,1"),
+      "Either"
+    )
+  }
+  expect_equal(targets("app,promised,unit", "a,90,s"), "NA 90 s")
   expect_equal(targets("app,value,max,limit", "a,100,,max"), "NA 100 NA")
   expect_equal(
     targets("app,bandwidth (MB/s),max latency (us)", "a,900,3"),

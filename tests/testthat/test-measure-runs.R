@@ -122,9 +122,10 @@ test_that("the budget holds, and a run that it cuts short has not failed", {
   )
   expect_false(file.exists(path))
 
-  # A first run that takes the whole budget has hung.
+  # A run that takes far longer than the others has hung.
+  hangs <- c(a = "1", b = "99")
   expect_warning(
-    expect_refused(measure(c(a = "99"), budget = 15, output = path), "No run"),
+    expect_refused(measure(hangs, budget = 15, output = path), "No run"),
     "counts as failed"
   )
   expect_equal(utils::read.csv(path)$state, "FAILED")

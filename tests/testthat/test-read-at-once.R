@@ -86,5 +86,7 @@ test_that("a field of a path ends where the text after it first occurs", {
   expect_equal(taken("wrf_nest_n4/", "{app}_n{ranks}/")[["ranks"]], "4")
   expect_equal(taken("ompi-4.1.2.log", "ompi-{version}.*")[[1]], "4.1.2")
   expect_equal(taken("CaseSort.log", "Case{app}.log")[[1]], "Sort")
+  expect_equal(taken("cn01.12345.out", "{host}.*.out")[[1]], "cn01")
+  expect_equal(taken("wrf.32.7.out", "{app}.{ranks}.{job}.out")[[2]], "32")
   expect_equal(taken("v_1.2", "v_{version}"), c(version = "1.2"))
 })

@@ -89,6 +89,12 @@ test_that("patterns get each host's and each rank's own lines", {
   hosts <- interleaved(rlang::set_names(outputs, c("n1", "n2")), "%s: %s")
   runs <- read_text(hosts, patterns = patterns)
   expect_equal(paste(runs$host, runs$nodes), c("n1 1", "n2 2"))
+  mixed <- c("1: host b", "0: on 2 nodes", "0: host a", "1: took 2 s")
+  runs <- read_text(
+    c(mixed, "0: took 1 s"),
+    patterns = c(patterns, "host {host}")
+  )
+  expect_equal(paste(runs$host, runs$nodes, runs$value), c("b 2 2", "a 2 1"))
   one <- c("0: on 1 nodes", "1: took 1 s", "0: on 2 nodes", "1: took 2 s")
   expect_equal(read_text(one, patterns = patterns)$nodes, 1:2)
   script <- c("on 1 nodes", "0: took 1 s", "1: took 2 s")
@@ -155,6 +161,14 @@ test_that("a sweep that patterns read keeps its hosts, and is one job", {
     c(table(runs$host)),
     rlang::set_names(rep(3, 6), paste0("cn", 1:6))
   )
+  missed <- replace(
+    night(2),
+    3,
+    "pdsh@login: cn1: ssh exited with exit code 255"
+  )
+  runs <- read_text(c(night(1), missed, night(3)), patterns = patterns)
+  expect_equal(sort(runs$value[runs$host == "cn1"]), c(20, 20))
+  expect_true("failed" %in% runs$failure[runs$host == "cn1"])
   runs <- read_text(night(1), patterns = patterns, take = "last")
   expect_length(unique(runs$job), 1)
   expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn1")

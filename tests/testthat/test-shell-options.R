@@ -98,4 +98,8 @@ test_that("a site's options serve runs that lack some of what they name", {
   expect_equal(nodes()$output, "cn1")
   expect_equal(nodes("--suspects")$output, "cn2")
   expect_equal(nodes("--tolerance", "wrf=3")$status, 2)
+  nights <- runs_file(nightly(100 + correlated_noise(40, 6)))
+  for (command in c("status", "watch")) {
+    expect_equal(shell(command, nights, "--options", options)$status, 0)
+  }
 })
