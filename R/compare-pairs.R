@@ -62,7 +62,7 @@ pair_samples <- function(index, baseline, call = caller_env()) {
 # The baseline, or every later phase, may have jobs and yet no runs, as when all
 # its jobs were cancelled or are still running.
 refuse_left_out_phase <- function(index, baseline, labelled, call) {
-  phase <- as.character(column_or(index$left_out, "phase", NA))
+  phase <- as.character(index$left_out[["phase"]] %||% NA)
   is_lacking <- index$left_out$failure %in%
     pending_causes &
     !phase %in% c(labelled, NA) &

@@ -6,11 +6,19 @@
 job_gap <- 3600
 
 # A data frame with the line that each job starts `from` and its `time`.
-# `context` has the rows of the patterns without `{value}`.
-split_jobs <- function(runs, context) {
+# `context` has the rows of the patterns without `{value}`. `ranks` may have the
+# MPI rank that printed each line.
+split_jobs <- function(runs, context, ranks = NULL) {
   dated <- Find(\(rows) !is.null(rows[["time"]]), context)
   if (!is.null(dated)) {
-    return(jobs_between_dates(dated, runs$.line))
+    lines <- runs$.line
+    # The ranks of one job print slightly different times, so one has the say.
+    rank <- intersect(ranks[lines], ranks[dated$.line])
+    if (length(rank) > 1) {
+      dated <- dated[ranks[dated$.line] %in% rank[1], ]
+      lines <- lines[ranks[lines] %in% rank[1]]
+    }
+    return(jobs_between_dates(dated, lines))
   }
   time <- column_or(runs, "time", utc(NA))
   # A job may print its first metric hours before its second.

@@ -1,4 +1,4 @@
-# The labels that pdsh, `srun -l` and `mpirun --tag-output` put before each line.
+# The labels that pdsh, `srun -l` and `mpirun --tag-output` put before lines.
 
 launcher_labels <- c(
   # Open MPI writes "[1,0]<stdout>:", and from version 5 on a blank after it.

@@ -5,9 +5,9 @@
 pattern_regex <- function(pieces) {
   pieces <- piece_table(pieces)
   regex <- vapply(seq_len(nrow(pieces)), \(i) piece_regex(pieces, i), "")
-  # In "{a} | {b} | {c}", {b} can take whatever {a} leaves, so {a} need never try
-  # more than its first fit. Trying all would take years on a line that is long
-  # and does not match.
+  # In "{a} | {b} | {c}", {b} can take whatever {a} leaves, so {a} need never
+  # try more than its first fit. Trying all would take years on a line that is
+  # long and does not match.
   open <- which(!pieces$type %in% c("text", "blank"))
   is_free <- pieces$type[open] %in%
     c("name", "words") &

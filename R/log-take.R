@@ -72,8 +72,8 @@ warn_extra_matches <- function(runs) {
   labels <- setdiff(names(runs), c("value", "unit"))
   own <- vctrs::vec_group_id(runs[labels])
   count <- tabulate(own)
-  if (any(count > 1) && mean(count == 1) >= 0.5) {
-    jobs <- unique(runs$job[count[own] > 1])
+  jobs <- unique(runs$job[count[own] > 1])
+  if (length(jobs) > 0 && mean(count == 1) >= 0.5) {
     warn(
       c(
         "{.file {first_few(printable(jobs))}} {cli::qty(length(jobs))}ha{?s/ve}

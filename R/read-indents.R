@@ -28,7 +28,7 @@ without_indents <- function(file, choice) {
 }
 
 # The `lines` without the indent of their block, and the `id` of each one's
-# block or `NA`. A block starts the text, or follows an empty line or YAML's key.
+# block or `NA`. A block starts the text, or follows an empty line or a key.
 indented_blocks <- function(lines) {
   indent <- attr(regexpr("^ *", sub("^\t", "    ", lines)), "match.length")
   is_empty <- !grepl("\\S", lines)

@@ -23,6 +23,9 @@ find_labels <- function(file, choice, take = "each") {
       hosts <- host_labels(file, found, kind, choice)
       found <- split_labels(lines, launcher, hosts)
     }
+    if (all(is.na(found$label))) {
+      next
+    }
     found$are_hosts <- launcher == "pdsh"
     found$for_patterns <- kind == "pattern"
     return(found)
@@ -48,9 +51,16 @@ labelled_kind <- function(file, launcher, choice, take) {
     "program"
   } else if (is_most && suits_patterns(file, launcher, choice, take)) {
     "pattern"
-  } else if (is_most && is_table(labelled, surely = TRUE)) {
+  } else if (is_most && has_header(labelled)) {
     "table"
   }
+}
+
+# Whether labelled lines are a table with a header of their own. A name such as
+# "runs.csv" says nothing of that, since its rows may start with "MPI: ".
+has_header <- function(labelled) {
+  labelled$name <- ""
+  is_table(labelled, surely = TRUE)
 }
 
 # No signature tells a launcher's label from a log's own words. So for patterns
@@ -86,7 +96,7 @@ host_labels <- function(file, found, kind, choice) {
     kind,
     program = \(own) knows(file_of_lines(file, own), program_readers(choice)),
     pattern = \(own) any_match(own, choice$patterns),
-    table = \(own) is_table(file_of_lines(file, own), surely = TRUE)
+    table = \(own) has_header(file_of_lines(file, own))
   )
   stem <- gsub("\\d+", "0", names(lines))
   is_host <- stem %in%
@@ -146,7 +156,9 @@ read_hosts <- function(file, found, choice, read) {
   announce_hosts(union(names(parts), failed$host), failed, found$for_patterns)
   # A file that grows every night has other runs of a host that failed once.
   is_only_run <- function(runs) {
-    !vctrs::vec_duplicate_any(runs[names(runs) %in% names(series)])
+    length(unique(runs[["job"]])) == 1 &&
+      found$for_patterns ||
+      !vctrs::vec_duplicate_any(runs[names(runs) %in% names(series)])
   }
   is_lost <- names(parts)[!is_unread] %in%
     failed$host &
@@ -173,7 +185,7 @@ announce_hosts <- function(hosts, failed, for_patterns) {
   if (nrow(failed) > 0) {
     warn(
       c(
-        "{nrow(failed)} of its {length(hosts)} hosts failed, or gave no result.",
+        "{nrow(failed)} of its {length(hosts)} hosts failed or gave no result.",
         x = "For {failed$host[1]}: {failed$reason[1]}"
       ),
       "skipped"

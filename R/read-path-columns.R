@@ -37,8 +37,8 @@ path_pattern <- function(template, call = caller_env()) {
     groups <- sprintf("(?<%s>%s)", field, content)
     paste(ifelse(is.na(field), literal, groups), collapse = "")
   }
-  # If it can, a field after a letter starts with a digit, and none ends within a
-  # number. So "{app}_n{ranks}" takes 4 from "wrf_nest_n4", and "{version}.*"
+  # If it can, a field after a letter starts with a digit, and none ends within
+  # a number. So "{app}_n{ranks}" takes 4 from "wrf_nest_n4", and "{version}.*"
   # takes all of "4.1.2.log".
   is_counted <- grepl("\\pL$", previous(pieces$text, ""), perl = TRUE)
   unbroken <- paste0(content, ifelse(is_count, "", "(?!(?<=\\d)\\.\\d)"))

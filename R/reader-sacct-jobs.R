@@ -187,7 +187,7 @@ stopped_monitors <- function(rows, step, stopped, options) {
   script <- largest("\\.bat")
   is_app <- ifelse(
     field_matches(data$State, " by "),
-    cpus >= pmax(script, 2) & cpus > largest("\\.\\d"),
+    cpus >= pmax(script, 2, largest("\\.\\d")),
     cpus > script & !seq_along(at) %in% a
   )
   at[intersect(stopped, c(which(at_end & !is_true(is_app)), beside))]

@@ -33,6 +33,9 @@ ordered_dates <- function(text, given, name) {
 # A cut that is some hours early hides a loss, so the user must see which was
 # made.
 announce_cuts <- function(at, tz) {
-  cuts <- format(sort(argument_times(at, tz)), "%Y-%m-%d %H:%M %Z", tz = tz)
-  inform("Split the runs into phases at {cuts}.", "phase")
+  inform(
+    "Split the runs into phases at
+     {format(sort(argument_times(at, tz)), '%Y-%m-%d %H:%M %Z', tz = tz)}.",
+    "phase"
+  )
 }

@@ -68,7 +68,7 @@ meets_condition <- function(runs, condition, kept, failed, given) {
     condition$value <- tolower(condition$value)
   }
   is_negated <- condition$operator == "!="
-  typed <- paste("--where", shQuote(condition$text))
+  typed <- "{.code --where {shQuote(condition$text)}}"
   if (is_negated || condition$operator %in% c("=", "==")) {
     labels <- unique(column)
     items <- list_items(condition$value, labels)
@@ -85,10 +85,13 @@ meets_condition <- function(runs, condition, kept, failed, given) {
           {.val {first_few(printable(label_text(sort(unique(column[kept])))),
           20)}}."
   if (!any(meets & kept)) {
-    abort_file(c("{.code {typed}} matches no run.", i = has), "where")
+    abort_file(c(paste(typed, "matches no run."), i = has), "where")
   }
   if (length(unknown) > 0) {
-    problem <- c("In {.code {typed}}, no run has {.val {unknown}}.", i = has)
+    problem <- c(
+      paste0("In ", typed, ", no run has {.val {unknown}}."),
+      i = has
+    )
     if (is_negated) warn(problem, "where") else abort_file(problem, "where")
   }
   # A run that crashed before it printed this label may be one of those wanted.

@@ -224,9 +224,9 @@ apply_zones <- function(wall, zone, text, place, tz) {
   seconds
 }
 
-# `NA` for a time that the clocks skipped, unless the zone is only assumed. Of an
-# hour that they repeated, the first is taken, unless `abbreviation` names the
-# second.
+# `NA` for a time that the clocks skipped, unless the zone is only assumed. Of
+# an hour that they repeated, the first is taken, unless `abbreviation` names
+# the second.
 local_seconds <- function(wall, tz, abbreviation = "") {
   if (tz == "UTC" && abbreviation == "") {
     return(wall)

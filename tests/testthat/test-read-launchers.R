@@ -9,7 +9,7 @@ interleaved <- function(outputs, format) {
   lines[order(sequence(lengths(outputs)))]
 }
 
-read_text <- function(lines, ...) {
+read_output <- function(lines, ...) {
   path <- withr::local_tempfile(lines = lines)
   suppressWarnings(quietly(read_runs(path, ...)))
 }
@@ -32,7 +32,7 @@ test_that("every format reads the same behind labels and indents", {
   for (name in names(outputs)) {
     lines <- outputs[[name]]
     facts <- \(runs) runs[!names(runs) %in% c("source", "job", "host")]
-    plain <- facts(read_text(lines))
+    plain <- facts(read_output(lines))
     noise <- rep("Warning: no GPU on this rank", 3)
     ranks <- list(`0` = lines, `1` = if (!name %in% not_logs) noise)
     forms <- list(
@@ -55,12 +55,12 @@ test_that("every format reads the same behind labels and indents", {
     }
     for (form in names(forms)) {
       read <- tryCatch(
-        facts(read_text(forms[[form]])),
+        facts(read_output(forms[[form]])),
         error = conditionMessage
       )
       expect_equal(read, plain, label = paste(name, form))
     }
-    two <- read_text(interleaved(list(ada = lines, bob = lines), "%s: %s"))
+    two <- read_output(interleaved(list(ada = lines, bob = lines), "%s: %s"))
     expect_equal(two$value, rep(plain$value, 2), label = name)
   }
 })
@@ -76,7 +76,7 @@ test_that("one pdsh command is a sweep, in which a dead host has failed", {
     interleaved(outputs, "%s: %s"),
     "pdsh@login: cn9: ssh exited with exit code 255"
   )
-  nodes <- quietly(find_slow_nodes(read_text(lines)))
+  nodes <- quietly(find_slow_nodes(read_output(lines)))
   expect_equal(glance(nodes)$hostlist, "cn3")
   expect_setequal(nodes$host[nodes$status == "not judged"], c("cn5", "cn9"))
 })
@@ -85,31 +85,38 @@ test_that("patterns get each host's and each rank's own lines", {
   patterns <- c("took {value} s", "on {nodes} nodes")
   outputs <- list(c("on 1 nodes", "took 10 s"), c("on 2 nodes", "took 20 s"))
   ranks <- interleaved(rlang::set_names(outputs, 0:1), "%s: %s")
-  expect_equal(read_text(ranks, patterns = patterns)$nodes, 1:2)
+  expect_equal(read_output(ranks, patterns = patterns)$nodes, 1:2)
   hosts <- interleaved(rlang::set_names(outputs, c("n1", "n2")), "%s: %s")
-  runs <- read_text(hosts, patterns = patterns)
+  runs <- read_output(hosts, patterns = patterns)
   expect_equal(paste(runs$host, runs$nodes), c("n1 1", "n2 2"))
   mixed <- c("1: host b", "0: on 2 nodes", "0: host a", "1: took 2 s")
-  runs <- read_text(
+  runs <- read_output(
     c(mixed, "0: took 1 s"),
     patterns = c(patterns, "host {host}")
   )
   expect_equal(paste(runs$host, runs$nodes, runs$value), c("b 2 2", "a 2 1"))
   one <- c("0: on 1 nodes", "1: took 1 s", "0: on 2 nodes", "1: took 2 s")
-  expect_equal(read_text(one, patterns = patterns)$nodes, 1:2)
+  expect_equal(read_output(one, patterns = patterns)$nodes, 1:2)
   script <- c("on 1 nodes", "0: took 1 s", "1: took 2 s")
   script <- c(script, "on 2 nodes", "0: took 3 s", "1: took 4 s")
-  expect_equal(read_text(script, patterns = patterns)$nodes, c(1, 1, 2, 2))
+  expect_equal(read_output(script, patterns = patterns)$nodes, c(1, 1, 2, 2))
 })
 
 test_that("a log's own words are no labels", {
-  summed <- \(...) read_text(c(...), patterns = "took {value} s", take = "sum")
+  summed <- \(...) {
+    read_output(c(...), patterns = "took {value} s", take = "sum")
+  }
   expect_equal(summed("step1: took 1 s", "step2: took 2 s")$value, 3)
   expect_equal(summed("conv1: took 1 s", "conv2: took 2 s")$value, 3)
   expect_equal(summed("1: took 1 s", "2: took 2 s")$value, 3)
-  runs <- read_text(rep("INFO: took 1 s", 4), patterns = "took {value} s")
+  table <- read_text(c("metric,value", paste0("MPI: call", 1:4, ",3")))
+  expect_equal(table$metric, paste0("MPI: call", 1:4))
+  runs <- read_output(rep("INFO: took 1 s", 4), patterns = "took {value} s")
   expect_null(runs[["host"]])
-  runs <- read_text(c("p50: 1 s", "p99: 2 s"), patterns = "{metric}: {value} s")
+  runs <- read_output(
+    c("p50: 1 s", "p99: 2 s"),
+    patterns = "{metric}: {value} s"
+  )
   expect_equal(runs$metric, c("p50", "p99"))
 })
 
@@ -123,7 +130,7 @@ test_that("a number that was cut short stays so when its line is moved", {
 })
 
 test_that("a program's own indents stay", {
-  runs <- read_text(c(
+  runs <- read_output(c(
     "          Northwest Computational Chemistry Package (NWChem) 7.2.2",
     "    input           = a.nw",
     "    nproc           =       16",
@@ -135,7 +142,7 @@ test_that("a program's own indents stay", {
 test_that("a host is known by its lines or by pdsh's word, not by its name", {
   stream <- readLines(test_path("fixtures", "logs", "stream.txt"))
   outputs <- list(ada = stream, test01 = stream, cn1 = stream, cn2 = stream)
-  runs <- read_text(c(
+  runs <- read_output(c(
     rep("Date: 2026-03-01", 3),
     stream,
     interleaved(outputs, "%s: %s"),
@@ -156,7 +163,7 @@ test_that("a sweep that patterns read keeps its hosts, and is one job", {
     c(paste0("Date: 2026-03-0", day), "mlx5_0: link up", took)
   }
   patterns <- c("took {value} s", "Date: {time}")
-  runs <- read_text(unlist(lapply(1:3, night)), patterns = patterns)
+  runs <- read_output(unlist(lapply(1:3, night)), patterns = patterns)
   expect_equal(
     c(table(runs$host)),
     rlang::set_names(rep(3, 6), paste0("cn", 1:6))
@@ -166,11 +173,26 @@ test_that("a sweep that patterns read keeps its hosts, and is one job", {
     3,
     "pdsh@login: cn1: ssh exited with exit code 255"
   )
-  runs <- read_text(c(night(1), missed, night(3)), patterns = patterns)
+  runs <- read_output(c(night(1), missed, night(3)), patterns = patterns)
   expect_equal(sort(runs$value[runs$host == "cn1"]), c(20, 20))
   expect_true("failed" %in% runs$failure[runs$host == "cn1"])
-  runs <- read_text(night(1), patterns = patterns, take = "last")
+  runs <- read_output(night(1), patterns = patterns, take = "last")
   expect_length(unique(runs$job), 1)
   expect_equal(glance(find_slow_nodes(runs))$hostlist, "cn1")
   expect_equal(suggest_patterns(night(1))$pattern, "took {value} {unit}")
+})
+
+test_that("ranks' own times fail no run, but a host's crash fails its job", {
+  lines <- c(
+    paste0(0:2, ": start 2026-03-01 02:00:0", 0:2),
+    paste0(0:2, ": took 1", 0:2, " s")
+  )
+  runs <- read_output(lines, patterns = c("took {value} s", "start {time}"))
+  expect_equal(runs$value, 10:12)
+  lines <- c(
+    paste0("cn", c(1, 1, 2, 2), ": took ", c(9, 9, 2, 2), " s"),
+    "pdsh@login: cn2: ssh exited with exit code 1"
+  )
+  runs <- read_output(lines, patterns = "took {value} s")
+  expect_equal(paste(runs$host, runs$value), c("cn1 9", "cn1 9", "cn2 NA"))
 })

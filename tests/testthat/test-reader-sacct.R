@@ -323,6 +323,7 @@ test_that("only a stopped monitor leaves its job a run", {
   # A step that is larger than the script's own is the application.
   expect_false(is_run(step(128, 0, 10, "CANCELLED|0:15")))
   expect_false(is_run(step(64, 0, 10, "CANCELLED by 7|0:15")))
+  expect_false(is_run(step(64, 0, 1), step(64, 1, 9, "CANCELLED by 7|0:15")))
   monitor <- step(4, 0, 10)
   expect_false(is_run(step(124, 0, 10, "CANCELLED by 7|0:15"), monitor))
   expect_false(is_run(step(1, 0, 10, "CANCELLED|0:2")))
