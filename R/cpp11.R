@@ -8,6 +8,10 @@ sort_groups <- function(value, group, n_groups) {
   .Call(`_perfshift_sort_groups`, value, group, n_groups)
 }
 
+sum_groups <- function(value, group, n_groups) {
+  .Call(`_perfshift_sum_groups`, value, group, n_groups)
+}
+
 ln_moments <- function(value, samples) {
   .Call(`_perfshift_ln_moments`, value, samples)
 }

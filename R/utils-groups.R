@@ -1,9 +1,7 @@
 # Operations on all groups at once. `group` holds numbers from 1 to `n`.
 
 group_sum <- function(x, group, n) {
-  sums <- numeric(n)
-  sums[tabulate(group, n) > 0] <- rowsum(as.numeric(x), group)
-  sums
+  sum_groups(as.double(x), as.integer(group), n)
 }
 
 # For each group, its element that sorts first by `...`; `NA` if it is empty.

@@ -32,8 +32,8 @@ number_ranges <- function(digits) {
 
 # Whether each text is a whole list with several hosts, or with brackets.
 is_host_list <- function(text) {
-  whole <- "^(?:[\\w.,-]|\\[\\d{1,9}(?:[-,]\\d{1,9})*\\])++$"
-  grepl("[[,]", text) & grepl(whole, text, perl = TRUE)
+  whole <- "(?:[\\w.,-]++|\\[\\d{1,9}(?:[-,]\\d{1,9})*\\])++$"
+  grepl(paste0("^(?=.*[[,])", whole), text, perl = TRUE)
 }
 
 # Expanding lists takes about 40 bytes for each host that they name.
@@ -48,8 +48,8 @@ expand_hosts <- function(lists) {
   items[several] <- strsplit(lists[several], ",(?![^[]*\\])", perl = TRUE)
   list <- rep(seq_along(lists), lengths(items))
   items <- as.character(unlist(items, use.names = FALSE))
-  found <- list(list = list, host = match(items, unique(items)))
-  found$names <- unique(items)
+  found <- list(list = list, names = unique(items))
+  found$host <- match(items, found$names)
   # Each pass opens one pair of brackets, and "r[1-2]n[1-4]" has two.
   while (any(is_host_list(found$names))) {
     opened <- open_brackets(found$names, tabulate(found$host))
@@ -72,8 +72,13 @@ open_brackets <- function(items, uses) {
   ranges <- strsplit(parts$ranges, ",", fixed = TRUE)
   item <- rep(seq_along(items), lengths(ranges))
   ranges <- unlist(ranges, use.names = FALSE)
-  first <- sub("-.*", "", ranges)
-  size <- abs(as.integer(sub(".*-", "", ranges)) - as.integer(first)) + 1L
+  # A million lists may name the same few thousand numbers.
+  distinct <- distinct_rows(list(ranges))
+  first <- sub("-.*", "", ranges[distinct$first])
+  last <- as.integer(sub(".*-", "", ranges[distinct$first]))[distinct$id]
+  width <- nchar(first)[distinct$id] * !plain[item]
+  first <- as.integer(first)[distinct$id]
+  size <- abs(last - first) + 1L
   if (sum(as.double(size) * uses[item]) > most_listed_hosts) {
     abort(
       "The lists of hosts name over {format_count(most_listed_hosts)} in all.",
@@ -82,11 +87,10 @@ open_brackets <- function(items, uses) {
     )
   }
   # Text is made only once for each host, however many lists name it.
-  width <- ifelse(plain[item], 0L, nchar(first))
-  form <- group_ids(parts$before[item], parts$after[item], width)
+  form <- group_ids(parts$before, parts$after)[item]
   range <- rep(seq_along(size), size)
-  number <- sequence(size, as.integer(first))
-  distinct <- distinct_rows(list(form[range], number))
+  number <- sequence(size, first)
+  distinct <- distinct_rows(list(form[range], width[range], number))
   range <- range[distinct$first]
   digits <- sprintf("%0*d", width[range], number[distinct$first])
   names <- paste0(

@@ -20,6 +20,13 @@ extern "C" SEXP _perfshift_sort_groups(SEXP value, SEXP group, SEXP n_groups) {
   END_CPP11
 }
 // groups.cpp
+std::vector<double> sum_groups(cpp11::doubles value, cpp11::integers group, int n_groups);
+extern "C" SEXP _perfshift_sum_groups(SEXP value, SEXP group, SEXP n_groups) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(sum_groups(cpp11::as_cpp<cpp11::decay_t<cpp11::doubles>>(value), cpp11::as_cpp<cpp11::decay_t<cpp11::integers>>(group), cpp11::as_cpp<cpp11::decay_t<int>>(n_groups)));
+  END_CPP11
+}
+// groups.cpp
 cpp11::list ln_moments(cpp11::doubles value, cpp11::list samples);
 extern "C" SEXP _perfshift_ln_moments(SEXP value, SEXP samples) {
   BEGIN_CPP11
@@ -233,6 +240,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_size_cuts",             (DL_FUNC) &_perfshift_size_cuts,             5},
     {"_perfshift_sort_groups",           (DL_FUNC) &_perfshift_sort_groups,           3},
     {"_perfshift_steady_seconds",        (DL_FUNC) &_perfshift_steady_seconds,        0},
+    {"_perfshift_sum_groups",            (DL_FUNC) &_perfshift_sum_groups,            3},
     {"_perfshift_sync_file",             (DL_FUNC) &_perfshift_sync_file,             1},
     {"_perfshift_try_lock",              (DL_FUNC) &_perfshift_try_lock,              1},
     {"_perfshift_unlock_file",           (DL_FUNC) &_perfshift_unlock_file,           1},

@@ -66,6 +66,20 @@ cpp11::list sort_groups(cpp11::doubles value, cpp11::integers group, int n_group
                                 "sd"_nm = sd});
 }
 
+// R's rowsum() first looks for the distinct groups, which takes most of its time.
+[[cpp11::register]]
+std::vector<double> sum_groups(cpp11::doubles value, cpp11::integers group, int n_groups) {
+  if (group.size() != value.size()) cpp11::stop("Each value needs a group.");
+  const double* values = REAL_RO(value);
+  const int* groups = INTEGER_RO(group);
+  std::vector<double> sums(n_groups);
+  for (R_xlen_t i = 0; i < value.size(); ++i) {
+    if (groups[i] < 1 || groups[i] > n_groups) cpp11::stop("Unknown group.");
+    sums[groups[i] - 1] += values[i];
+  }
+  return sums;
+}
+
 // The `mean` and `sd` of the logarithms of each sample, which must be positive.
 // `samples` has each one's `start` in `value`, counted from 0, and its `n`.
 [[cpp11::register]]

@@ -21,6 +21,9 @@ cpp11::list score_hosts(cpp11::list jobs_of, cpp11::doubles_matrix<> weights,
   const R_xlen_t n = jobs_of.size();
   std::vector<double> score(n), newest(n);
   std::vector<int> count(n), cleared(n);
+  const int* is_over = LOGICAL_RO(over);
+  const double* weight = REAL_RO(weights.data());
+  const R_xlen_t n_rows = weights.nrow();
   for (R_xlen_t host = 0; host < n; ++host) {
     const int* jobs = INTEGER_RO(jobs_of[host]);
     const int n_jobs = Rf_length(jobs_of[host]);
@@ -29,8 +32,8 @@ cpp11::list score_hosts(cpp11::list jobs_of, cpp11::doubles_matrix<> weights,
       int lead = 0, best_lead = 0, best_count = 0;
       for (int i = 0; i < n_jobs && (sum > floor || goes_on); ++i) {
         const int job = jobs[i] - 1;
-        sum = std::max(floor, sum + weights(job, size));
-        lead += over[job] == TRUE ? 1 : -1;
+        sum = std::max(floor, sum + weight[size * n_rows + job]);
+        lead += is_over[job] == TRUE ? 1 : -1;
         if (size == 0 && sum == floor) cleared[host] = 1;
         if (sum > best) {
           best = sum;

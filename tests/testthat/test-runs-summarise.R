@@ -81,3 +81,11 @@ test_that("the compiled sort agrees with sort(), however values are spread", {
     }
   }
 })
+
+test_that("sums by group are those of base R", {
+  withr::local_seed(1)
+  group <- sample(c(1:3, 5), 200, replace = TRUE)
+  x <- replace(rnorm(200), match(2, group), NA)
+  expected <- tapply(x, factor(group, 1:6), sum, default = 0)
+  expect_equal(group_sum(x, group, 6), as.vector(expected))
+})
