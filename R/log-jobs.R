@@ -8,17 +8,14 @@ job_gap <- 3600
 # A data frame with the line that each job starts `from` and its `time`.
 # `context` has the rows of the patterns without `{value}`. `ranks` may have the
 # MPI rank that printed each line.
-split_jobs <- function(runs, context, ranks = NULL) {
+split_jobs <- function(runs, context, log, ranks = NULL) {
   dated <- Find(\(rows) !is.null(rows[["time"]]), context)
   if (!is.null(dated)) {
-    lines <- runs$.line
-    # The ranks of one job print slightly different times, so one has the say.
-    rank <- intersect(ranks[lines], ranks[dated$.line])
-    if (length(rank) > 1) {
-      dated <- dated[ranks[dated$.line] %in% rank[1], ]
-      lines <- lines[ranks[lines] %in% rank[1]]
+    if (!is.null(ranks)) {
+      dated$time <- ranks_job_times(dated$time, ranks[dated$.line])
     }
-    return(jobs_between_dates(dated, lines))
+    killed <- grep(killed_regex, log, perl = TRUE)
+    return(jobs_between_dates(dated, runs$.line, killed))
   }
   time <- column_or(runs, "time", utc(NA))
   # A job may print its first metric hours before its second.
@@ -27,13 +24,30 @@ split_jobs <- function(runs, context, ranks = NULL) {
   vctrs::data_frame(from = c(1L, runs$.line[later]), time = time[c(1, later)])
 }
 
+# The ranks of one job print slightly different times, so each gets the first of
+# those. A new job starts after a gap, or where a `rank` prints its next time.
+ranks_job_times <- function(time, rank) {
+  is_late <- is_true(abs(diff(as.double(time))) > job_gap)
+  previous_own <- stats::ave(seq_along(rank), rank %|% 0L, FUN = \(at) {
+    previous(at, 0L)
+  })
+  first <- rep(1L, length(time))
+  for (i in seq_along(time)[-1]) {
+    is_new <- is_late[i - 1] || previous_own[i] >= first[i - 1]
+    first[i] <- if (is_new) i else first[i - 1]
+  }
+  time[first]
+}
+
 # Each new time in lines such as "Date: {time}" starts a job, or ends one.
-jobs_between_dates <- function(dated, run_lines) {
+jobs_between_dates <- function(dated, run_lines, killed_lines) {
   closes <- closes_runs(dated$.line, run_lines)
   dated <- dated[!duplicated(dated$time, fromLast = closes), ]
   starts <- if (closes) utils::head(dated$.line, -1) + 1L else dated$.line[-1]
   jobs <- vctrs::data_frame(from = c(1L, starts), time = dated$time)
-  has_runs <- seq_len(nrow(jobs)) %in% findInterval(run_lines, jobs$from)
+  # A crash is a run too, and must not be charged to the job before it.
+  has_runs <- seq_len(nrow(jobs)) %in%
+    findInterval(c(run_lines, killed_lines), jobs$from)
   # A script that prints the date before and after each run leaves every other
   # part empty. An empty part is a lost run only where most parts have one.
   if (mean(has_runs) <= 0.5 || !any(has_runs & following(has_runs, FALSE))) {

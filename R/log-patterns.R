@@ -39,7 +39,7 @@ match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
   jobs <- if (is_joined) {
     vctrs::data_frame(from = starts, time = utc(NA))
   } else {
-    split_jobs(runs, found[!measures], options$ranks)
+    split_jobs(runs, found[!measures], log, options$ranks)
   }
   has_fields <- lengths(lapply(patterns, `[[`, "fields")) > 0
   for (i in which(has_fields & !measures)) {

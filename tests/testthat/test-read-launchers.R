@@ -196,3 +196,27 @@ test_that("ranks' own times fail no run, but a host's crash fails its job", {
   runs <- read_output(lines, patterns = "took {value} s")
   expect_equal(paste(runs$host, runs$value), c("cn1 9", "cn1 9", "cn2 NA"))
 })
+
+test_that("in a log that grows, each result and crash belongs to its night", {
+  dated <- \(rank, day) sprintf("%sat 2026-03-0%d 02:00:00", rank, day)
+  read <- \(...) {
+    read_output(c(...), patterns = c("at {time}", "took {value} s"))
+  }
+  ends <- \(day) {
+    c(rbind(paste0(0:1, ": took ", day, " s"), dated(c("0: ", "1: "), day)))
+  }
+  runs <- read(ends(1), ends(2))
+  expect_equal(match(runs$job, runs$job), c(1, 1, 3, 3))
+
+  starts <- \(day) {
+    c(dated(c("0: ", "1: "), day), paste0(0:1, ": took ", day, " s"))
+  }
+  runs <- read(starts(1), dated("1: ", 2), "1: Segmentation fault", starts(3))
+  expect_equal(runs$value, c(1, 1, NA, 3, 3))
+  runs <- read(
+    c(dated("", 1), "took 1 s", dated("", 2), "Segmentation fault"),
+    c(dated("", 3), "took 3 s")
+  )
+  expect_equal(paste(runs$time, runs$value)[2], "2026-03-02 02:00:00 NA")
+  expect_equal(runs$value, c(1, NA, 3))
+})
