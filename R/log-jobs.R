@@ -6,15 +6,14 @@
 job_gap <- 3600
 
 # A data frame with the line that each job starts `from` and its `time`.
-# `context` has the rows of the patterns without `{value}`. `ranks` may have the
-# MPI rank that printed each line.
-split_jobs <- function(runs, context, log, ranks = NULL) {
+# `context` has the rows of the patterns without `{value}`. `killed` has the
+# lines that say a job was killed, and `ranks` may have each line's MPI rank.
+split_jobs <- function(runs, context, killed, ranks = NULL) {
   dated <- Find(\(rows) !is.null(rows[["time"]]), context)
   if (!is.null(dated)) {
     if (!is.null(ranks)) {
       dated$time <- ranks_job_times(dated$time, ranks[dated$.line])
     }
-    killed <- grep(killed_regex, log, perl = TRUE)
     return(jobs_between_dates(dated, runs$.line, killed))
   }
   time <- column_or(runs, "time", utc(NA))
@@ -73,9 +72,9 @@ closes_runs <- function(context_lines, run_lines) {
 # Turns the runs of each job that failed into failed rows. If the log is one
 # job, its failure is an error, as it is for any other file. `required` has the
 # patterns without fields.
-fail_jobs <- function(runs, jobs, log, required) {
+fail_jobs <- function(runs, jobs, log, killed, required) {
   job <- findInterval(runs$.line, jobs$from)
-  reason <- job_failures(runs, jobs, log, required)
+  reason <- job_failures(runs, jobs, log, killed, required)
   runs$failure_reason <- NULL
   if (nrow(jobs) == 1 && !is.na(reason)) {
     abort_file("{reason}", "failed")
@@ -95,7 +94,7 @@ fail_jobs <- function(runs, jobs, log, required) {
 }
 
 # For each job, the sentence that says why it failed, or `NA`.
-job_failures <- function(runs, jobs, log, required) {
+job_failures <- function(runs, jobs, log, killed, required) {
   first_in_job <- function(line, text) {
     text[match(seq_len(nrow(jobs)), findInterval(line, jobs$from))]
   }
@@ -104,7 +103,6 @@ job_failures <- function(runs, jobs, log, required) {
     where <- if (nrow(jobs) > 1) sprintf(" of the job from line %d", jobs$from)
     note_if(!found, "%s", paste0("No line", where, " ", what, "."))
   }
-  killed <- grep(killed_regex, log, perl = TRUE)
   unprinted <- !is.na(runs$failure_reason)
   unfinished <- lapply(required, function(pattern) {
     what <- sprintf("matches \"%s\", so the run failed", pattern$template)

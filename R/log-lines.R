@@ -4,7 +4,7 @@
 # Marks a last line that has no line end, so that no half number can be read.
 cut_mark <- "\u2026"
 
-uncut_lines <- function(file, lines = file$lines) {
+with_cut_mark <- function(file, lines = file$lines) {
   last <- length(lines)
   if (!endsWith(file$text, "\n") && grepl("[0-9][.eE+-]*$", lines[last])) {
     lines[last] <- paste0(lines[last], cut_mark)
@@ -18,7 +18,7 @@ file_log <- function(file) {
     odd <- grepl("[^ -~\t]", lines, perl = TRUE, useBytes = TRUE)
     lines[odd] <- gsub("\u00a0", " ", cli::ansi_strip(lines[odd]), fixed = TRUE)
   }
-  lines <- uncut_lines(file, lines)
+  lines <- with_cut_mark(file, lines)
   padded <- endsWith(lines, " ") | endsWith(lines, "\t")
   lines[padded] <- sub("(?<!\\h)\\h++$", "", lines[padded], perl = TRUE)
   names(lines) <- seq_along(lines)

@@ -35,11 +35,12 @@ match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
     )
   }
 
+  killed <- grep(killed_regex, log, perl = TRUE)
   is_joined <- length(starts) > 1
   jobs <- if (is_joined) {
     vctrs::data_frame(from = starts, time = utc(NA))
   } else {
-    split_jobs(runs, found[!measures], log, options$ranks)
+    split_jobs(runs, found[!measures], killed, options$ranks)
   }
   has_fields <- lengths(lapply(patterns, `[[`, "fields")) > 0
   for (i in which(has_fields & !measures)) {
@@ -48,7 +49,7 @@ match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
     }
     runs <- add_context(runs, found[[i]], patterns[[i]], options$ranks)
   }
-  runs <- fail_jobs(runs, jobs, log, patterns[!has_fields])
+  runs <- fail_jobs(runs, jobs, log, killed, patterns[!has_fields])
   line <- if (!is_joined) c("", sprintf(":%d", jobs$from[-1]))
   own_name <- paste0(as_utf8(path), line)
   runs$job <- runs[["job"]] %||% own_name[findInterval(runs$.line, jobs$from)]

@@ -24,7 +24,7 @@ without_indents <- function(file, choice) {
   if (!knows(file_of_lines(file, blocks$lines), readers)) {
     return(file)
   }
-  file_of_lines(file, indented_blocks(uncut_lines(file))$lines)
+  file_of_lines(file, indented_blocks(with_cut_mark(file))$lines)
 }
 
 # The `lines` without the indent of their block, and the `id` of each one's

@@ -12,12 +12,13 @@ find_labels <- function(file, choice, take = "each") {
   if (!start_has(file, "^\\h*\\S+(?::|\\])") || knows(file, choice$own)) {
     return(NULL)
   }
+  top <- split_lines(file$start_text)
   for (launcher in names(launcher_labels)) {
-    kind <- labelled_kind(file, launcher, choice, take)
+    kind <- labelled_kind(file, top, launcher, choice, take)
     if (is.null(kind)) {
       next
     }
-    lines <- uncut_lines(file)
+    lines <- with_cut_mark(file)
     found <- split_labels(lines, launcher)
     if (launcher == "pdsh") {
       hosts <- host_labels(file, found, kind, choice)
@@ -34,10 +35,13 @@ find_labels <- function(file, choice, take = "each") {
 }
 
 # What the `file` holds behind the labels of this `launcher`: the output of a
-# known "program", a log for a "pattern", or a "table". Otherwise `NULL`.
-labelled_kind <- function(file, launcher, choice, take) {
-  top <- split_lines(file$start_text)
+# known "program", a log for a "pattern", or a "table". Otherwise `NULL`. `top`
+# has the file's first lines.
+labelled_kind <- function(file, top, launcher, choice, take) {
   start <- split_labels(top, launcher)
+  if (all(is.na(start$label))) {
+    return(NULL)
+  }
   count <- vctrs::vec_count(start$label[!is.na(start$label)], "none")
   is_most <- 2 * sum(count$count) >= sum(grepl("\\S", top))
   usual <- count$key[is_most | count$count >= fewest_labelled_lines]
@@ -145,31 +149,36 @@ read_hosts <- function(file, found, choice, read) {
     )
   )
   failed <- failed[!duplicated(failed$host), ]
-  tables <- lapply(names(parts)[!is_unread], function(host) {
-    runs <- parts[[host]]$runs
-    runs$host <- as.character(column_or(runs, "host", NA)) %|% host
-    runs
-  })
-  runs <- bind_with_failures(tables)
-  series <- vctrs::vec_unique(runs[intersect(series_columns, names(runs))])
-  lost <- \(host, reason) as_failed(tibble(series, host = host), reason)
   announce_hosts(union(names(parts), failed$host), failed, found$for_patterns)
-  # A file that grows every night has other runs of a host that failed once.
-  is_only_run <- function(runs) {
-    length(unique(runs[["job"]])) == 1 &&
-      found$for_patterns ||
-      !vctrs::vec_duplicate_any(runs[names(runs) %in% names(series)])
-  }
-  is_lost <- names(parts)[!is_unread] %in%
-    failed$host &
-    vapply(tables, is_only_run, NA)
-  result <- parts[!is_unread][[1]]
+  parts <- parts[!is_unread]
+  result <- parts[[1]]
   result$runs <- bind_with_failures(c(
-    tables[!is_lost],
-    unname(Map(lost, failed$host, failed$reason)),
+    host_tables(lapply(parts, `[[`, "runs"), failed, found$for_patterns),
     if (has_own_run) list(read(part(shared))$runs)
   ))
   result
+}
+
+# `tables` has the runs of each host that could be read, by its name. Returns
+# them with their `host`, and a failed run in every series for each host that
+# `failed`.
+host_tables <- function(tables, failed, for_patterns) {
+  for (host in names(tables)) {
+    own <- as.character(column_or(tables[[host]], "host", NA))
+    tables[[host]]$host <- own %|% host
+  }
+  runs <- bind_with_failures(unname(tables))
+  series <- vctrs::vec_unique(runs[intersect(series_columns, names(runs))])
+  # A file that grows every night has other runs of a host that failed once.
+  is_only_run <- function(runs) {
+    is_one_job <- for_patterns && length(unique(runs[["job"]])) == 1
+    is_one_job ||
+      !vctrs::vec_duplicate_any(runs[names(runs) %in% names(series)])
+  }
+  has_failed <- names(tables) %in% failed$host
+  is_lost <- has_failed & vapply(tables, is_only_run, NA)
+  lost <- \(host, reason) as_failed(tibble(series, host = host), reason)
+  unname(c(tables[!is_lost], Map(lost, failed$host, failed$reason)))
 }
 
 announce_hosts <- function(hosts, failed, for_patterns) {

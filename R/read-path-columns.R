@@ -28,7 +28,7 @@ path_pattern <- function(template, call = caller_env()) {
   field <- pieces$field
   # In "io_c32_2018_write", "_c{ranks}_" takes 32. Only a field at the end, or
   # before a star, takes all that it can.
-  is_open <- c(pieces$text[-1], "*") == "*"
+  is_open <- following(pieces$text, "*") == "*"
   content <- ifelse(is_open, "[^/]+", "[^/]+?")
   is_count <- field %in% c("nodes", "run")
   content[is_count] <- "\\d+"

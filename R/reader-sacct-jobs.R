@@ -161,9 +161,9 @@ stopped_monitors <- function(rows, step, stopped, options) {
   at_end <- field_matches(data[["ExitCode"]] %||% "", ":15$") &
     earliest_end >= seconds[own] - sacct_rounding_seconds
   stopped <- match(stopped, at)
-  work <- which(
-    grepl("\\.\\d", sacct_id(data)) & field_matches(data$State, "^COMPL")
-  )
+  is_done <- field_matches(data$State, "^COMPL")
+  is_work <- is_done & grepl("\\.\\d", sacct_id(data))
+  work <- which(is_work)
   work <- split(work, whole[job[at[work]]])
   work <- work[as.character(whole[job[at[stopped]]])]
   # Each stopped step `a` is set against each completed step `b` of its job.
@@ -179,15 +179,11 @@ stopped_monitors <- function(rows, step, stopped, options) {
   # A script may end at once when its application is killed, as in "srun ./app;
   # echo done". The job's largest step is taken for that, if someone cancelled
   # it or no other step did the work. On one node, the script has as many CPUs.
-  largest <- function(regex) {
-    is_done <- grepl(regex, sacct_id(data)) &
-      field_matches(data$State, "^COMPL")
-    group_max(cpus * is_done, own, length(own))[own]
-  }
-  script <- largest("\\.bat")
+  largest <- \(steps) group_max(cpus * steps, own, length(own))[own]
+  script <- largest(is_done & grepl(".bat", sacct_id(data), fixed = TRUE))
   is_app <- ifelse(
     field_matches(data$State, " by "),
-    cpus >= pmax(script, 2, largest("\\.\\d")),
+    cpus >= pmax(script, 2, largest(is_work)),
     cpus > script & !seq_along(at) %in% a
   )
   at[intersect(stopped, c(which(at_end & !is_true(is_app)), beside))]

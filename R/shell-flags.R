@@ -33,22 +33,22 @@ parse_flags <- function(words, command) {
   paths <- character()
   while (length(words) > 0) {
     word <- words[1]
-    words <- words[-1]
     if (word == "--") {
-      paths <- c(paths, words)
+      paths <- c(paths, words[-1])
       break
     }
     if (!startsWith(word, "-") || word == "-") {
       paths <- c(paths, word)
+      words <- words[-1]
       next
     }
-    found <- take_flag(c(word, words), command$flags)
+    found <- take_flag(words, command$flags)
     if (is.null(found)) {
       abort_usage(
         "{.code {command$name}} has no option {.code {sub('=.*', '', word)}}."
       )
     }
-    words <- utils::tail(c(word, words), -found$used)
+    words <- words[-seq_len(found$used)]
     name <- found$flag$argument
     given[[name]] <- flag_value(found$flag, found$value, given[[name]])
   }

@@ -27,7 +27,7 @@ choose_runs <- function(runs, conditions, given) {
   }
   bounds <- intersect(c("from", "until"), names(given))
   if (length(bounds) > 0) {
-    kept <- kept & is_in_period(runs, given, kept, failed, given$tz)
+    kept <- kept & is_in_period(runs, given, kept, failed)
   }
   used <- c(if (length(conditions) > 0) "where", bounds)
   if (length(used) > 0 && !all(kept)) {
@@ -133,7 +133,8 @@ compare_with <- function(column, condition, given) {
   match.fun(condition$operator)(as.double(column), as.double(bound))
 }
 
-is_in_period <- function(runs, given, kept, failed, tz) {
+is_in_period <- function(runs, given, kept, failed) {
+  tz <- given$tz
   time <- as.double(run_times(runs, NULL))
   if (all(is.na(time[kept]))) {
     abort_usage(
