@@ -11,10 +11,15 @@ job_gap <- 3600
 split_jobs <- function(runs, context, killed, ranks = NULL) {
   dated <- Find(\(rows) !is.null(rows[["time"]]), context)
   if (!is.null(dated)) {
-    if (!is.null(ranks)) {
-      dated$time <- ranks_job_times(dated$time, ranks[dated$.line])
+    lines <- runs$.line
+    # The ranks of one job print slightly different times, so one has the say.
+    rank <- intersect(ranks[lines], ranks[dated$.line])
+    if (length(rank) > 1) {
+      own <- dated$time[ranks[dated$.line] %in% rank[1]]
+      dated$time <- nearest_times(dated$time, ranks[dated$.line], own)
+      lines <- lines[ranks[lines] %in% rank[1]]
     }
-    return(jobs_between_dates(dated, runs$.line, killed))
+    return(jobs_between_dates(dated, lines, killed))
   }
   time <- column_or(runs, "time", utc(NA))
   # A job may print its first metric hours before its second.
@@ -23,19 +28,16 @@ split_jobs <- function(runs, context, killed, ranks = NULL) {
   vctrs::data_frame(from = c(1L, runs$.line[later]), time = time[c(1, later)])
 }
 
-# The ranks of one job print slightly different times, so each gets the first of
-# those. A new job starts after a gap, or where a `rank` prints its next time.
-ranks_job_times <- function(time, rank) {
-  is_late <- is_true(abs(diff(as.double(time))) > job_gap)
-  previous_own <- stats::ave(seq_along(rank), rank %|% 0L, FUN = \(at) {
-    previous(at, 0L)
-  })
-  first <- rep(1L, length(time))
-  for (i in seq_along(time)[-1]) {
-    is_new <- is_late[i - 1] || previous_own[i] >= first[i - 1]
-    first[i] <- if (is_new) i else first[i - 1]
-  }
-  time[first]
+# Replaces each `time` by the nearest of `others`, if that may be its job's. Of
+# one `rank`'s times only the closest may, since jobs can be minutes apart.
+nearest_times <- function(time, rank, others) {
+  others <- sort(as.double(others))
+  between <- others[-1] - diff(others) / 2
+  nearest <- others[findInterval(as.double(time), between) + 1]
+  gap <- abs(nearest - as.double(time))
+  is_closest <- rank_within(group_ids(rank, nearest), gap) == 1
+  at <- which(gap <= job_gap & is_closest)
+  replace(time, at, utc(nearest[at]))
 }
 
 # Each new time in lines such as "Date: {time}" starts a job, or ends one.
@@ -44,9 +46,8 @@ jobs_between_dates <- function(dated, run_lines, killed_lines) {
   dated <- dated[!duplicated(dated$time, fromLast = closes), ]
   starts <- if (closes) utils::head(dated$.line, -1) + 1L else dated$.line[-1]
   jobs <- vctrs::data_frame(from = c(1L, starts), time = dated$time)
-  # A crash is a run too, and must not be charged to the job before it.
-  has_runs <- seq_len(nrow(jobs)) %in%
-    findInterval(c(run_lines, killed_lines), jobs$from)
+  has_runs <- seq_len(nrow(jobs)) %in% findInterval(run_lines, jobs$from)
+  has_crash <- seq_len(nrow(jobs)) %in% findInterval(killed_lines, jobs$from)
   # A script that prints the date before and after each run leaves every other
   # part empty. An empty part is a lost run only where most parts have one.
   if (mean(has_runs) <= 0.5 || !any(has_runs & following(has_runs, FALSE))) {
@@ -57,7 +58,11 @@ jobs_between_dates <- function(dated, run_lines, killed_lines) {
         "missing"
       )
     }
-    jobs <- jobs[has_runs, ]
+    # A crash is a job of its own, unless it stands just after a run's closing
+    # date. Where all the other parts have runs, there are no closing dates.
+    has_no_closing <- sum(has_runs) > 1 && all(has_runs | has_crash)
+    is_lost <- has_crash & (has_no_closing | !previous(has_runs, FALSE))
+    jobs <- jobs[has_runs | is_lost, ]
   }
   jobs$from[1] <- 1L
   jobs

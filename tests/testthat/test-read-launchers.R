@@ -220,3 +220,36 @@ test_that("in a log that grows, each result and crash belongs to its night", {
   expect_equal(paste(runs$time, runs$value)[2], "2026-03-02 02:00:00 NA")
   expect_equal(runs$value, c(1, NA, 3))
 })
+
+test_that("a date after each run as well makes no job and no failure", {
+  at <- \(day, clock) sprintf("at 2026-03-0%d %s", day, clock)
+  took <- \(day) sprintf("took %d s", day)
+  night <- \(day) c(at(day, "02:00:00"), took(day), at(day, "02:10:00"))
+  read <- \(...) {
+    read_output(c(...), patterns = c("at {time}", "took {value} s"))
+  }
+  crash <- "Segmentation fault"
+  runs <- read(night(1), at(2, "02:00:00"), crash, night(3))
+  expect_equal(runs$value, c(1, NA, 3))
+  expect_equal(read(night(1), night(2), crash, night(3))$value, c(1, NA, 3))
+
+  job <- function(n, ranks = 0:1, end = took(n)) {
+    paste0(
+      ranks,
+      ": ",
+      rep(c(at(1, sprintf("02:%d0:00", n)), end), each = length(ranks))
+    )
+  }
+  runs <- read(job(1), job(2, 1, crash), job(3))
+  expect_equal(runs$value, c(1, 1, NA, 3, 3))
+
+  for (order in list(1:6, c(1, 4, 2, 3, 5, 6))) {
+    ranks <- function(day) {
+      later <- sub(":00$", ":01", night(day))
+      c(paste("0:", night(day)), paste("1:", later))[order]
+    }
+    runs <- read(ranks(1), ranks(2), ranks(3))
+    expect_equal(runs$value, rep(1:3, each = 2))
+    expect_equal(match(runs$job, unique(runs$job)), rep(1:3, each = 2))
+  }
+})
