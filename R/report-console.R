@@ -3,11 +3,11 @@
 # Unless every row is asked for, only this many different notes are written out.
 most_notes <- 4
 
-# A series' name is shortened to no fewer characters than this.
-shortest_label <- 16
+# Columns give way until the series' names have at least this many characters.
+least_label_room <- 16
 
 # The title, then the first `n` rows, then numbered notes. `for_r` adds what
-# only someone in R can use. With `all`, nothing is merged or shortened.
+# only someone in R can use. With `all`, every note is written out.
 console_lines <- function(description, n, width, for_r = TRUE, all = n == Inf) {
   comment <- function(text) {
     strwrap(printable(text), min(width, 200), prefix = "# ")
@@ -37,16 +37,17 @@ console_lines <- function(description, n, width, for_r = TRUE, all = n == Inf) {
   marks <- blank_missing(sprintf("[%d]", match(notes, distinct)), notes)
   written <- utils::head(distinct, if (all) Inf else most_notes)
   columns <- console_columns(description$columns, shown)
-  columns <- columns_that_fit(columns, labels, marks, width)
-  # One series needs no name in its row, if that would have to be shortened.
-  room <- label_room(columns, marks, width)
-  in_title <- if (length(labels) == 1 && nchar(labels, "width") > room) labels
-  if (!is.null(in_title)) {
-    labels <- sub(", .*", "", labels)
+  # What the rows on show have in common need not be in names that are too long.
+  shared <- NULL
+  if (any(nchar(labels, "width") > label_room(columns, marks, width))) {
+    shortened <- move_shared_labels(description, shown)
+    labels <- printable(shortened$labels)
+    shared <- shortened$shared
   }
+  columns <- columns_that_fit(columns, labels, marks, width)
   c(
-    comment(c(description$title, in_title, description$shared)),
-    table_lines(labels, columns, marks, width, description$details[shown], all),
+    comment(c(description$title, description$shared, shared)),
+    table_lines(labels, columns, marks, width, description$details[shown]),
     comment(c(
       more,
       sprintf("[%d] %s", seq_along(written), written),
@@ -56,6 +57,26 @@ console_lines <- function(description, n, width, for_r = TRUE, all = n == Inf) {
       description$footnotes,
       if (for_r) c(column_legend(columns), description$hint)
     ))
+  )
+}
+
+# The `labels` of the `rows`, less the parts that those rows share, and a line
+# `shared` that gives these parts. A single series keeps its whole name.
+move_shared_labels <- function(description, rows) {
+  labels <- description$labels[rows]
+  key <- plain_tibble(description$key)
+  key <- key[rows, varying_columns(key)]
+  names <- full_labels(key)
+  is_shared <- vapply(key, vctrs::vec_unique_count, 0L) == 1
+  if (all(is_shared) || !all(startsWith(labels, names))) {
+    return(list(labels = labels))
+  }
+  # A label may go on after the name, as with a phase or a message size.
+  ends <- substring(labels, nchar(names) + 1)
+  shared <- shared_label(key[1, is_shared], is_shared = TRUE)
+  list(
+    labels = paste0(full_labels(key[!is_shared]), ends),
+    shared = if (!is.null(shared)) paste("In the rows below,", shared)
   )
 }
 
@@ -93,7 +114,7 @@ columns_that_fit <- function(columns, labels, marks, width) {
   drop_order <- vapply(columns, \(column) as.double(column$drop_order), 0) %|%
     usual_drop_order[names(columns)]
   for (rank in sort(unique(drop_order))) {
-    needed <- if (rank == 1) longest else min(longest, shortest_label)
+    needed <- if (rank == 1) longest else min(longest, least_label_room)
     if (label_room(columns, marks, width) < needed) {
       columns <- columns[!drop_order %in% rank]
       drop_order <- drop_order[!drop_order %in% rank]
@@ -110,17 +131,11 @@ column_legend <- function(columns) {
   }
 }
 
-# One line for each row, and its `details` below. A name that is too long is
-# shortened, unless `in_full` or it would then look like another. It then gets
+# One line for each row, and its `details` below. A name that is too long gets
 # lines of its own.
-table_lines <- function(labels, columns, marks, width, details, in_full) {
+table_lines <- function(labels, columns, marks, width, details) {
   room <- min(max(nchar(labels, "width"), 0), label_room(columns, marks, width))
   room <- max(room, nchar("series"))
-  if (!in_full && room >= shortest_label) {
-    short <- vapply(labels, shorten_label, "", room, USE.NAMES = FALSE)
-    unclear <- group_distinct(labels, match(short, short), length(short)) > 1
-    labels <- ifelse(unclear[match(short, short)], labels, short)
-  }
   labels <- c("series", labels)
   size <- nchar(labels, "width")
   cells <- lapply(unname(columns), \(column) paste0("  ", column$cells))
@@ -140,25 +155,4 @@ table_lines <- function(labels, columns, marks, width, details, in_full) {
     strwrap(printable(details[told]), width + 1, 2, 2, simplify = FALSE)
   )
   trimws(unlist(lines, use.names = FALSE), "right")
-}
-
-# Cuts the middle out of the longest parts of a name, so that "HPCC, Fast
-# Fourier Transform, 2 nodes" may become "HPCC, Fast F~form, 2 nodes".
-shorten_label <- function(label, room) {
-  if (nchar(label, "width") <= room) {
-    return(label)
-  }
-  parts <- strsplit(label, ", ", fixed = TRUE)[[1]]
-  cut_to <- function(limit) {
-    size <- nchar(parts)
-    tail <- (limit - 1) %/% 3
-    cut <- paste0(
-      substr(parts, 1, limit - 1 - tail),
-      "~",
-      substring(parts, size - tail + 1)
-    )
-    toString(ifelse(size > limit, cut, parts))
-  }
-  fits <- Find(\(limit) nchar(cut_to(limit), "width") <= room, room:6)
-  if (is.null(fits)) label else cut_to(fits)
 }

@@ -3,7 +3,8 @@
 #' Every analysis returns a tibble, which you can filter, sort and join like any
 #' other. Printed, it gives the answer first, then one line for each series, and
 #' notes below. `tidy()` gives the plain tibble, with every column. `plot()`
-#' draws whatever `autoplot()` does.
+#' draws whatever `autoplot()` does. The worst series come first, unless you
+#' have sorted the result with [dplyr::arrange()].
 #'
 #' In knitr and Jupyter, a result is a table of up to 100 rows. Once you add,
 #' move or remove columns, it prints as any tibble does.
@@ -42,15 +43,12 @@ NULL
 # The description of `x`, unless the user has made it a table of their own.
 own_description <- function(x, describe = describe_result) {
   if (is.data.frame(x)) {
-    type <- result_type(x)
-    if (!all(required_columns(result_shape(type)) %in% names(x))) {
+    shape <- result_shape(result_type(x))
+    if (!all(required_columns(shape) %in% names(x))) {
       return(NULL)
     }
-    x <- as_result(x, type)
-    if (
-      !is_intact(x) ||
-        (nrow(x) == 0 && !isTRUE(result_shape(type)$may_be_empty))
-    ) {
+    x <- as_result(x, result_type(x))
+    if (!is_intact(x) || (nrow(x) == 0 && !isTRUE(shape$may_be_empty))) {
       return(NULL)
     }
   }
@@ -71,12 +69,8 @@ print.perfshift_result <- function(x, ..., n = NULL, width = NULL) {
     return(NextMethod())
   }
   groups <- group_columns(x)
-  if (length(groups) > 0) {
-    description$shared <- c(
-      description$shared,
-      paste("Groups:", toString(groups))
-    )
-  }
+  groups <- if (length(groups) > 0) paste("Groups:", toString(groups))
+  description$shared <- c(description$shared, groups)
   writeLines(console_lines(description, n, width %||% cli::console_width()))
   invisible(x)
 }
@@ -107,8 +101,7 @@ repr_html.perfshift_result <- function(obj, ...) {
   table <- document_table(description, 100)
   as.character(tagList(
     tags$p(table$title),
-    if (nrow(table$text) > 0) html_table(table$text, sortable = FALSE),
-    lapply(table$legend, tags$p)
+    if (nrow(table$text) > 0) html_table(table$text, sortable = FALSE)
   ))
 }
 

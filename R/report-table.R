@@ -1,6 +1,6 @@
 # A result's description as a table in a document.
 
-# The `title`, the first `n` rows' `text` as a data frame, and a `legend`.
+# The `title`, and the first `n` rows' `text` as a data frame.
 document_table <- function(description, n = Inf) {
   columns <- Filter(
     \(column) !column$report_only && length(column$text) > 0,
@@ -16,9 +16,5 @@ document_table <- function(description, n = Inf) {
     description$shared,
     left_out_caption(min(n, nrow(text)), nrow(text), "first")
   )
-  list(
-    title = paste(title, collapse = " \u2014 "),
-    text = utils::head(text, n),
-    legend = column_legend(columns)
-  )
+  list(title = paste(title, collapse = " \u2014 "), text = utils::head(text, n))
 }

@@ -62,6 +62,11 @@ result_part <- function(result, name) {
   attr(result, "parts")[[name]]
 }
 
+# The rows as `rank` orders them, unless the user has sorted them with dplyr.
+ranked_rows <- function(result, rank) {
+  if (isTRUE(result_part(result, "is_arranged"))) result else rank(result)
+}
+
 # Checks an argument that should be a result. It may have lost its class, such
 # as by being saved as CSV. It comes back ungrouped, with its key settled.
 as_result <- function(x, type, arg = caller_arg(x), call = caller_env()) {

@@ -73,7 +73,7 @@ new_description <- function(
 # * `short` is the heading on the console, which shows only columns that have
 #   one, with `brief` as their text.
 # * Where the console is too narrow, the columns with a `drop_order` go, the
-#   lowest first. One numbered 1 goes before any series' name is shortened.
+#   lowest first. One numbered 1 goes before any series' name is wrapped.
 # * A column that is `report_only` would make a document's table too wide.
 result_column <- function(
   text,

@@ -35,6 +35,13 @@ dplyr_row_slice.perfshift_result <- function(data, i, ...) {
   restore_result(NextMethod(), data)
 }
 
+# A result prints its worst rows first, unless the user has chosen an order.
+#' @exportS3Method dplyr::arrange
+arrange.perfshift_result <- function(.data, ...) {
+  attr(.data, "parts")$is_arranged <- TRUE
+  restore_result(NextMethod(), .data)
+}
+
 #' @exportS3Method dplyr::dplyr_col_modify
 dplyr_col_modify.perfshift_result <- function(data, cols) {
   restore_result(NextMethod(), data)
@@ -45,25 +52,17 @@ dplyr_col_modify.perfshift_result <- function(data, cols) {
 # check of R 4.2 would take it for a method of `stats::filter()`.
 filter_result <- function(.data, ..., .by = NULL, .preserve = FALSE) {
   conditions <- rlang::enquos(...)
-  result <- restore_result(
-    dplyr::filter(
-      unclassed(.data),
-      !!!conditions,
-      .by = {{ .by }},
-      .preserve = .preserve
-    ),
-    .data
-  )
+  result <- unclassed(.data) |>
+    dplyr::filter(!!!conditions, .by = {{ .by }}, .preserve = .preserve) |>
+    restore_result(.data)
   is_on_key <- function(condition) {
     columns <- intersect(all.vars(condition), names(.data))
     length(columns) > 0 && all(columns %in% result_key(.data))
   }
   on_key <- Filter(is_on_key, conditions)
   narrow <- function(part) {
-    if (
-      !is.data.frame(part) ||
-        !identical(names(part[["key"]]), result_key(.data))
-    ) {
+    key <- if (is.data.frame(part)) part[["key"]]
+    if (is.null(key) || !identical(names(key), result_key(.data))) {
       return(part)
     }
     kept <- dplyr::filter(plain_tibble(part$key), !!!on_key)

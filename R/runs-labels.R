@@ -51,8 +51,8 @@ series_labels <- function(key) {
 }
 
 # What `series_labels()` leaves out, or `NULL`.
-shared_label <- function(key) {
-  shared <- utils::head(key[!varying_columns(key)], 1)
+shared_label <- function(key, is_shared = !varying_columns(key)) {
+  shared <- utils::head(key[is_shared], 1)
   text <- vapply(shared, function(column) as.character(column)[1], "")
   text <- text[!is.na(text)]
   if (length(text) > 0) paste0(names(text), ": ", text, collapse = "; ")

@@ -39,7 +39,8 @@ level: it is set by \code{alpha}, when the result is made.}
 Every analysis returns a tibble, which you can filter, sort and join like any
 other. Printed, it gives the answer first, then one line for each series, and
 notes below. \code{tidy()} gives the plain tibble, with every column. \code{plot()}
-draws whatever \code{autoplot()} does.
+draws whatever \code{autoplot()} does. The worst series come first, unless you
+have sorted the result with \code{\link[dplyr:arrange]{dplyr::arrange()}}.
 }
 \details{
 In knitr and Jupyter, a result is a table of up to 100 rows. Once you add,

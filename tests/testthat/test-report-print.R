@@ -28,3 +28,30 @@ test_that("formatting rounds, and ignores options", {
     c("7.670e-10", "0", "1000", "61832", "")
   )
 })
+
+test_that("what the rows on show share moves up, and no name is cut", {
+  runs <- expand.grid(
+    run = 1:6,
+    phase = c("before", "after"),
+    metric = c("Communication Time", "Boundary Conditions Time"),
+    system = c("production cluster", "test cluster"),
+    stringsAsFactors = FALSE
+  )
+  is_slow <- runs$phase == "after" & runs$system == "production cluster"
+  runs$value <- 100 + runs$run %% 3 + 30 * is_slow
+  comparison <- compare_runs(tibble(runs, unit = "s"))
+  lines <- capture.output(print(comparison, n = 2, width = 80))
+  expect_contains(lines, "# In the rows below, system: production cluster")
+  expect_length(grep("^(Communication|Boundary Conditions) Time ", lines), 2)
+
+  lines <- capture.output(print(comparison, width = 60))
+  names <- paste0(comparison$system, ", ", comparison$metric)
+  expect_contains(sub("  .*", "", lines), names)
+  expect_no_match(lines, "In the rows below|~")
+})
+
+test_that("a knitted result does not explain R's columns", {
+  knitted <- knitr::knit_print(compare_runs(study_runs()))
+  expect_match(knitted, "| NAMD, 2 nodes | worse | +7.0% |", fixed = TRUE)
+  expect_no_match(knitted, "Columns|estimate")
+})
