@@ -46,12 +46,7 @@ check_no_queue <- function(commands, phases, call) {
     "sbatch\\s(?:[^;&|\n]*\\s)?(?:--wait|-W)\\s",
     if (!is_allocated) "srun\\s(?![^;&|\n]*--jobid)"
   )
-  regex <- paste0(
-    program_start_regex,
-    "(?:",
-    paste(waiting, collapse = "|"),
-    ")"
-  )
+  regex <- paste0(program_start_regex, "(?:", waiting, ")", collapse = "|")
   waits <- grepl(regex, commands, perl = TRUE, useBytes = TRUE)
   if (any(waits)) {
     abort(

@@ -7,12 +7,8 @@
 same_benchmark <- function(earlier, set) {
   earlier <- earlier[earlier$metric %in% wall_metric, ]
   for (name in setdiff(series_columns, "metric")) {
-    label <- if (is.null(set[[name]])) {
-      NA
-    } else {
-      stored_text(label_text(set[[name]]))
-    }
-    earlier <- earlier[earlier[[name]] %in% label, ]
+    label <- if (!is.null(set[[name]])) stored_text(label_text(set[[name]]))
+    earlier <- earlier[earlier[[name]] %in% (label %||% NA), ]
   }
   earlier
 }
@@ -22,13 +18,8 @@ same_benchmark <- function(earlier, set) {
 invocation_id <- function(plan) {
   start <- format(Sys.time(), "%Y%m%dT%H%M%SZ", tz = "UTC")
   # Unlike sample(), tempfile() differs between calls whatever the seed.
-  unique <- rlang::hash(list(Sys.info(), tempfile()))
-  paste(
-    start,
-    substr(unique, 1, 8),
-    substr(rlang::hash(deparse(plan)), 1, 8),
-    sep = "-"
-  )
+  unique <- substr(rlang::hash(list(Sys.info(), tempfile())), 1, 8)
+  paste(start, unique, substr(rlang::hash(deparse(plan)), 1, 8), sep = "-")
 }
 
 plan_digest <- function(id) {
@@ -60,10 +51,8 @@ continue_earlier <- function(task, own) {
     task$id <- former$id
     task$done <- done
     completed <- last$phase[last$state %in% "COMPLETED"]
-    task$successes <- c(table(factor(
-      completed,
-      stored_text(names(task$commands))
-    )))
+    phases <- stored_text(names(task$commands))
+    task$successes <- c(table(factor(completed, phases)))
     inform(
       "Continuing the last call into {.file {task$path}}, which was cut short
        after {done} round{?s}.",
@@ -119,10 +108,8 @@ rounds_so_far <- function(task) {
     alpha = task$alpha,
     tolerance = task$tolerance
   ))
-  labels <- c(names(key_of(comparison)), "phase")
-  comparison[
-    vctrs::vec_in(plain_tibble(comparison)[labels], plain_tibble(own)[labels]),
-  ]
+  rows <- plain_tibble(comparison)[c(result_key(comparison), "phase")]
+  comparison[vctrs::vec_in(rows, plain_tibble(own)[names(rows)]), ]
 }
 
 # The file's runs, failed ones included, that this call's answer rests on. Old
@@ -138,13 +125,9 @@ deciding_runs <- function(task) {
   # After `before=a after=b` and `before=a later=c`, the phase `after` still
   # needs the runs of `before` that it was paired with. They pair with nothing
   # else.
-  partners <- runs$phase %in%
-    task$baseline &
-    runs$invocation %in% runs$invocation[old & !replaced]
+  staying <- runs$invocation[old & !replaced]
+  partners <- runs$phase %in% task$baseline & runs$invocation %in% staying
   with_partners <- runs[!replaced | partners, ]
-  if (is.null(measured_block(with_partners))) {
-    runs[!replaced, ]
-  } else {
-    with_partners
-  }
+  is_paired <- !is.null(measured_block(with_partners))
+  if (is_paired) with_partners else runs[!replaced, ]
 }

@@ -182,11 +182,8 @@ prepare_run <- function(task) {
   problem <- if (!is.null(run)) exit_problem(run)
   if (!is.null(problem)) {
     end <- log_tail(task$log)
-    abort(
-      failure_message("The {.arg prepare} command failed. {problem}", end),
-      "command",
-      call = NULL
-    )
+    opening <- "The {.arg prepare} command failed. {problem}"
+    abort(failure_message(opening, end), "command", call = NULL)
   }
   !is.null(run)
 }

@@ -13,11 +13,8 @@ look_rounds <- function(max_runs) {
 # For each round, the commands' positions in random order.
 draw_orders <- function(commands, rounds, seed) {
   if (!is.null(seed)) {
-    state <- globalenv()$.Random.seed
-    on.exit(rlang::env_bind(
-      globalenv(),
-      .Random.seed = state %||% rlang::zap()
-    ))
+    state <- globalenv()$.Random.seed %||% rlang::zap()
+    on.exit(rlang::env_bind(globalenv(), .Random.seed = state))
     set.seed(seed, "Mersenne-Twister", sample.kind = "Rejection")
   }
   replicate(rounds, sample.int(commands), simplify = FALSE)

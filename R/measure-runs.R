@@ -207,16 +207,12 @@ measure_runs <- function(
   named <- c(printable(rlang::names2(commands)), baseline)
   commands <- check_commands(commands)
   check_rounds(max_runs)
-  if (!is.null(runs)) {
-    check_rounds(runs)
-  }
+  check_rounds(runs %||% 1, "runs")
   check_number(warmup, whole = TRUE)
   check_number(timeout, 0.001, infinite = TRUE)
   check_number(budget, 0.001, infinite = TRUE)
-  if (
-    !is.null(seed) &&
-      !(rlang::is_scalar_integerish(seed, TRUE) && abs(seed) < 2^31)
-  ) {
+  is_seed <- rlang::is_scalar_integerish(seed, TRUE) && abs(seed) < 2^31
+  if (!is.null(seed) && !is_seed) {
     abort_argument(seed, "a whole number", "seed", environment())
   }
   check_probability(alpha)

@@ -1,42 +1,19 @@
 # Appends runs to the stored table, whose columns ?measure_runs describes.
 
-stored_columns <- c(
-  "system",
-  "app",
-  "config",
-  "nodes",
-  "size",
-  "metric",
-  "phase",
-  "value",
-  "unit",
-  "better",
-  "time",
-  "job",
-  "round",
-  "invocation",
-  "baseline",
-  "exit_code",
-  "state",
-  "host",
-  "kernel",
-  "mitigations",
-  "modules",
-  "command",
-  "perfshift_format"
+stored_header <- paste0(
+  "system,app,config,nodes,size,metric,phase,value,unit,better,time,job,round,",
+  "invocation,baseline,exit_code,state,host,kernel,mitigations,modules,",
+  "command,perfshift_format"
 )
 
-stored_header <- paste(stored_columns, collapse = ",")
+stored_columns <- strsplit(stored_header, ",", fixed = TRUE)[[1]]
 
 # Makes `path` ready to be added to, and returns its rows as text.
 open_store <- function(path, call = caller_env()) {
   check_output(path, "output", call)
   refuse <- function(problem) {
-    abort(
-      c("Cannot add runs to {.file {path}}.", x = problem),
-      "file",
-      call = call
-    )
+    opening <- "Cannot add runs to {.file {path}}."
+    abort(c(opening, x = problem), "file", call = call)
   }
   if (file.access(if (file.exists(path)) path else dirname(path), 2) != 0) {
     refuse("You may not write there.")
@@ -152,14 +129,10 @@ append_text <- function(path, text) {
     if (written > 0) {
       cut_file(path, size)
     }
-    abort(
-      c(
-        "Cannot add the last run to {.file {path}}. Is its disk full?",
-        i = "The earlier runs are kept."
-      ),
-      "file",
-      call = NULL
-    )
+    abort_file(c(
+      "Cannot add the last run to {.file {path}}. Is its disk full?",
+      i = "The earlier runs are kept."
+    ))
   }
 }
 
