@@ -1,7 +1,7 @@
 # The commands. Each is a function `command_<name>()` in a file of its own, and
 # is found by that name.
 
-# `flags` is a table of `flag()`s. `run` is given the flags' values, by their
+# `flags` is text for `flag_table()`. `run` is given the flags' values, by their
 # names in R, and returns the exit status. What follows the flags is "paths",
 # or "words" that are passed on untouched. `usage` shows them in the help, and
 # `examples` follow the command's name there. `excludes` lists, under a flag's
@@ -16,12 +16,7 @@ new_command <- function(
   examples = character(),
   excludes = list()
 ) {
-  flags <- vctrs::vec_rbind(
-    flags,
-    flag("options", "FILE", "Take more options from this file")
-  )
-  # A command may word a shared flag in its own way, by listing it again.
-  flags <- flags[!duplicated(flags$name, fromLast = TRUE), ]
+  flags <- flag_table(c(flags, options_flag))
   as.list(environment())
 }
 

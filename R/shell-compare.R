@@ -1,27 +1,22 @@
 command_compare <- function() {
+  # These say how to compare two phases, which targets do not do.
+  statistics <- c("test", "block", "dependence", "noise", "adjust", "margin")
+  layouts <- c("machine", "difference", "summary", "weight")
   new_command(
     "compare",
     "Say what got worse, by how much and how surely",
-    vctrs::vec_rbind(
-      reading_flags(),
-      phase_flags(),
-      flag("machine", "", "Give one number for the whole machine"),
-      alpha_flag(),
-      gate_layout_flag(),
-      output_flag(),
-      flag(
-        "summary",
-        "COLUMN,...",
-        "Write only the roll-up by these, or by 'phase'"
-      ),
-      flag(
-        "weight",
-        "COLUMN",
-        "Weigh --summary by this: node_hours",
-        rare = TRUE
-      ),
-      targets_flag(),
-      gate_flags()
+    c(
+      reading_flags,
+      phase_flags,
+      "--machine: Give one number for the whole machine",
+      alpha_flag,
+      gate_layout_flags,
+      output_flag,
+      "--summary COLUMN,...: Write only the roll-up by these, or by 'phase'",
+      rare = "--weight COLUMN: Weigh --summary by this: node_hours",
+      targets_flag,
+      gate_flag,
+      margin_flag
     ),
     shell_compare,
     examples = c(
@@ -31,16 +26,9 @@ command_compare <- function() {
       "runs.csv --targets promised.csv --tolerance 5"
     ),
     excludes = list(
-      targets = phases_only,
+      targets = c("baseline", statistics, layouts),
       machine = c("block", "noise", "summary")
     )
-  )
-}
-
-gate_flags <- function() {
-  vctrs::vec_rbind(
-    flag("fail-on-worse", "", "Make the exit status a gate"),
-    flag("margin", "N", "Pass only series that rule out a loss of N percent")
   )
 }
 
@@ -77,22 +65,16 @@ shell_verdict <- function(runs, given) {
   compare <- if (isTRUE(given[["machine"]])) compare_machine else compare_runs
   comparison <- with_flags(compare, given, runs)
   ranked <- worst_first(comparison)
-  if (is.null(given[["summary"]])) {
+  by <- given[["summary"]]
+  weight <- given[["weight"]]
+  if (is.null(by)) {
     write(comparison, ranked)
   } else {
-    changes <- summarise_changes(
-      comparison,
-      by = given$summary,
-      weight = given[["weight"]]
-    )
+    changes <- summarise_changes(comparison, by = by, weight = weight)
     write(changes, changes[order(changes$n_worse == 0, -changes$estimate), ])
   }
-  shell_gate(
-    ranked$gate_status,
-    given,
-    ranked$gate_reason,
-    row_labels(key_of(ranked), ranked$phase)
-  )
+  labels <- row_labels(key_of(ranked), ranked$phase)
+  shell_gate(ranked$gate_status, given, ranked$gate_reason, labels)
 }
 
 gate_margin <- function(given) {

@@ -1,22 +1,11 @@
 # `--events`: a table of times and labels, such as a maintenance log.
 
-events_flag <- function() {
-  flag("events", "FILE", "A table of time and label: a maintenance log")
-}
-
 # The headings that each column may have, the likeliest first.
 event_headings <- function() {
+  labels <- c("label", "event", "description", "what", "change", "note")
   list(
     time = c(synonyms$time[1], "time", synonyms$time[-1], "when", "day"),
-    label = c(
-      "label",
-      "event",
-      "description",
-      "what",
-      "change",
-      "note",
-      "comment"
-    ),
+    label = c(labels, "comment"),
     system = c("system", synonyms$system)
   )
 }
@@ -36,10 +25,7 @@ shell_events <- function(given) {
   }
   options <- table_options(NULL, given$tz, given[["date_order"]], NULL)
   tryCatch(
-    grid_events(
-      events_grid(open_file(path, given[["encoding"]]), options),
-      options
-    ),
+    read_events(open_file(path, given[["encoding"]]), options),
     perfshift_error = function(error) {
       # A log in which nothing has been entered yet is no fault.
       if (!inherits(error, "perfshift_error_empty")) {
@@ -49,25 +35,20 @@ shell_events <- function(given) {
   )
 }
 
-events_grid <- function(file, options) {
-  if (is_zip(file$start)) {
-    return(xlsx_grid(file$bytes, options))
+read_events <- function(file, options) {
+  grid <- if (is_zip(file$start)) {
+    xlsx_grid(file$bytes, options)
+  } else {
+    refuse_strays(file)
+    headings <- unlist(event_headings(), use.names = FALSE)
+    delimited_grid(file$lines, sniff_layout(file$lines, headings))
   }
-  refuse_strays(file)
-  headings <- unlist(event_headings(), use.names = FALSE)
-  delimited_grid(file$lines, sniff_layout(file$lines, headings))
-}
-
-grid_events <- function(grid, options) {
   header <- grid$cells[1, ]
   column <- event_columns(header)
   rows <- body_rows(grid)
   cells <- grid$cells[rows, , drop = FALSE]
-  place <- list(
-    column = header[column$time[1]],
-    word = "line",
-    at = grid$line[rows]
-  )
+  lines <- grid$line[rows]
+  place <- list(column = header[column$time[1]], word = "line", at = lines)
   when <- apply(cells[, column$time, drop = FALSE], 1, paste, collapse = " ")
   events <- tibble(
     time = parse_times(trim(when), place, options),
@@ -78,7 +59,7 @@ grid_events <- function(grid, options) {
   if (any(incomplete)) {
     abort_file(
       "A time or a label is missing on
-       {where_text('line', place$at[incomplete])}.",
+       {where_text('line', lines[incomplete])}.",
       "table"
     )
   }

@@ -1,23 +1,19 @@
 # The parser of flags.
 
-# `value` is shown in the help, and "" makes a switch. "A,..." is a list, split
-# at commas, and "A..." may be repeated but is never split. The items of one
-# with "=" may be named. Only `--help-all` lists a flag that is `rare`.
-flag <- function(
-  name,
-  value,
-  help,
-  argument = chartr("-", "_", name),
-  rare = FALSE,
-  numeric = value %in% c("N", "N,...", "[NAME=]N,...")
-) {
-  vctrs::new_data_frame(as.list(environment()))
-}
-
-rare_flags <- function(...) {
-  flags <- vctrs::vec_rbind(...)
-  flags$rare <- TRUE
-  flags
+# A flag is written as in "--by COLUMN,...: Its help", and a switch has no
+# value. "A,..." is a list, split at commas, and "A..." may be repeated but is
+# never split. The items of one with "=" may be named. Only `--help-all` lists
+# the flags that are `rare`, as in `c(rare = flags)`.
+flag_table <- function(lines) {
+  flags <- capture(
+    unname(lines),
+    "^--(?<name>[a-z-]+) ?(?<value>[^:]*): (?<help>.*)$"
+  )
+  flags$argument <- sub("^pattern$", "patterns", chartr("-", "_", flags$name))
+  flags$rare <- startsWith(rlang::names2(lines), "rare")
+  flags$numeric <- flags$value %in% c("N", "N,...", "[NAME=]N,...")
+  # A command may word a shared flag in its own way, by listing it again.
+  flags[!duplicated(flags$name, fromLast = TRUE), ]
 }
 
 abort_usage <- function(message, env = caller_env()) {
@@ -107,11 +103,8 @@ flag_value <- function(flag, value, earlier) {
 }
 
 flag_numbers <- function(flag, text, earlier) {
-  plain <- grepl(
-    "^[-+]?((\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?|inf)$",
-    lower_ascii(text)
-  )
-  if (length(text) == 0 || !all(plain)) {
+  regex <- "^[-+]?((\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?|inf)$"
+  if (length(text) == 0 || !all(grepl(regex, lower_ascii(text)))) {
     abort_usage("{.code --{flag$name}} needs a number.")
   }
   numbers <- c(earlier, stats::setNames(as.double(text), names(text)))

@@ -9,17 +9,14 @@ shell_help <- function(command = NULL, all = FALSE) {
   } else {
     paste0(command$help, ".")
   }
+  name <- command$name %||% "COMMAND"
   sections <- list(
-    sprintf(
-      "Usage: perfshift %s [OPTIONS] %s",
-      command$name %||% "COMMAND",
-      command$usage %||% "..."
-    ),
+    paste("Usage: perfshift", name, "[OPTIONS]", command$usage %||% "..."),
     about,
     flags_help(command$flags, all),
     c("Examples:", examples_help(command)),
     if (reads && (all || !identical(command$operands, "words"))) {
-      paths_help(all)
+      c(paths_help, if (all) tables_help())
     },
     if (reads && all) patterns_help,
     if (all && "where" %in% command$flags$name) where_help,
@@ -38,46 +35,32 @@ flags_help <- function(flags, all) {
   }
   shown <- flags[all | !flags$rare, ]
   hidden <- nrow(flags) - nrow(shown)
-  c(
-    "Options, with their defaults:",
-    help_columns(
-      c(
-        paste0("--", shown$name, " ", shown$value),
-        if (hidden > 0) "--help-all"
-      ),
-      c(shown$help, if (hidden > 0) paste("Show", hidden, "more options"))
-    )
-  )
+  left <- c(paste0("--", shown$name, " ", shown$value), "--help-all")
+  right <- c(shown$help, paste("Show", hidden, "more options"))
+  listed <- seq_len(nrow(shown) + (hidden > 0))
+  c("Options, with their defaults:", help_columns(left[listed], right[listed]))
 }
 
 # All of one command's examples, or the first of the most used commands.
 examples_help <- function(command) {
   if (!is.null(command)) {
-    return(trimws(
-      paste("  perfshift", command$name, command$examples),
-      "right"
-    ))
+    examples <- paste("  perfshift", command$name, command$examples)
+    return(trimws(examples, "right"))
   }
   commands <- lapply(c("compare", "run", "watch", "nodes"), shell_command)
   vapply(commands, \(command) examples_help(command)[1], "")
 }
 
-paths_help <- function(all) {
-  strwrap(
-    c(
-      "A PATH is a file, a folder, a glob, or - for standard input. It holds a
-       table or a benchmark's output; `perfshift formats` says which are
-       known.",
-      if (all) {
-        c(
-          "A table (CSV, TSV, xlsx, Parquet, JSON Lines, Markdown or aligned
-           text) needs a column of values, such as `value` beside `unit`, or
-           `seconds`.",
-          paste0("Formats: ", toString(sort(names(readers()))), ".")
-        )
-      }
-    ),
-    79
+paths_help <- c(
+  "A PATH is a file, a folder, a glob, or - for standard input. It holds a",
+  "table or a benchmark's output; `perfshift formats` says which are known."
+)
+
+tables_help <- function() {
+  c(
+    "A table (CSV, TSV, xlsx, Parquet, JSON Lines, Markdown or aligned text)",
+    "needs a column of values, such as `value` beside `unit`, or `seconds`.",
+    strwrap(paste0("Formats: ", toString(sort(names(readers()))), "."), 79)
   )
 }
 

@@ -23,17 +23,19 @@ shell_runs <- function(given) {
       given$settle <- utils::type.convert(given$settle, as.is = TRUE)
     }
     runs <- with_flags(label_phases, given, runs)
+    # A cut that is some hours early hides a loss, so the user must see it.
     if (is.character(given$at)) {
-      announce_cuts(given$at, given$tz)
+      cuts <- sort(argument_times(given$at, given$tz))
+      cuts <- format(cuts, "%Y-%m-%d %H:%M %Z", tz = given$tz)
+      inform("Split the runs into phases at {cuts}.", "phase")
     }
   } else if (!is.null(given[["settle"]])) {
     abort_usage("{.code --settle} needs {.code --at}.")
   }
   # A site's file may leave out what these runs do not have in the first place.
   is_absent <- function(column, flag) {
-    flag %in%
-      given[["from_file"]] &&
-      !heading_keys(column) %in% heading_keys(names(runs))
+    is_known <- heading_keys(column) %in% heading_keys(names(runs))
+    flag %in% given[["from_file"]] && !is_known
   }
   is_met <- \(x) x$operator == "!=" && is_absent(x$column, "where")
   runs <- choose_runs(runs, Filter(Negate(is_met), conditions), given)

@@ -5,9 +5,7 @@ command_job_script <- function() {
   text_command(
     "job-script",
     "Print a Slurm script that measures one benchmark in one job",
-    \() {
-      readLines(system.file("slurm", "measure.sbatch", package = "perfshift"))
-    },
+    \() readLines(system.file("slurm/measure.sbatch", package = "perfshift")),
     "--output measure.sbatch"
   )
 }
@@ -29,15 +27,7 @@ text_command <- function(name, help, lines, example) {
     }
     shell_write(lines(), given[["output"]])
   }
-  new_command(
-    name,
-    help,
-    output_flag(),
-    run,
-    operands = "words",
-    usage = "",
-    examples = example
-  )
+  new_command(name, help, output_flag, run, "words", "", examples = example)
 }
 
 help_lines <- function(topic) {
@@ -50,11 +40,7 @@ help_lines <- function(topic) {
   }
   page <- pages[[paste0(topic, ".Rd")]]
   if (is.null(page)) {
-    abort(
-      "perfshift was installed without its help pages.",
-      "file",
-      call = NULL
-    )
+    abort_file("perfshift was installed without its help pages.")
   }
   text <- tempfile()
   on.exit(unlink(text))

@@ -1,25 +1,25 @@
 command_run <- function() {
-  reading <- reading_flags()
   new_command(
     "run",
     "Run commands in turn until it is known which is slower",
-    vctrs::vec_rbind(
-      flag("output", "FILE", "The CSV file to add each run to"),
-      flag("runs", "N", "Make exactly this many rounds (10 of one command)"),
-      flag("max-runs", "N", "Stop after this many rounds at the latest (60)"),
-      flag("warmup", "N", "Rounds to make first and not time (1)"),
-      flag("timeout", "N", "Seconds after which a run has failed"),
-      flag("budget", "N", "Seconds for everything"),
-      flag("prepare", "COMMAND", "Run this, untimed, before each run"),
-      flag("resources", "", "Record CPU time, memory and context switches"),
-      flag("seed", "N", "Fixes the random order"),
-      reading[reading$name == "pattern", ],
-      flag("set", "NAME=VALUE,...", "Label the runs: app=hpl,nodes=4"),
-      flag("baseline", "PHASE", "The phase to compare with (before, or first)"),
-      tolerance_flag(),
-      alpha_flag(),
-      gate_layout_flag(),
-      gate_flags()
+    c(
+      "--output FILE: The CSV file to add each run to",
+      "--runs N: Make exactly this many rounds (10 of one command)",
+      "--max-runs N: Stop after this many rounds at the latest (60)",
+      "--warmup N: Rounds to make first and not time (1)",
+      "--timeout N: Seconds after which a run has failed",
+      "--budget N: Seconds for everything",
+      "--prepare COMMAND: Run this, untimed, before each run",
+      "--resources: Record CPU time, memory and context switches",
+      "--seed N: Fixes the random order",
+      pattern_flag,
+      "--set NAME=VALUE,...: Label the runs: app=hpl,nodes=4",
+      "--baseline PHASE: The phase to compare with (before, or first)",
+      tolerance_flag,
+      alpha_flag,
+      gate_layout_flags,
+      gate_flag,
+      margin_flag
     ),
     shell_measure,
     operands = "words",

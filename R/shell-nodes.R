@@ -2,17 +2,17 @@ command_nodes <- function() {
   new_command(
     "nodes",
     "Find the hosts that are slower than the rest",
-    vctrs::vec_rbind(
-      reading_flags(),
-      flag("host", "COLUMN,...", "The columns that name the hosts (host)"),
-      time_flags(),
-      alpha_flag(),
-      tolerance_flag("Percent slower that does not matter (5)"),
-      gate_layout_flag(),
-      flag("hostlist", "", "Print only the flagged hosts, for scontrol"),
-      flag("suspects", "", "Print only the doubted hosts, to run again"),
-      output_flag(),
-      flag("fail-on-worse", "", "Make the exit status a gate")
+    c(
+      reading_flags,
+      "--host COLUMN,...: The columns that name the hosts (host)",
+      time_flags,
+      alpha_flag,
+      "--tolerance [NAME=]N,...: Percent slower that does not matter (5)",
+      gate_layout_flags,
+      "--hostlist: Print only the flagged hosts, for scontrol",
+      "--suspects: Print only the doubted hosts, to run again",
+      output_flag,
+      gate_flag
     ),
     shell_nodes,
     examples = c(

@@ -5,10 +5,7 @@
 # `from_file` names these.
 with_options <- function(given, command) {
   if (!file.exists(given$options)) {
-    abort(
-      "There is no file {.file {given$options}} for {.arg options}.",
-      "file"
-    )
+    abort_file("There is no file {.file {given$options}} for {.arg options}.")
   }
   stored <- read_options(given$options, command)
   excludes <- command$excludes
@@ -28,10 +25,8 @@ with_options <- function(given, command) {
 
 # The values of the `command`'s own flags in the file at `path`.
 read_options <- function(path, command) {
-  every_flag <- vctrs::vec_rbind(
-    command$flags,
-    !!!unname(lapply(shell_commands(), `[[`, "flags"))
-  )
+  others <- unname(lapply(shell_commands(), `[[`, "flags"))
+  every_flag <- vctrs::vec_rbind(command$flags, !!!others)
   given <- list()
   line <- NULL
   withCallingHandlers(

@@ -19,7 +19,7 @@ shell_writer <- function(given) {
         shell_width(),
         for_r = FALSE
       ),
-      markdown = shell_markdown(describe_result(ranked)),
+      markdown = markdown_lines(document_table(describe_result(ranked))),
       csv = csv_lines(result),
       json = json_lines(result),
       junit = junit_lines(result),
@@ -29,13 +29,8 @@ shell_writer <- function(given) {
   }
 }
 
-# The legend of a document's table names R's columns, so the shell has none.
-shell_markdown <- function(description) {
-  markdown_lines(document_table(description)[c("title", "text")])
-}
-
-output_format <- function(given) {
-  formats <- c("table", "csv", "json", "markdown", "junit", "prometheus")
+output_format <- function(given, more = c("junit", "prometheus")) {
+  formats <- c("table", "csv", "json", "markdown", more)
   check_choice(given[["format"]] %||% "table", formats, "--format")
 }
 
@@ -81,13 +76,8 @@ shell_gate <- function(gate_status, given, reasons = NULL, labels = NULL) {
   groups <- vctrs::vec_split(printable(labels[held]), reasons[held])
   names <- lapply(groups$val, unique)
   others <- lengths(names) - 1
-  lines <- paste0(
-    vapply(names, `[`, "", 1),
-    ifelse(others > 0, paste(" and", format_count(others), "more"), ""),
-    ": ",
-    groups$key,
-    "."
-  )
+  more <- ifelse(others > 0, paste(" and", format_count(others), "more"), "")
+  lines <- paste0(vapply(names, `[`, "", 1), more, ": ", groups$key, ".")
   shown <- seq_len(min(length(lines), 5))
   unsaid <- sum(lengths(names[-shown]))
   inform(

@@ -2,20 +2,19 @@
 planned_changes <- c(2, 5, 10)
 
 command_plan <- function() {
-  comparing <- phase_flags()
   new_command(
     "plan",
     "Say how many runs would find a change, from pilot runs or --noise",
-    vctrs::vec_rbind(
-      flag("change", "N,...", "Percent changes to find (2,5,10)"),
-      flag("noise", "N", "Run-to-run sd in percent, in place of pilot runs"),
-      flag("power", "N", "The chance of finding each (0.8)"),
-      alpha_flag(),
-      comparing[comparing$name %in% c("test", "adjust", "dependence"), ],
-      reading_flags(),
-      time_flags(),
-      layout_flag(),
-      output_flag()
+    c(
+      "--change N,...: Percent changes to find (2,5,10)",
+      "--noise N: Run-to-run sd in percent, in place of pilot runs",
+      "--power N: The chance of finding each (0.8)",
+      alpha_flag,
+      rare = test_flags,
+      reading_flags,
+      time_flags,
+      layout_flags,
+      output_flag
     ),
     shell_plan,
     operands = "words",

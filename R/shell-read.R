@@ -2,11 +2,11 @@ command_read <- function() {
   new_command(
     "read",
     "Print the runs in files, to check what was understood",
-    vctrs::vec_rbind(
-      reading_flags(),
-      time_flags(),
-      flag("format", "NAME", "table, csv, json or markdown (table)"),
-      output_flag()
+    c(
+      reading_flags,
+      time_flags,
+      layout_flags[1],
+      output_flag
     ),
     shell_read,
     examples = "logs/ --pattern 'Total time = {value} {unit}'"
@@ -14,8 +14,7 @@ command_read <- function() {
 }
 
 shell_read <- function(given) {
-  formats <- c("table", "csv", "json", "markdown")
-  format <- check_choice(given[["format"]] %||% "table", formats, "--format")
+  format <- output_format(given, more = NULL)
   runs <- shell_runs(given)
   if (all(is.na(runs$failure))) {
     runs <- runs[setdiff(names(runs), failure_columns)]
@@ -23,10 +22,8 @@ shell_read <- function(given) {
   lines <- switch(
     format,
     table = runs_lines(runs),
-    markdown = markdown_lines(list(
-      title = runs_title(runs),
-      text = runs_text(runs)
-    )),
+    markdown = list(title = runs_title(runs), text = runs_text(runs)) |>
+      markdown_lines(),
     csv = csv_lines(runs),
     json = json_lines(runs)
   )
@@ -41,13 +38,8 @@ runs_title <- function(runs) {
     failed = sum(cause %in% failure_causes),
     `left out` = sum(!cause %in% failure_causes)
   )
-  paste(
-    c(
-      paste(cli::pluralize("{nrow(good)} run{?s} in"), n_series, "series"),
-      paste(counts, names(counts))[counts > 0]
-    ),
-    collapse = "; "
-  )
+  usable <- cli::pluralize("{nrow(good)} run{?s} in {n_series} series")
+  paste(c(usable, paste(counts, names(counts))[counts > 0]), collapse = "; ")
 }
 
 # Values keep all their digits, to be checked against the file.
@@ -70,19 +62,13 @@ runs_lines <- function(runs) {
     !names(text) %in% c("value", "unit")
   facts <- unlist(text[1, shared, drop = FALSE])
   facts <- facts[nzchar(facts)]
-  columns <- Map(
-    function(column, name) {
-      justify <- if (is.numeric(runs[[name]])) "right" else "left"
-      format(c(printable(name), sub("^$", "-", column)), justify = justify)
-    },
-    text[!shared],
-    names(text)[!shared]
-  )
+  columns <- lapply(names(text)[!shared], function(name) {
+    justify <- if (is.numeric(runs[[name]])) "right" else "left"
+    format(c(printable(name), sub("^$", "-", text[[name]])), justify = justify)
+  })
   c(
-    paste(
-      "#",
-      c(runs_title(runs), sprintf("%s: %s", printable(names(facts)), facts))
-    ),
-    trimws(do.call(paste, c(unname(columns), sep = "  ")), "right")
+    paste("#", runs_title(runs)),
+    sprintf("# %s: %s", printable(names(facts)), facts),
+    trimws(do.call(paste, c(columns, sep = "  ")), "right")
   )
 }

@@ -1,24 +1,17 @@
 command_report <- function() {
-  scaling <- scaling_flags()
-  scaling$rare <- TRUE
   new_command(
     "report",
     "Write an HTML report",
-    vctrs::vec_rbind(
-      reading_flags(),
-      phase_flags(),
-      alpha_flag(),
-      events_flag(),
-      flag(
-        "reference",
-        "DATE",
-        "Accept the changes up to this date",
-        rare = TRUE
-      ),
-      targets_flag(),
-      scaling[scaling$name != "along", ],
-      flag("title", "TEXT", "The report's title"),
-      flag("output", "FILE", "Where to write (perfshift-report.html)")
+    c(
+      reading_flags,
+      phase_flags,
+      alpha_flag,
+      events_flag,
+      rare = reference_flag,
+      targets_flag,
+      rare = scaling_flags,
+      "--title TEXT: The report's title",
+      "--output FILE: Where to write (perfshift-report.html)"
     ),
     function(given) {
       given$output <- given[["output"]] %||% "perfshift-report.html"

@@ -27,6 +27,8 @@
 #'
 #' `perfshift COMMAND --help` lists the usual options, and `--help-all` the
 #' rest. Results go to standard output, and messages to standard error.
+#' Messages that only confirm the obvious, such as "Read seconds as value", are
+#' shown by `perfshift read` and with `--verbose`. A guess is always shown.
 #'
 #' To put the command of an installed package on your `PATH`:
 #'
@@ -159,9 +161,8 @@ run_shell <- function(words) {
 
 run_command <- function(words) {
   command <- shell_command(words[1])
-  if (
-    any(words %in% c("--help", "-h", "--help-all")) || identical(words, "help")
-  ) {
+  help_flags <- c("--help", "-h", "--help-all")
+  if (any(words %in% help_flags) || identical(words, "help")) {
     return(shell_write(shell_help(command, all = "--help-all" %in% words)))
   }
   if (identical(words, "--version")) {
@@ -172,7 +173,10 @@ run_command <- function(words) {
       "Start with a command: {.or {.code {names(shell_commands())}}}."
     )
   }
-  command$run(command_values(words[-1], command))
+  given <- command_values(words[-1], command)
+  is_verbose <- command$name == "read" || isTRUE(given[["verbose"]])
+  hidden <- "perfshift_message_confirmation"[!is_verbose]
+  suppressMessages(command$run(given), classes = hidden)
 }
 
 # The values of a command's flags: those in `words`, else those in the file of
@@ -183,10 +187,8 @@ command_values <- function(words, command) {
     given <- with_options(given, command)
   }
   for (chosen in intersect(names(command$excludes), names(given))) {
-    clash <- sprintf(
-      "--%s",
-      intersect(command$excludes[[chosen]], names(given))
-    )
+    clash <- intersect(command$excludes[[chosen]], names(given))
+    clash <- sprintf("--%s", clash)
     if (length(clash) > 0) {
       abort_usage("{.code {clash}} cannot be used with {.code --{chosen}}.")
     }

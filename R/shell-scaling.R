@@ -2,19 +2,16 @@ command_scaling <- function() {
   new_command(
     "scaling",
     "Give speedup, efficiency and cost at each node count",
-    vctrs::vec_rbind(
-      reading_flags(),
-      scaling_flags(),
-      flag(
-        "among",
-        "COLUMN,...",
-        "Rank the values of these at each size (system)"
-      ),
-      time_flags(),
-      flag("baseline", "PHASE", "The phase to compare with (before)"),
-      alpha_flag(),
-      layout_flag(),
-      output_flag()
+    c(
+      reading_flags,
+      "--along COLUMN: The column that holds the size (nodes)",
+      scaling_flags,
+      "--among COLUMN,...: Rank the values of these at each size (system)",
+      time_flags,
+      baseline_flag,
+      alpha_flag,
+      layout_flags,
+      output_flag
     ),
     function(given) {
       write <- shell_writer(given)
@@ -25,17 +22,5 @@ command_scaling <- function() {
       "logs/ --from-path '{system}/n{nodes}/' --scaling weak",
       "before=old.csv after=new.csv --along ranks"
     )
-  )
-}
-
-scaling_flags <- function() {
-  vctrs::vec_rbind(
-    flag("along", "COLUMN", "The column that holds the size (nodes)"),
-    flag(
-      "scaling",
-      "NAME",
-      "strong, or weak if the problem grows too (strong)"
-    ),
-    flag("efficiency", "N", "Least efficiency that is enough, in percent (70)")
   )
 }

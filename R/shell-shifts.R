@@ -2,14 +2,14 @@ command_shifts <- function() {
   new_command(
     "shifts",
     "Find when performance changed; needs no phases",
-    vctrs::vec_rbind(
-      reading_flags(),
-      alpha_flag(),
-      flag("min-runs", "N", "Fewest runs that make a level (5)"),
-      tolerance_flag(),
-      events_flag(),
-      layout_flag(),
-      output_flag()
+    c(
+      reading_flags,
+      alpha_flag,
+      "--min-runs N: Fewest runs that make a level (5)",
+      tolerance_flag,
+      events_flag,
+      layout_flags,
+      output_flag
     ),
     function(given) {
       write <- shell_writer(given)

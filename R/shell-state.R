@@ -14,24 +14,17 @@
 
 state_version <- 1L
 
-# Returns the path, unless writing to it would spoil another file.
-check_state_path <- function(given) {
-  path <- given$state
-  full <- \(path) {
-    file.path(normalizePath(dirname(path), mustWork = FALSE), basename(path))
-  }
-  if (full(path) %in% full(given[["output"]] %||% "-")) {
-    abort_usage("{.code --state} and {.code --output} must name two files.")
-  }
-  path
-}
-
 # A second job waits for the first to finish, or both would print its alarms.
 most_lock_seconds <- 1800
 
 # Returns a function that frees the lock. Its file is hidden, so that it is not
 # taken for a log.
-lock_state <- function(path) {
+lock_state <- function(path, output = NULL) {
+  paths <- c(path, output %||% "-")
+  folders <- normalizePath(dirname(paths), mustWork = FALSE)
+  if (anyDuplicated(file.path(folders, basename(paths)))) {
+    abort_usage("{.code --state} and {.code --output} must name two files.")
+  }
   path <- normalizePath(path, mustWork = FALSE)
   lock <- file.path(dirname(path), paste0(".", basename(path), ".lock"))
   for (attempt in seq_len(5 * most_lock_seconds)) {
@@ -56,27 +49,18 @@ set_against_state <- function(alarms, reported) {
   left_out <- result_part(alarms, "left_out")
   watched <- result_part(alarms, "watched")
   machines <- result_part(alarms, "machine")$key %||% watched$key[0, ]
+  # Each night's sacct output may have another name, so a file's name tells runs
+  # apart only where nothing else does.
+  source <- replace(left_out$source, !is.na(left_out$time), NA)
+  run <- first_known(left_out$job, source, "")
+  ended <- first_known(left_out$time, left_out$time_end)
+  # A doubt whose figures move from night to night is still the same doubt.
+  doubt <- gsub("[0-9]", "", watched$doubt)
   entries <- list(
     alarms = alarm_entries(alarms),
-    # Each night's sacct output may have another name, so a file's name tells
-    # runs apart only where nothing else does.
-    left_out = state_entries(
-      left_out$key,
-      "left out",
-      first_known(left_out$time, left_out$time_end),
-      what = first_known(
-        left_out$job,
-        replace(left_out$source, !is.na(left_out$time), NA),
-        ""
-      )
-    ),
+    left_out = state_entries(left_out$key, "left out", ended, what = run),
     watched = state_entries(watched$key, "begun"),
-    # A doubt whose figures move from night to night is still the same doubt.
-    doubt = state_entries(
-      watched$key,
-      "doubt",
-      what = gsub("[0-9]", "", watched$doubt)
-    ),
+    doubt = state_entries(watched$key, "doubt", what = doubt),
     machine = state_entries(machines, "begun", what = machine_label)
   )
   # A time that names its own zone has not moved with `--tz`.
@@ -89,18 +73,12 @@ set_against_state <- function(alarms, reported) {
   is_new <- lapply(rows, is.na)
   # A state that was written before a machine was watched has told of its past
   # shifts already, series by series.
-  system <- system_of(watched$key)[match(
-    reported$series,
-    entries$watched$series
-  )]
-  is_shift <- reported$kind == "shift" &
-    reported$series %in% entries$watched$series
-  told_until <- on_distinct(system_of(key_of(alarms)), function(systems) {
-    vapply(
-      systems,
-      \(own) max(reported$to[is_shift & system %in% own], -Inf),
-      0
-    )
+  series <- match(reported$series, entries$watched$series)
+  shifts <- which(reported$kind == "shift" & !is.na(series))
+  system <- system_of(watched$key)[series[shifts]]
+  last_told <- \(own) max(reported$to[shifts[system %in% own]], -Inf)
+  told_until <- on_distinct(system_of(key_of(alarms)), \(systems) {
+    vapply(systems, last_told, 0)
   })
   is_told <- alarms$whole_machine &
     vctrs::vec_in(key_of(alarms), machines[is_new$machine, ]) &
@@ -108,10 +86,8 @@ set_against_state <- function(alarms, reported) {
   # In another zone a machine's days hold other runs, so its old alarms may fall
   # on the day before or after.
   for (old in which(has_moved & reported$series %in% entries$machine$series)) {
-    same <- vctrs::vec_equal(
-      entries$alarms[c("series", "kind")],
-      reported[old, c("series", "kind")]
-    )
+    same <- entries$alarms$series == reported$series[old] &
+      entries$alarms$kind == reported$kind[old]
     is_near <- abs(entries$alarms$from - reported$from[old]) < 1.5 * day_seconds
     is_told <- is_told | (same & is_near)
   }
@@ -133,9 +109,8 @@ alarm_entries <- function(alarms) {
   to <- as.double(alarms$time) %|% as.double(alarms$index)
   is_silent <- alarms$kind == "silent"
   is_spike <- alarms$kind == "spike"
-  what <- c("fall", "rise")[
-    1 + is_true(alarms$level_after > alarms$level_before)
-  ]
+  rose <- is_true(alarms$level_after > alarms$level_before)
+  what <- c("fall", "rise")[1 + rose]
   what[is_spike] <- sprintf("%.6g", alarms$level_after[is_spike])
   # A machine's value changes until its day is over.
   what[is_silent | (is_spike & alarms$whole_machine)] <- ""
@@ -233,8 +208,7 @@ read_state <- function(path, tz) {
   move <- function(time) {
     at <- zone != tz & is_epoch(time)
     wall <- time[at] + clock_offset(time[at], zone)
-    replace(time, at, hold_notices(local_seconds(wall, tz))$value) %|%
-      time
+    replace(time, at, hold_notices(local_seconds(wall, tz))$value) %|% time
   }
   moved <- reported
   moved[c("from", "to")] <- lapply(reported[c("from", "to")], move)

@@ -2,14 +2,14 @@ command_status <- function() {
   new_command(
     "status",
     "Say what is slow now, by how much and since when",
-    vctrs::vec_rbind(
-      reading_flags(),
-      flag("reference", "DATE", "Accept the changes up to this date"),
-      monitor_flags(),
-      events_flag(),
-      gate_layout_flag(),
-      output_flag(),
-      flag("fail-on-worse", "", "Exit with 1 if worse, or 3 if unclear")
+    c(
+      reading_flags,
+      reference_flag,
+      monitor_flags,
+      events_flag,
+      gate_layout_flags,
+      output_flag,
+      "--fail-on-worse: Exit with 1 if worse, or 3 if it cannot tell"
     ),
     shell_status,
     usage = "PATH...",

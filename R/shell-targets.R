@@ -1,20 +1,5 @@
 # `perfshift compare --targets FILE`
 
-# These flags say how to compare two phases, which targets do not do.
-phases_only <- c(
-  "baseline",
-  "machine",
-  "test",
-  "block",
-  "dependence",
-  "noise",
-  "difference",
-  "adjust",
-  "summary",
-  "weight",
-  "margin"
-)
-
 # Writes the verdicts as the flags ask, and returns the exit status.
 shell_compare_targets <- function(given) {
   write <- shell_writer(given)
@@ -25,12 +10,8 @@ shell_compare_targets <- function(given) {
     inform("Each phase is judged by the targets, not by the baseline.", "phase")
   }
   write(result)
-  shell_gate(
-    result$gate_status,
-    given,
-    result$gate_reason,
-    target_names(result)
-  )
+  labels <- target_names(result)
+  shell_gate(result$gate_status, given, result$gate_reason, labels)
 }
 
 # The table that `--targets` names, or `NULL`. The flags that say how text is

@@ -29,13 +29,3 @@ ordered_dates <- function(text, given, name) {
   }
   text
 }
-
-# A cut that is some hours early hides a loss, so the user must see which was
-# made.
-announce_cuts <- function(at, tz) {
-  inform(
-    "Split the runs into phases at
-     {format(sort(argument_times(at, tz)), '%Y-%m-%d %H:%M %Z', tz = tz)}.",
-    "phase"
-  )
-}

@@ -2,20 +2,16 @@ command_watch <- function() {
   new_command(
     "watch",
     "Say what is new, for a nightly job; prints nothing otherwise",
-    vctrs::vec_rbind(
-      reading_flags(),
-      flag("state", "FILE", "Remember what was reported, and say it only once"),
-      flag(
-        "since",
-        "WHEN",
-        "What is new: '1 day' up to the last run, or a date"
-      ),
-      monitor_flags(),
-      events_flag(),
-      layout_flag(),
-      output_flag(),
-      flag("verbose", "", "Print even if nothing is new"),
-      flag("fail-on-worse", "", "Make the exit status a gate")
+    c(
+      reading_flags,
+      "--state FILE: Remember what was reported, and say it only once",
+      "--since WHEN: What is new: '1 day' up to the last run, or a date",
+      monitor_flags,
+      events_flag,
+      layout_flags,
+      output_flag,
+      "--verbose: Print everything, even if nothing is new",
+      gate_flag
     ),
     shell_watch,
     usage = "PATH...",
@@ -30,7 +26,7 @@ shell_watch <- function(given) {
   write <- alarm_writer(given)
   path <- given[["state"]]
   if (!is.null(path)) {
-    unlock <- lock_state(check_state_path(given))
+    unlock <- lock_state(path, given[["output"]])
     on.exit(unlock())
   }
   reported <- if (!is.null(path)) read_state(path, given$tz)
@@ -41,41 +37,32 @@ shell_watch <- function(given) {
   alarms <- held$value$new
   gaps <- watch_gaps(alarms)
   watched <- result_part(alarms, "watched")
-  begun <- series_labels(watched$key)[
-    watched$is_new & watched$runs <= shift_history
-  ]
-  has_news <- nrow(alarms) > 0 ||
-    length(gaps) > 0 ||
-    length(begun) > 0 ||
-    isTRUE(given[["verbose"]])
+  labels <- series_labels(watched$key)
+  begun <- labels[watched$is_new & watched$runs <= shift_history]
+  shows_alarms <- nrow(alarms) > 0 || isTRUE(given[["verbose"]])
   # A file must not keep last night's alarms.
-  if (nrow(alarms) > 0 || any(c("verbose", "output") %in% names(given))) {
+  if (shows_alarms || !is.null(given[["output"]])) {
     write(alarms)
   }
   lapply(gaps, \(gap) inform("{gap}", "gate"))
   # In sacct's record some jobs fail and some series begin on every night. That
   # is no reason to repeat all that was said of the files before.
-  is_routine <- !is.null(reported) &&
-    nrow(alarms) == 0 &&
-    !isTRUE(given[["verbose"]])
-  if (is_routine) {
+  if (!is.null(reported) && !shows_alarms) {
     if (length(begun) > 0) {
       inform(
-        "{length(begun)} new series {?is/are} too young to be watched in full:
+        "Cannot tell yet whether {length(begun)} new series {?has/have} small
+         shifts, which takes {shift_history + 1} runs:
          {.val {first_few(begun)}}.",
         "young"
       )
     }
-  } else if (has_news) {
-    told <- vctrs::vec_in(
-      watched$key,
-      key_of(alarms)[alarms$kind == "silent", ]
-    )
-    still <- series_labels(watched$key)[watched$is_silent & !told]
+  } else if (shows_alarms || length(gaps) > 0 || length(begun) > 0) {
+    told <- key_of(alarms)[alarms$kind == "silent", ]
+    still <- labels[watched$is_silent & !vctrs::vec_in(watched$key, told)]
     if (length(still) > 0) {
       inform(
         "{length(still)} series {?is/are} still silent:
-       {.val {first_few(still)}}.",
+         {.val {first_few(still)}}.",
         "silent"
       )
     }
@@ -139,16 +126,11 @@ alarm_writer <- function(given) {
     table = if (all || is_nightly(given)) {
       \(shown) console_lines(shown, Inf, shell_width(), for_r = FALSE, all)
     },
-    markdown = shell_markdown
+    markdown = \(shown) markdown_lines(document_table(shown))
   )
   function(alarms) {
     if (is.null(layout) || nrow(alarms) == 0) {
-      first <- order(
-        alarms$whole_machine,
-        alarms$time,
-        alarms$index,
-        decreasing = TRUE
-      )
+      first <- order(!alarms$whole_machine, -xtfrm(alarms$time), -alarms$index)
       return(write(alarms, alarms[first, ]))
     }
     folded <- fold_alarms(alarms, result_part(alarms, "machine")$alarms[!all, ])
@@ -160,15 +142,9 @@ alarm_writer <- function(given) {
     lines <- c(printable(folded$told), unlist(blocks))
     lines <- lines[cumsum(nzchar(lines)) > 0]
     if (length(blocks) > 1) {
-      lines <- c(
-        sprintf(
-          "%s, in %d incidents.",
-          alarm_counts(folded$alarms),
-          length(blocks)
-        ),
-        "",
-        lines
-      )
+      counts <- alarm_counts(folded$alarms)
+      lead <- sprintf("%s, in %d incidents.", counts, length(blocks))
+      lines <- c(lead, "", lines)
     }
     shell_write(lines, given[["output"]])
   }

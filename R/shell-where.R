@@ -3,13 +3,8 @@
 
 # "nodes>=4" as its `column`, `operator` and `value`.
 parse_condition <- function(text) {
-  condition <- capture(
-    text,
-    paste0(
-      "^\\h*(?<column>[^=!<>]+?)\\h*",
-      "(?<operator>!=|<=|>=|==?|<|>)\\h*(?<value>.*?)\\h*$"
-    )
-  )
+  regex <- "^\\h*(?<column>[^=!<>]+?)\\h*(?<operator>[!<>=]?=|<|>)\\h*"
+  condition <- capture(text, paste0(regex, "(?<value>.*?)\\h*$"))
   if (is.na(condition$column)) {
     abort_usage(
       "{.code --where} needs a column, a sign and a value, as in
@@ -32,12 +27,10 @@ choose_runs <- function(runs, conditions, given) {
   used <- c(if (length(conditions) > 0) "where", bounds)
   if (length(used) > 0 && !all(kept)) {
     crashed <- sum(failure_of(runs)[!kept] %in% failure_causes)
+    of_which <- note_if(crashed > 0, ", of which %d had failed", crashed) %|% ""
     inform(
-      paste0(
-        "{.arg {used}} left out {sum(!kept)} of {length(kept)} run{?s}",
-        if (crashed > 0) ", of which {crashed} had failed",
-        "."
-      ),
+      "{.arg {used}} left out {sum(!kept)} of {length(kept)}
+       run{?s}{of_which}.",
       "dropped"
     )
   }
@@ -46,10 +39,8 @@ choose_runs <- function(runs, conditions, given) {
 
 # The name of the column that was `typed` after a `flag`.
 typed_column <- function(typed, runs, flag) {
-  name <- c(
-    intersect(typed, names(runs)),
-    names(runs)[heading_keys(names(runs)) == heading_keys(typed)]
-  )[1]
+  similar <- names(runs)[heading_keys(names(runs)) == heading_keys(typed)]
+  name <- c(intersect(typed, names(runs)), similar)[1]
   if (is.na(name)) {
     abort_usage(
       "{.code --{flag}} names {.field {typed}}, but the runs' columns are
@@ -142,11 +133,8 @@ is_in_period <- function(runs, given, kept, failed) {
     )
   }
   # A row with a mistyped year must not move the whole period.
-  credible <- time[kept & !is_in_future(time)]
-  newest <- max(
-    if (all(is.na(credible))) time[kept] else credible,
-    na.rm = TRUE
-  )
+  credible <- kept & !is_in_future(time) & !is.na(time)
+  newest <- max(time[if (any(credible)) credible else kept], na.rm = TRUE)
   from <- period_bound(given[["from"]], "from", newest, tz) %||% -Inf
   until <- period_bound(given[["until"]], "until", newest, tz) %||% Inf
   within <- is_true(time >= from & time <= until)

@@ -61,7 +61,7 @@ most_notices_alike <- 3
 # Says held notices, and those that are the same only once. `sources` names the
 # file that each came from, where there were several files.
 say_notices <- function(notices, sources = NULL, most = most_notices_alike) {
-  wording <- vctrs::vec_group_id(lapply(notices, `[[`, "template"))
+  wording <- vctrs::vec_group_id(lapply(notices, `[`, c("template", "class")))
   subject <- lapply(notices, \(notice) notice$once %||% notice$values)
   same <- split(seq_along(notices), group_ids(wording, subject))
   first <- vapply(same, `[`, 0L, 1)
@@ -98,4 +98,10 @@ warn <- function(message, class, env = caller_env(), once = NULL) {
 
 inform <- function(message, class, env = caller_env(), once = NULL) {
   notify("message", message, class, env, once)
+}
+
+# For a message that tells of no guess and of nothing lost, such as "Read
+# seconds as value". The shell shows it only in `read` and with `--verbose`.
+confirm <- function(message, class, is_sure = TRUE, env = caller_env()) {
+  inform(message, c(class, if (is_sure) "confirmation"), env)
 }

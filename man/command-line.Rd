@@ -29,6 +29,8 @@ write. \code{vignette("administrators")} goes from question to command.
 
 \verb{perfshift COMMAND --help} lists the usual options, and \code{--help-all} the
 rest. Results go to standard output, and messages to standard error.
+Messages that only confirm the obvious, such as "Read seconds as value", are
+shown by \verb{perfshift read} and with \code{--verbose}. A guess is always shown.
 
 To put the command of an installed package on your \code{PATH}:
 

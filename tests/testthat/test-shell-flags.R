@@ -116,7 +116,7 @@ parse_with <- function(flags, ..., operands = "words") {
 }
 
 test_that("a command says what its other words are", {
-  flags <- flag("noise", "N", "")
+  flags <- flag_table("--noise N: ")
   expect_identical(parse_with(flags, "--noise", "3")$noise, 3)
   expect_refused(parse_with(flags, operands = "paths"), "one file", "usage")
   words <- c("before=srun ./app x=1", "-", "a/b=c")
@@ -128,16 +128,19 @@ test_that("a command says what its other words are", {
 })
 
 test_that("a repeated flag keeps its commas", {
-  flags <- flag("pattern", "TEXT...", "")
+  flags <- flag_table("--where TEXT...: ")
   expect_identical(
-    parse_with(flags, "--pattern", "a, b = {value}", "--pattern=c=d")$pattern,
+    parse_with(flags, "--where", "a, b = {value}", "--where=c=d")$where,
     c("a, b = {value}", "c=d")
   )
 })
 
 test_that("--tolerance takes a number, or numbers by name", {
   tolerance <- function(...) {
-    parse_with(tolerance_flag(), paste0("--tolerance=", c(...)))$tolerance
+    parse_with(
+      flag_table(tolerance_flag),
+      paste0("--tolerance=", c(...))
+    )$tolerance
   }
   expect_identical(tolerance("2.5"), 2.5)
   expect_identical(
