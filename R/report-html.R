@@ -34,10 +34,9 @@ doubt_column <- function(text) {
 }
 
 # `columns` is a named list of `result_column()`s or plain vectors. Empty ones
-# are left out. A `sortable` table is known to the script by its `title`, and
-# can be saved as the data frame `values`. `marks` has each row's data
-# attributes. With `headed_cells`, each cell carries its heading, for a phone
-# to show beside it.
+# are left out. A `sortable` table is known to the script by its `title`. `values`
+# is not used. `marks` has each row's data attributes. With `headed_cells`, each
+# cell carries its heading, for a phone to show beside it.
 #
 # Rows are pasted, since thousands of tags are slow to build.
 html_table <- function(
@@ -59,8 +58,6 @@ html_table <- function(
     names(columns),
     columns
   )
-  csv <- if (!is.null(values)) csv_rows(values)
-  marks$csv <- csv[-1]
   marks <- Map(html_attribute, sprintf("data-%s", names(marks)), marks)
   cell_headings <- if (headed_cells) names(columns) else ""
   cells <- Map(html_cells, columns, sortable, cell_headings)
@@ -71,7 +68,6 @@ html_table <- function(
     tags$table(
       class = if (sortable) "sortable",
       `aria-label` = title,
-      `data-csv` = csv[1],
       tags$thead(tags$tr(unname(headings))),
       tags$tbody(HTML(paste(rows, collapse = "\n")))
     )
@@ -104,16 +100,6 @@ html_attribute <- function(name, value) {
     escaped <- htmltools::htmlEscape(value, attribute = TRUE)
     ifelse(is_true(value != ""), paste0(" ", name, "=\"", escaped, "\""), "")
   })
-}
-
-# The headings and each row of a data frame, as one line of CSV each.
-csv_rows <- function(values) {
-  values <- plain_tibble(values)
-  values[] <- lapply(values, function(x) {
-    if (is.character(x) || is.factor(x)) on_distinct(x, printable) else x
-  })
-  names(values) <- printable(names(values))
-  strsplit(csv_lines(values), "\n", fixed = TRUE)[[1]]
 }
 
 # More rows than this would push the rest off a laptop's screen.

@@ -18,14 +18,9 @@ html_figure <- function(plot, caption, height, width = 5.5) {
   )
 }
 
-# `rows` is a data frame, whose names are the headings. With a `title`, the
-# table can be sorted, and saved as `values`, which must have one row for each
-# of `rows`.
-html_captioned_table <- function(rows, caption, title = NULL, values = NULL) {
-  tags$figure(
-    tags$figcaption(caption),
-    html_table(as.list(rows), title, values)
-  )
+# `columns` and `title` are as for `html_table()`.
+html_captioned_table <- function(columns, caption, title = NULL) {
+  tags$figure(tags$figcaption(caption), html_table(as.list(columns), title))
 }
 
 # A per-metric table as a plot, with its rows a click away.

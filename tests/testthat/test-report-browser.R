@@ -125,11 +125,26 @@ test_that("one filter serves the page, and what it shows can be taken away", {
   worse <- worse[order(-worse$estimate), ]
   expect_equal(noted$sorted, paste0("io, 1 node, ", worse$metric))
   expect_equal(noted$file$name, "perfshift-changes.csv")
-  saved <- tibble::as_tibble(read.csv(text = noted$file$text))
-  expect_named(saved, names(worse))
-  figures <- c("metric", "mean_after", "estimate", "conf.low", "p.value")
-  expect_equal(saved[figures], worse[figures])
-  expect_equal(tibble::as_tibble(read.delim(text = noted$copied)), saved)
+  saved <- read.csv(text = noted$file$text, check.names = FALSE)
+  expect_equal(
+    saved[1:7],
+    data.frame(
+      Series = noted$sorted,
+      Verdict = "worse",
+      `Change (%)` = round(worse$estimate, 1),
+      `Interval from (%)` = round(worse$conf.low, 1),
+      `Interval to (%)` = round(worse$conf.high, 1),
+      Before = signif(worse$value_before, 4),
+      After = signif(worse$value_after, 4),
+      check.names = FALSE
+    ),
+    tolerance = 1e-3
+  )
+  expect_equal(
+    unique(sub("( from| to)? \\(%\\)$", "", names(saved))),
+    names(titled_table(report, "Changes"))
+  )
+  expect_equal(read.delim(text = noted$copied, check.names = FALSE), saved)
   pasted <- read.delim(text = noted$selected, colClasses = "character")
   expect_equal(pasted$Series, noted$sorted)
   expect_equal(pasted$Change, sprintf("%+.1f%%", worse$estimate))
@@ -168,6 +183,55 @@ test_that("a search finds words in any order, and opens what it found", {
   # The row of its curve, whose costliest series has 64 nodes, is among these.
   expect_gt(length(noted$opened), 1)
   expect_setequal(noted$opened, "WRF, 4 nodes, halo_exchange")
+})
+
+test_that("a digit in a word is not taken for a number", {
+  runs <- vctrs::vec_expand_grid(
+    app = c("cp2k", "hdf5", "cn17"),
+    nodes = c(1, 2, 4),
+    metric = c("halo_exchange", "total")
+  )
+  runs <- dplyr::reframe(runs, two_phases(1:5, 2:6), .by = everything())
+  noted <- browse(
+    r"---(
+    const page = await visit(report);
+    noted.found = [
+      "cp2k halo 2", "2 cp hal", "cp2k, halo, 2", "cp2 halo 2",
+      "hdf5 total 5", "cn 17 total 4", "halo 2",
+    ].map((words) => {
+      page.filter("name", words);
+      return page.names("Changes").sort().join("; ");
+    });
+    )---",
+    report = render(runs)
+  )
+  halos <- paste0(c("cn17", "cp2k", "hdf5"), ", 2 nodes, halo_exchange")
+  expect_equal(
+    noted$found,
+    c(
+      rep(halos[2], 4),
+      "",
+      "cn17, 4 nodes, total",
+      paste(halos, collapse = "; ")
+    )
+  )
+})
+
+test_that("a saved table has numbers as numbers, and no formula", {
+  names <- c("+5", "-O3", " @x", "'=1", "a;=1")
+  runs <- dplyr::bind_rows(lapply(names, \(app) {
+    two_phases(100, 80, app = app, unit = "=s")
+  }))
+  noted <- browse(
+    'noted.csv = (await visit(report)).save("Changes").text;',
+    report = render(runs)
+  )
+  saved <- read.csv(text = noted$csv, check.names = FALSE)
+  # The page has "(-20.0%)", and to a spreadsheet brackets mean a minus.
+  expect_equal(saved$`Change (%)`, rep(-20, 5))
+  expect_equal(saved$Unit, rep("'=s", 5))
+  expect_setequal(saved$Series, defuse(names))
+  expect_match(noted$csv, '"a;=1"', fixed = TRUE)
 })
 
 test_that("sorting brings the worst to the top, and is kept in the address", {
@@ -230,8 +294,8 @@ test_that("users' text stays text, in the data, the charts and what is saved", {
   expect_equal(noted$opened, rev(names))
   expect_equal(noted$markup, 0)
   saved <- readr::read_csv(I(noted$csv), show_col_types = FALSE)
-  expect_equal(saved$app, c(paste0("'", names[2]), names[1]))
-  expect_equal(read.delim(text = noted$copied)$app, saved$app)
+  expect_equal(saved$Series, c(paste0("'", names[2]), names[1]))
+  expect_equal(read.delim(text = noted$copied)$Series, saved$Series)
   expect_equal(noted$found, names[2])
 })
 

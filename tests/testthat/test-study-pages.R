@@ -44,13 +44,16 @@ test_that("the study's report is one self-contained page", {
   expect_length(find("//img[string-length(@alt) < 20]"), 0)
 
   # Each term of each fit has one row, which is saved with its own numbers.
-  fits <- "//table[@aria-label='Fits']/tbody/tr"
-  shown <- paste(find(paste0(fits, "/td[1]")), find(paste0(fits, "/td[2]")))
-  saved <- read.csv(
-    text = find("//table[@aria-label='Fits']/descendant-or-self::*/@data-csv")
-  )
+  fits <- titled_table(list(page = page), "Fits")
+  shown <- paste(fits$Application, fits$Part)
   expect_length(unique(shown), 8)
-  expect_equal(paste(saved$app, saved$term), shown)
+  noted <- browse(
+    'noted.csv = (await visit(report)).save("Fits").text;',
+    report = list(path = file)
+  )
+  saved <- read.csv(text = noted$csv)
+  expect_equal(paste(saved$Application, saved$Part), shown)
+  expect_equal(saved$Change, as.numeric(fits$Change))
 })
 
 test_that("the study's report refuses a name of another format", {
