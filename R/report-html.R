@@ -89,9 +89,33 @@ html_cells <- function(column, sortable, heading) {
     sprintf(" data-rank=\"%d\"", rank(column$sort_by, ties.method = "min"))
   }
   text <- on_distinct(column$text, \(x) htmltools::htmlEscape(printable(x)))
+  if (any(startsWith(column$class, "prose"), na.rm = TRUE)) {
+    text <- on_distinct(text, code_spans)
+  }
   class <- html_attribute("class", column$class)
   heading <- html_attribute("data-heading", heading)
   paste0("<td", class, rank, heading, ">", text, "</td>")
+}
+
+# Sentences are worded for the console too, where `noise = 2` is marked as code
+# by its backticks. `html` is text that has been escaped.
+code_spans <- function(html) {
+  span <- "(?<![^\\s(])`([^`\\s][^`]*)`(?![^\\s.,;:)])"
+  gsub(span, "<code>\\1</code>", html, perl = TRUE)
+}
+
+# Sets the code in every sentence below `node`. A table's names stay as given.
+with_code_spans <- function(node) {
+  if (inherits(node, "shiny.tag")) {
+    if (!node$name %in% c("h1", "table")) {
+      node$children <- with_code_spans(node$children)
+    }
+  } else if (is.list(node)) {
+    node[] <- lapply(node, with_code_spans)
+  } else if (!inherits(node, "html") && any(grepl("`", node, fixed = TRUE))) {
+    node <- HTML(code_spans(htmltools::htmlEscape(node)))
+  }
+  node
 }
 
 # Text for within a tag. An empty value gives none.

@@ -80,7 +80,7 @@ html_page <- function(title, contents, ..., commit = NULL) {
     "<head>",
     as.character(head),
     "</head>",
-    as.character(body),
+    as.character(with_code_spans(body)),
     "</html>"
   )
 }

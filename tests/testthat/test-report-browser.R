@@ -454,3 +454,26 @@ test_that("on a phone, each cell of the first table carries its heading", {
   expect_equal(noted$name, "io")
   expect_equal(noted$headings[1:3], c("Typical cost", "Range", "Verdicts"))
 })
+
+test_that("code in a sentence is set as code, and a name keeps its backticks", {
+  name <- "echo `date` <b>"
+  runs <- rbind(two_phases(1, 2, app = name), two_phases(1, 2, app = "b"))
+  once <- render(runs)
+  expect_match(texts(once, "//main//p/code"), "noise", all = FALSE)
+  expect_no_match(texts(once, "//main//p | //main//li"), "`")
+  expect_contains(titled_table(once, "Changes")$Series, name)
+  expect_length(texts(once, "//b"), 0)
+
+  said <- "Give `by = c(\"a\", \"<b>\")`, not a`b."
+  parts <- list(
+    tags$ul(lapply(said, tags$li)),
+    html_table(list(
+      Note = note_column(said)
+    ))
+  )
+  page <- paste(html_page("`a`", c(b = "B"), parts), collapse = "")
+  page <- list(page = xml2::read_html(page))
+  expect_equal(texts(page, "//code"), rep('by = c("a", "<b>")', 2))
+  expect_match(texts(page, "//li | //td"), ", not a`b.", fixed = TRUE)
+  expect_equal(texts(page, "//h1"), "`a`")
+})

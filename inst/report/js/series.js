@@ -28,7 +28,7 @@ function rowFacts(table, row, series) {
   return html("dl", {}, cells.map((cell) => html(
     "div", { class: cell.classList.contains("prose") ? "prose" : undefined },
     html("dt", {}, headings[cell.cellIndex].textContent),
-    html("dd", { class: cell.className }, cell.textContent),
+    html("dd", { class: cell.className }, [...cell.cloneNode(true).childNodes]),
   )));
 }
 
