@@ -101,7 +101,7 @@ plot_history <- function(
     event_layers(events, chart$.x, series[key], series$panel) +
     facet_panels("free_y", ncol) +
     ggplot2::scale_y_continuous(
-      labels = function(x) sprintf("%.7g", x),
+      labels = value_labels,
       expand = ggplot2::expansion(ifelse(
         c(is.null(events), is.null(shifts)),
         0.05,

@@ -79,6 +79,18 @@ percent_labels <- function(x) {
   sub("^\\+0%", "0%", sprintf("%+g%%", round(x, 10)))
 }
 
+# If one label needs an exponent, all get one.
+value_labels <- function(x) {
+  format(
+    x,
+    digits = 7,
+    scientific = any(grepl("e", sprintf("%.7g", x))),
+    trim = TRUE,
+    drop0trailing = TRUE,
+    decimal.mark = "."
+  )
+}
+
 zero_line <- function(geom, ...) {
   geom(..., colour = "grey30", linewidth = 0.4)
 }

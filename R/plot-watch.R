@@ -86,7 +86,7 @@ plot_alarms <- function(
     alarm_layers(alarms, panels$axis, limit$caption) +
     facet_panels("free_y", ncol) +
     ggplot2::scale_y_continuous(
-      labels = function(x) sprintf("%.7g", x),
+      labels = value_labels,
       expand = ggplot2::expansion(c(if (is.null(events)) 0.1 else 0.25, 0.25))
     )
 }

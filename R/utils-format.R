@@ -4,9 +4,15 @@ blank_missing <- function(text, x) {
   replace(as.character(text), is.na(x), "")
 }
 
+# Only the most extreme numbers get an exponent, so that a column does not mix
+# 1.230e+07 with 6109562, nor 7.670e-05 with 0.0001230.
 format_number <- function(x, digits = 4) {
-  whole <- is_true(abs(x) >= 10^(digits - 1) - 0.5 & abs(x) < 1e7)
-  text <- ifelse(whole, sprintf("%.0f", x), sprintf("%#.*g", digits, x))
+  text <- sprintf("%#.*g", digits, x)
+  whole <- which(abs(x) >= 10^(digits - 1) - 0.5 & abs(x) < 1e15)
+  text[whole] <- sprintf("%.0f", x[whole])
+  small <- grep("e-0[5-7]$", text)
+  zeros <- as.integer(sub(".*e-", "", text[small])) - 1
+  text[small] <- sprintf("%.*f", zeros + digits, x[small])
   blank_missing(replace(text, is_true(x == 0), "0"), finite_or_na(x))
 }
 

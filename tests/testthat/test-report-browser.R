@@ -477,3 +477,31 @@ test_that("code in a sentence is set as code, and a name keeps its backticks", {
   expect_match(texts(page, "//li | //td"), ", not a`b.", fixed = TRUE)
   expect_equal(texts(page, "//h1"), "`a`")
 })
+
+test_that("a column or an axis writes all its numbers in one way", {
+  runs <- rbind(
+    two_phases(6109562 + -1:1, 1.23e7 + -1:1, app = "large"),
+    two_phases(rep(7.67e-5, 3), rep(1.23e-4, 3), app = "small")
+  )
+  both <- render(runs)
+  shown <- titled_table(both, "Changes")
+  expect_setequal(
+    c(shown$Before, shown$After),
+    c("6109562", "12300000", "0.00007670", "0.0001230")
+  )
+  expect_equal(
+    format_number(c(-9.9996e-6, 1.2e-7, 9e-8, 1e15)),
+    c("-0.00001000", "0.0000001200", "9.000e-08", "1.000e+15")
+  )
+  expect_equal(value_labels(c(0, 5e6, 1.5e7)), c("0", "5e+06", "1.5e+07"))
+  expect_equal(value_labels(c(0.5, 1e5)), c("0.5", "100000"))
+  noted <- browse(
+    r"---(
+    const page = await visit(`${report}#series=large`);
+    noted.ticks = page.texts("dialog [aria-label^='Runs by'] .tick");
+    )---",
+    report = both
+  )
+  expect_match(noted$ticks, "e+", fixed = TRUE)
+  expect_lt(min(as.numeric(noted$ticks)), 1e7)
+})

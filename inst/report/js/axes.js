@@ -28,11 +28,10 @@ function roundStep(least) {
 // A tick is a pair of a value and its label. Ticks are at least `gap` apart.
 function numberTicks(axis, gap, leastStep = 0) {
   const step = roundStep(Math.max(leastStep, (axis.max - axis.min) * gap / axis.pixels));
-  return multiples(axis, step).map((at) => {
-    const round = Number(at.toPrecision(12));
-    const extreme = round !== 0 && (Math.abs(round) >= 1e7 || Math.abs(round) < 1e-4);
-    return [at, extreme ? round.toExponential() : String(round)];
-  });
+  const ticks = multiples(axis, step).map((at) => Number(at.toPrecision(12)));
+  // If one label needs an exponent, all get one.
+  const extreme = ticks.some((at) => at !== 0 && (Math.abs(at) >= 1e7 || Math.abs(at) < 1e-4));
+  return ticks.map((at) => [at, extreme && at !== 0 ? at.toExponential() : String(at)]);
 }
 
 function percentTicks(axis, gap) {
