@@ -122,7 +122,7 @@ plot_intervals <- function(
     ggplot2::geom_segment(
       ggplot2::aes(xend = .data$.end),
       data = arrows,
-      arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm")),
+      arrow = arrow_head(),
       linewidth = 0.7,
       show.legend = FALSE
     ) +

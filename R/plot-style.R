@@ -91,6 +91,11 @@ value_labels <- function(x) {
   )
 }
 
+# Ends an interval that is cut at the plot's edge.
+arrow_head <- function(mm = 2) {
+  ggplot2::arrow(length = ggplot2::unit(mm, "mm"))
+}
+
 zero_line <- function(geom, ...) {
   geom(..., colour = "grey30", linewidth = 0.4)
 }

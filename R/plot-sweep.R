@@ -65,10 +65,14 @@ plot_sweep <- function(comparison, ..., ncol = NULL, max_series = 30) {
 
 # Draws `shown_rows()` against their column `along`, joined within each `panel`.
 plot_along <- function(rows, along) {
-  # One wild interval, as from two runs, would flatten its whole panel.
+  # One wild interval, as from two runs, would flatten its whole panel. Beyond
+  # every point there is room for an arrow.
   limits <- vapply(
     split(rows, rows$panel),
-    \(own) range(interval_limits(own), own$estimate, finite = TRUE),
+    function(own) {
+      points <- range(0, own$estimate, finite = TRUE)
+      range(interval_limits(own), points + c(-0.2, 0.2) * diff(points))
+    },
     c(0, 0)
   )[, rows$panel, drop = FALSE]
   rows$.low <- pmax(rows$conf.low, limits[1, ])
@@ -98,7 +102,7 @@ plot_along <- function(rows, along) {
     ggplot2::geom_segment(
       ggplot2::aes(yend = .data$.end),
       data = cut,
-      arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm")),
+      arrow = arrow_head(),
       show.legend = FALSE
     ) +
     ggplot2::scale_y_continuous(labels = percent_labels) +

@@ -18,6 +18,19 @@ autoplot.perfshift_study_table <- function(object, ...) {
   # A faint band behind every other line shows which points belong together.
   lines <- factor(levels(rows$name), levels(rows$name))
   stripes <- rep_len(c("#0000000D", NA), length(lines))
+  # The axis covers the points. An interval that passes its ends gets an arrow.
+  limits <- range(0, 1.1 * rows$change_pct)
+  edges <- limits + c(-0.05, 0.05) * diff(limits)
+  arrows <- function(edge, is_cut) {
+    ggplot2::geom_segment(
+      ggplot2::aes(xend = !!ifelse(is_cut, edge, NA_real_)),
+      position = dodge,
+      arrow = arrow_head(1.2),
+      linewidth = 0.4,
+      na.rm = TRUE,
+      show.legend = FALSE
+    )
+  }
 
   ggplot2::ggplot(
     rows,
@@ -40,6 +53,8 @@ autoplot.perfshift_study_table <- function(object, ...) {
       linewidth = 0.4,
       na.rm = TRUE
     ) +
+    arrows(edges[1], rows$conf.low < edges[1]) +
+    arrows(edges[2], rows$conf.high > edges[2]) +
     ggplot2::geom_point(
       ggplot2::aes(shape = .data$different),
       position = dodge,
@@ -51,7 +66,7 @@ autoplot.perfshift_study_table <- function(object, ...) {
     ggplot2::scale_colour_manual(NULL, values = ran_on_colours) +
     scale_printed_verdict() +
     ggplot2::guides(colour = ggplot2::guide_legend(order = 1)) +
-    ggplot2::coord_cartesian(xlim = range(0, 1.1 * rows$change_pct)) +
+    ggplot2::coord_cartesian(xlim = limits) +
     ggplot2::labs(
       title = name,
       x = "Change of the mean, %",

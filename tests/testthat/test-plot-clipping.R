@@ -30,3 +30,28 @@ test_that("ordinary intervals are left whole", {
   expect_setequal(drawn(plot, "linerange")$xmax, comparison$conf.high)
   expect_no_match(plot$labels$caption, "arrow")
 })
+
+test_that("a sweep's arrow has room beyond a wild point", {
+  runs <- rbind(
+    two_phases(100:105, 110:115, size = 1),
+    two_phases(100:105, 105:110, size = 2),
+    two_phases(100:105, 10^(2:7), size = 4)
+  )
+  comparison <- compare_runs(runs, by = "size", test = "wilcoxon")
+  arrows <- drawn(plot_sweep(comparison), "segment")
+  expect_equal(arrows$y, comparison$estimate[3])
+  expect_equal(arrows$yend, 1.2 * arrows$y)
+})
+
+test_that("the plot of a study's table has an arrow for each cut end", {
+  plot <- autoplot(study_table(5, source = "supplement"))
+  expect_draws(plot)
+  withr::local_pdf(NULL)
+  built <- ggplot2::ggplot_build(plot)
+  edges <- built$layout$panel_params[[1]]$x.range
+  lines <- drawn(plot, "linerange")
+  arrows <- lapply(built$data[4:5], \(layer) layer[!is.na(layer$xend), ])
+  expect_setequal(arrows[[1]]$y, lines$y[which(lines$xmin < edges[1])])
+  expect_setequal(arrows[[2]]$y, lines$y[which(lines$xmax > edges[2])])
+  expect_equal(unique(c(arrows[[1]]$xend, arrows[[2]]$xend)), edges)
+})

@@ -323,6 +323,24 @@ test_that("a wild interval is cut and marked, and leaves the others room", {
   expect_equal(noted$values, noted$table)
 })
 
+test_that("a speedup's interval ends in an arrow where it is cut", {
+  runs <- data.frame(
+    nodes = rep(c(1, 2, 4), each = 3),
+    value = c(99, 100, 101, 49, 50, 51, 5, 25, 125),
+    unit = "s"
+  )
+  speedup <- summarise_scaling(runs)
+  expect_true(speedup$speedup_low[3] < 0.5 && speedup$speedup_high[3] > 8)
+  noted <- browse(
+    r"---(
+    noted.arrows = (await visit(report)).all("[data-chart=scaling] .mark")
+      .map((mark) => mark.querySelectorAll(".clipped").length);
+    )---",
+    report = render(runs)
+  )
+  expect_equal(noted$arrows, c(0, 0, 2))
+})
+
 test_that("a caution follows the verdict of its own series, not its curve", {
   rounded <- c(50, 51, 50, 49, 50, 51)
   runs <- rbind(

@@ -1,6 +1,7 @@
 // Scales, axes and frames for the charts. Sizes are in pixels.
 /* global svg */
 /* exported extent, scale, numberTicks, percentTicks, pointTicks, timeTicks, timeText, frame, line */
+/* exported arrowHead */
 
 function extent(values) {
   const known = values.filter(Number.isFinite);
@@ -64,6 +65,12 @@ function timeTicks(axis) {
 
 function line(x1, y1, x2, y2, attributes) {
   return svg("line", { x1, y1, x2, y2, ...attributes });
+}
+
+// Ends an interval that is cut at the chart's edge.
+function arrowHead(x, y, direction) {
+  const paths = { left: "m6-5-6 5 6 5", right: "m-6-5 6 5-6 5", down: "m-5-6 5 6 5-6", up: "m-5 6 5-6 5 6" };
+  return svg("path", { d: `M${x},${y}${paths[direction]}`, class: "clipped" });
 }
 
 // `box` has the chart's `width` and `height`, and the edges of its panel.

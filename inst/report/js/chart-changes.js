@@ -1,5 +1,5 @@
 // Charts of changes: a ranked list of intervals, and a curve along a sweep.
-/* global svg, report, extent, scale, percentTicks, pointTicks, frame, line, openSeries */
+/* global svg, report, extent, scale, percentTicks, pointTicks, frame, line, arrowHead, openSeries */
 /* exported changesChart, curveChart */
 
 // The part of the axis worth showing, by the rule of `interval_limits()` in R.
@@ -25,18 +25,17 @@ const verdictShapes = {
 const dotShape = "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0";
 
 // One estimate with its interval. `at` gives the point of a value on the chart.
-function changeMark(change, [min, max], at, arrows) {
+function changeMark(change, [min, max], at, directions) {
   const point = (value) => at(Math.min(max, Math.max(min, value)));
-  const shape = (value, path, name) => svg("path", { d: `M${point(value)}${path}`, class: name });
+  const shape = verdictShapes[change.verdict] ?? dotShape;
   const { estimate, low, high } = change;
   return svg(
     "g", { class: `mark ${change.verdict}`, click: () => openSeries(change.series) },
     svg("title", {}, `${change.label}: ${change.text} ${change.interval}`),
     Number.isFinite(low + high) && line(...point(low), ...point(high)),
-    (low < min || estimate < min) && shape(min, arrows[0], "clipped"),
-    (high > max || estimate > max) && shape(max, arrows[1], "clipped"),
-    estimate >= min && estimate <= max &&
-      shape(estimate, verdictShapes[change.verdict] ?? dotShape, "estimate"),
+    (low < min || estimate < min) && arrowHead(...point(min), directions[0]),
+    (high > max || estimate > max) && arrowHead(...point(max), directions[1]),
+    estimate >= min && estimate <= max && svg("path", { d: `M${point(estimate)}${shape}`, class: "estimate" }),
   );
 }
 
@@ -64,7 +63,7 @@ function changesChart(changes, width) {
     return [
       !beside && line(0, y + 1, width, y + 1, { class: "rule" }),
       names,
-      changeMark(change, limits, (value) => [x(value), middle], ["m6-5-6 5 6 5", "m-6-5 6 5-6 5"]),
+      changeMark(change, limits, (value) => [x(value), middle], ["left", "right"]),
       svg("text", { x: width, y: end, class: "end value" }, change.text),
     ];
   });
@@ -90,7 +89,7 @@ function curveChart(curve, width, chosen) {
     svg("polyline", { class: "path", points: points.map((p) => [x(p.x), height(p)]).join(" ") }),
     points.map((point) => [
       point.series === chosen && svg("circle", { cx: x(point.x), cy: height(point), r: 9, class: "ring" }),
-      changeMark(point, limits, (value) => [x(point.x), y(value)], ["m-5-6 5 6 5-6", "m-5 6 5-6 5 6"]),
+      changeMark(point, limits, (value) => [x(point.x), y(value)], ["down", "up"]),
     ]),
   );
 }

@@ -1,5 +1,5 @@
 // The chart of speedup against node count, with a line for each phase.
-/* global svg, report, extent, scale, pointTicks, frame, line, openSeries */
+/* global svg, report, extent, scale, pointTicks, frame, line, arrowHead, openSeries */
 /* exported scalingChart */
 
 // Both axes count doublings, so that the ideal is a straight line.
@@ -38,6 +38,8 @@ function scalingChart(scaling, width, chosen) {
           "g", { class: "mark", click: () => openSeries(point.series) },
           svg("title", {}, (phases.length > 1 ? `${report.phases[phase].name}, ` : "") + point.text),
           point.low > 0 && point.high > 0 && line(cx, height(point.low), cx, height(point.high)),
+          point.low > 0 && Math.log2(point.low) < y.min && arrowHead(cx, box.bottom, "down"),
+          Math.log2(point.high) > y.max && arrowHead(cx, box.top, "up"),
           point.series === chosen && svg("circle", { cx, cy, r: 8, class: "ring" }),
           svg("circle", { cx, cy, r: 3 }),
         );
