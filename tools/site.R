@@ -46,26 +46,15 @@ links <- c(
   Reference = "reference/index.html"
 )
 menu <- htmltools::tags$nav(
-  style = "display: flex; flex-wrap: wrap; gap: .2em 1.2em; margin-bottom: 1em",
-  unname(Map(
-    htmltools::tags$a,
-    names(links),
-    href = links,
-    style = "color: #0a58a8"
-  ))
+  class = "site-menu",
+  unname(Map(htmltools::tags$a, names(links), href = links))
 )
-# On a phone, Jupyter's prompts take a third of the width, and its code is cut.
-narrow <- "<style>@media (max-width: 40rem) {
-  .jp-InputPrompt, .jp-OutputPrompt, .jp-Collapser { display: none !important; }
-  .jp-Cell { padding: 0 !important; }
-  .jp-InputArea-editor pre { white-space: pre-wrap; overflow-wrap: anywhere; }
-  .jp-OutputArea-output { overflow-x: auto; }
-}</style>"
+style <- c("<style>", readLines("pkgdown/own-pages.css"), "</style>")
 for (name in names(pages)) {
   lines <- readLines(pages[[name]], encoding = "UTF-8", warn = FALSE)
   body <- grep("^<body", lines)
   stopifnot(length(body) == 1)
-  lines <- append(lines, c(narrow, as.character(menu)), body)
+  lines <- append(lines, c(style, as.character(menu)), body)
   writeLines(lines, file.path("out/site", name), useBytes = TRUE)
 }
 
