@@ -50,12 +50,17 @@ paper_markdown <- function(paper) {
 layout_html <- function(layout) {
   escape <- htmltools::htmlEscape
   write_row <- function(row) {
+    text <- escape(row$text)
+    # A phone keeps a group's heading and a row's name in sight (see the CSS).
+    is_group <- length(text) == 1
+    is_naming <- cumsum(row$span) <= layout$n_naming
     cells <- sprintf(
-      "<%s class=\"%s\"%s>%s</%1$s>",
+      "<%s class=\"%s\"%s%s>%s</%1$s>",
       if (row$strong) "th" else "td",
-      row$align,
-      ifelse(row$span > 1, sprintf(" colspan=\"%d\"", row$span), ""),
-      escape(row$text)
+      paste0(row$align, ifelse(is_naming, " naming", "")),
+      html_attribute("colspan", replace(row$span, row$span == 1, NA)),
+      html_attribute("data-label", row$label[seq_along(text)]),
+      if (is_group) paste0("<span>", text, "</span>") else text
     )
     paste0("<tr>", paste(cells, collapse = ""), "</tr>")
   }

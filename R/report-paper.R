@@ -13,8 +13,8 @@ paper_parts <- function(x) {
 #   it needs on paper beyond its longest word, and for the console its `short`
 #   heading and `short_spanner`.
 # * `groups` has the heading that each row stands under.
-# * On a narrow console, the columns in `naming` give way to a line of `labels`
-#   above each row. Then those in `may_hide` go, in their order.
+# * `labels` has each row's name. On a narrow console, it takes the place of the
+#   columns in `naming`. Then those in `may_hide` go, in their order.
 new_paper <- function(
   cells,
   columns,
@@ -44,17 +44,20 @@ sample_columns <- names(sample_headings)
 # A list of:
 # * `caption` and `notes`;
 # * `head` and `body`, lists of rows. A row has its cells' `text`, the columns
-#   that each will `span`, its `align`ment, and whether the row is `strong`;
+#   that each will `span`, its `align`ment, and whether the row is `strong`. A
+#   row of numbers has a `label`, which says what the first `n_naming` cells do;
 # * `ems`, each column's width on paper, as a multiple of the type's size.
 paper_layout <- function(paper) {
   columns <- paper$columns
   spanners <- rle(columns$spanner)
+  n_naming <- sum(dplyr::cumall(columns$spanner == ""))
+  labels <- if (n_naming > 0) paper$labels else rep("", length(paper$groups))
   body <- lapply(seq_along(paper$groups), function(i) {
     group <- paper$groups[i]
     text <- vapply(paper$cells, `[`, "", i)
     c(
       if (!is.na(group)) list(layout_row(group, "left", nrow(columns))),
-      list(layout_row(text, columns$align, strong = FALSE))
+      list(layout_row(text, columns$align, label = labels[i]))
     )
   })
   list(
@@ -65,16 +68,18 @@ paper_layout <- function(paper) {
       layout_row(columns$heading, columns$align)
     ),
     body = do.call(c, body),
+    n_naming = n_naming,
     ems = column_ems(paper$cells, columns)
   )
 }
 
-layout_row <- function(text, align, span = 1L, strong = TRUE) {
+layout_row <- function(text, align, span = 1L, label = NA) {
   list(
     text = unname(text),
     align = rep_len(align, length(text)),
     span = rep_len(span, length(text)),
-    strong = strong
+    strong = is.na(label),
+    label = label
   )
 }
 

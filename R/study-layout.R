@@ -154,10 +154,10 @@ paper_parts.perfshift_study_table <- function(x) {
       supplement = paste("Application:", x$app)
     ),
     naming = if (per_metric) c(naming, "metric", "unit"),
-    labels = if (per_metric) {
-      series <- full_labels(plain_tibble(x)[naming])
-      sprintf("%s: %s (%s)", series, cells$metric, cells$unit)
-    },
+    labels = paste0(
+      full_labels(plain_tibble(x)[naming]),
+      if (per_metric) sprintf(": %s (%s)", cells$metric, cells$unit)
+    ),
     # The paper's own columns are always shown.
     may_hide = c("recomputed_by", "change_recomputed", "different_recomputed")
   )

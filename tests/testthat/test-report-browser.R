@@ -523,3 +523,71 @@ test_that("a column or an axis writes all its numbers in one way", {
   expect_match(noted$ticks, "e+", fixed = TRUE)
   expect_lt(min(as.numeric(noted$ticks)), 1e7)
 })
+
+test_that("on a phone, a row's name and doubt stay in sight", {
+  runs <- rbind(
+    two_phases(100:109, c(120:124, rep(NA, 5)), app = "failing"),
+    two_phases(100:109, 120:129, app = "sound")
+  )
+  doubted <- render(runs)
+  table <- layout_html(paper_layout(paper_parts(study_table("I"))))
+  noted <- browse(
+    r"---(
+    const pinned = (page, cell, box) => {
+      box.scrollLeft = 1000;
+      const { left, right } = cell.getBoundingClientRect();
+      const { content } = page.frame.contentWindow
+        .getComputedStyle(cell, "::after");
+      return box.scrollLeft > 100 && left >= 0 && right < 200 && content;
+    };
+    const doubts = (page) => ["failing", "sound"]
+      .map((name) => page.row("Changes", name).cells[0])
+      .map((cell) => pinned(page, cell, cell.closest(".scroll")));
+    noted.doubts = doubts(await visit(report, 375));
+    const paper = await visit(table, 375);
+    const cell = paper.all("td:first-child")[1];
+    noted.name = pinned(paper, cell, paper.all(".study-table > div")[0]);
+    )---",
+    report = doubted,
+    table = list(path = local_file(c("<!DOCTYPE html>", table), "table.html"))
+  )
+  doubt <- titled_table(doubted, "Changes")$Doubt
+  expect_equal(noted$doubts, c(sprintf('"%s"', doubt[doubt != ""]), "none"))
+  expect_equal(noted$name, '"NAMD, 2 nodes"')
+})
+
+test_that("the site's menus and the notebook's tables work on a phone", {
+  asset <- \(name) readLines(checkout_path("pkgdown", name))
+  page <- c(
+    "<!DOCTYPE html><style>:root { --link: rgb(1, 2, 3) }",
+    # As Jupyter's own style has it.
+    ".jp-OutputArea-child { display: table; table-layout: fixed; width: 100% }",
+    ".jp-OutputArea-child .jp-OutputArea-output { display: table-row }",
+    asset("own-pages.css"),
+    "</style><script>",
+    asset("extra.js"),
+    "</script><nav class='site-menu'><a href='x'>Report</a></nav>
+     <nav class='navbar'>
+     <button class='navbar-toggler' onclick='menu.classList.toggle(`show`)'>
+     </button><div id='menu' class='navbar-collapse show'>
+     <a data-bs-toggle='dropdown'>More</a><a href='#install'>Install</a></div>
+     </nav><div class='jp-OutputArea-child'><div class='jp-OutputArea-output'>
+     <table width='600'><tr><td>1</table></div></div>"
+  )
+  noted <- browse(
+    r"---(
+    const page = await visit(site, 375);
+    noted.open = page.all(".navbar a").map((link) => {
+      link.click();
+      return page.all(".show").length;
+    });
+    noted.colour = page.frame.contentWindow
+      .getComputedStyle(page.all(".site-menu a")[0]).color;
+    const [output] = page.all(".jp-OutputArea-output");
+    output.scrollLeft = 100;
+    noted.scrolled = output.scrollLeft;
+    )---",
+    site = list(path = local_file(page, "site.html"))
+  )
+  expect_equal(noted, list(open = 1:0, colour = "rgb(1, 2, 3)", scrolled = 100))
+})

@@ -50,6 +50,10 @@ function enhanceTable(node) {
     html("button", { type: "button", click: () => saveCsv(table) }, `Save \u201c${title}\u201d as CSV`),
     copyButton(`Copy \u201c${title}\u201d`, () => tabbedRows(table)),
   ));
+  // On a phone the column of doubts is out of sight, so the name repeats it (see the CSS).
+  for (const cell of node.querySelectorAll(".doubted:not(:empty)")) {
+    cell.parentElement.cells[0].dataset.doubt = cell.textContent;
+  }
   addSorting(table);
   deferRows(table);
   table.show(() => true);
