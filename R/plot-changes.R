@@ -27,7 +27,7 @@ plot_changes <- function(comparison, ..., max_series = 40) {
   check_dots()
   rows <- worst_first(result_to_draw(comparison, "comparison"))
   is_bare <- is.na(rows$estimate) & !is.na(shown_change(rows))
-  band <- list(
+  band <- tibble(
     low = in_formula(rows, -rows$tolerance_pct),
     high = in_formula(rows, rows$tolerance_pct)
   )
@@ -42,19 +42,14 @@ plot_changes <- function(comparison, ..., max_series = 40) {
     },
     if (any(is_bare)) "A point with no line may be a bare change of means."
   )
+  axis <- "Change in the measured value"
+  if (any(rows$change_formula == "symmetric")) {
+    axis <- paste(axis, "(symmetric)")
+  }
+  alt <- "Percent change of each series, with its confidence interval: %s."
   plot_intervals(shown_rows(rows), max_series, caption = caption, band = band) +
     scale_verdict() +
-    ggplot2::labs(
-      x = paste0(
-        "Change in the measured value",
-        if (any(rows$change_formula == "symmetric")) " (symmetric)"
-      ),
-      alt = paste0(
-        "Percent change of each series, with its confidence interval: ",
-        shown_counts(rows),
-        "."
-      )
-    )
+    ggplot2::labs(x = axis, alt = sprintf(alt, shown_counts(rows)))
 }
 
 # A comparison with the changes, intervals and verdicts that people are shown.
@@ -97,15 +92,20 @@ plot_intervals <- function(
   subtitle <- shared_label(shown_key(rows))
   labels <- fit_labels(labels[top$shown], 48)
   rows <- plain_tibble(rows)[top$shown, ]
-  mark <- if (!is.null(mark)) rlang::sym(mark)
   rows$.line <- -seq_len(nrow(rows))
   limits <- interval_limits(rows)
   clip <- function(x) pmin(pmax(x, limits[1]), limits[2])
   rows$.x <- replace(rows$estimate, clip(rows$estimate) != rows$estimate, NA)
-  arrows <- clipped_ends(rows, limits)
+  # A row that passes a limit gets a short arrow, from `.x` to that limit.
+  low <- which(rows$conf.low < limits[1] | rows$estimate < limits[1])
+  high <- which(rows$conf.high > limits[2] | rows$estimate > limits[2])
+  side <- rep(1:2, c(length(low), length(high)))
+  arrows <- rows[c(low, high), ]
+  arrows$.end <- limits[side]
+  arrows$.x <- arrows$.end + c(1, -1)[side] * diff(limits) / 50
 
-  ggplot2::ggplot(rows, ggplot2::aes(.data$.x, .data$.line, colour = !!mark)) +
-    band_layer(band, rows$.line, limits) +
+  ggplot2::ggplot(rows, aes_of(x = ".x", y = ".line", colour = mark)) +
+    (if (!is.null(band)) band_layer(band[top$shown, ], rows$.line, limits)) +
     zero_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_linerange(
       ggplot2::aes(xmin = clip(.data$conf.low), xmax = clip(.data$conf.high)),
@@ -114,13 +114,9 @@ plot_intervals <- function(
       na.rm = TRUE,
       show.legend = FALSE
     ) +
-    ggplot2::geom_point(
-      ggplot2::aes(shape = !!mark),
-      size = 2.2,
-      na.rm = TRUE
-    ) +
+    ggplot2::geom_point(aes_of(shape = mark), size = 2.2, na.rm = TRUE) +
     ggplot2::geom_segment(
-      ggplot2::aes(xend = .data$.end),
+      aes_of(xend = ".end"),
       data = arrows,
       arrow = arrow_head(),
       linewidth = 0.7,
@@ -147,8 +143,7 @@ plot_intervals <- function(
         top$caption
       )
     ) +
-    theme_perfshift() +
-    ggplot2::theme(
+    theme_perfshift(
       legend.location = "plot",
       axis.text.y = ggplot2::element_text(
         colour = "grey10",
@@ -187,23 +182,13 @@ fit_labels <- function(labels, width) {
 
 # A band far wider than every interval is cut, or it would flatten them.
 band_layer <- function(band, line, limits) {
-  if (is.null(band)) {
-    return(NULL)
-  }
   room <- diff(limits) / 4
-  band <- tibble(
-    low = pmax(band$low[seq_along(line)], limits[1] - room),
-    high = pmin(band$high[seq_along(line)], limits[2] + room)
-  )
+  band$low <- pmax(band$low, limits[1] - room)
+  band$high <- pmin(band$high, limits[2] + room)
   if (any(is_true(band$high > band$low))) {
     ggplot2::geom_rect(
-      ggplot2::aes(
-        xmin = .data$low,
-        xmax = .data$high,
-        ymin = .data$line - 0.5,
-        ymax = .data$line + 0.5
-      ),
-      data = tibble(band, line = line),
+      aes_of(xmin = "low", xmax = "high", ymin = "bottom", ymax = "top"),
+      data = tibble(band, bottom = line - 0.5, top = line + 0.5),
       fill = "grey50",
       alpha = 0.2,
       na.rm = TRUE,
@@ -223,22 +208,9 @@ interval_limits <- function(rows) {
     stats::quantile(x[is.finite(x)], 0.5, type = 1, names = FALSE) %|% 0
   }
   size <- abs(rows$estimate)
-  core <- range(
-    0,
-    rows$estimate[which(size <= max(wild_change, 4 * middle(size)))]
-  )
+  is_tame <- size <= max(wild_change, 4 * middle(size))
+  core <- range(0, rows$estimate[which(is_tame)])
   room <- max(1, diff(core), 2 * middle(rows$conf.high - rows$conf.low))
   all <- range(0, rows$estimate, rows$conf.low, rows$conf.high, finite = TRUE)
   c(max(all[1], core[1] - room), min(all[2], core[2] + room))
-}
-
-# The rows that pass a limit, with a short stretch from `.x` to it, in `.end`.
-clipped_ends <- function(rows, limits) {
-  low <- which(rows$conf.low < limits[1] | rows$estimate < limits[1])
-  high <- which(rows$conf.high > limits[2] | rows$estimate > limits[2])
-  side <- rep(1:2, c(length(low), length(high)))
-  rows <- rows[c(low, high), ]
-  rows$.end <- limits[side]
-  rows$.x <- rows$.end + c(1, -1)[side] * diff(limits) / 50
-  rows
 }

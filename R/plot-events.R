@@ -38,18 +38,14 @@ event_layers <- function(events, x, key, panel = NULL) {
 }
 
 # An upright line at each `.x` of `marks`, with the column `label` at its foot.
-labelled_lines <- function(marks, label, linetype, hjust = -0.1, ...) {
+# `line` is its type.
+labelled_lines <- function(marks, label, line, hjust = -0.1, ...) {
   if (nrow(marks) == 0) {
     return(NULL)
   }
   marks$.hjust <- hjust
   list(
-    ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$.x),
-      data = marks,
-      linetype = linetype,
-      ...
-    ),
+    ggplot2::geom_vline(aes_of(xintercept = ".x"), marks, linetype = line, ...),
     ggplot2::geom_text(
       ggplot2::aes(y = -Inf, label = .data[[label]], hjust = .data$.hjust),
       data = marks,

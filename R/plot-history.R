@@ -64,50 +64,28 @@ plot_history <- function(
     chart$.x <- .POSIXct(chart$.x, zone_of(shifts[["time"]]))
   }
   series <- chart[!duplicated(chart$panel), ]
+  joined <- chart[vctrs::vec_duplicate_detect(chart$panel), ]
+  # The labels of events stand below the runs, and those of shifts above.
+  room <- ifelse(c(is.null(events), is.null(shifts)), 0.05, 0.2)
+  band <- aes_of(ymin = "lower", ymax = "upper", group = ".band")
+  runs <- aes_of(y = "value", colour = "status", shape = "status")
 
-  ggplot2::ggplot(chart, ggplot2::aes(x = .data$.x)) +
-    ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = .data$lower, ymax = .data$upper, group = .data$.band),
-      fill = "#0072B2",
-      alpha = 0.12
-    ) +
+  ggplot2::ggplot(chart, aes_of(x = ".x")) +
+    ggplot2::geom_ribbon(band, fill = "#0072B2", alpha = 0.12) +
     ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$.x),
+      aes_of(xintercept = ".x"),
       data = regions,
       colour = "#0072B2",
       linetype = "dashed"
     ) +
-    shift_layers(shifts, chart, key) +
-    ggplot2::geom_point(
-      ggplot2::aes(
-        y = .data$value,
-        colour = .data$status,
-        shape = .data$status
-      ),
-      size = 1.3
-    ) +
-    ggplot2::geom_line(
-      ggplot2::aes(y = .data$running_mean),
-      data = chart[vctrs::vec_duplicate_detect(chart$panel), ],
-      linewidth = 0.35
-    ) +
-    ggplot2::geom_point(
-      ggplot2::aes(y = .data$value),
-      data = strays,
-      shape = 4,
-      size = 2.4
-    ) +
+    (if (!is.null(shifts)) shift_layers(shifts, chart, key)) +
+    ggplot2::geom_point(runs, size = 1.3) +
+    ggplot2::geom_line(aes_of(y = "running_mean"), joined, linewidth = 0.35) +
+    ggplot2::geom_point(aes_of(y = "value"), strays, shape = 4, size = 2.4) +
     labelled_lines(versions, "version", "dotted") +
     event_layers(events, chart$.x, series[key], series$panel) +
     facet_panels("free_y", ncol) +
-    ggplot2::scale_y_continuous(
-      labels = value_labels,
-      expand = ggplot2::expansion(ifelse(
-        c(is.null(events), is.null(shifts)),
-        0.05,
-        0.2
-      ))
-    ) +
+    scale_values(room) +
     scale_marks(status_colours, c(17, 18, 15, 16, 1)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(

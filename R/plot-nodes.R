@@ -39,24 +39,22 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
   doubted <- rows[rows$status == "doubted", ]
   most_names <- 6
   breaks <- unique(round(seq(1, length(hosts), length.out = most_names)))
+  marks <- aes_of(colour = "verdict", shape = "verdict")
+  room <- ggplot2::expansion(c(0.08, 0.15))
 
-  ggplot2::ggplot(rows, ggplot2::aes(x = .data$.x, y = .data$estimate)) +
+  ggplot2::ggplot(rows, aes_of(x = ".x", y = "estimate")) +
     zero_line(ggplot2::geom_hline, yintercept = 0) +
     ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$limit),
+      aes_of(yintercept = "limit"),
       data = vctrs::vec_unique(rows[!is.na(rows$limit), c("panel", "limit")]),
       linetype = "dashed",
       colour = "grey30"
     ) +
     ggplot2::geom_point(colour = "grey55", size = 1.2) +
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$verdict, shape = .data$verdict),
-      data = flagged,
-      size = 2.6
-    ) +
+    ggplot2::geom_point(marks, flagged, size = 2.6) +
     ggplot2::geom_point(data = doubted, shape = 1, size = 2.6) +
     ggplot2::geom_text(
-      ggplot2::aes(label = .data$host),
+      aes_of(label = "host"),
       data = vctrs::vec_rbind(flagged, doubted),
       vjust = -0.9,
       size = 3,
@@ -65,19 +63,14 @@ plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
     (if (nrow(flagged) > 0) scale_verdict()) +
     facet_panels("free_y", ncol) +
     ggplot2::scale_x_continuous(breaks = breaks, labels = hosts[breaks]) +
-    ggplot2::scale_y_continuous(
-      labels = percent_labels,
-      expand = ggplot2::expansion(c(0.08, 0.15))
-    ) +
+    ggplot2::scale_y_continuous(labels = percent_labels, expand = room) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
       x = "Host",
       y = paste(unique(distance_labels[rows$basis]), collapse = ",\nor "),
       subtitle = shared_label(key_of(nodes)),
       caption = caption_text(
-        if (any(!is.na(rows$limit))) {
-          "A host beyond the dashed line is slow."
-        },
+        if (!all(is.na(rows$limit))) "A host beyond the dashed line is slow.",
         if (nrow(doubted) > 0) "A ring marks a host that is only doubted.",
         top$caption
       ),

@@ -44,17 +44,11 @@ plot_runs <- function(
     rows <- rows[!is.na(rows$panel), ]
     carry_key(rows, index$key[rows$series, ])
   }
+  box <- c("xmin", "xlower", "xmiddle", "xupper", "xmax")
 
-  ggplot2::ggplot(place(drawn$boxes), ggplot2::aes(y = .data$phase)) +
+  ggplot2::ggplot(place(drawn$boxes), aes_of(y = "phase")) +
     ggplot2::geom_boxplot(
-      ggplot2::aes(
-        xmin = .data$whisker_low,
-        xlower = .data$q1,
-        xmiddle = .data$median,
-        xupper = .data$q3,
-        xmax = .data$whisker_high,
-        fill = .data$phase
-      ),
+      aes_of(stats::setNames(box_columns, box), fill = "phase"),
       stat = "identity",
       orientation = "y",
       alpha = 0.35,
@@ -62,7 +56,7 @@ plot_runs <- function(
       linewidth = 0.35
     ) +
     ggplot2::geom_point(
-      ggplot2::aes(x = .data$value, colour = .data$phase),
+      aes_of(x = "value", colour = "phase"),
       data = place(drawn$runs),
       position = ggplot2::position_jitter(width = 0, height = 0.25, seed = 1),
       size = 0.9,
@@ -80,8 +74,7 @@ plot_runs <- function(
       caption = panels$caption,
       alt = paste0("Box plots by phase for ", panels$alt, ".")
     ) +
-    theme_perfshift() +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+    theme_perfshift(panel.grid.major.y = ggplot2::element_blank())
 }
 
 block_axis <- function(block) {

@@ -75,8 +75,7 @@ plot_scaling <- function(
 theme_sizes <- function() {
   list(
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)),
-    theme_perfshift(),
-    ggplot2::theme(axis.ticks.x = ggplot2::element_line(colour = "grey50"))
+    theme_perfshift(axis.ticks.x = ggplot2::element_line(colour = "grey50"))
   )
 }
 
@@ -123,23 +122,17 @@ plot_curves <- function(fit, max_series, call = caller_env()) {
     replace(points$n - 1, points$n < 2, NA),
     0.05
   )
+  curves <- curves[!is.na(curves$.fitted), ]
 
-  ggplot2::ggplot(points, ggplot2::aes(x = .data$nodes)) +
+  ggplot2::ggplot(points, aes_of(x = "nodes")) +
     ggplot2::geom_errorbar(
-      ggplot2::aes(
-        ymin = .data$.lower,
-        ymax = .data$.upper,
-        colour = .data$phase
-      ),
+      aes_of(ymin = ".lower", ymax = ".upper", colour = "phase"),
       data = points[!is.na(points$.lower), ],
       width = 0.12,
       show.legend = FALSE
     ) +
-    ggplot2::geom_line(
-      ggplot2::aes(y = .data$.fitted, colour = .data$phase),
-      data = curves[!is.na(curves$.fitted), ]
-    ) +
-    ggplot2::geom_point(ggplot2::aes(y = .data$mean, colour = .data$phase)) +
+    ggplot2::geom_line(aes_of(y = ".fitted", colour = "phase"), curves) +
+    ggplot2::geom_point(aes_of(y = "mean", colour = "phase")) +
     scale_nodes(points$nodes) +
     scale_phase(phases, "colour") +
     ggplot2::labs(
@@ -149,11 +142,7 @@ plot_curves <- function(fit, max_series, call = caller_env()) {
         paste0(scaling_models[[fit$model]]$formula, "."),
         panels$caption
       ),
-      alt = paste0(
-        "Means and fitted curves by node count for ",
-        panels$alt,
-        "."
-      )
+      alt = sprintf("Means and fitted curves by node count for %s.", panels$alt)
     )
 }
 
@@ -163,11 +152,8 @@ plot_growth <- function(x, max_series, call = caller_env()) {
   if (length(unique(x$phase)) > 1) {
     key <- c(key, "phase")
   }
-  panels <- name_panels(
-    join_node_counts(plain_tibble(x)[key], x$nodes),
-    max_series = max_series,
-    call = call
-  )
+  key <- join_node_counts(plain_tibble(x)[key], x$nodes)
+  panels <- name_panels(key, max_series = max_series, call = call)
   rows <- on_panels(plain_tibble(shown_rows(x)), panels$panel, call)
 
   plot_along(rows, "nodes") +
@@ -187,33 +173,24 @@ plot_node_boxes <- function(x, by, labels, max_series, call = caller_env()) {
   panels <- name_panels(curves$key, curves$unit, max_series, call)
 
   boxes <- drawn$boxes
-  boxes[box_columns] <- lapply(
-    boxes[box_columns],
-    convert_values,
-    curves$factor[boxes$series]
-  )
+  to_unit <- curves$factor[boxes$series]
+  boxes[box_columns] <- lapply(boxes[box_columns], convert_values, to_unit)
   boxes <- carry_key(boxes, index$key[boxes$series, ])
   boxes$phase <- factor(boxes$phase, index$phases)
   boxes <- on_panels(boxes, panels$panel[curves$curve[boxes$series]], call)
+  box <- box_columns
+  names(box) <- c("ymin", "lower", "middle", "upper", "ymax")
 
   ggplot2::ggplot(boxes, ggplot2::aes(x = factor(.data$nodes))) +
     ggplot2::geom_boxplot(
-      ggplot2::aes(
-        ymin = .data$whisker_low,
-        lower = .data$q1,
-        middle = .data$median,
-        upper = .data$q3,
-        ymax = .data$whisker_high,
-        colour = .data$phase,
-        fill = .data$phase
-      ),
+      aes_of(box, colour = "phase", fill = "phase"),
       stat = "identity",
       alpha = 0.35,
       width = 0.75,
       linewidth = 0.4,
       na.rm = TRUE
     ) +
-    change_labels(labels, boxes, index, call) +
+    (if (!is.null(labels)) change_labels(labels, boxes, index, call)) +
     scale_phase(drawn$phases) +
     ggplot2::labs(
       y = panels$axis,
@@ -226,17 +203,12 @@ plot_node_boxes <- function(x, by, labels, max_series, call = caller_env()) {
 }
 
 change_labels <- function(labels, boxes, index, call) {
-  if (is.null(labels)) {
-    return(NULL)
-  }
   labels <- as_result(labels, "comparison", call = call)
   key <- names(index$key)
   check_table(labels, key, call = call)
   series <- vctrs::vec_match(plain_tibble(labels)[key], index$key)
-  if (
-    all(is.na(series)) ||
-      anyDuplicated(paste(series, labels$phase)[!is.na(series)])
-  ) {
+  found <- paste(series, labels$phase)[!is.na(series)]
+  if (length(found) == 0 || anyDuplicated(found)) {
     abort(
       "{.arg labels} must have one row for each phase of the series drawn.",
       "argument",
@@ -246,24 +218,15 @@ change_labels <- function(labels, boxes, index, call) {
   text <- split(format_percent(shown_change(labels)), series)
   drawn <- vctrs::vec_group_id(boxes$series)
   tops <- boxes[group_first(drawn, max(drawn), -boxes$whisker_high), ]
-  tops$label <- vapply(
-    text[as.character(tops$series)],
-    paste,
-    "",
-    collapse = "\n"
-  )
+  own <- text[as.character(tops$series)]
+  tops$label <- vapply(own, paste, "", collapse = "\n")
   floor <- tapply(boxes$whisker_low, boxes$panel, min)[tops$panel]
   tops$ceiling <- tops$whisker_high +
     0.1 * max(lengths(text)) * (tops$whisker_high - as.vector(floor))
+  numbers <- aes_of(y = "whisker_high", label = "label")
   list(
-    ggplot2::geom_text(
-      ggplot2::aes(y = .data$whisker_high, label = .data$label),
-      data = tops,
-      vjust = -0.5,
-      size = 3.3,
-      na.rm = TRUE
-    ),
+    ggplot2::geom_text(numbers, tops, vjust = -0.5, size = 3.3, na.rm = TRUE),
     # This makes room for the labels, and leaves the scale to the user.
-    ggplot2::geom_blank(ggplot2::aes(y = .data$ceiling), data = tops)
+    ggplot2::geom_blank(aes_of(y = "ceiling"), data = tops)
   )
 }

@@ -5,22 +5,14 @@ autoplot.perfshift_shifts <- function(object, ..., max_series = 40) {
   rows <- result_to_draw(object, "shifts")
   shown <- describe_result(rows)
   labels <- paste0(shown$labels, ", ", rows$shape, " ", shown$columns$When$text)
+  axis <- paste0("Change in the measured value", zone_remark(rows$time))
+  alt <- sprintf("The size of each shift: %s.", verdict_counts(rows$verdict))
   plot_intervals(rows, max_series, labels = labels) +
     scale_verdict() +
-    ggplot2::labs(
-      x = paste0("Change in the measured value", zone_remark(rows$time)),
-      alt = paste0(
-        "The size of each shift: ",
-        verdict_counts(rows$verdict),
-        "."
-      )
-    )
+    ggplot2::labs(x = axis, alt = alt)
 }
 
 shift_layers <- function(shifts, chart, key, call = caller_env()) {
-  if (is.null(shifts)) {
-    return(NULL)
-  }
   if (!setequal(key, result_key(shifts))) {
     abort(
       "{.arg shifts} must have the same key as {.arg x}.",
@@ -31,20 +23,16 @@ shift_layers <- function(shifts, chart, key, call = caller_env()) {
   shifts <- plain_tibble(shifts)
   shifts$panel <- chart$panel[vctrs::vec_match(shifts[key], chart[key])]
   axis <- if (inherits(chart$.x, "POSIXct")) "time" else "index"
-  shifts[c(".x", ".low", ".high")] <- shifts[paste0(
-    axis,
-    c("", "_low", "_high")
-  )]
-  shifts$.label <- paste0(
-    format_percent(shifts$estimate),
-    ifelse(shifts$shape == "drift", " drift", "")
-  )
-  shifts$.text <- shifts$.x +
-    (shifts$shape == "drift") * (shifts$.high - shifts$.x) / 2
+  places <- paste0(axis, c("", "_low", "_high"))
+  shifts[c(".x", ".low", ".high")] <- shifts[places]
+  is_drift <- shifts$shape == "drift"
+  size <- format_percent(shifts$estimate)
+  shifts$.label <- paste0(size, ifelse(is_drift, " drift", ""))
+  shifts$.text <- shifts$.x + is_drift * (shifts$.high - shifts$.x) / 2
   shifts <- shifts[!is.na(shifts$panel), ]
   list(
     ggplot2::geom_rect(
-      ggplot2::aes(xmin = .data$.low, xmax = .data$.high),
+      aes_of(xmin = ".low", xmax = ".high"),
       data = shifts,
       ymin = -Inf,
       ymax = Inf,
@@ -52,7 +40,7 @@ shift_layers <- function(shifts, chart, key, call = caller_env()) {
       fill = "black"
     ),
     ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$.x),
+      aes_of(xintercept = ".x"),
       data = shifts,
       linewidth = 0.4,
       colour = "grey30"

@@ -4,14 +4,9 @@
 autoplot.perfshift_spread <- function(object, ..., max_series = 40) {
   check_dots()
   rows <- result_to_draw(object, "spread")
+  axis <- "Change in the spread between runs"
+  alt <- "Percent change of each series' spread, with its confidence interval."
   plot_intervals(widest_first(rows), max_series) +
     scale_verdict() +
-    ggplot2::labs(
-      x = "Change in the spread between runs",
-      alt = paste0(
-        "Percent change of each series' spread, with its confidence interval. ",
-        spread_title(rows),
-        "."
-      )
-    )
+    ggplot2::labs(x = axis, alt = sprintf("%s %s.", alt, spread_title(rows)))
 }

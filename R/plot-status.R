@@ -16,17 +16,13 @@ plot_status <- function(x, ..., by = NULL, max_series = 60) {
   tiles <- carry_key(tiles, key)
   tiles <- tiles[order(match(tiles$status, names(status_colours))), ]
   tiles <- tiles[vctrs::vec_unique_loc(tiles[c("series", "day")]), ]
+  tiles <- tiles[!is.na(tiles$series), ]
+  legend <- names(status_colours)
+  alt <- "The status of each series over time: %d of %d runs are worse."
 
-  ggplot2::ggplot(
-    tiles[!is.na(tiles$series), ],
-    ggplot2::aes(x = .data$day, y = .data$series, fill = .data$status)
-  ) +
+  ggplot2::ggplot(tiles, aes_of(x = "day", y = "series", fill = "status")) +
     ggplot2::geom_tile(width = 1, height = 0.85) +
-    ggplot2::scale_fill_manual(
-      NULL,
-      values = status_colours,
-      breaks = names(status_colours)
-    ) +
+    ggplot2::scale_fill_manual(NULL, values = status_colours, breaks = legend) +
     ggplot2::scale_y_discrete(labels = function(x) wrap_text(x, 40)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
@@ -34,14 +30,9 @@ plot_status <- function(x, ..., by = NULL, max_series = 60) {
       y = NULL,
       subtitle = shared_label(key),
       caption = limit$caption,
-      alt = sprintf(
-        "The status of each series over time: %d of %d runs are worse.",
-        sum(chart$status == "worse"),
-        nrow(chart)
-      )
+      alt = sprintf(alt, sum(chart$status == "worse"), nrow(chart))
     ) +
-    theme_perfshift() +
-    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
+    theme_perfshift(panel.grid.major.y = ggplot2::element_blank())
 }
 
 #' @rdname current_status
@@ -65,23 +56,11 @@ autoplot.perfshift_status <- function(object, ..., max_series = 40) {
     "too young", "#56B4E9", 3
   )
   colours <- stats::setNames(marks$colour, marks$status)
-  plot_intervals(
-    rows,
-    max_series,
-    mark = "status",
-    labels = paste0(
-      series_labels(shown_key(rows)),
-      ": ",
-      rows$status,
-      blank_missing(paste(" since", since), since)
-    )
-  ) +
+  since <- blank_missing(paste(" since", since), since)
+  labels <- paste0(series_labels(shown_key(rows)), ": ", rows$status, since)
+  answer <- paste(status_answer_lines(rows), collapse = " ")
+  alt <- paste("The change of each series.", answer)
+  plot_intervals(rows, max_series, mark = "status", labels = labels) +
     scale_marks(colours, marks$shape, breaks = statuses) +
-    ggplot2::labs(
-      x = "Change in the measured value",
-      alt = paste0(
-        "The change of each series. ",
-        paste(status_answer_lines(rows), collapse = " ")
-      )
-    )
+    ggplot2::labs(x = "Change in the measured value", alt = alt)
 }

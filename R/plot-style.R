@@ -7,7 +7,13 @@ result_to_draw <- function(x, type, arg = caller_arg(x), call = caller_env()) {
   result
 }
 
-theme_perfshift <- function() {
+# Maps aesthetics to columns by name, as in `aes_of(x = "nodes", y = "value")`.
+aes_of <- function(...) {
+  ggplot2::aes(!!!rlang::data_syms(c(...)))
+}
+
+# `...` has a plot's own additions, as for `ggplot2::theme()`.
+theme_perfshift <- function(...) {
   ggplot2::theme_minimal(base_size = 11) +
     ggplot2::theme(
       legend.position = "top",
@@ -21,7 +27,8 @@ theme_perfshift <- function() {
       plot.title.position = "plot",
       plot.margin = ggplot2::margin(6, 14, 6, 6),
       strip.text = ggplot2::element_text(face = "bold", hjust = 0)
-    )
+    ) +
+    ggplot2::theme(...)
 }
 
 # "before" and "after" keep their colours whichever other phases there are.
@@ -29,14 +36,8 @@ phase_colours <- function(phases) {
   phases <- phases[!is.na(phases)]
   fixed <- c(before = "#0072B2", after = "#E69F00")
   others <- setdiff(phases, names(fixed))
-  spare <- c(
-    fixed[!names(fixed) %in% phases],
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#000000"
-  )
+  unfixed <- c("#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+  spare <- c(fixed[!names(fixed) %in% phases], unfixed)
   c(fixed, stats::setNames(rep_len(spare, length(others)), others))[phases]
 }
 
@@ -79,16 +80,17 @@ percent_labels <- function(x) {
   sub("^\\+0%", "0%", sprintf("%+g%%", round(x, 10)))
 }
 
+# The upright axis of runs' values, with `room` below and above them.
+scale_values <- function(room) {
+  expand <- ggplot2::expansion(room)
+  ggplot2::scale_y_continuous(labels = value_labels, expand = expand)
+}
+
 # If one label needs an exponent, all get one.
 value_labels <- function(x) {
-  format(
-    x,
-    digits = 7,
-    scientific = any(grepl("e", sprintf("%.7g", x))),
-    trim = TRUE,
-    drop0trailing = TRUE,
-    decimal.mark = "."
-  )
+  scientific <- any(grepl("e", sprintf("%.7g", x)))
+  text <- prettyNum(x, digits = 7, scientific = scientific, decimal.mark = ".")
+  replace(text, x %in% 0, "0")
 }
 
 # Ends an interval that is cut at the plot's edge.
@@ -124,12 +126,8 @@ name_panels <- function(key, unit = NA, max_series = Inf, call = caller_env()) {
   } else {
     labels <- with_unit(labels, unit)
   }
-  limit <- limit_series(
-    labels[order(rank_rows(key))],
-    max_series,
-    "first",
-    call
-  )
+  ranked <- labels[order(rank_rows(key))]
+  limit <- limit_series(ranked, max_series, "first", call)
   list(
     panel = factor(labels, limit$shown),
     axis = axis,
@@ -142,12 +140,8 @@ facet_panels <- function(scales, ncol, call = caller_env()) {
   if (!is.null(ncol)) {
     check_number(ncol, 1, whole = TRUE, call = call)
   }
-  ggplot2::facet_wrap(
-    "panel",
-    scales = scales,
-    ncol = ncol,
-    labeller = ggplot2::label_wrap_gen(if (isTRUE(ncol <= 2)) 44 else 28)
-  )
+  wrap <- ggplot2::label_wrap_gen(if (isTRUE(ncol <= 2)) 44 else 28)
+  ggplot2::facet_wrap("panel", scales = scales, ncol = ncol, labeller = wrap)
 }
 
 caption_text <- function(...) {

@@ -83,24 +83,17 @@ plot_along <- function(rows, along) {
   )
   joined <- rows[!is.na(rows$estimate), ]
   joined <- joined[vctrs::vec_duplicate_detect(joined$panel), ]
-  ggplot2::ggplot(
-    rows,
-    ggplot2::aes(.data[[along]], .data$estimate, colour = .data$verdict)
-  ) +
+  ggplot2::ggplot(rows, aes_of(x = along, y = "estimate", colour = "verdict")) +
     zero_line(ggplot2::geom_hline, yintercept = 0) +
     ggplot2::geom_line(data = joined, colour = "grey60") +
     ggplot2::geom_linerange(
-      ggplot2::aes(ymin = .data$.low, ymax = .data$.high),
+      aes_of(ymin = ".low", ymax = ".high"),
       data = rows[!is.na(rows$conf.low + rows$conf.high), ],
       show.legend = FALSE
     ) +
-    ggplot2::geom_point(
-      ggplot2::aes(shape = .data$verdict),
-      size = 2,
-      na.rm = TRUE
-    ) +
+    ggplot2::geom_point(aes_of(shape = "verdict"), size = 2, na.rm = TRUE) +
     ggplot2::geom_segment(
-      ggplot2::aes(yend = .data$.end),
+      aes_of(yend = ".end"),
       data = cut,
       arrow = arrow_head(),
       show.legend = FALSE

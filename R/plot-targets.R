@@ -12,15 +12,10 @@ autoplot.perfshift_targets <- function(object, ..., max_series = 40) {
   caption <- if ("single run" %in% rows$method) {
     "A point with no line is a single run."
   }
+  axis <- "Difference of the measured value from its target"
+  alt <- "Percent difference of each series from its target. %s."
 
   plot_intervals(rows, max_series, caption = caption, labels = labels) +
     scale_marks(colours, c(17, 1, 4, 15), breaks = drawn) +
-    ggplot2::labs(
-      x = "Difference of the measured value from its target",
-      alt = paste0(
-        "Percent difference of each series from its target. ",
-        targets_title(rows),
-        "."
-      )
-    )
+    ggplot2::labs(x = axis, alt = sprintf(alt, targets_title(rows)))
 }

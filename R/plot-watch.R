@@ -56,10 +56,8 @@ plot_alarms <- function(
   limit <- limit_series(series, max_series, "latest")
   shown <- limit$shown
   key <- vctrs::vec_slice(index$key, shown)
-  panels <- name_panels(
-    shown_key(list(whole_machine = shown > n_own), key),
-    index$unit[shown]
-  )
+  named <- shown_key(list(whole_machine = shown > n_own), key)
+  panels <- name_panels(named, index$unit[shown])
   panel <- factor(panels$panel, as.character(panels$panel))
   marks <- alarm_marks(alarms, panel[match(series, shown)])
 
@@ -74,21 +72,14 @@ plot_alarms <- function(
   # A silence has no value, so it is drawn level with the series' last run.
   last <- runs[!duplicated(runs$panel, fromLast = TRUE), ]
   marks$.y <- marks$level_after %|% last$value[match(marks$panel, last$panel)]
+  values <- aes_of(y = "value")
 
-  ggplot2::ggplot(marks, ggplot2::aes(x = .data$.x, y = .data$.y)) +
+  ggplot2::ggplot(marks, aes_of(x = ".x", y = ".y")) +
     event_layers(events, runs$.x, key, panel) +
-    ggplot2::geom_point(
-      ggplot2::aes(y = .data$value),
-      data = runs,
-      colour = "grey75",
-      size = 0.8
-    ) +
+    ggplot2::geom_point(values, runs, colour = "grey75", size = 0.8) +
     alarm_layers(alarms, panels$axis, limit$caption) +
     facet_panels("free_y", ncol) +
-    ggplot2::scale_y_continuous(
-      labels = value_labels,
-      expand = ggplot2::expansion(c(if (is.null(events)) 0.1 else 0.25, 0.25))
-    )
+    scale_values(c(if (is.null(events)) 0.1 else 0.25, 0.25))
 }
 
 #' @rdname plot_alarms
@@ -101,7 +92,7 @@ draw_timeline <- function(alarms, events, max_series, call = caller_env()) {
   labels <- series_labels(shown_key(alarms))
   limit <- limit_series(labels, max_series, "latest", call)
   marks <- alarm_marks(alarms, factor(labels, rev(limit$shown)))
-  ggplot2::ggplot(marks, ggplot2::aes(x = .data$.x, y = .data$panel)) +
+  ggplot2::ggplot(marks, aes_of(x = ".x", y = "panel")) +
     alarm_layers(alarms, NULL, limit$caption) +
     event_layers(events, c(marks$.x, marks$.start), key_of(alarms)) +
     ggplot2::scale_y_discrete(
@@ -123,21 +114,18 @@ alarm_marks <- function(alarms, panel) {
 
 # What both plots of alarms have. `y` is the name of the upright axis.
 alarm_layers <- function(alarms, y, caption) {
+  shapes <- c(shift = 16, spike = 17, silent = 4)
+  colours <- verdict_colours
+  legend <- c("worse", "better", "changed")
+  counts <- alarm_counts(alarms)
   list(
     ggplot2::geom_linerange(
-      ggplot2::aes(
-        xmin = .data$.start,
-        xmax = .data$.x,
-        colour = .data$verdict
-      ),
+      aes_of(xmin = ".start", xmax = ".x", colour = "verdict"),
       orientation = "y",
       linewidth = 0.8,
       show.legend = FALSE
     ),
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$verdict, shape = .data$kind),
-      size = 2.6
-    ),
+    ggplot2::geom_point(aes_of(colour = "verdict", shape = "kind"), size = 2.6),
     ggplot2::geom_text(
       ggplot2::aes(label = format_percent(.data$estimate)),
       hjust = 0,
@@ -145,15 +133,8 @@ alarm_layers <- function(alarms, y, caption) {
       size = 3,
       check_overlap = TRUE
     ),
-    ggplot2::scale_colour_manual(
-      NULL,
-      values = verdict_colours,
-      breaks = c("worse", "better", "changed")
-    ),
-    ggplot2::scale_shape_manual(
-      NULL,
-      values = c(shift = 16, spike = 17, silent = 4)
-    ),
+    ggplot2::scale_colour_manual(NULL, values = colours, breaks = legend),
+    ggplot2::scale_shape_manual(NULL, values = shapes),
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)),
     ggplot2::coord_cartesian(clip = "off"),
     ggplot2::labs(
@@ -165,15 +146,10 @@ alarm_layers <- function(alarms, y, caption) {
          that began.",
         caption
       ),
-      alt = paste0(
-        "When each series raised an alarm. ",
-        alarm_counts(alarms),
-        "."
-      )
+      alt = paste0("When each series raised an alarm. ", counts, ".")
     ),
-    theme_perfshift(),
     # The last alarm's label needs room on the right.
-    ggplot2::theme(plot.margin = ggplot2::margin(6, 30, 6, 6))
+    theme_perfshift(plot.margin = ggplot2::margin(6, 30, 6, 6))
   )
 }
 

@@ -67,27 +67,12 @@ comparison_table <- function(comparison, ..., caption = NULL, group = NULL) {
   )
 }
 
+# The change, the two samples, and how they were compared.
 comparison_table_columns <- c(
-  "phase",
-  "estimate",
-  "conf.low",
-  "conf.high",
-  "verdict",
-  "mean_before",
-  "sd_before",
-  "n_before",
-  "mean_after",
-  "sd_after",
-  "n_after",
-  "unit",
-  "change_pct",
-  "cost_pct",
-  "baseline_phase",
-  "method",
-  "note",
-  "conf_level",
-  "tolerance_pct",
-  "change_formula"
+  c("phase", "estimate", "conf.low", "conf.high", "verdict"),
+  paste0(c("mean", "sd", "n"), rep(c("_before", "_after"), each = 3)),
+  c("unit", "change_pct", "cost_pct", "baseline_phase", "method", "note"),
+  c("conf_level", "tolerance_pct", "change_formula")
 )
 
 #' @export
@@ -116,6 +101,12 @@ paper_parts.perfshift_comparison_table <- function(x) {
   spanner[names %in% c("estimate", "conf.low")] <- "Change, %"
   spanner[names %in% sample_columns] <- rep(c(baseline, later), each = 3)
   is_number <- vapply(rows[names], is.numeric, NA)
+  caption <- attr(x, "caption") %||% sprintf("%s against %s.", later, baseline)
+  notes <- c(
+    stats::na.omit(phrase("%s.", titled_values(rows[1, shared]))),
+    comparison_table_notes(x),
+    sprintf("[%d] %s", seq_along(notes), printable(notes))
+  )
   new_paper(
     cells,
     tibble(
@@ -127,17 +118,8 @@ paper_parts.perfshift_comparison_table <- function(x) {
       short = .data$heading,
       short_spanner = spanner
     ),
-    caption = printable(
-      attr(x, "caption") %||% sprintf("%s against %s.", later, baseline)
-    ),
-    notes = paste(
-      c(
-        stats::na.omit(phrase("%s.", titled_values(rows[1, shared]))),
-        comparison_table_notes(x),
-        sprintf("[%d] %s", seq_along(notes), printable(notes))
-      ),
-      collapse = " "
-    ),
+    caption = printable(caption),
+    notes = paste(notes, collapse = " "),
     groups = if (length(group) > 0) titled_values(rows[group]) %|% "Others",
     naming = naming,
     labels = printable(full_labels(rows[naming]))
@@ -153,23 +135,16 @@ label_cells <- function(column) {
 change_cells <- function(rows, note) {
   change <- format_percent(rows$estimate, "")
   is_bare <- is.na(rows$conf.low) & change != ""
-  side <- function(name) {
-    columns <- paste0(c("mean_", "sd_", "n_"), name)
-    text <- list(
-      format_number(rows[[columns[1]]]),
-      format_number(rows[[columns[2]]], 3),
-      label_cells(rows[[columns[3]]])
-    )
-    stats::setNames(text, columns)
-  }
-  c(
-    list(
-      estimate = ifelse(is_bare, paste0("(", change, ")"), change),
-      conf.low = sub("%$", "", format_interval(rows$conf.low, rows$conf.high)),
-      verdict = paste0(rows$verdict, phrase(" [%s]", note) %|% "")
-    ),
-    side("before"),
-    side("after")
+  list(
+    estimate = ifelse(is_bare, paste0("(", change, ")"), change),
+    conf.low = sub("%$", "", format_interval(rows$conf.low, rows$conf.high)),
+    verdict = paste0(rows$verdict, phrase(" [%s]", note) %|% ""),
+    mean_before = format_number(rows$mean_before),
+    sd_before = format_number(rows$sd_before, 3),
+    n_before = label_cells(rows$n_before),
+    mean_after = format_number(rows$mean_after),
+    sd_after = format_number(rows$sd_after, 3),
+    n_after = label_cells(rows$n_after)
   )
 }
 
@@ -180,25 +155,16 @@ only_phase <- function(phase, otherwise) {
 }
 
 column_title <- function(names) {
-  titles <- c(
-    sample_headings,
-    app = "Application",
-    baseline_phase = "Baseline",
-    conf.low = "Interval"
-  )
+  titles <- c(app = "Application", baseline_phase = "Baseline")
+  titles <- c(titles, conf.low = "Interval", sample_headings)
   capital <- sub("^(.)", "\\U\\1", printable(names), perl = TRUE)
   unname(titles[names]) %|% capital
 }
 
 # For each row, text such as "System: test, Nodes: 2", or `NA`.
 titled_values <- function(rows) {
-  parts <- Map(
-    \(column, title) {
-      note_if(!is.na(column), "%s: %s", title, label_cells(column))
-    },
-    rows,
-    column_title(names(rows))
-  )
+  titled <- \(x, title) note_if(!is.na(x), "%s: %s", title, label_cells(x))
+  parts <- Map(titled, rows, column_title(names(rows)))
   full_labels(vctrs::new_data_frame(parts, nrow(rows)), NA)
 }
 
@@ -206,18 +172,15 @@ titled_values <- function(rows) {
 comparison_table_notes <- function(x) {
   methods <- unique(stats::na.omit(x$method))
   tolerance <- unique(x$tolerance_pct)
+  limit <- if (length(tolerance) == 1) sprintf("%g%%", tolerance)
   c(
     "SD is the standard deviation of the runs.",
     if (length(methods) > 0) {
+      tests <- test_field(methods, "title")
+      changes <- paste0(test_field(methods, "estimate"), " (", tests, ")")
       sprintf(
         "The change is %s, with its %s interval.",
-        paste0(
-          test_field(methods, "estimate"),
-          " (",
-          test_field(methods, "title"),
-          ")",
-          collapse = " or "
-        ),
+        paste(changes, collapse = " or "),
         paste0(100 * unique(x$conf_level), "%", collapse = " or ")
       )
     },
@@ -229,11 +192,7 @@ comparison_table_notes <- function(x) {
     },
     sprintf(
       "Worse and better mean a significant change of over %s.",
-      if (length(tolerance) == 1) {
-        sprintf("%g%%", tolerance)
-      } else {
-        "the tolerance"
-      }
+      limit %||% "the tolerance"
     )
   )
 }

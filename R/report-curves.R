@@ -45,32 +45,22 @@ curve_names <- function(curves, labels = full_labels(curves$key)) {
 # `sets` is a list of sets of curves, which are numbered one after another.
 curves_data <- function(sets) {
   names <- lapply(sets, curve_names)
-  points <- Map(
-    function(set, earlier) {
-      row <- order(set$curve, set$at, na.last = NA)
-      tibble(
-        curve = earlier + set$curve[row] - 1L,
-        change = row - 1L,
-        # A size of zero goes one doubling below the smallest.
-        x = log2(pmax(
-          set$at[row],
-          min(set$at[set$at > 0], Inf, na.rm = TRUE) / 2
-        )),
-        tick = set$tick[row]
-      )
-    },
-    sets,
-    cumsum(lengths(names)) - lengths(names)
-  )
+  points <- function(set, earlier) {
+    row <- order(set$curve, set$at, na.last = NA)
+    # A size of zero goes one doubling below the smallest.
+    least <- min(set$at[set$at > 0], Inf, na.rm = TRUE) / 2
+    tibble(
+      curve = earlier + set$curve[row] - 1L,
+      change = row - 1L,
+      x = log2(pmax(set$at[row], least)),
+      tick = set$tick[row]
+    )
+  }
+  n <- lengths(names)
+  along <- rep(vapply(sets, `[[`, "", "along", USE.NAMES = FALSE), n)
   list(
-    curves = tibble(
-      name = as.character(unlist(names)),
-      along = rep(
-        vapply(sets, `[[`, "", "along", USE.NAMES = FALSE),
-        lengths(names)
-      )
-    ),
-    points = vctrs::vec_rbind(!!!unname(points))
+    curves = tibble(name = as.character(unlist(names)), along),
+    points = vctrs::vec_rbind(!!!unname(Map(points, sets, cumsum(n) - n)))
   )
 }
 
@@ -86,16 +76,8 @@ html_curve_table <- function(results, set, curve, title, columns, values) {
     groups <- split(x[rank], curves$curve[rank])[curve]
     vapply(groups, \(x) paste(unique(x), collapse = " "), "", USE.NAMES = FALSE)
   }
-  html_table(
-    c(
-      list(Series = curve_names(curves, series_labels(curves$key))[curve]),
-      columns
-    ),
-    title,
-    values,
-    list(
-      series = gather(find_series(results$catalogue, comparison) - 1L),
-      curve = offset + curve - 1L
-    )
-  )
+  names <- curve_names(curves, series_labels(curves$key))[curve]
+  series <- gather(find_series(results$catalogue, comparison) - 1L)
+  marks <- list(series = series, curve = offset + curve - 1L)
+  html_table(c(list(Series = names), columns), title, marks = marks)
 }

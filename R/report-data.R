@@ -26,24 +26,18 @@ html_data <- function(catalogue, parts, drawn = list()) {
   if (ncol(facets) > 0) {
     series$facets <- facets
   }
-  data <- list(
-    series = series,
-    facets = I(names(facets)),
-    wildChange = wild_change
+  data <- list(series = series, facets = I(names(facets)))
+  data$wildChange <- wild_change
+  data <- Filter(Negate(is.null), c(data, parts, drawn[c("phases", "boxes")]))
+  tagList(
+    html_json("report-data", data, dataframe = "columns", auto_unbox = TRUE),
+    html_json("report-runs", as.list(drawn$runs))
   )
-  json <- jsonlite::toJSON(
-    Filter(Negate(is.null), c(data, parts, drawn[c("phases", "boxes")])),
-    dataframe = "columns",
-    na = "null",
-    auto_unbox = TRUE,
-    digits = I(12)
-  )
-  runs <- jsonlite::toJSON(as.list(drawn$runs), digits = I(12), na = "null")
-  tagList(html_json("report-data", json), html_json("report-runs", runs))
 }
 
 # Without "<", no name can end the script element or open a comment within it.
-html_json <- function(id, json) {
+html_json <- function(id, data, ...) {
+  json <- jsonlite::toJSON(data, na = "null", digits = I(12), ...)
   json <- gsub("<", "\\u003c", json, fixed = TRUE)
   tags$script(type = "application/json", id = id, HTML(json))
 }
@@ -151,11 +145,8 @@ html_thinned <- function(drawn) {
 boxes_data <- function(index) {
   samples <- sort_samples(index)
   boxes <- sample_boxes(samples)
-  text <- paste0(
-    count_of(samples$n, "run"),
-    ", median ",
-    format_number(boxes$median)
-  )
+  median <- format_number(boxes$median)
+  text <- paste0(count_of(samples$n, "run"), ", median ", median)
   boxes[] <- lapply(boxes, signif, embedded_digits)
   tibble(sample_grid(index) - 1L, boxes, text)[samples$n > 0, ]
 }

@@ -3,12 +3,8 @@
 iso_times <- function(result) {
   result <- plain_tibble(result)
   times <- vapply(result, inherits, NA, "POSIXct")
-  result[times] <- lapply(
-    result[times],
-    format,
-    "%Y-%m-%dT%H:%M:%SZ",
-    tz = "UTC"
-  )
+  iso <- function(time) format(time, "%Y-%m-%dT%H:%M:%SZ", tz = "UTC")
+  result[times] <- lapply(result[times], iso)
   result
 }
 
@@ -26,16 +22,11 @@ json_lines <- function(result) {
 
 # From a `document_table()`. Empty columns are left out.
 markdown_lines <- function(table) {
-  columns <- table$text
+  markup <- "([][\\\\`*_<>|&~$!#@^]|:(?=[/\\w])|-(?=-))"
   escape <- function(text) {
-    gsub(
-      "([][\\\\`*_<>|&~$!#@^]|:(?=[/\\w])|-(?=-))",
-      "\\\\\\1",
-      printable(blank_missing(text, text)),
-      perl = TRUE
-    )
+    gsub(markup, "\\\\\\1", printable(blank_missing(text, text)), perl = TRUE)
   }
-  columns <- Filter(function(text) any(nzchar(text)), lapply(columns, escape))
+  columns <- Filter(\(text) any(nzchar(text)), lapply(table$text, escape))
   rows <- do.call(paste, c(unname(columns), sep = " | "))
   head <- c(
     paste(escape(names(columns)), collapse = " | "),

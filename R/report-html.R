@@ -6,17 +6,11 @@ NULL
 
 # Large `numbers` with a line of text each, which is their name.
 html_tiles <- function(numbers, alert = FALSE) {
-  tags$div(
-    class = "tiles",
-    unname(Map(
-      function(number, meaning, class) {
-        tags$div(class = class, tags$strong(number), meaning)
-      },
-      numbers,
-      names(numbers),
-      ifelse(alert, "tile alert", "tile")
-    ))
-  )
+  tile <- function(number, meaning, class) {
+    tags$div(class = class, tags$strong(number), meaning)
+  }
+  class <- ifelse(alert, "tile alert", "tile")
+  tags$div(class = "tiles", unname(Map(tile, numbers, names(numbers), class)))
 }
 
 # Sentences, in a column that is given room to wrap them.
@@ -34,9 +28,9 @@ doubt_column <- function(text) {
 }
 
 # `columns` is a named list of `result_column()`s or plain vectors. Empty ones
-# are left out. A `sortable` table is known to the script by its `title`. `values`
-# is not used. `marks` has each row's data attributes. With `headed_cells`, each
-# cell carries its heading, for a phone to show beside it.
+# are left out. A `sortable` table is known to the script by its `title`.
+# `values` is not used. `marks` has each row's data attributes. With
+# `headed_cells`, each cell carries its heading, for a phone to show beside it.
 #
 # Rows are pasted, since thousands of tags are slow to build.
 html_table <- function(
@@ -51,13 +45,7 @@ html_table <- function(
     if (is.list(x)) x else result_column(x, if (is.numeric(x)) x)
   })
   columns <- Filter(function(column) any(nzchar(column$text)), columns)
-  headings <- Map(
-    function(name, column) {
-      tags$th(scope = "col", class = heading_class(column), printable(name))
-    },
-    names(columns),
-    columns
-  )
+  headings <- Map(html_heading, columns, printable(names(columns)))
   marks <- Map(html_attribute, sprintf("data-%s", names(marks)), marks)
   cell_headings <- if (headed_cells) names(columns) else ""
   cells <- Map(html_cells, columns, sortable, cell_headings)
@@ -74,14 +62,15 @@ html_table <- function(
   )
 }
 
-heading_class <- function(column) {
-  if (isTRUE(column$is_cost)) {
+html_heading <- function(column, name) {
+  class <- if (isTRUE(column$is_cost)) {
     "number cost"
   } else if (!is.null(column$sort_by)) {
     "number"
   } else if (any(startsWith(column$class, "prose note"), na.rm = TRUE)) {
     "note"
   }
+  tags$th(scope = "col", class = class, name)
 }
 
 html_cells <- function(column, sortable, heading) {
@@ -162,32 +151,20 @@ html_short_table <- function(columns, worse, ...) {
 # A place for the script to draw the first rows of the table with this `title`.
 # `chart` is one of the types in figures.js.
 html_chart <- function(chart, title, ...) {
-  tags$figure(
-    hidden = NA,
-    `data-chart` = chart,
-    `data-table` = title,
-    tags$figcaption(...)
-  )
+  caption <- tags$figcaption(...)
+  tags$figure(hidden = NA, `data-chart` = chart, `data-table` = title, caption)
 }
 
 # Sentences above a table whose rows open their series.
 html_table_hint <- function(...) {
-  tags$p(
-    class = "small",
-    sentences(...),
-    tags$span(
-      class = "on-screen",
-      "Click a row, or press Enter on it, to open its series."
-    )
-  )
+  hint <- "Click a row, or press Enter on it, to open its series."
+  tags$p(class = "small", sentences(...), tags$span(class = "on-screen", hint))
 }
 
 html_filter <- function() {
+  lacking <- "The charts and the filter need JavaScript."
   tagList(
     tags$form(class = "filter", role = "search", hidden = NA),
-    tags$noscript(tags$p(
-      class = "small",
-      "The charts and the filter need JavaScript."
-    ))
+    tags$noscript(tags$p(class = "small", lacking))
   )
 }

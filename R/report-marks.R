@@ -2,88 +2,64 @@
 # the axis of `runs_data()`.
 
 marks_data <- function(results) {
-  vctrs::vec_rbind(
-    shift_data(results),
-    if (!is.null(results$alarms)) alarm_data(results),
-    reference_data(results),
-    event_data(results),
-    version_data(results)
-  )
-}
-
-alarm_data <- function(results) {
-  alarms <- results$alarms
-  tibble(
-    series = find_series(results$catalogue, alarms) - 1L,
-    type = "alarm",
-    x = first_known(clock_seconds(alarms$time, results$zone), alarms$index),
-    value = replace(alarms$level_after, alarms$kind != "spike", NA),
-    verdict = alarms$verdict,
-    text = trimws(paste(
-      "Alarm:",
-      alarms$kind,
-      format_percent(alarms$estimate),
-      recycle0 = TRUE
-    ))
-  )
-}
-
-reference_data <- function(results) {
-  moved <- results$status[!is.na(results$status$index_start), ]
-  tibble(
-    series = find_series(results$catalogue, moved) - 1L,
-    type = "reference",
-    value = moved$level_reference,
-    text = paste(
-      "Reference:",
-      format_number(moved$level_reference),
-      recycle0 = TRUE
-    )
-  )
-}
-
-# An event has no series: it marks all those of its `system`, or else all.
-event_data <- function(results) {
-  events <- results$events
-  if (!is.null(events)) {
-    tibble(
-      type = "event",
-      x = clock_seconds(events$time, results$zone),
-      system = events$system,
-      text = printable(events$label)
-    )
+  number <- function(rows) find_series(results$catalogue, rows) - 1L
+  place <- function(rows, end = "") {
+    time <- clock_seconds(rows[[paste0("time", end)]], results$zone)
+    first_known(time, rows[[paste0("index", end)]])
   }
-}
-
-shift_data <- function(results) {
+  words <- function(...) trimws(paste(..., recycle0 = TRUE))
   shifts <- results$shifts
-  place <- function(suffix) {
-    time <- clock_seconds(shifts[[paste0("time", suffix)]], results$zone)
-    first_known(time, shifts[[paste0("index", suffix)]])
-  }
-  tibble(
-    series = find_series(results$catalogue, shifts) - 1L,
-    type = "shift",
-    x = place(""),
-    from = place("_low"),
-    to = place("_high"),
-    verdict = shifts$verdict,
-    text = trimws(paste(format_percent(shifts$estimate), shifts$shape))
+  alarms <- results$alarms
+  events <- results$events
+  moved <- results$status[!is.na(results$status$index_start), ]
+  vctrs::vec_rbind(
+    tibble(
+      series = number(shifts),
+      type = "shift",
+      x = place(shifts),
+      from = place(shifts, "_low"),
+      to = place(shifts, "_high"),
+      verdict = shifts$verdict,
+      text = words(format_percent(shifts$estimate), shifts$shape)
+    ),
+    if (!is.null(alarms)) {
+      tibble(
+        series = number(alarms),
+        type = "alarm",
+        x = place(alarms),
+        value = replace(alarms$level_after, alarms$kind != "spike", NA),
+        verdict = alarms$verdict,
+        text = words("Alarm:", alarms$kind, format_percent(alarms$estimate))
+      )
+    },
+    tibble(
+      series = number(moved),
+      type = "reference",
+      value = moved$level_reference,
+      text = words("Reference:", format_number(moved$level_reference))
+    ),
+    # An event has no series: it marks all those of its `system`, or else all.
+    if (!is.null(events)) {
+      tibble(
+        type = "event",
+        x = clock_seconds(events$time, results$zone),
+        system = events$system,
+        text = printable(events$label)
+      )
+    },
+    if (!is.null(results$index$runs[["version"]])) version_data(results)
   )
 }
 
 version_data <- function(results) {
   index <- results$index
   version <- index$runs[["version"]]
-  if (is.null(version)) {
-    return(NULL)
-  }
   time <- run_times(index$runs)
   rows <- order_runs(index)
   rows <- rows[!is.na(version[rows]) & !is.na(time[rows])]
   series <- series_of(index)[rows]
-  new <- duplicated(series) &
-    is_true(version[rows] != version[c(NA, rows)[seq_along(rows)]])
+  differs <- is_true(version[rows] != dplyr::lag(version[rows]))
+  new <- duplicated(series) & differs
   tibble(
     series = series[new] - 1L,
     type = "event",

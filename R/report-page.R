@@ -1,22 +1,11 @@
 # The page around a report: its head, contents, footer and script.
 
-# In the order in which they need each other.
+# In the order in which they need each other: the basics, the tables, and
+# the charts.
 report_scripts <- c(
-  "dom",
-  "data",
-  "state",
-  "export",
-  "sort",
-  "tables",
-  "print",
-  "search",
-  "filter",
-  "axes",
-  "chart-changes",
-  "chart-scaling",
-  "chart-runs",
-  "series",
-  "figures"
+  c("dom", "data", "state"),
+  c("export", "sort", "tables", "print", "search", "filter"),
+  c("axes", "chart-changes", "chart-scaling", "chart-runs", "series", "figures")
 )
 
 report_asset <- function(file) {
@@ -42,20 +31,18 @@ check_html_output <- function(path, hint, call = caller_env()) {
 
 # `contents` has the sections' titles, named by their ids.
 html_page <- function(title, contents, ..., commit = NULL) {
+  packages <- c("perfshift", "dplyr", "ggplot2", "vctrs")
+  versions <- vapply(packages, \(name) format(utils::packageVersion(name)), "")
   head <- tagList(
     tags$meta(charset = "utf-8"),
     # By this, read_runs() knows a report that lies among the runs' files.
-    tags$meta(
-      name = "generator",
-      content = paste("perfshift", utils::packageVersion("perfshift"))
-    ),
+    tags$meta(name = "generator", content = paste("perfshift", versions[[1]])),
     tags$meta(name = "viewport", content = "width=device-width"),
     tags$title(title),
     tags$style(report_asset("report.css"))
   )
   links <- Map(tags$a, unname(contents), href = paste0("#", names(contents)))
-  packages <- c("perfshift", "dplyr", "ggplot2", "vctrs")
-  versions <- vapply(packages, \(name) format(utils::packageVersion(name)), "")
+  script <- report_asset(paste0("js/", report_scripts, ".js"))
   made <- sprintf(
     "Made on %s with R %s, %s.",
     format(Sys.time(), "%Y-%m-%d %H:%M UTC", tz = "UTC"),
@@ -69,20 +56,11 @@ html_page <- function(title, contents, ..., commit = NULL) {
       ...
     ),
     tags$footer(tags$p(made, sprintf("Commit %s.", commit))),
-    tags$script(
-      type = "module",
-      report_asset(paste0("js/", report_scripts, ".js"))
-    )
+    tags$script(type = "module", script)
   )
-  c(
-    "<!DOCTYPE html>",
-    "<html lang=\"en\">",
-    "<head>",
-    as.character(head),
-    "</head>",
-    as.character(with_code_spans(body)),
-    "</html>"
-  )
+  head <- c("<head>", as.character(head), "</head>")
+  body <- as.character(with_code_spans(body))
+  c("<!DOCTYPE html>", "<html lang=\"en\">", head, body, "</html>")
 }
 
 # `sections` is a list of their contents, named by their titles.
@@ -93,10 +71,6 @@ section_titles <- function(sections) {
 
 html_sections <- function(sections) {
   titles <- section_titles(sections)
-  unname(Map(
-    \(id, title, content) tags$section(tags$h2(id = id, title), content),
-    names(titles),
-    titles,
-    sections
-  ))
+  section <- \(id, title, parts) tags$section(tags$h2(id = id, title), parts)
+  unname(Map(section, names(titles), titles, sections))
 }

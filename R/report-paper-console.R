@@ -9,17 +9,10 @@ print.perfshift_table <- function(x, ..., width = getOption("width")) {
   check_number(width, 1)
   comment <- function(text) strwrap(text, min(width, 100), prefix = "# ")
   table <- fit_console(paper, width)
-  writeLines(c(
-    comment(paper$caption),
-    table$lines,
-    comment(paper$notes),
-    if (length(table$hidden) > 0) {
-      comment(sprintf(
-        "No room for %s. tidy() gives every column.",
-        toString(table$hidden)
-      ))
-    }
-  ))
+  hidden <- toString(table$hidden)
+  hint <- sprintf("No room for %s. tidy() gives every column.", hidden)
+  notes <- c(paper$notes, if (nzchar(hidden)) hint)
+  writeLines(c(comment(paper$caption), table$lines, comment(notes)))
   invisible(x)
 }
 
@@ -58,14 +51,10 @@ fit_console <- function(paper, width) {
 
 # Two lines of headings, and then a line for each row.
 console_rows <- function(cells, columns) {
-  padded <- Map(
-    function(heading, text, align) {
-      format(c(heading, text), justify = sub("center", "centre", align))
-    },
-    columns$short,
-    cells,
-    columns$align
-  )
+  pad <- function(heading, text, align) {
+    format(c(heading, text), justify = sub("center", "centre", align))
+  }
+  padded <- Map(pad, columns$short, cells, columns$align)
   spanners <- columns$short_spanner
   blocks <- split(seq_along(cells), dplyr::consecutive_id(spanners))
   blocks <- lapply(blocks, function(at) {

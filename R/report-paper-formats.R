@@ -16,10 +16,8 @@ knit_print.perfshift_table <- function(x, ...) {
   }
   layout <- paper_layout(paper)
   if (knitr::is_latex_output()) {
-    packages <- lapply(
-      c("array", "booktabs", "longtable"),
-      rmarkdown::latex_dependency
-    )
+    packages <- c("array", "booktabs", "longtable")
+    packages <- lapply(packages, rmarkdown::latex_dependency)
     knitr::raw_latex(layout_latex(layout), meta = packages)
   } else if (knitr::pandoc_to("docx")) {
     knitr::raw_block(layout_word(layout), "openxml")
@@ -40,11 +38,8 @@ paper_markdown <- function(paper) {
   if (!all(is.na(paper$groups))) {
     cells <- c(list(Group = paper$groups %|% ""), cells)
   }
-  markdown_lines(list(
-    title = paper$caption,
-    text = vctrs::new_data_frame(cells),
-    legend = paper$notes
-  ))
+  text <- vctrs::new_data_frame(cells)
+  markdown_lines(list(title = paper$caption, text = text, legend = paper$notes))
 }
 
 layout_html <- function(layout) {
@@ -64,20 +59,18 @@ layout_html <- function(layout) {
     )
     paste0("<tr>", paste(cells, collapse = ""), "</tr>")
   }
-  paste(
-    collapse = "\n",
-    c(
-      paste0("<style>", report_asset("study-table.css"), "</style>"),
-      "<div class=\"study-table\"><div tabindex=\"0\"><table>",
-      paste0("<caption>", escape(layout$caption), "</caption>"),
-      "<thead>",
-      vapply(layout$head, write_row, ""),
-      "</thead><tbody>",
-      vapply(layout$body, write_row, ""),
-      "</tbody></table></div>",
-      paste0("<p>", escape(layout$notes), "</p></div>")
-    )
+  lines <- c(
+    paste0("<style>", report_asset("study-table.css"), "</style>"),
+    "<div class=\"study-table\"><div tabindex=\"0\"><table>",
+    paste0("<caption>", escape(layout$caption), "</caption>"),
+    "<thead>",
+    vapply(layout$head, write_row, ""),
+    "</thead><tbody>",
+    vapply(layout$body, write_row, ""),
+    "</tbody></table></div>",
+    paste0("<p>", escape(layout$notes), "</p></div>")
   )
+  paste(lines, collapse = "\n")
 }
 
 # How LaTeX writes the characters that a backslash in front does not escape. A
@@ -113,12 +106,8 @@ layout_latex <- function(layout) {
     if (row$strong) {
       text <- sprintf("\\textbf{%s}", text)
     }
-    spanned <- sprintf(
-      "\\multicolumn{%d}{%s}{%s}",
-      row$span,
-      substr(row$align, 1, 1),
-      text
-    )
+    align <- substr(row$align, 1, 1)
+    spanned <- sprintf("\\multicolumn{%d}{%s}{%s}", row$span, align, text)
     paste(paste(ifelse(row$span > 1, spanned, text), collapse = " & "), "\\\\")
   }
   ragged <- c(left = "raggedright", center = "centering", right = "raggedleft")
@@ -176,29 +165,20 @@ layout_word <- function(layout) {
       row$span,
       paragraph(row$text, row$align, row$strong)
     )
-    paste0(
-      "<w:tr><w:trPr><w:cantSplit/>",
-      if (heading) "<w:tblHeader/>",
-      "</w:trPr>",
-      paste(cells, collapse = ""),
-      "</w:tr>"
-    )
+    style <- paste0("<w:cantSplit/>", if (heading) "<w:tblHeader/>")
+    cells <- paste(cells, collapse = "")
+    sprintf("<w:tr><w:trPr>%s</w:trPr>%s</w:tr>", style, cells)
   }
+  lines <- c("top", "bottom", "insideH")
+  margin <- 20 * em * cell_margin_ems
   c(
     '<w:p><w:pPr><w:pStyle w:val="TableCaption"/></w:pPr><w:r><w:t>',
     htmltools::htmlEscape(layout$caption),
     "</w:t></w:r></w:p>",
     '<w:tbl><w:tblPr><w:tblW w:w="5000" w:type="pct"/><w:tblBorders>',
-    sprintf(
-      '<w:%s w:val="single" w:sz="4" w:color="BBBBBB"/>',
-      c("top", "bottom", "insideH")
-    ),
+    sprintf('<w:%s w:val="single" w:sz="4" w:color="BBBBBB"/>', lines),
     '</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>',
-    sprintf(
-      '<w:%s w:w="%.0f" w:type="dxa"/>',
-      c("left", "right"),
-      20 * em * cell_margin_ems
-    ),
+    sprintf('<w:%s w:w="%.0f" w:type="dxa"/>', c("left", "right"), margin),
     "</w:tblCellMar></w:tblPr><w:tblGrid>",
     sprintf('<w:gridCol w:w="%.0f"/>', 20 * em * layout$ems),
     "</w:tblGrid>",

@@ -70,10 +70,7 @@ audit_tables <- function(rows, difference = NULL) {
   rows$system <- rows$cluster
   rows$test <- ifelse(rows$source == "preprint", "welch", "wilcoxon")
   ours <- recomputed_from_runs(rows)
-  quantities <- paste0(
-    c("n", "mean", "sd"),
-    rep(c("_before", "_after"), each = 3)
-  )
+  quantities <- outer(c("n", "mean", "sd"), c("_before", "_after"), paste0)
   checks <- c(
     lapply(quantities, audit_statistic, rows, ours),
     list(audit_difference(rows, ours, difference), audit_verdict(rows, ours))
@@ -152,21 +149,18 @@ audit_difference <- function(rows, ours, difference) {
   from_runs <- !is.na(ours$test)
   ranges <- lapply(rlang::set_names(difference_formulas), function(formula) {
     change <- function(end) {
-      percent_change(
-        ifelse(from_runs, ours$mean_before, moved(rows$before_mean, -end)),
-        ifelse(from_runs, ours$mean_after, moved(rows$after_mean, end)),
-        difference = formula
-      )
+      before <- ours$mean_before %|% moved(rows$before_mean, -end)
+      after <- ours$mean_after %|% moved(rows$after_mean, end)
+      percent_change(before, after, difference = formula)
     }
     tibble(recomputed = change(0), low = change(-1), high = change(1))
   })
   fits <- lapply(ranges, rounds_to, rows$diff_pct, 0.05)
 
-  share_of_table <- function(fit) {
-    stats::ave(as.double(fit), rows$source, rows$table)
-  }
+  share_of_table <- \(fit) stats::ave(as.double(fit), rows$source, rows$table)
   fits_more <- share_of_table(fits$symmetric) > share_of_table(fits$baseline)
   formula <- difference %||% ifelse(fits_more, "symmetric", "baseline")
+  origin <- ifelse(from_runs, "recovered runs", "printed means")
   symmetric <- rep_len(formula == "symmetric", nrow(rows))
   tibble(
     quantity = "change_pct",
@@ -175,11 +169,7 @@ audit_difference <- function(rows, ours, difference) {
     basis = ifelse(from_runs, "runs", "summaries"),
     method = formula,
     agrees = ifelse(symmetric, fits$symmetric, fits$baseline),
-    reason = sprintf(
-      "From the %s, by the %s formula.",
-      ifelse(from_runs, "recovered runs", "printed means"),
-      formula
-    )
+    reason = sprintf("From the %s, by the %s formula.", origin, formula)
   )
 }
 
@@ -211,11 +201,9 @@ welch_range <- function(rows) {
 audit_verdict <- function(rows, ours) {
   from_runs <- !is.na(ours$test)
   from_summaries <- !from_runs & rows$test == "welch"
-  p <- dplyr::if_else(
-    from_summaries,
-    welch_range(rows),
-    exact_range(ours$p.value)
-  )
+  exact <- exact_range(ours$p.value)
+  p <- dplyr::if_else(from_summaries, welch_range(rows), exact)
+  same_verdict <- (p$high <= study_alpha) == (rows$different == "Y")
   undecided <- is_true(p$low <= study_alpha & p$high > study_alpha)
   tibble(
     quantity = "different",
@@ -223,11 +211,7 @@ audit_verdict <- function(rows, ours) {
     p,
     basis = ifelse(from_runs, "runs", note_if(from_summaries, "summaries")),
     method = rows$test,
-    agrees = replace(
-      (p$high <= study_alpha) == (rows$different == "Y"),
-      undecided,
-      NA
-    ),
+    agrees = replace(same_verdict, undecided, NA),
     reason = dplyr::case_when(
       from_runs ~ "From the recovered runs.",
       undecided ~ "The printed rounding allows either verdict.",

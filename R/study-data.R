@@ -106,9 +106,8 @@ study_summaries <- function(
     half_digit(rows[[paste0("before_", name)]]) +
       half_digit(rows[[paste0("after_", name)]])
   }
-  rows <- rows[
-    group_first(series, max(series), rounding("mean"), rounding("sd")),
-  ]
+  finest <- group_first(series, max(series), rounding("mean"), rounding("sd"))
+  rows <- rows[finest, ]
 
   both <- function(name) {
     sides <- rows[paste0(c("before_", "after_"), name)]
@@ -157,12 +156,7 @@ perfshift_example <- function(file = NULL) {
 # The supplement writes "(DGEMM)" in this metric's name on two nodes but not on
 # one, which would split one series in two.
 in_one_spelling <- function(metric) {
-  sub(
-    "Multiplication Floating",
-    "Multiplication (DGEMM) Floating",
-    metric,
-    fixed = TRUE
-  )
+  sub("(Multiplication) (Floating)", "\\1 (DGEMM) \\2", metric)
 }
 
 # `published_tables` with its numbers as text. Their digits say how they were
@@ -187,8 +181,7 @@ half_digit <- function(printed) {
 wall_times <- function(rows, system) {
   tibble(
     system = system,
-    app = rows$app,
-    nodes = rows$nodes,
+    rows[c("app", "nodes")],
     metric = "Wall Clock Time",
     phase = rows$phase,
     unit = "Second",

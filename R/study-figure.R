@@ -27,14 +27,12 @@ study_figure <- function(figure) {
   if (!rlang::is_scalar_atomic(figure) || !figure %in% c("1", "2", "3")) {
     abort_argument(figure, "1, 2 or 3", "figure", environment())
   }
+  margin <- ggplot2::margin(2, 0, 2)
   draw[[as.integer(figure)]]() +
     ggplot2::theme(
       plot.title = ggplot2::element_text(size = 12, face = "bold"),
       strip.background = ggplot2::element_rect(fill = "grey90", colour = NA),
-      strip.text = ggplot2::element_text(
-        hjust = 0.5,
-        margin = ggplot2::margin(2, 0, 2)
-      )
+      strip.text = ggplot2::element_text(hjust = 0.5, margin = margin)
     )
 }
 
@@ -57,8 +55,11 @@ figure_one_chart <- function() {
 figure_one <- function() {
   chart <- figure_one_chart()
   patch <- min(chart$run[chart$phase == "after"]) - 0.5
+  chart$.band <- "Control band"
+  band <- aes_of(ymin = "lower", ymax = "upper", fill = ".band")
+  line <- c(Runs = "solid", `Mean of five` = "22")
 
-  ggplot2::ggplot(chart, ggplot2::aes(.data$run, .data$value)) +
+  ggplot2::ggplot(chart, aes_of(x = "run", y = "value")) +
     ggplot2::geom_rect(
       ggplot2::aes(
         xmin = .data$run - 0.5,
@@ -70,14 +71,7 @@ figure_one <- function() {
       ymax = Inf,
       alpha = 0.25
     ) +
-    ggplot2::geom_ribbon(
-      ggplot2::aes(
-        ymin = .data$lower,
-        ymax = .data$upper,
-        fill = "Control band"
-      ),
-      alpha = 0.25
-    ) +
+    ggplot2::geom_ribbon(band, alpha = 0.25) +
     ggplot2::geom_vline(xintercept = patch, linetype = "dotted") +
     ggplot2::annotate(
       "text",
@@ -89,18 +83,15 @@ figure_one <- function() {
       size = 3.3
     ) +
     ggplot2::geom_line(ggplot2::aes(linetype = "Runs")) +
-    ggplot2::geom_line(
-      ggplot2::aes(y = .data$running_mean, linetype = "Mean of five")
-    ) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$phase)) +
+    ggplot2::geom_line(ggplot2::aes(
+      y = .data$running_mean,
+      linetype = "Mean of five"
+    )) +
+    ggplot2::geom_point(aes_of(colour = "phase")) +
     scale_phase(c("before", "after"), "colour", guide = "none") +
     ggplot2::scale_fill_manual(NULL, values = c("#009E73", "#CC79A7")) +
     ggplot2::guides(fill = ggplot2::guide_legend(order = 1)) +
-    ggplot2::scale_linetype_manual(
-      NULL,
-      values = c(Runs = "solid", `Mean of five` = "22"),
-      breaks = c("Runs", "Mean of five")
-    ) +
+    ggplot2::scale_linetype_manual(NULL, values = line, breaks = names(line)) +
     ggplot2::scale_y_continuous(breaks = seq(170, 200, by = 5)) +
     ggplot2::coord_cartesian(ylim = c(170, 200)) +
     ggplot2::labs(
@@ -123,9 +114,7 @@ figure_one <- function() {
 figure_two_panels <- paste0(
   c(
     rep(c("NAMD", "NWChem", "HPCC", "IOR", "MDTest"), each = 2),
-    "IOR.local",
-    "IMB",
-    "MDTest.local"
+    c("IOR.local", "IMB", "MDTest.local")
   ),
   rep_len(c(", 1 node", ", 2 nodes"), 13)
 )
@@ -159,12 +148,9 @@ figure_three <- function() {
   key <- c("system", "app", "nodes")
   row <- vctrs::vec_match(tidy(labels)[key], printed[key])
   labels$estimate <- printed$change_pct[row]
+  boxes <- in_paper_order(study_boxes())
 
-  plot_scaling(
-    in_paper_order(study_boxes()),
-    labels = in_paper_order(labels),
-    ncol = 2
-  ) +
+  plot_scaling(boxes, labels = in_paper_order(labels), ncol = 2) +
     ggplot2::labs(
       title = "Figure 3. Wall times on the production cluster",
       x = "Number of nodes",

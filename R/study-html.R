@@ -8,14 +8,10 @@ html_figure <- function(plot, caption, height, width = 5.5) {
   on.exit(unlink(file))
   bare <- plot + ggplot2::labs(caption = NULL)
   ggplot2::ggsave(file, bare, width = width, height = height, dpi = 168)
-  tags$figure(
-    tags$img(
-      src = knitr::image_uri(file),
-      alt = ggplot2::get_alt_text(plot),
-      width = round(width * 120)
-    ),
-    tags$figcaption(caption)
-  )
+  alt <- ggplot2::get_alt_text(plot)
+  pixels <- round(width * 120)
+  image <- tags$img(src = knitr::image_uri(file), alt = alt, width = pixels)
+  tags$figure(image, tags$figcaption(caption))
 }
 
 # `columns` and `title` are as for `html_table()`.
@@ -29,13 +25,10 @@ html_metrics <- function(table, source) {
   points <- table_points(rows)
   # A line of the plot is taller the more points share it.
   line_inches <- 0.1 + 0.055 * max(table(points$name))
+  height <- 1.5 + line_inches * nlevels(points$name)
+  caption <- paste("The printed changes in", table_caption(rows))
   tagList(
-    html_figure(
-      ggplot2::autoplot(rows),
-      paste("The printed changes in", table_caption(rows)),
-      height = 1.5 + line_inches * nlevels(points$name),
-      width = 5
-    ),
+    html_figure(ggplot2::autoplot(rows), caption, height, width = 5),
     tags$details(
       tags$summary(paste("Show", table_name(source, table))),
       HTML(layout_html(paper_layout(paper_parts(rows))))

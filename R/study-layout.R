@@ -45,11 +45,9 @@ is_laid_out <- function(x) {
 table_caption <- function(x) {
   source <- attr(x, "source")
   table <- attr(x, "table")
-  sprintf(
-    "%s. %s, before and after the patches.",
-    table_name(source, table),
-    table_subjects[[source]][[table]]
-  )
+  subject <- table_subjects[[source]][[table]]
+  name <- table_name(source, table)
+  sprintf("%s. %s, before and after the patches.", name, subject)
 }
 
 table_notes <- function(x) {
@@ -94,10 +92,6 @@ table_notes <- function(x) {
     squish()
 }
 
-with_commas <- function(numbers) {
-  gsub("(?<=\\d)(?=(\\d{3})+\\.)", ",", numbers, perl = TRUE)
-}
-
 #' @export
 paper_parts.perfshift_study_table <- function(x) {
   if (!is_laid_out(x)) {
@@ -108,6 +102,7 @@ paper_parts.perfshift_study_table <- function(x) {
   cells[c("system", "change_low", "change_high")] <- NULL
   if (source == "supplement") {
     cells$app <- NULL
+    with_commas <- \(x) gsub("(?<=\\d)(?=(\\d{3})+\\.)", ",", x, perl = TRUE)
     cells[sample_columns] <- lapply(cells[sample_columns], with_commas)
   }
   per_metric <- !is.null(cells$metric)
@@ -172,11 +167,8 @@ printed_cells <- function(x) {
   printed <- printed[vctrs::vec_match(rows[key], printed[key]), ]
   cell <- function(value, original, text) {
     own <- if (is.double(value)) format_number(value) else value
-    as.character(ifelse(
-      is_true(value == original),
-      text,
-      blank_missing(own, value)
-    ))
+    is_unchanged <- is_true(value == original)
+    as.character(ifelse(is_unchanged, text, blank_missing(own, value)))
   }
   Map(cell, rows, table_numbers(printed), printed)
 }

@@ -13,6 +13,17 @@ autoplot.perfshift_study_table <- function(object, ...) {
   }
   rows <- table_points(object)
   name <- table_name(attr(object, "source"), attr(object, "table"))
+  axis <- "Change of the mean, %"
+  ends <- rows[c(which.min(rows$change_pct), which.max(rows$change_pct)), ]
+  alt <- sprintf(
+    "%s as points with intervals. The changes run from %s.",
+    name,
+    paste0(
+      format_percent(ends$change_pct),
+      sprintf(" (%s, %s)", ends$name, ends$ran_on),
+      collapse = " to "
+    )
+  )
   # Several points share a metric's line, so each is moved a little up or down.
   dodge <- ggplot2::position_dodge(0.75, reverse = TRUE, orientation = "y")
   # A faint band behind every other line shows which points belong together.
@@ -31,16 +42,9 @@ autoplot.perfshift_study_table <- function(object, ...) {
       show.legend = FALSE
     )
   }
+  ran_on <- c(colour = "ran_on", group = "ran_on")
 
-  ggplot2::ggplot(
-    rows,
-    ggplot2::aes(
-      .data$change_pct,
-      .data$name,
-      colour = .data$ran_on,
-      group = .data$ran_on
-    )
-  ) +
+  ggplot2::ggplot(rows, aes_of(x = "change_pct", y = "name", ran_on)) +
     ggplot2::geom_tile(
       ggplot2::aes(x = 0, y = .data$name, width = Inf, fill = .data$stripe),
       data = tibble(name = lines, stripe = stripes),
@@ -48,7 +52,7 @@ autoplot.perfshift_study_table <- function(object, ...) {
     ) +
     zero_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_linerange(
-      ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
+      aes_of(xmin = "conf.low", xmax = "conf.high"),
       position = dodge,
       linewidth = 0.4,
       na.rm = TRUE
@@ -56,7 +60,7 @@ autoplot.perfshift_study_table <- function(object, ...) {
     arrows(edges[1], rows$conf.low < edges[1]) +
     arrows(edges[2], rows$conf.high > edges[2]) +
     ggplot2::geom_point(
-      ggplot2::aes(shape = .data$different),
+      aes_of(shape = "different"),
       position = dodge,
       fill = "white",
       size = 1.6
@@ -67,14 +71,8 @@ autoplot.perfshift_study_table <- function(object, ...) {
     scale_printed_verdict() +
     ggplot2::guides(colour = ggplot2::guide_legend(order = 1)) +
     ggplot2::coord_cartesian(xlim = limits) +
-    ggplot2::labs(
-      title = name,
-      x = "Change of the mean, %",
-      y = NULL,
-      alt = points_alt_text(rows, name)
-    ) +
-    theme_perfshift() +
-    ggplot2::theme(
+    ggplot2::labs(title = name, x = axis, y = NULL, alt = alt) +
+    theme_perfshift(
       axis.text.y = ggplot2::element_text(colour = "grey10"),
       legend.box = "vertical",
       legend.box.just = "left",
@@ -116,21 +114,13 @@ table_points <- function(table) {
     stats::setNames(as.list(rows[paste0(columns, "_", name)]), columns)
   }
   welch <- welch_test(phase("before"), phase("after"), study_alpha)
+  formula <- attr(table, "formula")
   for (end in c("conf.low", "conf.high")) {
-    rows[[end]] <- percent_change(
-      100,
-      100 + welch[[end]],
-      difference = attr(table, "formula")
-    )
+    rows[[end]] <- percent_change(100, 100 + welch[[end]], difference = formula)
   }
-  on_local_disk <- endsWith(rows$app, ".local")
-  rows$ran_on <- factor(
-    paste0(
-      full_labels(rows["nodes"]),
-      ifelse(on_local_disk, ", local disk", "")
-    ),
-    names(ran_on_colours)
-  )
+  disk <- ifelse(endsWith(rows$app, ".local"), ", local disk", "")
+  ran_on <- paste0(full_labels(rows["nodes"]), disk)
+  rows$ran_on <- factor(ran_on, names(ran_on_colours))
   names <- line_names(rows)
   rows$name <- factor(names, rev(unique(names)))
   rows
@@ -140,31 +130,16 @@ table_points <- function(table) {
 line_names <- function(rows) {
   program <- sub(".local", "", rows$app, fixed = TRUE)
   if (!is.null(rows[["system"]])) {
-    paste0(program, ", ", rows$system)
-  } else if (is.null(rows[["metric"]])) {
-    program
-  } else if (dplyr::n_distinct(program) > 1) {
-    paste0(program, ": ", short_metrics(rows$metric))
-  } else {
-    short_metrics(rows$metric)
+    return(paste0(program, ", ", rows$system))
   }
-}
-
-points_alt_text <- function(rows, table) {
-  end <- function(row) {
-    sprintf(
-      "%s (%s, %s)",
-      format_percent(rows$change_pct[row]),
-      rows$name[row],
-      rows$ran_on[row]
-    )
+  if (is.null(rows[["metric"]])) {
+    return(program)
   }
-  sprintf(
-    "%s as points with intervals. The changes run from %s to %s.",
-    table,
-    end(which.min(rows$change_pct)),
-    end(which.max(rows$change_pct))
-  )
+  metric <- in_one_spelling(rows$metric)
+  for (regex in names(metric_abbreviations)) {
+    metric <- gsub(regex, metric_abbreviations[[regex]], metric)
+  }
+  if (dplyr::n_distinct(program) > 1) paste0(program, ": ", metric) else metric
 }
 
 # What replaces each regex, in this order, so that a metric's name fits on one
@@ -194,14 +169,6 @@ metric_abbreviations <- c(
   " \\(single directory\\)" = ", one dir."
 )
 
-short_metrics <- function(metric) {
-  metric <- in_one_spelling(metric)
-  for (regex in names(metric_abbreviations)) {
-    metric <- gsub(regex, metric_abbreviations[[regex]], metric)
-  }
-  metric
-}
-
 # The supplement's comparisons, with each printed difference as `extra_time`:
 # the percentage by which the same work takes longer.
 study_costs <- function() {
@@ -219,23 +186,16 @@ study_costs <- function() {
 plot_study_costs <- function() {
   rows <- study_costs()
   rows$app <- factor(rows$app, rev(unique(rows$app)))
-  rows$system <- factor(
-    paste(rows$system, "cluster"),
-    c("test cluster", "production cluster")
-  )
-  ggplot2::ggplot(rows, ggplot2::aes(.data$extra_time, .data$app)) +
+  systems <- c("test", "production")
+  rows$system <- factor(rows$system, systems, paste(systems, "cluster"))
+  ggplot2::ggplot(rows, aes_of(x = "extra_time", y = "app")) +
     zero_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_point(
-      ggplot2::aes(shape = .data$different),
+      aes_of(shape = "different"),
       position = ggplot2::position_jitter(width = 0, height = 0.25, seed = 1),
       alpha = 0.6
     ) +
-    ggplot2::facet_wrap(
-      "system",
-      ncol = 1,
-      scales = "free_y",
-      space = "free_y"
-    ) +
+    ggplot2::facet_wrap("system", scales = "free_y", space = "free_y") +
     ggplot2::scale_x_continuous(labels = signed_labels, n.breaks = 8) +
     scale_printed_verdict() +
     ggplot2::labs(

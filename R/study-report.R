@@ -36,14 +36,10 @@ render_study <- function(output_file, ..., commit = NULL) {
       "pandoc"
     )
   }
-  lines <- knit_fragment(
-    system.file("report", "study.Rmd", package = "perfshift"),
-    pandoc
-  )
-  headings <- capture(
-    lines[startsWith(lines, "<h2")],
-    "^<h2 id=\"(?<id>[^\"]+)\">(?<title>.*)</h2>$"
-  )
+  input <- system.file("report", "study.Rmd", package = "perfshift")
+  lines <- knit_fragment(input, pandoc)
+  heading <- "^<h2 id=\"(?<id>[^\"]+)\">(?<title>.*)</h2>$"
+  headings <- capture(lines[startsWith(lines, "<h2")], heading)
   page <- html_page(
     "What the Meltdown and Spectre patches cost an HPC centre",
     stats::setNames(headings$title, headings$id),

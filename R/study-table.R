@@ -173,15 +173,10 @@ recomputed_verdict <- function(check, rows) {
   welch <- welch_range(rows)
   p <- dplyr::if_else(from_runs, check[names(welch)], welch)
   ranked <- from_runs & check$method == "wilcoxon"
+  verdict <- ifelse(p$low > study_alpha, "N", "open")
+  test <- ifelse(ranked, "Wilcoxon", "Welch")
   tibble(
-    different_recomputed = ifelse(
-      p$high <= study_alpha,
-      "Y",
-      ifelse(p$low > study_alpha, "N", "open")
-    ),
-    recomputed_by = paste0(
-      ifelse(ranked, "Wilcoxon, ", "Welch, "),
-      ifelse(from_runs, "runs", "summaries")
-    )
+    different_recomputed = ifelse(p$high <= study_alpha, "Y", verdict),
+    recomputed_by = paste0(test, ", ", ifelse(from_runs, "runs", "summaries"))
   )
 }

@@ -34,12 +34,7 @@ control_regex <- "[\\x01-\\x1f\\x7f-\\x9f\u2028-\u202e\u2066-\u2069]"
 
 # Keeps a name from moving the cursor or colouring the terminal.
 printable <- function(text) {
-  plain <- gsub(
-    control_regex,
-    " ",
-    valid_utf8(as.character(text)),
-    perl = TRUE
-  )
+  plain <- gsub(control_regex, " ", valid_utf8(as.character(text)), perl = TRUE)
   stats::setNames(plain, names(text))
 }
 
@@ -88,21 +83,15 @@ natural_key <- function(text) {
 # Turns globs into regular expressions. `*` stands for any number of the
 # characters `any`, `?` for one of them, and `[0-3]` for one of those listed.
 glob_regex <- function(globs, any = ".") {
-  pieces <- regmatches(
-    globs,
-    gregexpr("\\[!?[\\w.-]+\\]|.", globs, perl = TRUE)
-  )
-  vapply(
-    pieces,
-    function(piece) {
-      regex <- sub("^(\\W)$", "\\\\\\1", piece, perl = TRUE)
-      regex <- sub("^\\[!", "[^", regex)
-      regex[piece == "*"] <- paste0(any, "*")
-      regex[piece == "?"] <- any
-      paste(regex, collapse = "")
-    },
-    ""
-  )
+  found <- gregexpr("\\[!?[\\w.-]+\\]|.", globs, perl = TRUE)
+  join <- function(pieces) {
+    regex <- sub("^(\\W)$", "\\\\\\1", pieces, perl = TRUE)
+    regex <- sub("^\\[!", "[^", regex)
+    regex[pieces == "*"] <- paste0(any, "*")
+    regex[pieces == "?"] <- any
+    paste(regex, collapse = "")
+  }
+  vapply(regmatches(globs, found), join, "")
 }
 
 # The positions of the strings that hold anything but printable ASCII, or that
