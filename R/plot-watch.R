@@ -136,6 +136,7 @@ alarm_layers <- function(alarms, y, caption) {
     ggplot2::scale_colour_manual(NULL, values = colours, breaks = legend),
     ggplot2::scale_shape_manual(NULL, values = shapes),
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)),
+    ggplot2::guides(colour = ggplot2::guide_legend(order = 1)),
     ggplot2::coord_cartesian(clip = "off"),
     ggplot2::labs(
       x = time_axis(alarms$time),

@@ -64,3 +64,11 @@ test_that("awkward data draw without complaint", {
     c("one, 1 node (s)", "zero, 2 nodes (MB/s)")
   )
 })
+
+test_that("the alarms' legend has the verdicts before the kinds", {
+  alarms <- quietly(watch_runs(subset(study_runs("all"), app == "NAMD")))
+  withr::local_pdf(NULL)
+  legends <- ggplot2::ggplot_build(plot_alarms(alarms))$plot$guides$params
+  labels <- lapply(legends, \(legend) legend$key$.label)
+  expect_equal(unname(unlist(labels)), c("worse", "shift"))
+})
