@@ -12,6 +12,10 @@ as_text_table <- function(labels) {
 }
 
 key_text <- function(column, name) {
+  if (name == "config" && !is.numeric(column)) {
+    # Only the label is mended: saved runs are matched by "1 bytes".
+    column <- sub("(^|, )1 bytes", "\\11 byte", column)
+  }
   if (!is.numeric(column)) {
     return(as.character(column))
   }

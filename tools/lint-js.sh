@@ -14,4 +14,4 @@ fi
 
 NODE_PATH=$PWD/$folder/node_modules "$folder/node_modules/.bin/eslint" \
   --config tools/eslint.config.cjs --max-warnings 0 inst/report/js tests/testthat/browser \
-  tools/site-offline.js
+  tools/site-offline.js pkgdown/extra.js

@@ -591,3 +591,12 @@ test_that("the site's menus and the notebook's tables work on a phone", {
   )
   expect_equal(noted, list(open = 1:0, colour = "rgb(1, 2, 3)", scrolled = 100))
 })
+
+test_that("a size of one is a byte", {
+  sizes <- paste(c(1, 11, "MPI_INT, 1"), "bytes")
+  runs <- dplyr::bind_rows(lapply(sizes, \(x) two_phases(1:5, 2:6, config = x)))
+  expect_setequal(
+    titled_table(render(runs), "Changes")$Series,
+    c("1 byte", "11 bytes", "MPI_INT, 1 byte")
+  )
+})
