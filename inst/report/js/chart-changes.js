@@ -35,7 +35,8 @@ function changeMark(change, [min, max], at, directions) {
     Number.isFinite(low + high) && line(...point(low), ...point(high)),
     (low < min || estimate < min) && arrowHead(...point(min), directions[0]),
     (high > max || estimate > max) && arrowHead(...point(max), directions[1]),
-    estimate >= min && estimate <= max && svg("path", { d: `M${point(estimate)}${shape}`, class: "estimate" }),
+    estimate >= min && estimate <= max &&
+      svg("path", { d: `M${point(estimate)}${shape}`, class: "estimate" }),
   );
 }
 
