@@ -132,6 +132,7 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
         ),
         note_if(
           found$n > 0 & is.na(found$finding),
+          "%s",
           ifelse(
             series %in% series[is_running],
             paste("The series has under", min_hosts, "hosts to compare."),
