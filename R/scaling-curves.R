@@ -81,5 +81,6 @@ gather_notes <- function(notes, group, n) {
 size_text <- function(size, along) {
   number <- label_text(size)
   counted <- paste(number, ifelse(size == 1, sub("s$", "", along), along))
-  ifelse(endsWith(along, "s"), counted, paste(along, number))
+  is_plural <- rep_len(endsWith(along, "s"), length(size))
+  ifelse(is_plural, counted, paste(along, number))
 }

@@ -357,3 +357,10 @@ test_that("bad node counts are refused", {
   expect_error(fit_scaling(transform(exact, nodes = 0:2)), "Row 1 has 0")
   expect_error(fit_scaling(rbind(exact, exact)), "several summaries")
 })
+
+test_that("each fit's note names its own node counts", {
+  fit <- fit_scaling(dplyr::bind_rows(a = even[1:3, ], b = even, .id = "app"))
+  notes <- predict(fit, data.frame(nodes = 100))$note
+  expect_match(notes[1], "range of 1 to 4 nodes")
+  expect_match(notes[2], "range of 1 to 16 nodes")
+})
