@@ -55,12 +55,10 @@ control_chart <- function(
 
 chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
   runs <- index$runs
-  history <- history_of(index, call)
   # Where many runs fail, a quick one may be a crash that went unnoticed.
-  is_suspect <- judge(
-    rep("better", nrow(index$key)),
-    list(failure_doubt(recent_shares(history)), find_doubts(index, "time"))
-  )$overruled
+  failures <- failure_doubt(recent_shares(history_of(index, call)))
+  doubts <- list(failures, find_doubts(index, "time"))
+  is_suspect <- judge(rep("better", nrow(index$key)), doubts)$overruled
   rows <- order_runs(index, call)
   series <- series_of(index)[rows]
   value <- finite_or_na(index$value[rows])
@@ -84,19 +82,15 @@ chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
   status[status == "better" & is_suspect[series]] <- "changed"
   status[is_true(beyond == 0)] <- "in control"
   status[trains] <- "training"
-  score <- ifelse(status == "better", 1, -1) *
-    abs(beyond) /
-    ifelse(upper == lower, 1, upper - lower)
+  width <- ifelse(upper == lower, 1, upper - lower)
+  score <- ifelse(status == "better", 1, -1) * abs(beyond) / width
 
   chart <- runs[rows, ]
   converted <- is.na(index$note[series])
   chart$value[converted] <- index$value[rows][converted]
   if (!is.null(runs[["unit"]])) {
-    chart$unit <- ifelse(
-      converted,
-      index$unit[series],
-      as.character(chart$unit)
-    )
+    as_given <- as.character(chart$unit)
+    chart$unit <- ifelse(converted, index$unit[series], as_given)
   }
   own <- vctrs::data_frame(
     index = position,
@@ -112,19 +106,17 @@ chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
   new_result("chart", chart[names(index$key)], own, call = call)
 }
 
-chart_columns <- c(
-  "index",
-  "region",
-  "lower",
-  "upper",
-  "running_mean",
-  "score",
-  "status",
-  "outside"
-)
-
 chart_shape <- list(
-  columns = chart_columns,
+  columns = c(
+    "index",
+    "region",
+    "lower",
+    "upper",
+    "running_mean",
+    "score",
+    "status",
+    "outside"
+  ),
   row = "index",
   carries = TRUE,
   noun = "a control chart",
@@ -132,22 +124,20 @@ chart_shape <- list(
 )
 
 is_chart <- function(x) {
-  is.data.frame(x) && all(chart_columns %in% names(x))
+  is.data.frame(x) && all(chart_shape$columns %in% names(x))
 }
 
 # A chart may be charted again. Other columns with a chart's names are kept.
 without_chart <- function(runs) {
   runs <- plain_tibble(runs)
-  clash <- names(runs) %in% chart_columns
+  clash <- names(runs) %in% chart_shape$columns
   if (is_chart(runs)) {
     return(runs[!clash])
   }
   if (any(clash)) {
-    renamed <- paste0(names(runs)[clash], "_original")
-    inform(
-      "Kept {.field {names(runs)[clash]}} as {.field {renamed}}.",
-      "columns"
-    )
+    taken <- names(runs)[clash]
+    renamed <- paste0(taken, "_original")
+    inform("Kept {.field {taken}} as {.field {renamed}}.", "columns")
     names(runs)[clash] <- renamed
   }
   runs
@@ -177,11 +167,7 @@ find_regions <- function(regions, position, time, call = caller_env()) {
 trailing_mean <- function(value, series, width = 5) {
   known <- which(!is.na(value))
   count <- pmin(sequence(rle(series[known])$lengths), width)
-  sums <- Reduce(
-    `+`,
-    lapply(seq_len(width), function(back) {
-      dplyr::lag(value[known], back - 1, default = 0) * (count >= back)
-    })
-  )
+  earlier <- \(back) dplyr::lag(value[known], back, 0) * (count > back)
+  sums <- Reduce(`+`, lapply(seq_len(width) - 1, earlier))
   replace(value, known, sums / count)
 }

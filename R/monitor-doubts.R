@@ -21,12 +21,9 @@ lost_between <- function(history, series, from, to) {
 # The `failure_shares()` on either side of a change. The new level begins at
 # `resumed`, if other levels lie between the two.
 shares_around <- function(history, series, from, cut, to, resumed = cut) {
-  failure_shares(
-    (cut > from) * lost_between(history, series, from, cut),
-    cut - from,
-    lost_between(history, series, resumed, to),
-    to - resumed
-  )
+  lost_before <- (cut > from) * lost_between(history, series, from, cut)
+  lost_after <- lost_between(history, series, resumed, to)
+  failure_shares(lost_before, cut - from, lost_after, to - resumed)
 }
 
 # Row by row, `shares`, or `other` where that is `allowed` and has a rise that
@@ -50,58 +47,40 @@ recent_shares <- function(history) {
 }
 
 # `find_doubts()` for the changes of these `series`.
-doubts_around <- function(
-  index,
-  history,
-  series,
-  from,
-  cut,
-  to,
-  resumed = cut
-) {
-  position <- function(count) {
-    is_last <- count >= history$n[series]
-    at <- history$start[series] + pmin(count, history$n[series] - 1) + 1
-    replace(history$runs$position[replace(at, at < 1, NA)], is_last, Inf)
+doubts_around <- function(index, history, series, from, cut, to, resumed) {
+  n <- history$n[series]
+  # The position in the user's table of the run that follows `count` others.
+  row <- function(count) {
+    at <- history$start[series] + pmin(count, n - 1) + 1
+    replace(history$runs$position[replace(at, at < 1, NA)], count >= n, Inf)
   }
-  changes <- new_changes(
-    series,
-    position(from),
-    position(cut),
-    position(resumed),
-    position(to)
-  )
+  changes <- new_changes(series, row(from), row(cut), row(resumed), row(to))
   find_doubts(index, "time", changes = changes)
 }
 
-# What `judge_changes()` needs of shifts or alarms, which are in order within
-# each of their `series`. Each began at a `cut`, and is known to have lasted
-# until `known`, or else until the next. One that `is_spike` ends no level.
-change_evidence <- function(
-  index,
-  history,
-  series,
-  cut,
-  known = NULL,
-  is_spike = logical(length(cut))
-) {
+# The columns that shifts and alarms share, and all that `judge_changes()` needs
+# but their `verdict` and `estimate`. They are in order within each of their
+# `series`. Each began at a `cut`, and is known to have lasted until `known`, or
+# else until the next that `is_shift`.
+change_evidence <- function(index, history, series, cut, known, is_shift) {
   # The shifts next to each change, found on a count through all the series.
   start <- history$start[series]
   n <- history$n[series]
-  shifts <- sort((start + cut)[!is_spike])
+  shifts <- sort((start + cut)[is_shift])
   previous <- c(0, shifts)[findInterval(start + cut - 1, shifts) + 1]
   following <- c(shifts, Inf)[findInterval(start + cut, shifts) + 1]
   from <- pmax(previous - start, 0)
   to <- pmin(following - start, n)
+  known <- known %||% to
+  around <- shares_around(history, series, from, cut, to)
   list(
-    doubts = doubts_around(index, history, series, from, cut, known %||% to),
+    key = vctrs::vec_slice(index$key, series),
+    unit = index$unit[series],
+    better = index$better[series],
+    note = news_at(index, history, series, cut),
+    doubts = doubts_around(index, history, series, from, cut, known, cut),
     # For a series' last change, failures that have lately risen count too.
-    shares = graver_shares(
-      shares_around(history, series, from, cut, to),
-      recent_shares(history)[series, ],
-      to == n
-    ),
-    better = index$better[series]
+    shares = graver_shares(around, recent_shares(history)[series, ], to == n)
   )
 }
 
@@ -109,17 +88,10 @@ change_evidence <- function(
 # columns of `change_evidence()`. `whole` has the `recent_shares()` of all the
 # series.
 judge_changes <- function(changes, whole) {
-  judged <- judge(
-    changes$verdict,
-    list(
-      failure_doubt(changes$shares, whole = whole),
-      changes$doubts,
-      too_good_doubt(
-        changes$verdict == "better" &
-          is_too_good(changes$estimate, changes$better)
-      )
-    )
-  )
+  is_far <- is_too_good(changes$estimate, changes$better)
+  too_good <- too_good_doubt(changes$verdict == "better" & is_far)
+  failures <- failure_doubt(changes$shares, whole = whole)
+  judged <- judge(changes$verdict, list(failures, changes$doubts, too_good))
   changes[judged_columns] <- judged[judged_columns]
   changes$note <- join_notes(changes$note, doubt_text(judged))
   changes

@@ -48,12 +48,8 @@ new_history <- function(runs, index) {
 place_losses <- function(index, runs, n) {
   lost <- lost_runs(index)
   if (nrow(lost) == 0) {
-    return(tibble(
-      series = integer(),
-      in_front = integer(),
-      is_placed = logical(),
-      weight = double()
-    ))
+    none <- integer()
+    return(tibble(series = none, in_front = none, is_placed = NA, weight = 0))
   }
   # A series with no times is in the order of its rows. In one that has times,
   # a failure that has none counts as the latest.
@@ -91,25 +87,16 @@ history_so_far <- function(index, call = caller_env()) {
     is_ahead <- is_in_future(history$runs$ended, clock_time())
     ahead <- vctrs::vec_slice(history$runs, is_ahead)
     if (any(is_ahead)) {
-      announce_ahead(ahead, index)
+      source <- stats::na.omit(index$runs[["source"]][ahead$row[1]])
+      text <- "Left out {nrow(ahead)} run{?s} dated in the future, such as that
+        of {.val {series_labels(index$key)[ahead$series[1]]}} on
+        {format_day(utc(ahead$ended[1]))}"
+      ending <- if (length(source) > 0) ", in {.file {source}}." else "."
+      inform(paste0(text, ending), "future")
       history <- new_history(vctrs::vec_slice(history$runs, !is_ahead), index)
     }
     c(history, list(ahead = ahead))
   })
-}
-
-announce_ahead <- function(ahead, index) {
-  source <- stats::na.omit(index$runs[["source"]][ahead$row[1]])
-  inform(
-    paste0(
-      "Left out {nrow(ahead)} run{?s} dated in the future, such as that of
-       {.val {series_labels(index$key)[ahead$series[1]]}} on
-       {format_day(utc(ahead$ended[1]))}",
-      if (length(source) > 0) ", in {.file {source}}",
-      "."
-    ),
-    "future"
-  )
 }
 
 # The replicates that have `cut` others in front of them in their `series`.

@@ -72,9 +72,8 @@ runs_by_host <- function(index, host, call) {
   }
   with_hosts <- function(lost) {
     host <- join_host_columns(lost$run, columns, together)
-    tibble(lost[c("series", "phase")], host, failed = TRUE)[
-      lost$cause != "missing",
-    ]
+    runs <- tibble(lost[c("series", "phase")], host, failed = TRUE)
+    runs[lost$cause != "missing", ]
   }
   runs <- vctrs::vec_rbind(good, with_hosts(lost_runs(index)))
   # In a sweep, a host whose only job was cancelled must not go unmentioned.
@@ -112,31 +111,26 @@ are_peers <- function(columns) {
 # "cn1,cn2" for hosts that worked `together`, and otherwise "cn1/3".
 join_host_columns <- function(runs, columns, together) {
   names <- lapply(columns, \(column) filled_text(column_or(runs, column, NA)))
-  names <- vctrs::vec_chop(
-    merge_host_names(unlist(names)),
-    sizes = lengths(names)
-  )
+  merged <- merge_host_names(unlist(names))
   join <- function(first, second) {
     both <- paste0(first, if (together) "," else "/", second, recycle0 = TRUE)
     first_known(replace(both, is.na(first) | is.na(second), NA), first, second)
   }
-  Reduce(join, names)
+  Reduce(join, vctrs::vec_chop(merged, sizes = lengths(names)))
 }
 
 # For each of `n` series, a note on its runs that name fewer hosts than they ran
 # on. `series` has that of each such run.
 partial_notes <- function(series, n) {
   count <- tabulate(series, n)
-  note_if(
-    count > 0,
-    "Runs that name only some of their nodes can blame none: %s left out.",
-    format_count(count)
-  )
+  text <- "Runs that name only some of their nodes can blame none: %s left out."
+  note_if(count > 0, text, format_count(count))
 }
 
 # Each series' `first` and `last` phase. Runs with no phase count only in a
 # series that has no other.
 end_phases <- function(runs, index) {
+  runs <- runs[!is.na(runs$phase), ]
   size <- nrow(index$key)
   unlabelled <- is.na(index$phases)[runs$phase]
   end <- \(by) runs$phase[group_first(runs$series, size, unlabelled, by)]
@@ -155,22 +149,14 @@ end_phases <- function(runs, index) {
   list(first = replace(first, first == last, NA), last = last)
 }
 
-# The rows for `nodes_findings()`, from a sentence or `NA` for each series.
-series_findings <- function(index, text) {
-  vctrs::data_frame(key = index$key, text = text)[!is.na(text), ]
-}
-
 # For each series, what to do about `doubts` that keep its hosts from being
 # judged, or `NA`.
 blocked_advice <- function(doubts, index) {
-  advice <- vapply(
-    unique(stats::na.omit(doubts$pooled)),
-    function(column) {
-      by <- cli::ansi_strip(setting("by", c(names(index$key), column)))
-      paste0("Compare like with like: give ", by, ".")
-    },
-    ""
-  )
+  advise <- function(column) {
+    by <- cli::ansi_strip(setting("by", c(names(index$key), column)))
+    paste0("Compare like with like: give ", by, ".")
+  }
+  advice <- vapply(unique(stats::na.omit(doubts$pooled)), advise, "")
   advice <- join_notes(doubts$note, unname(advice[doubts$pooled]))
   replace(advice, !overrules_any(doubts), NA)
 }

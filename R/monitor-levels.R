@@ -22,18 +22,11 @@ shifts_so_far <- function(search, alarms, history) {
   fresh <- alarms$is_spike == 0 &
     alarms$run >= n - fresh_runs &
     alarms$start >= earliest
-  jumps <- tibble(
-    series = alarms$series[fresh],
-    at = alarms$start[fresh],
-    is_drift = FALSE
-  )
-  shifts <- vctrs::vec_rbind(shifts, jumps)
+  jumps <- tibble(series = alarms$series, at = alarms$start, is_drift = FALSE)
+  shifts <- vctrs::vec_rbind(shifts, jumps[fresh, ])
   shifts <- shifts[order(shifts$series, shifts$at), ]
-  crowded <- c(
-    FALSE,
-    diff(shifts$series) == 0 & diff(shifts$at) < fewest_level_runs
-  )
-  shifts[!crowded[seq_len(nrow(shifts))], ]
+  crowded <- diff(shifts$series) == 0 & diff(shifts$at) < fewest_level_runs
+  shifts[!seq_len(nrow(shifts)) %in% (which(crowded) + 1), ]
 }
 
 # One row for each level of the series that have shifted, in order:
@@ -58,23 +51,17 @@ series_levels <- function(shifts, search, history) {
   by_drift <- opening$is_drift
   before_drift <- is_true(closing$is_drift) & !by_drift
   measured <- !by_drift & !before_drift
-  levels <- tibble::new_tibble(measure_levels(
-    search$scaled,
-    history$start[series[measured]] + from[measured],
-    (to - from)[measured]
-  ))
+  start <- (history$start[series] + from)[measured]
+  levels <- measure_levels(search$scaled, start, (to - from)[measured])
   levels$variance <- levels$variance * search$series$inflation[series[measured]]
-  levels <- vctrs::vec_slice(levels, match(seq_along(series), which(measured)))
+  levels <- restore_rows(tibble::new_tibble(levels), measured)
+  # The two ends share the variance of the ramp's rise.
+  ramp_end <- \(drifts, end) list(drifts[[end]], drifts$error^2 / 2, drifts$df)
   fitted <- c("mean", "variance", "df")
   levels[by_drift, fitted] <- ramp_end(opening[by_drift, ], "after")
   levels[before_drift, fitted] <- ramp_end(closing[before_drift, ], "before")
   settled <- ifelse(by_drift, opening$high, from)
   tibble(series, from, to, by_drift, settled, levels)
-}
-
-# The two ends share the variance of the ramp's rise.
-ramp_end <- function(drifts, end) {
-  tibble(mean = drifts[[end]], variance = drifts$error^2 / 2, df = drifts$df)
 }
 
 # Drops the levels before the reference level. `accepted` counts, for each
@@ -110,8 +97,8 @@ levels_from_best <- function(levels, accepted, on_ln, index) {
     cost <- cost_sign(index$better)[levels$series] * levels$mean
     is_candidate <- !duplicated(levels$series) | is_candidate
     best <- group_first(levels$series, n, !is_candidate, cost)
-    levels[seq_along(cost) >= best[levels$series], ] |>
-      compare_levels(on_ln, index$tolerance, status_alpha)
+    levels <- levels[seq_along(cost) >= best[levels$series], ]
+    compare_levels(levels, on_ln, index$tolerance)
   }
   levels$is_held <- levels$to - pmax(levels$settled, accepted[levels$series]) >=
     runs_to_trust
@@ -124,22 +111,20 @@ levels_from_best <- function(levels, accepted, on_ln, index) {
 # Adds how each level differs from the first of its series: the `estimate` in
 # percent with its interval, and the `side` (+1 or -1) if the difference is
 # certain and beyond the tolerance, else 0.
-compare_levels <- function(levels, on_ln, tolerance, alpha) {
+compare_levels <- function(levels, on_ln, tolerance) {
   on_ln <- on_ln[levels$series]
   first <- vctrs::vec_slice(levels, match(levels$series, levels$series))
   change <- levels$mean - first$mean
-  margin <- stats::qt(1 - alpha / 2, pmin(levels$df, first$df)) *
-    sqrt(levels$variance + first$variance)
+  quantile <- \(df) critical_t(status_alpha, df)
+  error <- sqrt(levels$variance + first$variance)
+  margin <- quantile(pmin(levels$df, first$df)) * error
   # Three runs of 150, 300 and 900 s say little of their mean, but all of them
   # are far from 100 s. So the interval goes no further than the runs do.
-  noise <- stats::qt(1 - alpha / 2, first$df) *
-    sqrt(first$sd^2 + first$variance)
-  low <- pmax(change - margin, levels$lowest - first$mean - noise, na.rm = TRUE)
-  high <- pmin(
-    change + margin,
-    levels$highest - first$mean + noise,
-    na.rm = TRUE
-  )
+  noise <- quantile(first$df) * sqrt(first$sd^2 + first$variance)
+  lowest <- levels$lowest - first$mean - noise
+  highest <- levels$highest - first$mean + noise
+  low <- pmax(change - margin, lowest, na.rm = TRUE)
+  high <- pmin(change + margin, highest, na.rm = TRUE)
   percent <- function(x) {
     plain <- finite_or_na(100 * x / abs(first$mean))
     as.double(ifelse(on_ln, percent_from_ln(x), plain))
@@ -149,9 +134,8 @@ compare_levels <- function(levels, on_ln, tolerance, alpha) {
   levels$conf.low <- percent(low)
   levels$conf.high <- percent(high)
   levels$level <- as.double(ifelse(on_ln, exp(levels$mean), levels$mean))
-  levels$tolerated <- is_true(
-    abs(levels$estimate) <= tolerance[levels$series] + slack
-  )
+  limit <- tolerance[levels$series] + slack
+  levels$tolerated <- is_true(abs(levels$estimate) <= limit)
   levels$side <- sign(change) * ((low > 0 | high < 0) & !levels$tolerated)
   levels
 }
@@ -164,11 +148,8 @@ latest_spells <- function(levels, n) {
   away <- which(levels$side != 0)
   last <- away[group_first(levels$series[away], n, -away)]
   farthest <- group_first(spell, attr(spell, "n"), -abs(levels$change))
-  tibble(
-    first = match(spell[last], spell),
-    last = last,
-    farthest = farthest[spell[last]]
-  )
+  latest <- spell[last]
+  tibble(first = match(latest, spell), last, farthest = farthest[latest])
 }
 
 # That of find_shifts(), so that the two agree.

@@ -34,18 +34,15 @@ compare_machine <- function(
   absent <- setdiff(system_of(jobs$key), system_of(days))
   if (length(absent) > 0) {
     # A condition cannot name the runs that have no system.
-    where <- if (anyNA(absent)) {
-      paste0("system=", paste(unique(system_of(days)), collapse = ","))
-    } else {
-      paste0("system!=", paste(absent, collapse = ","))
-    }
-    where <- setting("where", where)
+    others <- unique(system_of(days))
+    named <- paste(if (anyNA(absent)) others else absent, collapse = ",")
+    where <- paste0(if (anyNA(absent)) "system=" else "system!=", named)
     abort(
       c(
         "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
          {fewest_machine_series} series, and so no value for the machine.",
         i = "Compare those series one by one. To leave them out here, give
-             {where}."
+             {setting('where', where)}."
       ),
       "empty",
       call = call
@@ -57,11 +54,9 @@ compare_machine <- function(
   pairs <- pair_samples(index, baseline, call)
 
   grid <- sample_grid(jobs)
-  sample <- sample_number(
-    index,
-    match(system_of(jobs$key), system_of(index$key))[grid$series],
-    match(jobs$phases, index$phases)[grid$phase]
-  )
+  system <- match(system_of(jobs$key), system_of(index$key))[grid$series]
+  phase <- match(jobs$phases, index$phases)[grid$phase]
+  sample <- sample_number(index, system, phase)
   own <- !is.na(sample)
   losses <- lapply(sample_losses(jobs)[own, ], function(count) {
     vctrs::vec_cast(group_sum(count, sample[own], sample_count(index)), count)

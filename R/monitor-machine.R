@@ -113,27 +113,25 @@ daily_costs <- function(index, tz, every = "day", by_phase = FALSE, call) {
   sign <- cost_sign(index$better)[runs$series]
   used <- which(runs$value > 0 & !is.na(sign + runs$time))
   runs <- vctrs::vec_slice(runs, used)
+  n <- nrow(runs)
   phased <- by_phase && !all(is.na(index$phases))
   # A job that ends tomorrow must not change today's value. But a job's phase
   # goes by when it began.
   day <- start_of(if (phased) runs$time else runs$ended, every, tz)
-  phase <- if (phased) phase_of(index)[runs$row] else NA_integer_
+  phase <- if (phased) phase_of(index)[runs$row] else rep(NA_integer_, n)
   cell <- group_ids(runs$series, day, phase)
   cost <- sign[used] * log(runs$value)
-  ended <- runs$ended
-  last <- seq_along(cell)
-  if (attr(cell, "n") < length(cell)) {
+  last <- seq_len(n)
+  if (attr(cell, "n") < n) {
     cost <- group_median(cost, cell, attr(cell, "n"))
-    last <- group_first(cell, attr(cell, "n"), -ended)
+    last <- group_first(cell, attr(cell, "n"), -runs$ended)
   }
   vctrs::data_frame(
     key = vctrs::vec_slice(index$key, runs$series[last]),
     time = day[last],
-    phase = factor(index$phases, index$phases)[rep_len(phase, length(cell))[
-      last
-    ]],
+    phase = factor(index$phases, index$phases)[phase[last]],
     cost = cost,
-    ended = ended[last]
+    ended = runs$ended[last]
   )
 }
 
@@ -148,10 +146,8 @@ start_of <- function(seconds, every, tz) {
     back <- if (every == "week") (time$wday - 1) %% 7 else 0
     day <- format(as.Date(time) - back)
     # Where the clocks skip midnight, noon is still a time.
-    as.double(trunc(
-      as.POSIXct(paste(day, "12:00", recycle0 = TRUE), tz),
-      "days"
-    ))
+    noon <- as.POSIXct(paste(day, "12:00", recycle0 = TRUE), tz)
+    as.double(trunc(noon, "days"))
   })
 }
 
@@ -161,13 +157,10 @@ machine_runs <- function(costs, by = intersect("system", names(costs$key))) {
   day <- rank_rows(tibble(machine, costs$time, as.integer(costs$phase)))
   n <- max(day, 0L)
   last <- group_first(day, n, -costs$ended)
-  level <- machine_levels(
-    costs$cost,
-    vctrs::vec_group_id(costs$key),
-    vctrs::vec_chop(order(day), sizes = tabulate(day, n)),
-    machine[last],
-    as.character(costs$phase[last])
-  )
+  series <- vctrs::vec_group_id(costs$key)
+  days <- vctrs::vec_chop(order(day), sizes = tabulate(day, n))
+  phase <- as.character(costs$phase[last])
+  level <- machine_levels(costs$cost, series, days, machine[last], phase)
   last <- vctrs::vec_slice(costs, last[!is.na(level)])
   runs <- tibble(plain_tibble(last$key[by]), .rows = nrow(last))
   runs$metric <- runs[["metric"]] %||% machine_label
@@ -200,11 +193,10 @@ machine_levels <- function(cost, series, days, machine, phase) {
     }
     known <- seen[own] > 0
     may_learn <- identical(phase[day], first_phase)
+    may_begin <- may_learn && valued == 0
     if (sum(known) >= fewest_machine_series) {
       level[day] <- stats::median((today - usual[own])[known])
-    } else if (
-      may_learn && valued == 0 && length(own) >= fewest_machine_series
-    ) {
+    } else if (may_begin && length(own) >= fewest_machine_series) {
       level[day] <- 0
     }
     valued <- valued + !is.na(level[day])
@@ -233,31 +225,23 @@ over_machine <- function(runs, by, f, tolerance, wanted, tz, call) {
   if (all(nzchar(rlang::names2(tolerance)))) {
     tolerance[length(tolerance) + 1] <- monitor_tolerance
   }
-  found <- over_series(
-    runs,
-    by,
-    \(index) {
-      c(f(index), list(costs = if (wanted) daily_costs(index, tz, call = call)))
-    },
-    call,
-    tolerance
-  )
+  with_costs <- function(index) {
+    c(f(index), list(costs = if (wanted) daily_costs(index, tz, call = call)))
+  }
+  found <- over_series(runs, by, with_costs, call, tolerance)
   mark <- function(table, is_machine) {
-    if (!is.data.frame(table)) {
-      return(table)
+    if (is.data.frame(table)) {
+      if (is_machine) {
+        table$key <- machine_key(table$key, found$costs$key)
+      }
+      table$whole_machine <- rep(is_machine, nrow(table))
     }
-    if (is_machine) {
-      table$key <- machine_key(table$key, found$costs$key)
-    }
-    table$whole_machine <- rep(is_machine, nrow(table))
     table
   }
   index <- if (wanted) machine_index(found$costs)
   machine <- if (!is.null(index)) lapply(f(index), mark, TRUE)
-  c(
-    lapply(found[names(found) != "costs"], mark, FALSE),
-    list(machine = machine)
-  )
+  series <- lapply(found[names(found) != "costs"], mark, FALSE)
+  c(series, list(machine = machine))
 }
 
 # The index of each system's machine, or `NULL`.
@@ -273,17 +257,11 @@ machine_index <- function(costs) {
   )
   count <- tabulate(day, nrow(runs))
   days <- pmin(rank_within(system) - 1L, 7L)
-  week <- count[sequence(days, seq_along(count) - days)]
-  usual <- group_median(
-    as.double(week),
-    rep(seq_along(count), days),
-    nrow(runs)
-  )
-  small <- which(count < usual / 2)
-  runs$time_end[small] <- runs$time_end[small + 1]
-  runs <- runs[
-    !seq_along(count) %in% small | duplicated(system, fromLast = TRUE),
-  ]
+  week <- as.double(count[sequence(days, seq_along(count) - days)])
+  week_of <- rep(seq_along(count), days)
+  is_small <- is_true(count < group_median(week, week_of, nrow(runs)) / 2)
+  runs$time_end[is_small] <- runs$time_end[which(is_small) + 1]
+  runs <- runs[!is_small | duplicated(system, fromLast = TRUE), ]
   if (nrow(runs) > 0) {
     index <- new_index(runs, usual_key(runs), tolerance = machine_tolerance)
     # A median over many series has no stray runs to allow for, so it shows a
@@ -295,12 +273,8 @@ machine_index <- function(costs) {
 
 # The machines' `key` with the columns of the series' keys, which are `like`.
 machine_key <- function(key, like) {
-  wide <- vctrs::vec_init(like, nrow(key))
-  wide[intersect("system", names(like))] <- key[intersect(
-    "system",
-    names(like)
-  )]
-  wide
+  shared <- intersect("system", names(like))
+  replace(vctrs::vec_init(like, nrow(key)), shared, key[shared])
 }
 
 # A machine's `time` is the start of a day, and the day's events came before it.
@@ -320,11 +294,9 @@ with_machine_series <- function(index, tz, call = caller_env()) {
   for (part in c("unit", "better", "note", "value", "position")) {
     index[[part]] <- c(index[[part]], machine[[part]])
   }
-  ours <- intersect(c("run", "job"), names(index$runs))
-  index$runs <- vctrs::vec_rbind(
-    tibble(index$runs[ours], time = run_times(index$runs)),
-    machine$runs["time"]
-  )
+  runs <- index$runs[intersect(c("run", "job"), names(index$runs))]
+  runs$time <- run_times(index$runs)
+  index$runs <- vctrs::vec_rbind(plain_tibble(runs), machine$runs["time"])
   index$known <- new.env(parent = emptyenv())
   index
 }

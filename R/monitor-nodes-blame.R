@@ -51,28 +51,17 @@ blame_hosts <- function(hosts, jobs, members, alpha) {
     rest$cleared == 1 & lengths(hosts$jobs) >= fewest_jobs_to_clear
   }
   is_open <- !is_cleared & rest$score >= clear_evidence
+  unsure <- "Some of its jobs were slow, and too few were normal."
   found <- tibble(
-    finding = first_known(
-      note_if(is_open, "doubted"),
-      note_if(is_cleared, "ok")
-    ),
-    note = note_if(
-      is_open,
-      paste(
-        "Some of its jobs were slow, and too few were normal.",
-        next_run(jobs)
-      )
-    ),
+    finding = note_if(is_open, "doubted") %|% note_if(is_cleared, "ok"),
+    note = note_if(is_open, paste(unsure, next_run(jobs))),
     n_slow = replace(lengths(claims), !is_suspect, NA),
     time_start = jobs$time[vapply(claims, \(x) c(rev(x), NA_integer_)[1], 1L)]
   )
   trials <- try_suspects(hosts, jobs, members, claims, claimed, score)
-  found$note[is_suspect] <- vapply(trials, `[[`, "", "doubt")
-  found$finding[is_suspect] <- ifelse(
-    is.na(found$note[is_suspect]),
-    "slow",
-    "doubted"
-  )
+  doubt <- vapply(trials, `[[`, "", "doubt")
+  found$note[is_suspect] <- doubt
+  found$finding[is_suspect] <- ifelse(is.na(doubt), "slow", "doubted")
   for (tied in Filter(\(x) length(x) > 1, lapply(trials, `[[`, "tied"))) {
     # A rival that has been sound since is named, but not doubted.
     is_unsettled <- lengths(claims[tied]) == 0 &
@@ -94,9 +83,10 @@ blame_hosts <- function(hosts, jobs, members, alpha) {
   overall <- level(own)
   newest <- vapply(own, \(x) c(x, NA_integer_)[1], 1L)
   limit <- jobs$limit[newest]
-  was_slow <- is_true(
-    found$finding == "ok" & overall > limit & jobs$cost[newest] <= limit
-  ) &
+  has_recovered <- is_true(overall > limit & jobs$cost[newest] <= limit)
+  was_slow <- found$finding %in%
+    "ok" &
+    has_recovered &
     (is_sweep_of(jobs) | score(own, goes_on = TRUE)$score >= hosts$bar)
   found$note[was_slow] <- "It was slow earlier, but its newest run is normal."
   found$n <- lengths(own)
@@ -149,6 +139,8 @@ try_suspects <- function(hosts, jobs, members, claims, claimed, score) {
   pool_size <- tabulate(jobs$pool, max(hosts$pool))[hosts$pool]
   lapply(which(lengths(claims) > 0), function(host) {
     own <- claims[[host]]
+    bar <- hosts$bar[host]
+    fewest <- hosts$fewest[host]
     alone <- unexplained(hosts$jobs[host], claimed, own)
     evidence <- score(alone)
     stretch <- utils::head(alone[[1]], max(evidence$count, 1))
@@ -159,24 +151,14 @@ try_suspects <- function(hosts, jobs, members, claims, claimed, score) {
     # A host that has been repaired since may be what made these jobs slow.
     rivals <- score(unexplained(hosts$jobs[near], claimed, own), goes_on = TRUE)
     is_tied <- rivals$score > evidence$score - least_lead |
-      (lengths(claims[near]) > 0 & evidence$score < hosts$bar[host])
+      (lengths(claims[near]) > 0 & evidence$score < bar)
 
-    others <- pool_start[host] -
-      1L +
-      seq_len(min(pool_size[host], most_jobs_beside))
+    others <- seq_len(min(pool_size[host], most_jobs_beside))
+    others <- pool_start[host] - 1L + others
     others <- others[!is.na(jobs$cost[others]) & !others %in% stretch]
     others <- vctrs::data_frame(job = others, is_free = claimed[others] == 0)
-    list(
-      tied = c(host, near[is_tied]),
-      doubt = why_unproved(
-        jobs,
-        stretch,
-        others,
-        evidence,
-        hosts$bar[host],
-        hosts$fewest[host]
-      )
-    )
+    doubt <- why_unproved(jobs, stretch, others, evidence, bar, fewest)
+    list(tied = c(host, near[is_tied]), doubt = doubt)
   })
 }
 

@@ -4,7 +4,7 @@
 fewest_jobs_of_series <- 3
 
 # `runs` is from `runs_by_host()`. Returns the `hosts` for `host_columns()`, and
-# the `findings` on whole series.
+# the `findings`: a sentence or `NA` for each series.
 examine_jobs <- function(runs, index, doubts, alpha) {
   n <- nrow(index$key)
   advice <- first_known(
@@ -12,7 +12,7 @@ examine_jobs <- function(runs, index, doubts, alpha) {
     note_if(is.na(index$better), "It is not known if more is better.")
   )
   advice[!seq_len(n) %in% runs$series[!is.na(runs$value)]] <- NA
-  last <- end_phases(runs[!is.na(runs$phase), ], index)$last
+  last <- end_phases(runs, index)$last
   runs <- runs[!is.na(runs$host) & is_true(runs$phase == last[runs$series]), ]
   # One job gives a number for each metric, so metrics cannot count together.
   apart <- intersect(c("system", "metric"), names(index$key))
@@ -34,14 +34,15 @@ examine_jobs <- function(runs, index, doubts, alpha) {
   # A pair may name one host twice.
   members <- vctrs::vec_unique(tibble(job = listed$list, host = c(host)))
   rm(listed, host)
-  had_failure <- tabulate(members$host[runs$failed[members$job]], nrow(hosts)) >
-    0
+  failures <- tabulate(members$host[runs$failed[members$job]], nrow(hosts))
 
   runs$cost <- cost_sign(index$better)[runs$series] * runs$value
   runs$cost[is_partial | !is.na(advice)[runs$series]] <- NA
   runs$limit <- ln_from_percent(index$tolerance)[runs$series]
   costs <- job_costs(runs, members)
   found <- blame_hosts(hosts, costs$jobs, costs$members, alpha)
+  found$note[is.na(found$finding)] <-
+    "Too few of its jobs can be used to tell. A sweep would settle it."
 
   # A host's row has the labels that all the series of its pool share.
   used <- unique(runs$series)
@@ -53,28 +54,22 @@ examine_jobs <- function(runs, index, doubts, alpha) {
   rows <- vctrs::data_frame(
     key = tibble::new_tibble(lapply(index$key, shared), nrow = nrow(hosts)),
     host = hosts$host,
-    found[c("finding", "n", "n_slow", "time_start")],
+    found[c("finding", "n", "n_slow", "time_start", "note")],
     distance = cost_sign(better) * found$cost,
     limit = NA_real_,
     basis = "jobs",
     value = NA_real_,
     unit = shared(index$unit),
     better = better,
-    held = note_if(had_failure, "was in a job that failed"),
-    doubts = no_doubts(nrow(hosts)),
-    note = replace(
-      found$note,
-      is.na(found$finding),
-      "Too few of its jobs can be used to tell. A sweep would settle it."
-    )
-  )
-  left_out <- join_notes(
-    note_if(!is.na(advice), "These jobs are left out. %s", advice),
-    partial_notes(runs$series[is_partial], n)
+    held = note_if(failures > 0, "was in a job that failed"),
+    doubts = no_doubts(nrow(hosts))
   )
   list(
     hosts = rows[order(hosts$pool, hosts$host, method = "radix"), ],
-    findings = series_findings(index, left_out)
+    findings = join_notes(
+      note_if(!is.na(advice), "These jobs are left out. %s", advice),
+      partial_notes(runs$series[is_partial], n)
+    )
   )
 }
 
@@ -90,11 +85,8 @@ job_costs <- function(jobs, members) {
 
   # A few slow hosts may be in most of the jobs, and those would then be the
   # usual. So the hosts whose jobs stand out have no say in it.
-  stands_out <- hosts_that_stand_out(
-    jobs$cost - group_median(jobs$cost, group, n)[group],
-    jobs,
-    members
-  )
+  rough <- jobs$cost - group_median(jobs$cost, group, n)[group]
+  stands_out <- hosts_that_stand_out(rough, jobs, members)
   usual <- replace(jobs$cost, members$job[stands_out[members$host]], NA)
   centre <- group_median(usual, group, n)
   centre[tabulate(group[!is.na(usual)], n) < 2] <- NA
@@ -106,10 +98,8 @@ job_costs <- function(jobs, members) {
   # A small series borrows the noise of its pool, as if from four more jobs.
   own <- faster_half(usual - drift, group, n)
   pooled <- faster_half(usual - drift, jobs$pool, max(jobs$pool))$scale
-  jobs$scale <- sqrt(
-    ((own$n * own$scale^2)[group] + 4 * pooled[jobs$pool]^2) /
-      (own$n[group] + 4)
-  )
+  squares <- (own$n * own$scale^2)[group] + 4 * pooled[jobs$pool]^2
+  jobs$scale <- sqrt(squares / (own$n[group] + 4))
   # A series that nearly always has one host is no slower than usual for it.
   pair <- group_ids(group[members$job], members$host)
   total <- size[group[members$job]]

@@ -6,16 +6,16 @@ min_hosts <- 5
 # No value can fall by more than all of it, so that share has to be capped.
 largest_fall <- 0.9
 
-# `runs` is from `runs_by_host()`. Returns the `hosts` for `host_columns()`, and
-# the `findings` on whole series.
+# As `examine_jobs()`. `host` names the column of hosts.
 examine_sweeps <- function(runs, index, doubts, host, alpha) {
+  size <- nrow(index$key)
   nameless <- runs$series[is.na(runs$host)]
   runs <- runs[order(runs$series), ]
   runs <- runs[!is.na(runs$host), ]
   is_partial <- is_true(runs$nodes > 1) & !runs$failed
   runs$value[is_partial] <- NA
-  partial <- partial_notes(runs$series[is_partial], nrow(index$key))
-  ends <- end_phases(runs[!is.na(runs$phase), ], index)
+  partial <- partial_notes(runs$series[is_partial], size)
+  ends <- end_phases(runs, index)
   runs$id <- rank_rows(runs[c("series", "host")])
   hosts <- group_rows(runs[c("series", "host")], runs$id)
   series <- hosts$series
@@ -31,70 +31,33 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
   # A rate of zero is no baseline.
   baseline <- replace(hosts$first, is_zero_rate(hosts$first), NA)
 
-  level <- against_hosts(runs$value, runs, series, index, alpha)
-  change <- against_hosts(
-    runs$value - baseline[runs$id],
-    runs,
-    series,
-    index,
-    alpha
-  )
-  jobs <- vctrs::vec_assign(
-    level,
-    !is.na(change$cost),
-    change[!is.na(change$cost), ]
-  )
+  # A run's cost is that of its change if it has one, and else of its level.
+  against <- \(x) against_hosts(x, runs, series, index, alpha)
+  level <- against(runs$value)
+  change <- against(runs$value - baseline[runs$id])
+  is_change <- !is.na(change$cost)
+  jobs <- vctrs::vec_assign(level, is_change, change[is_change, ])
   newest <- match(seq_len(n), runs$id)
-  by_change <- !is.na(change$cost[newest])
+  by_change <- is_true(is_change[newest])
   side <- jobs$side[newest]
-  members <- tibble(job = seq_along(runs$id), host = runs$id)[
-    !is.na(jobs$cost),
-  ]
-  age <- rank_within(runs$id)
-  cost_before <- function(back) {
-    run <- \(age) tibble(id = runs$id, age)
-    jobs$cost[vctrs::vec_match(run(age + back), run(age))]
-  }
-  found <- blame_hosts(
-    tibble(
-      host = hosts$host,
-      pool = series,
-      fewest = 2,
-      is_own_change = by_change
-    ),
-    tibble(
-      jobs,
-      pool = runs$series,
-      time = runs$time,
-      host = runs$id,
-      cost_before = do.call(pmax, c(lapply(1:3, cost_before), na.rm = TRUE))
-    ),
-    members,
-    alpha
-  )
-  found$n <- tabulate(runs$id, n)
+  found <- blame_swept_hosts(hosts, runs, jobs, by_change, alpha)
   present <- rep(seq_len(n), lengths(found$present))
   value <- group_median(runs$value[unlist(found$present)], present, n) %|%
     hosts$last
-  is_running <- !is.na(newest) & !is_zero_rate(runs$value[newest])
-  from_median <- hosts$last -
-    group_median(hosts$last, series, nrow(index$key))[series]
+  from_median <- hosts$last - group_median(hosts$last, series, size)[series]
   level_cost <- group_median(level$cost, runs$id, n)
-  always_apart <- by_change &
-    found$finding %in% "ok" &
-    is_true(level_cost > level$limit[newest] + slack)
+  is_apart <- is_true(level_cost > level$limit[newest] + slack)
+  always_apart <- note_if(
+    by_change & found$finding %in% "ok" & is_apart,
+    "It has not changed, but its level is %s from the median host's.",
+    format_percent(percent_from_ln(level$side[newest] * level_cost))
+  )
 
   # A host that is compared with itself may be of any kind of hardware.
-  has_change <- tabulate(series[by_change], nrow(index$key)) > 0
-  advice <- blocked_advice(doubts, index)
   own_doubts <- doubts[series, ]
   any_kind <- by_change & overrules_any(own_doubts)
-  own_doubts[any_kind, ] <- find_doubts(
-    index,
-    "hosts",
-    names(index$runs),
-    host
-  )[series[any_kind], ]
+  other_doubts <- find_doubts(index, "hosts", names(index$runs), host)
+  own_doubts[any_kind, ] <- other_doubts[series[any_kind], ]
   blocked <- overrules_any(own_doubts)
   unflagged <- !blocked & found$finding %in% "ok"
   crowd_by <- \(cost, ...) {
@@ -103,70 +66,65 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
   # One sweep is too noisy for its spread to count, where there are several.
   in_crowd <- crowd_by(found$cost) | crowd_by(jobs$cost[newest], wide_pct = Inf)
   found$finding[in_crowd] <- "doubted"
-  found$note[
-    in_crowd
-  ] <- "It is one of many slower hosts. Look for what they share."
-  crowded <- tabulate(series[in_crowd], nrow(index$key))
+  found$note[in_crowd] <-
+    "It is one of many slower hosts. Look for what they share."
+  has_change <- tabulate(series[by_change], size) > 0
   moved <- machine_moves(hosts, hosts$last - baseline, has_change, index)
 
-  list(
-    hosts = vctrs::data_frame(
-      key = vctrs::vec_slice(index$key, series),
-      host = hosts$host,
-      found[c("finding", "n", "n_slow", "time_start")],
-      distance = (side * found$cost) %|% from_median,
-      limit = replace(side * jobs$limit[newest], blocked, NA),
-      basis = ifelse(by_change, "change", "level"),
-      value = replace(exp(value), is_zero_rate(value), 0),
-      unit = index$unit[series],
-      better = index$better[series],
-      held = first_known(
-        note_if(!is.na(moved[series]), "changed with the whole machine"),
-        note_if(failed, "is in a series in which runs failed")
+  has_run <- !is.na(newest)
+  is_running <- series %in% series[has_run & !is_zero_rate(runs$value[newest])]
+  is_unjudged <- has_run & is.na(found$finding)
+  too_few <- paste("The series has under", min_hosts, "hosts to compare.")
+  rows <- vctrs::data_frame(
+    key = vctrs::vec_slice(index$key, series),
+    host = hosts$host,
+    found[c("finding", "n_slow", "time_start")],
+    n = tabulate(runs$id, n),
+    distance = (side * found$cost) %|% from_median,
+    limit = replace(side * jobs$limit[newest], blocked, NA),
+    basis = ifelse(by_change, "change", "level"),
+    value = replace(exp(value), is_zero_rate(value), 0),
+    unit = index$unit[series],
+    better = index$better[series],
+    held = note_if(!is.na(moved[series]), "changed with the whole machine") %|%
+      note_if(failed, "is in a series in which runs failed"),
+    doubts = own_doubts,
+    note = join_notes(
+      note_if(
+        !has_run & is.na(partial)[series],
+        "It has no usable run in the latest sweep."
       ),
-      doubts = own_doubts,
-      note = join_notes(
-        note_if(
-          found$n == 0 & is.na(partial)[series],
-          "It has no usable run in the latest sweep."
-        ),
-        note_if(
-          found$n > 0 & is.na(found$finding),
-          "%s",
-          ifelse(
-            series %in% series[is_running],
-            paste("The series has under", min_hosts, "hosts to compare."),
-            "Every host gave zero in the latest sweep."
-          )
-        ),
-        replace(found$note, blocked, NA),
-        note_if(
-          always_apart,
-          "It has not changed, but its level is %s from the median host's.",
-          format_percent(percent_from_ln(level$side[newest] * level_cost))
-        )
-      )
-    ),
-    findings = series_findings(
-      index,
-      join_notes(
-        moved,
-        partial,
-        replace(advice, !seq_along(advice) %in% series[blocked], NA),
-        note_if(
-          crowded > 0,
-          "%d of %d hosts are clearly slower than the rest, too many to flag.",
-          crowded,
-          tabulate(series, nrow(index$key))
-        ),
-        replace(
-          doubts$note,
-          !is.na(advice) | !seq_along(advice) %in% series,
-          NA
-        )
-      )
+      note_if(is_unjudged & is_running, too_few) %|%
+        note_if(is_unjudged, "Every host gave zero in the latest sweep."),
+      replace(found$note, blocked, NA),
+      always_apart
     )
   )
+  count <- \(is_counted) tabulate(series[is_counted], size)
+  crowds <- note_if(
+    count(in_crowd) > 0,
+    "%d of %d hosts are clearly slower than the rest, too many to flag.",
+    count(in_crowd),
+    count(TRUE)
+  )
+  advice <- blocked_advice(doubts, index)
+  remarks <- replace(doubts$note, !is.na(advice) | count(TRUE) == 0, NA)
+  advice[count(blocked) == 0] <- NA
+  findings <- join_notes(moved, partial, advice, crowds, remarks)
+  list(hosts = rows, findings = findings)
+}
+
+# `blame_hosts()`, with each series as a pool. `jobs` has `against_hosts()` for
+# each of the `runs`, whose `id` is their row in `hosts`.
+blame_swept_hosts <- function(hosts, runs, jobs, is_own_change, alpha) {
+  age <- rank_within(runs$id)
+  run <- \(age) tibble(id = runs$id, age)
+  cost_before <- \(back) jobs$cost[vctrs::vec_match(run(age + back), run(age))]
+  jobs$cost_before <- do.call(pmax, c(lapply(1:3, cost_before), na.rm = TRUE))
+  jobs[c("pool", "time", "host")] <- runs[c("series", "time", "id")]
+  hosts <- tibble(hosts["host"], pool = hosts$series, fewest = 2, is_own_change)
+  job <- which(!is.na(jobs$cost))
+  blame_hosts(hosts, jobs, tibble(job, host = runs$id[job]), alpha)
 }
 
 # Sets each of the `runs`, whose values are `x`, against the median host of the
@@ -175,9 +133,8 @@ examine_sweeps <- function(runs, index, doubts, host, alpha) {
 against_hosts <- function(x, runs, series, index, alpha) {
   size <- nrow(index$key)
   distance <- x - sweep_medians(x, runs, size)
-  limits <- function(x) {
-    host_limits(x, series, cost_sign(index$better), alpha, index$tolerance)
-  }
+  worse <- cost_sign(index$better)
+  limits <- \(x) host_limits(x, series, worse, alpha, index$tolerance)
   overall <- limits(group_median(distance, runs$id, length(series)))
   newest <- limits(distance[match(seq_along(series), runs$id)])
   side <- sign(newest)[runs$id]
@@ -228,8 +185,7 @@ host_limits <- function(x, series, side, alpha, tolerance) {
   x[is_zero_rate(x)] <- NA
   sorted <- sort_groups(x, series, size)
   distance <- x - sample_quantile(sorted, 0.5)[series]
-  spread <- mad_to_sd *
-    group_median(abs(distance), series, size)
+  spread <- mad_to_sd * group_median(abs(distance), series, size)
   n <- replace(sorted$n, has_too_few | sorted$n == 0, NA)
   chance <- alpha / n / ifelse(is.na(side), 2, 1)
   quantile <- stats::qt(chance, mad_efficiency * n + 1, lower.tail = FALSE)
@@ -238,12 +194,8 @@ host_limits <- function(x, series, side, alpha, tolerance) {
   # Values that are spread normally have a long lower tail on logs. Among 1,000
   # hosts that would double the false flags, so a fall is taken as a share.
   fall <- -log1p(-pmin(reach, largest_fall))
-  limit <- pmax(
-    reach,
-    ifelse(side < 0, fall, 0),
-    log1p(tolerance / 100)[series]
-  )
-  side * pmax(limit, slack)
+  least <- pmax(log1p(tolerance / 100)[series], slack)
+  side * pmax(reach, ifelse(side < 0, fall, 0), least)
 }
 
 # Hosts are found against the median host, so a change that hit them all shows
@@ -254,8 +206,8 @@ machine_moves <- function(hosts, own_change, has_change, index) {
   median_of <- function(x) {
     sorted <- sort_groups(x, hosts$series, n)
     median <- sample_quantile(sorted, 0.5)
-    distance <- sort_groups(abs(x - median[hosts$series]), hosts$series, n)
-    sd <- mad_to_sd * sample_quantile(distance, 0.5)
+    distance <- abs(x - median[hosts$series])
+    sd <- mad_to_sd * group_median(distance, hosts$series, n)
     # A median's variance is pi / 2 times a mean's.
     list(value = median, variance = pi / 2 * sd^2 / sorted$n)
   }
@@ -287,11 +239,8 @@ find_slow_crowds <- function(cost, series, index, alpha, wide_pct = 25) {
   widest <- group_first(owner, n, -gap)
   is_slower <- cost > sorted$value[widest][series]
   groups <- sort_groups(cost, 2L * series - !is_true(is_slower), 2L * n)
-  squares <- group_sum(
-    (groups$n - 1) * groups$sd^2,
-    rep(seq_len(n), each = 2),
-    n
-  )
+  squares <- (groups$n - 1) * groups$sd^2
+  squares <- group_sum(squares, rep(seq_len(n), each = 2), n)
   df <- pmax(sorted$n - 2, 1)
   by_chance <- stats::qt(alpha / (df + 2), df, lower.tail = FALSE) *
     sqrt(squares / df)
@@ -300,9 +249,6 @@ find_slow_crowds <- function(cost, series, index, alpha, wide_pct = 25) {
   fast_quartile <- sample_quantile(sorted, 0.25)
   wide <- log1p(pmax(wide_pct, index$tolerance) / 100)
   is_wide <- sample_quantile(sorted, 0.75) - fast_quartile > wide
-  ifelse(
-    is_true(has_gap)[series],
-    is_true(is_slower),
-    is_true(is_wide[series] & cost - fast_quartile[series] > wide[series])
-  )
+  is_far <- is_wide[series] & cost - fast_quartile[series] > wide[series]
+  is_true(ifelse(is_true(has_gap)[series], is_slower, is_far))
 }

@@ -80,10 +80,8 @@ host_scorer <- function(hosts, jobs) {
     # normal.
     bar <- hosts$bar[match(jobs$pool, hosts$pool)] + slack
     reach <- findInterval(jobs$cost / jobs$run_limit, c(0.5, 1 + slack))
-    weights <- cbind(
-      weights,
-      ifelse(reach == 0, log(missed_share), bar * (reach - 1))
-    )
+    single <- ifelse(reach == 0, log(missed_share), bar * (reach - 1))
+    weights <- cbind(weights, single)
   }
   score
 }

@@ -44,10 +44,8 @@ machine_doubt <- function(jobs, slow, line) {
 # from their last normal run to that `run`, whether the normal one `is_later`,
 # and their `slow` runs since the normal one.
 since_normal_run <- function(jobs, run, line) {
-  others <- seq(
-    max(run - most_runs_around, 1),
-    min(run + most_runs_around, nrow(jobs))
-  )
+  first <- max(run - most_runs_around, 1)
+  others <- seq(first, min(run + most_runs_around, nrow(jobs)))
   # Runs without a time are taken to have run together, and apart from the rest.
   earlier_by <- (jobs$time[run] %|% 0) - (jobs$time[others] %|% 0)
   counts <- jobs$pool[others] == jobs$pool[run] &

@@ -140,20 +140,14 @@ find_slow_nodes <- function(
   by <- select_columns({{ by }}, runs)
   host <- select_columns({{ host }}, runs)
   check_runs_table(runs)
-  if (
-    !is.character(host) ||
-      length(host) == 0 ||
-      any(host %in% c(never_in_key, NA))
-  ) {
+  is_names <- is.character(host) && length(host) > 0
+  if (!is_names || any(host %in% c(never_in_key, NA))) {
     abort_argument(host, "a column of host names", "host", rlang::current_env())
   }
   check_probability(alpha)
   check_tolerance(tolerance)
-  check_table(
-    runs,
-    host,
-    hint = "Name the column of hosts, as in {setting('host', 'hostname')}."
-  )
+  hint <- "Name the column of hosts, as in {setting('host', 'hostname')}."
+  check_table(runs, host, hint = hint)
   index <- index_runs(runs, by, without = c(host, "peer"))
   nodes_index(index, host, alpha, tolerance)
 }
@@ -172,30 +166,17 @@ nodes_index <- function(index, host, alpha, tolerance, call = caller_env()) {
   allowed_for <- c(host, "peer", partition_column(index$runs))
   doubts <- find_doubts(index, "hosts", allowed_for, host[1])
   by_jobs <- are_users_jobs(index$runs) | !are_sweeps(runs, nrow(index$key))
-  found <- list(
-    if (!all(by_jobs)) {
-      examine_sweeps(
-        runs[!by_jobs[runs$series], ],
-        index,
-        doubts,
-        host[1],
-        alpha
-      )
-    },
-    if (any(by_jobs)) {
-      examine_jobs(runs[by_jobs[runs$series], ], index, doubts, alpha)
-    }
-  )
-  hosts <- vctrs::vec_rbind(!!!lapply(found, `[[`, "hosts"))
-  findings <- vctrs::vec_rbind(!!!lapply(found, `[[`, "findings"))
-  parts <- list(findings = findings)
-  new_result(
-    "nodes",
-    hosts$key,
-    host_columns(hosts),
-    call = call,
-    parts = parts
-  )
+  is_job <- by_jobs[runs$series]
+  sweeps <- if (!all(by_jobs)) {
+    examine_sweeps(runs[!is_job, ], index, doubts, host[1], alpha)
+  }
+  jobs <- if (any(by_jobs)) examine_jobs(runs[is_job, ], index, doubts, alpha)
+  hosts <- vctrs::vec_rbind(sweeps$hosts, jobs$hosts)
+  text <- c(sweeps$findings, jobs$findings)
+  series <- rep_len(seq_len(nrow(index$key)), length(text))
+  findings <- vctrs::data_frame(key = index$key[series, ], text = text)
+  parts <- list(findings = keep_rows(findings, !is.na(text)))
+  new_result("nodes", hosts$key, host_columns(hosts), NULL, call, parts)
 }
 
 # For each of `n` series, whether it is a sweep. Its runs must each name one
@@ -209,22 +190,19 @@ are_sweeps <- function(runs, n) {
   }
   ran <- vctrs::vec_count(runs[is_single[runs$series], c("series", "host")])
   series <- ran$key$series
-  is_usual <- ran$count ==
-    floor(group_median(as.double(ran$count), series, n))[series]
+  usual <- floor(group_median(as.double(ran$count), series, n))
+  alike <- tabulate(series[ran$count == usual[series]], n)
   hosts <- length(expand_hosts(unique(runs$host))$names)
-  tabulate(series[is_usual], n) >= max(min_hosts, 0.75 * hosts)
+  alike >= max(min_hosts, 0.75 * hosts)
 }
 
 # The result's own columns, from the `hosts` of `examine_sweeps()` and
 # `examine_jobs()`. `held` is a reason why a host that is not slow cannot pass.
 host_columns <- function(hosts) {
   change <- change_verdict(sign(hosts$distance), hosts$better)
-  finding <- first_known(
-    replace(change, !hosts$finding %in% "slow", NA),
-    hosts$finding,
-    "not judged"
-  )
-  estimate <- finite_or_na(100 * expm1(hosts$distance))
+  finding <- hosts$finding %|% "not judged"
+  finding[finding == "slow"] <- change[finding == "slow"]
+  estimate <- percent_from_ln(hosts$distance)
   # Users' jobs of one name may well do a third of the work of others.
   too_quick <- hosts$basis != "jobs" & is_too_good(estimate, hosts$better)
   judged <- judge(
@@ -242,10 +220,7 @@ host_columns <- function(hosts) {
     flagged = flagged,
     verdict = replace(status, !is_true(flagged), NA),
     limit = percent_from_ln(hosts$limit),
-    basis = hosts$basis,
-    n = hosts$n,
-    value = hosts$value,
-    unit = hosts$unit,
+    hosts[c("basis", "n", "value", "unit")],
     note = join_notes(
       hosts$note,
       note_if(too_quick, "It is over three times as fast as the others.")

@@ -52,6 +52,49 @@ check_newest <- function(history, index, levels, earliest, accepted = NULL) {
   n <- history$n
   recurring <- recurring_losses(history, index, levels, accepted %||% (0 * n))
   recurring[n < fewest_runs_checked, ] <- NA
+  at <- newest_windows(history, index, levels, earliest, accepted)
+  loss <- losses_shown(at, history, index)
+  # Of a series' checks that show a loss, the first is the one that is told.
+  loss <- loss[is_true(loss$is_shown), ]
+  loss <- loss[match(seq_along(n), loss$series), ]
+  failed <- newest_failed(history)
+  side <- cost_sign(index$better) %|% sign(recurring$change)
+  is_worse <- !is_true(loss$is_shown) |
+    is_true(side * (recurring$worst - loss$worst) > 0)
+  recurs <- note_if(
+    !is.na(recurring$count),
+    "A loss has come and gone %d times in its newest %d runs (by up to %s). %s",
+    recurring$spells,
+    recurring$count,
+    format_percent(recurring$change),
+    "Look for a cause that recurs, or give a later reference to accept it."
+  )
+  some <- sprintf("Of its newest %d runs, some are", loss$count)
+  has_begun <- note_if(
+    loss$is_shown,
+    "%s far from %s (by up to %s). %s",
+    ifelse(loss$count == 1, "Its newest run is", some),
+    ifelse(loss$is_old, "its first runs", "the runs before"),
+    format_percent(loss$change),
+    ifelse(
+      loss$is_old,
+      "If you accept that, give a later reference.",
+      "The next runs will show if that lasts."
+    )
+  )
+  has_failed <- note_if(failed, "Its newest run failed.")
+  tibble(
+    failed = failed,
+    worst = ifelse(is_worse, recurring$worst, loss$worst),
+    note = join_notes(recurs %|% has_begun, has_failed)
+  )
+}
+
+# A row for each `series` and `check`: the `count` of its newest runs, and the
+# count `before` of those that they are set against, which follow `from` others.
+# Those are the series' first runs if it `is_old`.
+newest_windows <- function(history, index, levels, earliest, accepted) {
+  n <- history$n
   current <- levels$from[last_levels(levels, length(n))] %|% 0L
   moved <- pmax(earliest, runs_before_last_move(levels, history, index))
   accepted <- accepted %||% moved
@@ -63,11 +106,7 @@ check_newest <- function(history, index, levels, earliest, accepted = NULL) {
   first <- newest_checks$first[at$check]
   is_old <- !is.na(first)
   # The first three runs are those from before the reference level, if any.
-  start <- ifelse(
-    first %in% 3,
-    accepted[series],
-    pmax(earliest, accepted)[series]
-  )
+  start <- pmax(accepted[series], ifelse(first %in% 3, 0, earliest[series]))
   # A loss may have begun early, so the first runs are a third of them at most.
   first <- pmax(pmin(first, (n[series] - start) %/% 3), fewest_level_runs)
   count <- pmin(
@@ -77,83 +116,30 @@ check_newest <- function(history, index, levels, earliest, accepted = NULL) {
   )
   cut <- n[series] - count
   # A bad spell that has ended must not make a new one look ordinary.
-  if_settled <- \(start) {
-    ifelse(cut - start[series] >= 2 * usual_min_runs, start[series], 0)
-  }
-  from <- pmax(
-    cut - most_runs_before,
-    earliest[series],
-    if_settled(moved),
-    if_settled(current)
-  )
+  if_settled <- \(start) start * (cut - start >= 2 * usual_min_runs)
+  settled <- pmax(if_settled(moved[series]), if_settled(current[series]))
+  from <- pmax(cut - most_runs_before, earliest[series], settled)
   from[is_old] <- start[is_old]
   at <- tibble(at, count, from, before = pmin(cut - from, first, na.rm = TRUE))
   is_repeat <- duplicated(group_ids(at[names(at) != "check"]))
-  at <- at[!is_repeat & at$count > 0, ]
-  series <- at$series
-  sizes <- c(rbind(at$before, at$count))
-  starts <- history$start[series]
-  rows <- sequence(
-    sizes,
-    c(rbind(starts + at$from, starts + n[series] - at$count)) + 1
-  )
-  loss <- losses_shown(
-    tibble(
-      value = history$runs$value[rows],
-      side = rep(seq_along(sizes), sizes),
-      age = sequence(sizes, sizes, -1)
-    ),
-    lapply(newest_checks, `[`, at$check),
-    index$better[series],
-    index$tolerance[series]
-  )
-  shown <- which(loss$is_shown)
-  first <- shown[match(seq_along(n), series[shown])]
-  is_old <- !is.na(newest_checks$first[at$check[first]])
-  failed <- newest_failed(history)
-  side <- cost_sign(index$better) %|% sign(recurring$change)
-  is_worse <- is.na(first) |
-    is_true(side * (recurring$worst - loss$worst[first]) > 0)
-  tibble(
-    failed = failed,
-    worst = ifelse(is_worse, recurring$worst, loss$worst[first]),
-    note = join_notes(
-      note_if(
-        !is.na(recurring$count),
-        "A loss has come and gone %d times in its newest %d runs (%s). %s",
-        recurring$spells,
-        recurring$count,
-        paste("by up to", format_percent(recurring$change)),
-        "Look for a cause that recurs, or give a later reference to accept it."
-      ),
-      note_if(
-        !is.na(first) & is.na(recurring$count),
-        "%s far from %s (by up to %s). %s",
-        ifelse(
-          at$count[first] == 1,
-          "Its newest run is",
-          sprintf("Of its newest %d runs, some are", at$count[first])
-        ),
-        ifelse(is_old, "its first runs", "the runs before"),
-        format_percent(loss$change[first]),
-        ifelse(
-          is_old,
-          "If you accept that, give a later reference.",
-          "The next runs will show if that lasts."
-        )
-      ),
-      note_if(failed, "Its newest run failed.")
-    )
-  )
+  tibble(at, is_old)[!is_repeat & count > 0, ]
 }
 
-# `runs` has each `value`, its `side` (the earlier runs and then the newest, for
-# each of the `checks`), and its `age` there, which is 1 for the last. For each
-# check: whether a loss beyond the series' `tolerance` `is_shown`, the `worst`
-# of the newest runs, and its `change` from the earlier median in percent.
-losses_shown <- function(runs, checks, better, tolerance) {
-  n <- length(better)
-  sides <- sort_groups(runs$value, runs$side, 2L * n)
+# Adds to the `newest_windows()` in `at` whether a loss beyond the series'
+# tolerance `is_shown`, the `worst` of the newest runs, and its `change` from
+# the earlier median in percent.
+losses_shown <- function(at, history, index) {
+  n <- nrow(at)
+  checks <- lapply(newest_checks, `[`, at$check)
+  better <- index$better[at$series]
+  tolerance <- index$tolerance[at$series]
+  # Each check has two sides: the earlier runs, and then the newest.
+  sizes <- c(rbind(at$before, at$count))
+  side <- rep(seq_along(sizes), sizes)
+  from <- rbind(at$from, history$n[at$series] - at$count)
+  first <- rep(history$start[at$series], each = 2) + c(from) + 1
+  value <- history$runs$value[sequence(sizes, first)]
+  sides <- sort_groups(value, side, 2L * n)
   pairs <- by_side(sides[side_columns])
   pairs$blocks <- no_blocks(n)$table
   pairs$order <- vctrs::data_frame(factor = NA_real_, df = NA_real_, .size = n)
@@ -162,26 +148,23 @@ losses_shown <- function(runs, checks, better, tolerance) {
   numbers <- tibble(before = 2L * seq_len(n) - 1L, after = 2L * seq_len(n))
   is_large <- !is.na(find_large_losses(sides, numbers, better))
 
-  side <- runs$side
   check <- pair_of(side)
   usual <- sample_quantile(sides, 0.5)[numbers$before]
-  cost <- cost_ratio(runs$value, usual[check], better[check])
+  cost <- cost_ratio(value, usual[check], better[check])
   costs <- sort_groups(cost, side, 2L * n)
-  count <- pairs$after$n
   # One stray run, since followed by a normal one, is no loss.
   worst <- \(place) {
     sample_value(costs, pmax(1, costs$n + 1 - place))[numbers$after]
   }
   earlier <- sample_value(costs, costs$n)[numbers$before]
   is_beyond_all <- \(cost) cost > (1 + notable_loss_pct / 100) * earlier
-  is_latest <- runs$age <= latest_runs
+  is_latest <- sequence(sizes, sizes, -1) <= latest_runs
   latest <- group_max(cost * is_latest, side, 2L * n)[numbers$after]
   # Of the gate's signs of a large loss, one run can show only this one.
-  is_large[count == 1] <- is_beyond_all(worst(1))[count == 1]
+  is_large[at$count == 1] <- is_beyond_all(worst(1))[at$count == 1]
   tested <- measured_loss(ln_from_percent(tests$estimate), better)
-  least <- \(percent) {
-    pmax(tolerance, percent * pmin(1, tolerance / monitor_tolerance))
-  }
+  strictness <- pmin(1, tolerance / monitor_tolerance)
+  least <- \(percent) pmax(tolerance, percent * strictness)
   is_proved <- tests$p.value <= checks$alpha &
     percent_from_ln(tested) > least(checks$tolerance)
   is_shown <- pmin(worst(2), latest) >
@@ -191,12 +174,10 @@ losses_shown <- function(runs, checks, better, tolerance) {
   most <- worst(ceiling(costs$n * 3 / 4))
   is_apart <- is_beyond_all(most) &
     most > pmax(far_costs[1], 1 + tolerance / 100)
-  worst_value <- runs$value[group_first(side, 2L * n, -cost)[numbers$after]]
-  list(
-    is_shown = ifelse(checks$alpha > 0, is_shown, is_apart),
-    change = percent_change(usual, worst_value),
-    worst = worst_value
-  )
+  at$is_shown <- ifelse(checks$alpha > 0, is_shown, is_apart)
+  at$worst <- value[group_first(side, 2L * n, -cost)[numbers$after]]
+  at$change <- percent_change(usual, at$worst)
+  at
 }
 
 # Whether each series' newest run failed, although few of its recent runs did.

@@ -65,26 +65,21 @@ recurring_losses <- function(history, index, levels, accepted) {
 new_spells <- function(is_far, most) {
   n <- length(is_far)
   age <- which(is_far & !c(FALSE, is_far[-n]))
-  spells <- seq_along(age)
+  total <- length(age)
+  spells <- seq_len(total)
   lasted <- age - age[1] + 1
   is_still_there <- age[1] <= pmin(pmax(lasted, latest_runs), recent_runs)
   gap <- diff(c(age, Inf))
   # A stray from long before is no part of the loss.
   are_close <- cummax(c(0, gap))[spells] <= recent_runs
-  were_rare <- gap > quiet_runs | length(age) - spells <= (n - age) / quiet_runs
+  were_rare <- gap > quiet_runs | total - spells <= (n - age) / quiet_runs
   are_new <- were_rare & age[2] <= recent_runs & are_close
-  by_chance <- stats::phyper(
-    spells - 1,
-    length(age),
-    n - length(age),
-    age,
-    lower.tail = FALSE
-  )
+  chance <- stats::phyper(spells - 1, total, n - total, age, lower.tail = FALSE)
   # Spells that began in the first third of the runs are usual for the series.
   is_shown <- spells > 1 &
     age <= min(most, 2 / 3 * n + 1) &
     is_still_there &
-    (by_chance < crowding_alpha | are_new)
+    (chance < crowding_alpha | are_new)
   age[spells <= max(spells[is_shown], 0)]
 }
 

@@ -10,44 +10,33 @@
 replay_index <- function(index, call = caller_env()) {
   history <- history_so_far(index, call)
   found <- replay_history(history, index)
-  raised <- runs_after(history, found$series, found$run)
-  began <- runs_after(history, found$series, found$start)
+  series <- found$series
+  raised <- runs_after(history, series, found$run)
+  began <- runs_after(history, series, found$start)
+  direction <- sign(found$after - found$before)
+  is_shift <- found$is_spike == 0
+  known <- found$run + 1
   alarms <- vctrs::data_frame(
-    key = vctrs::vec_slice(index$key, found$series),
+    !!!change_evidence(index, history, series, found$start, known, is_shift),
+    kind = c("spike", "shift")[1 + is_shift],
     time = utc(raised$time),
-    kind = c("shift", "spike")[1 + found$is_spike],
     time_start = utc(began$time),
-    estimate = percent_change(found$before, found$after),
-    verdict = change_verdict(
-      sign(found$after - found$before),
-      index$better[found$series]
-    ),
+    time_end = utc(raised$seen),
     index = raised$position,
     index_start = began$position,
-    unit = index$unit[found$series],
     level_before = found$before,
     level_after = found$after,
-    note = news_at(index, history, found$series, found$start),
-    time_end = utc(raised$seen),
-    !!!change_evidence(
-      index,
-      history,
-      found$series,
-      found$start,
-      known = found$run + 1,
-      is_spike = found$is_spike == 1
-    )
+    estimate = percent_change(found$before, found$after),
+    verdict = change_verdict(direction, index$better[series])
   )
+  unusable <- new_doubt(index$note, "cannot be watched")
   list(
     alarms = plain_tibble(alarms),
     series = tibble(
       key = index$key,
       unit = index$unit,
       runs = history$n,
-      doubts = join_doubts(
-        find_doubts(index, "time"),
-        new_doubt(index$note, "cannot be watched")
-      ),
+      doubts = join_doubts(find_doubts(index, "time"), unusable),
       shares = recent_shares(history),
       series_schedules(history)
     ),
@@ -79,10 +68,8 @@ left_out_runs <- function(index, history) {
   unused <- unused_runs(index)
   ahead <- index$runs[history$ahead$row, ]
   ahead$failure <- "future"
-  runs <- vctrs::vec_rbind(
-    unused[!unused$failure %in% c(pending_causes, harmless_causes), ],
-    ahead
-  )
+  is_harmless <- unused$failure %in% c(pending_causes, harmless_causes)
+  runs <- vctrs::vec_rbind(unused[!is_harmless, ], ahead)
   tibble(
     key = runs[names(index$key)],
     time = utc(times_or_na(runs)),

@@ -35,10 +35,7 @@
 #' runs better than steps do.
 #'
 #' @inheritSection watch_runs Which runs are used
-#' @inheritParams summarise_runs
 #' @inheritParams watch_runs
-#' @param runs A data frame of [runs], or such a table in a
-#'   [database][databases].
 #' @param alpha Number. The chance that you accept of a false shift in a series.
 #'   With 0.05, the intervals are 95% intervals.
 #' @param min_runs Number, at least 3. The fewest runs that make a level.
@@ -84,27 +81,24 @@ find_shifts <- function(
   check_zone(tz)
   events <- check_events(events, tz)
   call <- rlang::current_env()
-  search <- over_series(
-    runs,
-    by,
-    \(index) search_series(index, alpha, min_runs, call),
-    tolerance = tolerance
-  )
+  search_one <- \(index) search_series(index, alpha, min_runs, call)
+  search <- over_series(runs, by, search_one, tolerance = tolerance)
 
   series <- search$series
-  short <- series$runs < 2 * min_runs
-  if (any(short)) {
+  is_short <- series$runs < 2 * min_runs
+  is_unsettled <- series$unsettled > 0
+  if (any(is_short)) {
     inform(
-      "{sum(short)} of {nrow(series)} series {?has/have} under {2 * min_runs}
+      "{sum(is_short)} of {nrow(series)} series {?has/have} under {2 * min_runs}
        runs, too few to show a shift.",
       "short"
     )
   }
-  if (any(series$unsettled > 0)) {
+  if (any(is_unsettled)) {
     inform(
       c(
         "The last runs of
-         {.val {first_few(series_labels(series$key)[series$unsettled > 0])}}
+         {.val {first_few(series_labels(series$key)[is_unsettled])}}
          stand apart, but are under {min_runs}, too few to make a level.",
         i = in_terms(
           "{.fn current_status} says whether they are slow now.",
@@ -123,19 +117,10 @@ find_shifts <- function(
   announce_foreign_events(events, series$key)
   shifts <- judge_changes(search$shifts, series$shares)
   shifts <- shifts[order(rank_rows(shifts$key)), ]
-  shifts[c("event", "event_time")] <- nearest_events(
-    events,
-    shifts$time,
-    shifts$key
-  )
+  nearest <- nearest_events(events, shifts$time, shifts$key)
+  shifts[names(nearest)] <- nearest
   own <- shown_in_zone(shifts[shift_columns], tz)
-  parts <- list(
-    searched = tibble(
-      key = series$key,
-      is_short = short,
-      is_unsettled = series$unsettled > 0
-    )
-  )
+  parts <- list(searched = tibble(key = series$key, is_short, is_unsettled))
   new_result("shifts", shifts$key, own, 1 - alpha, call, parts)
 }
 
@@ -154,25 +139,19 @@ search_series <- function(index, alpha, min_runs, call = caller_env()) {
   low <- runs_after(history, series, found$low)
   high <- runs_after(history, series, found$high)
   shifts <- tibble(
-    key = vctrs::vec_slice(index$key, series),
-    unit = index$unit[series],
-    size_shifts(
-      found,
-      search$series$on_ln[series],
-      index$better[series],
-      alpha
-    ),
+    !!!change_evidence(index, history, series, found$at, NULL, is_shift = TRUE),
     index = at$position,
     time = utc(at$time),
     index_low = low$position,
     index_high = high$position,
     time_low = utc(low$time),
     time_high = utc(high$time),
-    shape = c("step", "drift")[1 + found$is_drift],
-    !!!change_evidence(index, history, series, found$at)
+    shape = c("step", "drift")[1 + found$is_drift]
   )
-  news <- news_at(index, history, series, found$at)
-  shifts$note <- join_notes(replace(news, found$is_drift, NA), shifts$note)
+  sizes <- size_shifts(found, search$series$on_ln[series], shifts$better, alpha)
+  # What is new at one run does not explain a drift.
+  sizes$note <- join_notes(replace(shifts$note, found$is_drift, NA), sizes$note)
+  shifts[names(sizes)] <- sizes
   limit <- index$tolerance[series]
   tolerated <- is_true(abs(shifts$estimate) <= limit + slack) & limit > 0
   list(
@@ -195,24 +174,17 @@ size_shifts <- function(found, on_ln, better, alpha) {
   ratio <- replace(change, !on_ln, NA)
   # A level of zeros still has a ratio to the one before.
   to_zero <- !on_ln & found$before > 0 & found$after >= 0
-  estimate <- ifelse(
-    to_zero,
-    ratio_percent(found$after / found$before),
-    percent_from_ln(ratio)
-  )
+  plain <- ratio_percent(found$after / found$before)
   margin <- stats::qt(1 - alpha / 2, found$df) * found$error
   unsure <- is_true(abs(change) <= margin)
+  verdict <- change_verdict(sign(change), better)
   tibble(
     level_before = level(found$before),
     level_after = level(found$after),
-    estimate = as.double(estimate),
+    estimate = as.double(ifelse(to_zero, plain, percent_from_ln(ratio))),
     conf.low = percent_from_ln(ratio - margin),
     conf.high = percent_from_ln(ratio + margin),
-    verdict = replace(
-      change_verdict(sign(change), better),
-      unsure,
-      "inconclusive"
-    ),
+    verdict = replace(verdict, unsure, "inconclusive"),
     note = join_notes(
       note_if(!on_ln, "Zero or negative values allow no interval."),
       note_if(unsure, "The ranks changed here, but the levels may be equal.")

@@ -22,11 +22,8 @@ long_pauses <- 2
 series_schedules <- function(history) {
   n <- history$n
   seen <- history$runs$seen
-  pause <- vapply(
-    seq_along(n),
-    \(i) longest_pause(seen[history$start[i] + seq_len(n[i])]),
-    0
-  )
+  times_of <- \(series) seen[history$start[series] + seq_len(n[series])]
+  pause <- vapply(seq_along(n), \(series) longest_pause(times_of(series)), 0)
   run <- runs_after(history, seq_along(n), replace(n - 1, n == 0, NA))
   tibble(
     first = utc(seen[match(seq_along(n), history$runs$series)]),
@@ -44,19 +41,16 @@ longest_pause <- function(time) {
   }
   time <- time[c(time[-1] > time[-length(time)], TRUE)]
   n <- length(time)
-  time <- time[
-    time >= time[n] - schedule_seconds | seq_len(n) > n - schedule_runs
-  ]
+  is_recent <- time >= time[n] - schedule_seconds
+  time <- time[is_recent | seq_len(n) > n - schedule_runs]
   days <- length(unique(time %/% day_seconds))
   if (length(time) < schedule_times || days < schedule_days) {
     return(NA_real_)
   }
   pauses <- sort.int(time[-1] - time[-length(time)], method = "quick")
-  max(
-    day_seconds,
-    usual_pauses * pauses[ceiling(length(pauses) / 2)],
-    long_pauses * pauses[length(pauses) - 1]
-  )
+  usual <- pauses[ceiling(length(pauses) / 2)]
+  second_longest <- pauses[length(pauses) - 1]
+  max(day_seconds, usual_pauses * usual, long_pauses * second_longest)
 }
 
 # A silence is raised by the first of `times` after the series was overdue, so

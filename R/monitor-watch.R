@@ -174,14 +174,11 @@ find_alarms <- function(
   alarms <- vctrs::vec_rbind(replay$machine$alarms, replay$alarms)
   alarms <- vctrs::vec_rbind(judge_changes(alarms, watched$shares), silent)
   # A series with no alarm is taken as steady, which its doubts may not allow.
-  watched$doubt <- judge(
-    rep("steady", nrow(watched)),
-    list(failure_doubt(watched$shares), watched$doubts)
-  )$note
+  doubts <- list(failure_doubt(watched$shares), watched$doubts)
+  watched$doubt <- judge(rep("steady", nrow(watched)), doubts)$note
   series <- rank_rows(alarms$key)
-  alarms <- alarms[
-    order(!alarms$whole_machine, series, alarms$time, alarms$index),
-  ]
+  sorted <- order(!alarms$whole_machine, series, alarms$time, alarms$index)
+  alarms <- alarms[sorted, ]
   is_silent <- alarms$kind == "silent"
   alarms$incident <- find_incidents(alarms$time, alarms$key, is_silent)
   began <- replace(alarms$time_start, is_silent, alarms$time[is_silent])
@@ -192,13 +189,11 @@ find_alarms <- function(
   announce_young(watched)
   announce_foreign_events(events, watched$key)
   own <- shown_in_zone(alarms[alarms_shape$columns], tz)
+  all <- tibble(key = alarms$key, own)
   parts <- list(
     watched = shown_in_zone(watched, tz),
     left_out = replay$left_out,
-    machine = list(
-      key = replay$machine$series$key,
-      alarms = tibble(key = alarms$key, own)
-    )
+    machine = list(key = replay$machine$series$key, alarms = all)
   )
   new_result("alarms", alarms$key, own, call = call, parts = parts)
 }
@@ -270,15 +265,12 @@ announce_young <- function(series) {
 
 # `NULL`, a difftime or a time.
 check_since <- function(since, tz, call = caller_env()) {
-  if (is.null(since)) {
-    return(NULL)
-  }
   seconds <- if (length(since) == 1) null_if_refused(settle_seconds(since))
   if (isTRUE(seconds > 0)) {
     return(as.difftime(seconds, units = "secs"))
   }
   time <- one_time(since, tz)
-  if (is.null(time)) {
+  if (is.null(time) && !is.null(since)) {
     expected <- "a length of time such as \"1 day\", or a date such as
                  \"2026-03-01\""
     abort_argument(since, expected, "since", call)

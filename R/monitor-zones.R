@@ -30,13 +30,8 @@ zone_remark <- function(time) {
 # `NULL` if none of the runs' times is known.
 newest_sentence <- function(time) {
   if (!all(is.na(time))) {
-    newest <- time[which.max(time)]
-    paste0(
-      "The newest good run was on ",
-      format_day(newest),
-      zone_remark(time),
-      "."
-    )
+    day <- format_day(time[which.max(time)])
+    paste0("The newest good run was on ", day, zone_remark(time), ".")
   }
 }
 

@@ -93,11 +93,8 @@ open_brackets <- function(items, uses) {
   distinct <- distinct_rows(list(form[range], width[range], number))
   range <- range[distinct$first]
   digits <- sprintf("%0*d", width[range], number[distinct$first])
-  names <- paste0(
-    parts$before[item[range]],
-    replace(digits, width[range] == 0, ""),
-    parts$after[item[range]]
-  )
+  digits[width[range] == 0] <- ""
+  names <- paste0(parts$before[item[range]], digits, parts$after[item[range]])
   list(
     count = as.integer(group_sum(size, item, length(items))),
     host = match(names, unique(names))[distinct$id],
