@@ -123,11 +123,8 @@ compare_targets <- function(
   check_tolerance(tolerance)
   check_probability(alpha)
   targets <- as_targets(targets)
-  index <- index_runs(
-    runs,
-    targets_key(runs, targets, by),
-    tolerance = tolerance
-  )
+  key <- targets_key(runs, targets, by)
+  index <- index_runs(runs, key, tolerance = tolerance)
   targets_index(index, targets, alpha)
 }
 
@@ -153,10 +150,11 @@ targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
     samples$now[c("time_start", "time_last")]
   )
   own$note <- index$note[grid$series] %|% own$note
-  rows <- vctrs::vec_rbind(
-    with_key(index$key[grid$series, ], own, call),
-    targets_without_runs(index, targets[attr(matched, "unmatched"), ])
-  )
+  rows <- with_key(index$key[grid$series, ], own, call)
+  unmatched <- targets[attr(matched, "unmatched"), ]
+  if (nrow(unmatched) > 0) {
+    rows <- vctrs::vec_rbind(rows, targets_without_runs(index, unmatched))
+  }
   key <- setdiff(names(rows), names(own))
   new_result("targets", rows[key], rows[names(own)], 1 - alpha, call)
 }
@@ -166,104 +164,66 @@ targets_index <- function(index, targets, alpha = 0.05, call = caller_env()) {
 plain_gap_pct <- 25
 
 set_against_targets <- function(samples, matched, doubts, alpha) {
+  now <- samples$now
   single <- samples$replicates == 1
   interval <- typical_interval(samples, alpha)
   percent <- \(value) percent_change(matched$target, value)
-  sign <- cost_sign(matched$better)
-  excess <- \(x) beyond_limit(x, matched)
-  best <- \(a, b) pmin(excess(a), excess(b))
-  worst <- \(a, b) pmax(excess(a), excess(b))
+  directed <- !is.na(cost_sign(matched$better))
+  # How far `x` is on the bad side of the limit, in the runs' unit. Where the
+  # direction is not known, either side may be the bad one.
+  allowed <- abs(matched$target) * (matched$tolerance + slack) / 100
+  excess <- \(x) measured_loss(x - matched$target, matched$better) - allowed
+  low <- excess(interval$low)
+  high <- excess(interval$high)
+  least <- excess(samples$least)
+  most <- excess(samples$most)
   gap <- ifelse(single, 0, abs(matched$target) * plain_gap_pct / 100)
-  missed <- !is.na(sign) &
-    is_true(
-      best(interval$low, interval$high) > 0 |
-        best(samples$least, samples$most) > gap
-    )
-  within <- is_true(
-    worst(interval$low, interval$high) <= 0 |
-      worst(samples$least, samples$most) <= -gap
-  )
+  missed <- directed & is_true(pmin(low, high) > 0 | pmin(least, most) > gap)
+  within <- is_true(pmax(low, high) <= 0 | pmax(least, most) <= -gap)
+  open <- !within & !missed
 
   # The first reason that applies is the one that is given.
+  is_time <- measures_time(matched$unit, matched$better) & matched$target > 0
   obstacle <- first_known(
     note_if(samples$n == 0 & samples$failed > 0, "no run succeeded"),
     matched$problem,
     note_if(
-      measures_time(matched$unit, matched$better) &
-        samples$typical <= 0 &
-        matched$target > 0,
+      is_time & samples$typical <= 0,
       "the runs took no time, and so did no work"
     ),
-    note_if(
-      !within & is.na(sign),
-      "it is not known if lower or higher is better"
-    ),
-    note_if(!within & !missed, "the interval reaches both sides of the limit"),
-    note_if(
-      within & excess(samples$mean) > 0,
-      "the typical run meets the target, but the mean does not"
-    ),
-    note_if(
-      within &
-        samples$now$n_absent > 0 &
-        worst(samples$now$host_mean, samples$now$host_median) > 0,
-      paste(
-        "it is missed if each host counts as it last ran, and %d of them last",
-        "ran before the shift. Run those again, or drop their runs, as",
-        "--from does in the shell"
-      ),
-      samples$now$n_absent
-    ),
-    note_if(within & samples$now$stopped, "the series has stopped running"),
-    note_if(within & samples$now$ahead, "a run is dated in the future"),
-    note_if(within & samples$now$failed, "its newest run failed"),
-    note_if(
-      within & excess(samples$now$worst) > 0,
-      "its newest runs show a loss, and one of them misses the target"
-    )
+    replace(why_not_met(samples, excess), !within, NA),
+    note_if(open & !directed, "it is not known if lower or higher is better"),
+    note_if(open, "the interval reaches both sides of the limit")
   )
   finding <- c("met", "missed")[1 + missed]
   finding[!is.na(obstacle)] <- "unclear"
-  finding[samples$n + samples$failed == 0] <- "no runs"
+  tried <- samples$n + samples$failed
+  finding[tried == 0] <- "no runs"
   obstacle[finding != "unclear"] <- NA
   # A target has no baseline, so its runs are set against none that failed.
-  failures <- failure_doubt(
-    failure_shares(
-      0,
-      0,
-      samples$lost_pct * (samples$n > 0),
-      100 - samples$lost_pct
-    ),
-    sprintf("%d of %d", samples$failed, samples$n + samples$failed)
-  )
+  lost <- samples$lost_pct
+  shares <- failure_shares(0, 0, lost * (samples$n > 0), 100 - lost)
+  failures <- failure_doubt(shares, sprintf("%d of %d", samples$failed, tried))
   judged <- judge(finding, list(failures, doubts), obstacle, unsure = "unclear")
-  verdict <- judged$verdict
-  furthest <- ifelse(
-    excess(samples$least) > excess(samples$most),
-    samples$least,
-    samples$most
-  )
+  furthest <- ifelse(least > most, samples$least, samples$most)
+  method <- c("trimmed mean", "single run")[1 + single]
   tibble(
     estimate = percent(samples$typical),
     conf.low = percent(interval$low),
     conf.high = percent(interval$high),
-    method = replace(
-      c("trimmed mean", "single run")[1 + single],
-      samples$n == 0,
-      NA
-    ),
-    verdict = verdict,
+    method = replace(method, samples$n == 0, NA),
+    judged["verdict"],
     note = join_notes(
       note_if(!is.na(obstacle), "Unclear, since %s.", obstacle),
       note_if(
-        samples$now$n_old > 0,
+        now$n_old > 0,
         "Judged on the runs since its shift on %s, and not on the %d before.",
-        format_day(samples$now$time_start),
-        samples$now$n_old
+        format_day(now$time_start),
+        now$n_old
       ),
       note_if(single, "A single run or job, judged by its value alone."),
       note_if(
-        verdict == "met" & excess(furthest) > 0,
+        judged$verdict == "met" & excess(furthest) > 0,
         "The worst run is %s from the target.",
         format_percent(percent(furthest))
       ),
@@ -274,19 +234,43 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
   )
 }
 
+# Why `samples` whose typical value is within the limit may still not pass, or
+# `NA`. `excess()` says how far a value is beyond that limit.
+why_not_met <- function(samples, excess) {
+  now <- samples$now
+  by_hosts <- pmax(excess(now$host_mean), excess(now$host_median))
+  first_known(
+    note_if(
+      excess(samples$mean) > 0,
+      "the typical run meets the target, but the mean does not"
+    ),
+    note_if(
+      now$n_absent > 0 & by_hosts > 0,
+      paste(
+        "it is missed if each host counts as it last ran, and %d of them last",
+        "ran before the shift. Run those again, or drop their runs, as",
+        "--from does in the shell"
+      ),
+      now$n_absent
+    ),
+    note_if(now$stopped, "the series has stopped running"),
+    note_if(now$ahead, "a run is dated in the future"),
+    note_if(now$failed, "its newest run failed"),
+    note_if(
+      excess(now$worst) > 0,
+      "its newest runs show a loss, and one of them misses the target"
+    )
+  )
+}
+
 targets_without_runs <- function(index, targets) {
-  if (nrow(targets) == 0) {
-    return(NULL)
-  }
   columns <- intersect(names(index$key), target_labels(targets))
   labels <- Map(as_label_of, targets[columns], index$key[columns], columns)
-  key <- tibble::new_tibble(labels, nrow = nrow(targets))
   tibble(
-    key,
+    tibble::new_tibble(labels, nrow = nrow(targets)),
     phase = as.character(column_or(targets, "phase", NA)),
-    targets[c("unit", "better")],
+    targets[c("unit", "better", "tolerance")],
     target = targets$value,
-    tolerance = targets$tolerance,
     n = 0L,
     replicates = 0L,
     failed = 0L,

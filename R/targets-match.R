@@ -20,11 +20,8 @@ as_targets <- function(targets, call = caller_env()) {
   }
   refuse <- function(wrong, problem) {
     if (any(wrong)) {
-      abort(
-        "The target in {where_text('row', which(wrong))} has {problem}.",
-        "column",
-        call = call
-      )
+      text <- "The target in {where_text('row', which(wrong))} has {problem}."
+      abort(text, "column", call = call)
     }
   }
   refuse(!is.finite(targets$value), "no value")
@@ -55,14 +52,12 @@ targets_key <- function(runs, targets, by, call = caller_env()) {
 match_targets <- function(index, targets, call) {
   grid <- sample_grid(index)
   labels <- tibble(index$key[grid$series, ], phase = index$phases[grid$phase])
-  columns <- c(
-    intersect(target_labels(targets), names(index$key)),
-    intersect("phase", names(targets))
-  )
-  check_unmatched_columns(
-    targets[setdiff(target_labels(targets), columns)],
-    call
-  )
+  given <- target_labels(targets)
+  columns <- intersect(given, names(index$key))
+  columns <- c(columns, intersect("phase", names(targets)))
+  if (!all(given %in% columns)) {
+    check_unmatched_columns(targets[setdiff(given, columns)], call)
+  }
   # A series that has not run in the latest phase has not shown that it passes.
   latest <- max(1, sum(!is.na(index$phases)))
   counts <- sample_losses(index)
@@ -91,19 +86,14 @@ match_targets <- function(index, targets, call) {
 # the runs of one app would meet the target of another.
 check_unmatched_columns <- function(absent, call) {
   columns <- names(absent)
-  if (length(columns) == 0) {
-    return(invisible())
-  }
   meant <- intersect(columns, c(series_columns, "host"))
   needed <- Filter(\(column) vctrs::vec_unique_count(absent[column]) > 1, meant)
   if (length(needed) > 0) {
+    how <- in_terms("", " with {.code --set} or {.code --columns}")
     abort(
       c(
         "The targets differ in {.field {needed}}, which the runs do not have.",
-        i = in_terms(
-          "Add it to the runs.",
-          "Add it to the runs with {.code --set} or {.code --columns}."
-        )
+        i = paste0("Add it to the runs", how, ".")
       ),
       "column",
       call = call
@@ -127,16 +117,10 @@ fitting_targets <- function(wanted, candidates) {
   layout <- vctrs::vec_group_id(filled)
   parts <- lapply(split(seq_along(layout), layout), function(rows) {
     columns <- filled[rows[1], ]
-    found <- vctrs::vec_locate_matches(
-      wanted[rows, columns],
-      candidates[columns],
-      no_match = "drop"
-    )
-    tibble(
-      row = rows[found$needles],
-      candidate = found$haystack,
-      filled = sum(columns)
-    )
+    found <- wanted[rows, columns] |>
+      vctrs::vec_locate_matches(candidates[columns], no_match = "drop")
+    row <- rows[found$needles]
+    tibble(row, candidate = found$haystack, filled = sum(columns))
   })
   vctrs::list_unchop(unname(parts))
 }
@@ -145,39 +129,28 @@ fitting_targets <- function(wanted, candidates) {
 # stays with a series that it cannot be converted for only if it fits no other.
 in_series_units <- function(fits, targets, index, series) {
   given <- targets[fits$row, ]
+  wanted <- given$unit
   unit <- index$unit[series]
-  from <- parse_units(given$unit)
+  from <- parse_units(wanted)
   to <- parse_units(unit)
-  both <- !is.na(given$unit) & !is.na(unit)
+  both <- !is.na(wanted) & !is.na(unit)
   clash <- both & from$dimension != to$dimension
   metric <- filled_text(column_or(index$key, "metric", NA))[series]
   quantity <- ifelse(is.na(unit), NA, paste(metric, unit))
   known <- !is.na(quantity)
-  vague <- is.na(given$unit) &
-    (group_distinct(quantity[known], fits$row[known], nrow(targets)) > 1)[
-      fits$row
-    ]
+  quantities <- group_distinct(quantity[known], fits$row[known], nrow(targets))
+  vague <- is.na(wanted) & quantities[fits$row] > 1
   better <- index$better[series]
+  implied <- infer_better(wanted, metric)
+  factor <- ifelse(both & !clash, from$size / to$size, 1)
 
-  fits$unit <- first_known(replace(unit, clash, NA), given$unit)
-  fits$better <- first_known(
-    better,
-    given$better,
-    infer_better(given$unit, metric)
-  )
-  fits$target <- convert_values(
-    given$value,
-    ifelse(both & !clash, from$size / to$size, 1)
-  )
+  fits$unit <- first_known(replace(unit, clash, NA), wanted)
+  fits$better <- first_known(better, given$better, implied)
+  fits$target <- convert_values(given$value, factor)
   fits$tolerance <- first_known(given$tolerance, index$tolerance[series])
   fits$comparable <- !clash
   fits$problem <- first_known(
-    note_if(
-      clash,
-      "the target is in %s and the runs are in %s",
-      given$unit,
-      unit
-    ),
+    note_if(clash, "the target is in %s and the runs are in %s", wanted, unit),
     note_if(vague, "the target has no unit, and fits several units or metrics"),
     note_if(
       given$better != better,
@@ -194,9 +167,8 @@ most_particular <- function(fits, labels, call) {
   alike <- \(columns) {
     vctrs::vec_equal(fits[columns], fits[first, columns], na_equal = TRUE)
   }
-  rival <- which(
-    fits$comparable & alike("filled") & !alike(c("target", "tolerance"))
-  )
+  differs <- !alike(c("target", "tolerance"))
+  rival <- which(fits$comparable & alike("filled") & differs)
   if (length(rival) > 0) {
     both <- fits[c(first[rival[1]], rival[1]), ]
     labels <- full_labels(labels[both$sample[1], ])
@@ -210,11 +182,4 @@ most_particular <- function(fits, labels, call) {
     )
   }
   fits[!duplicated(fits$sample), ]
-}
-
-# How far each `x` is on the bad side of its `matched` target's limit, in the
-# runs' unit. Where the direction is not known, either side may be the bad one.
-beyond_limit <- function(x, matched) {
-  allowed <- abs(matched$target) * (matched$tolerance + slack) / 100
-  measured_loss(x - matched$target, matched$better) - allowed
 }

@@ -8,23 +8,12 @@
 # `hosts_as_last_run()` say of it.
 at_current_level <- function(index, call) {
   n <- sample_count(index)
-  none <- rep(NA_real_, n)
   if (all(is.na(times_or_na(index$runs)))) {
-    samples <- tibble(time_start = utc(none), time_last = utc(none))
-    return(list(
-      index = index,
-      samples = tibble(
-        samples,
-        n_old = 0L,
-        n_absent = 0L,
-        host_mean = none,
-        host_median = none,
-        worst = none,
-        failed = FALSE,
-        stopped = FALSE,
-        ahead = FALSE
-      )
-    ))
+    samples <- tibble(time_start = utc(rep(NA_real_, n)), time_last = utc(NA))
+    samples[c("n_old", "n_absent")] <- 0L
+    samples[c("host_mean", "host_median", "worst")] <- NA_real_
+    samples[c("failed", "stopped", "ahead")] <- FALSE
+    return(list(index = index, samples = samples))
   }
   apart <- phases_apart(index)
   history <- history_so_far(apart, call)
@@ -52,24 +41,19 @@ at_current_level <- function(index, call) {
   past <- setdiff(lost$position[is_past], lost$position[!is_past])
   index$left_out <- index$left_out[!index$left_out$.position %in% past, ]
   is_dropped <- is_old(index$runs, index$sample)
-  counts <- tibble(
+  samples <- tibble(
+    time_start = utc(since),
     n_old = tabulate(index$sample[is_dropped], n),
-    hosts_as_last_run(index, is_dropped)
+    hosts_as_last_run(index, is_dropped),
+    schedule["time_last"],
+    stopped,
+    ahead = seq_len(n) %in% history$ahead$series,
+    newest
   )
+  samples <- shown_in_zone(samples, zone_of(index$runs$time))
   index <- keep_index_rows(index, !is_dropped)
   index$known <- new.env(parent = emptyenv())
-  list(
-    index = index,
-    samples = tibble(
-      time_start = utc(since),
-      counts,
-      schedule["time_last"],
-      stopped,
-      ahead = seq_len(n) %in% history$ahead$series,
-      newest
-    ) |>
-      shown_in_zone(zone_of(index$runs$time))
-  )
+  list(index = index, samples = samples)
 }
 
 # Good runs on some hosts do not undo the bad runs of others. A day with runs on
@@ -102,10 +86,8 @@ phases_apart <- function(index) {
     return(index)
   }
   grid <- sample_grid(index)
-  index$key <- tibble(
-    index$key[grid$series, ],
-    phase = index$phases[grid$phase]
-  )
+  phase <- index$phases[grid$phase]
+  index$key <- tibble(index$key[grid$series, ], phase = phase)
   for (part in c("unit", "better", "tolerance", "note")) {
     index[[part]] <- index[[part]][grid$series]
   }
