@@ -21,26 +21,20 @@ problem_of <- function(config) {
 # so their count is no total.
 config_per_node <- function(config, nodes) {
   total <- paste0(count_regex, "(?<!thread|threads)(?=, |$)")
+  share_out <- function(parts, nodes) {
+    count <- as.double(sub(count_regex, "\\1", parts, perl = TRUE))
+    share <- sprintf("%.4g", count / nodes)
+    sprintf("%s per node", mapply(sub, "[0-9.]+", share, parts))
+  }
   restate <- function(config, nodes) {
-    found <- gregexpr(total, config, perl = TRUE)
-    regmatches(config, found) <- Map(
-      function(parts, nodes) {
-        count <- as.double(sub(count_regex, "\\1", parts, perl = TRUE))
-        share <- sprintf("%.4g", count / nodes)
-        sprintf("%s per node", mapply(sub, "[0-9.]+", share, parts))
-      },
-      regmatches(config, found),
-      nodes
-    )
+    at <- gregexpr(total, config, perl = TRUE)
+    regmatches(config, at) <- Map(share_out, regmatches(config, at), nodes)
     config
   }
   config <- as.character(config)
   at <- which(grepl(total, config, perl = TRUE) & nodes > 0)
-  replace(
-    config,
-    at,
-    for_distinct(restate, config = config[at], nodes = nodes[at])
-  )
+  config[at] <- for_distinct(restate, config = config[at], nodes = nodes[at])
+  config
 }
 
 # `key` with the counts in its `config` stated per node, for the problems where

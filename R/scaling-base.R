@@ -4,11 +4,8 @@
 #' `confint(fit, "serial")` the interval of one. The numbers are those of
 #' [tidy() and augment()][scaling-methods], as vectors and matrices.
 #'
-#' @param object An object from [fit_scaling()].
+#' @inheritParams scaling-methods
 #' @param parm Character or numeric: the terms to keep, by name or position.
-#' @param level,conf.level Number. The confidence of the intervals. The two are
-#'   names for the same thing.
-#' @param ... Must be empty.
 #' @returns
 #'   * `coef()`: a double vector, and `confint()` a matrix with one row for
 #'     each of its elements. Where there are several fits, names start with the
@@ -40,12 +37,9 @@ coef.perfshift_scaling <- function(object, ...) {
 
 term_names <- function(terms, fit) {
   key <- terms[fit_key(fit)]
-  fits <- if (vctrs::vec_unique_count(key) > 1) {
-    row_labels(key, terms$phase)
-  } else if (nrow(fit$fits) > 1) {
-    terms$phase
-  }
-  if (is.null(fits)) terms$term else paste0(fits, ": ", terms$term)
+  several <- vctrs::vec_unique_count(key) > 1
+  fits <- if (several) row_labels(key, terms$phase) else terms$phase
+  if (nrow(fit$fits) > 1) paste0(fits, ": ", terms$term) else terms$term
 }
 
 #' @rdname scaling-base

@@ -3,19 +3,11 @@
 # alike. These functions join those series.
 
 # Indexes runs or summaries, with the column `along` in the key.
-index_sizes <- function(
-  x,
-  by,
-  along,
-  arg = caller_arg(x),
-  call = caller_env()
-) {
+index_sizes <- function(x, by, along, call = caller_env()) {
+  arg <- caller_arg(x)
   check_table(x, numeric = along, arg = arg, call = call)
-  if (is_summary(x)) {
-    check_summaries(x, arg = arg, call = call)
-  } else {
-    check_runs_table(x, arg = arg, call = call)
-  }
+  check_kind <- if (is_summary(x)) check_summaries else check_runs_table
+  check_kind(x, arg = arg, call = call)
   index <- index_runs(x, union(series_key(x, by, call), along), call)
   # A job that was cancelled before it started may have no nodes.
   used <- seq_len(nrow(x)) %in% index$position
@@ -30,11 +22,8 @@ index_sizes <- function(
 curve_columns <- function(key, along) {
   key <- vctrs::vec_unique(key)
   others <- setdiff(names(key), c("nodes", along))
-  if (vctrs::vec_duplicate_any(key[c(others, along)])) {
-    setdiff(names(key), along)
-  } else {
-    others
-  }
+  has_twins <- vctrs::vec_duplicate_any(key[c(others, along)])
+  if (has_twins) setdiff(names(key), along) else others
 }
 
 # For each curve: its `key`, `unit`, `better` and `note`. For each series of the
@@ -51,17 +40,12 @@ find_curves <- function(index, along, columns, call) {
   uses <- group_sum(runs[has_unit], same, attr(same, "n"))[same]
   units <- common_units(unit, uses, curve[has_unit], n)
   announce_units(units, unit, curve[has_unit], key)
-  converts <- has_unit[!is.na(units$factor)]
+  usable <- has_unit[!is.na(units$factor)]
   size <- index$key[[along]]
   list(
     key = key,
     unit = units$unit,
-    better = common_direction(
-      index$better[converts],
-      curve[converts],
-      key,
-      call
-    ),
+    better = common_direction(index$better[usable], curve[usable], key, call),
     note = units$note,
     curve = curve,
     size = replace(as.double(size), !is_true(size > 0 & is.finite(size)), NA),

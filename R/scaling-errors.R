@@ -6,17 +6,12 @@
 # measured time. `noise` is the variance that the runs explain. Returns, for
 # each fit, the variance of the means about a curve that weighs them evenly
 # (`total`), and the part of it that the noise leaves to the `offset`s. Both are
-# `NA` where no node count is left over to show them.
-scatter_variances <- function(x, residual, noise, group, df_residual) {
-  n <- length(df_residual)
-  spare <- is_true(df_residual > 0)
-  even <- fit_groups(x, residual, 1, group, spare)
+# `NA` where `df` leaves no node count over to show them.
+scatter_variances <- function(x, residual, noise, group, df) {
+  even <- fit_groups(x, residual, 1, group, is_true(df > 0))
   leverage <- rowSums(x * multiply_each(even$cov[group, , , drop = FALSE], x))
-  explained <- group_sum((1 - leverage) * noise, group, n)
-  list(
-    total = even$chisq / df_residual,
-    offset = pmax(0, (even$chisq - explained) / df_residual)
-  )
+  explained <- group_sum((1 - leverage) * noise, group, length(df))
+  list(total = even$chisq / df, offset = pmax(0, (even$chisq - explained) / df))
 }
 
 # The covariance of terms that were fitted with `weight`, where the points'
@@ -24,30 +19,23 @@ scatter_variances <- function(x, residual, noise, group, df_residual) {
 # they were `1 / weight`.
 sandwich_covariance <- function(x, weight, variance, bread, group) {
   pull <- multiply_each(bread[group, , , drop = FALSE], x * weight)
-  cov <- bread
-  for (i in seq_len(ncol(x))) {
-    for (j in seq_len(ncol(x))) {
-      products <- pull[, i] * pull[, j] * variance
-      cov[, i, j] <- group_sum(products, group, dim(bread)[1])
-    }
-  }
-  cov
+  group_products(pull, pull, group, dim(bread)[1], variance)
 }
 
 # What a prediction needs of a line through the points at `position`, which
 # misses them by `residual`. For each of `n` groups: its count `n` of points,
 # their `centre`, their `spread` (the sum of squares about it), and the `sd` of
 # a new point, on `df` degrees of freedom. That `sd` pools the group's own
-# misses with the `usual` one, which counts as `usual_df` more points.
-line_scatter <- function(position, residual, group, n, usual, usual_df) {
+# misses with the `usual$miss`, which counts as `usual$df` more points.
+line_scatter <- function(position, residual, group, n, usual) {
   count <- tabulate(group, n)
   centre <- group_sum(position, group, n) / count
-  df <- usual_df + count - 2
+  df <- usual$df + count - 2
   vctrs::data_frame(
     n = count,
     centre = centre,
     spread = group_sum((position - centre[group])^2, group, n),
-    sd = sqrt((usual_df * usual^2 + group_sum(residual^2, group, n)) / df),
+    sd = sqrt((usual$df * usual$miss^2 + group_sum(residual^2, group, n)) / df),
     df = df
   )
 }

@@ -100,10 +100,8 @@ fit_scaling <- function(
     )
   fitted$note <- curves$note[first$curve] %|%
     join_notes(fitted$note, fitted$run_note)
-  structure(
-    c(list(model = model, fits = fits), fitted, baseline = index$baseline),
-    class = "perfshift_scaling"
-  )
+  fit <- c(list(model = model, fits = fits), fitted, baseline = index$baseline)
+  structure(fit, class = "perfshift_scaling")
 }
 
 # A fit is a list, not a tibble. Its table `fits`, which says what each curve is
@@ -181,33 +179,30 @@ invert_rates <- function(x, better) {
 
 fit_points <- function(points, better, model) {
   n <- length(better)
+  group <- points$fit
   n_terms <- length(model$terms)
-  n_points <- tabulate(points$fit, n)
+  n_points <- tabulate(group, n)
   solvable <- n_points >= n_terms
-  variances <- relative_variances(points, points$fit, n)
-  time <- as.double(invert_rates(points$mean, better[points$fit]))
-  weight <- 1 / (variances$variance * time^2)
-  fit <- model$fit(points$nodes, time, weight, points$fit, solvable)
+  variances <- relative_variances(points, group, n)
+  own <- variances$variance
+  time <- as.double(invert_rates(points$mean, better[group]))
+  weight <- 1 / (own * time^2)
+  fit <- model$fit(points$nodes, time, weight, group, solvable)
   quality <- fit_quality(fit$chisq, n_points, n_terms, variances, solvable)
   spare <- is_true(quality$df.residual > 0)
   quality$df[spare] <- quality$df.residual[spare]
 
-  coef <- fit$coef[points$fit, , drop = FALSE]
+  coef <- fit$coef[group, , drop = FALSE]
   gradient <- model$gradient(points$nodes, coef) / time
   curve <- model$time(points$nodes, coef)
-  noise <- ifelse(variances$known[points$fit], variances$variance, 0)
+  noise <- ifelse(variances$known[group], own, 0)
   points <- tibble(points[c("fit", "nodes", "n", "mean", "sd")], time, noise)
-  scatter <- scatter_variances(
-    gradient,
-    1 - curve / time,
-    noise,
-    points$fit,
-    quality$df.residual
-  )
+  df <- quality$df.residual
+  scatter <- scatter_variances(gradient, 1 - curve / time, noise, group, df)
   variance <- pmax(
-    variances$variance * quality$dispersion[points$fit],
-    noise + scatter$offset[points$fit] %|% 0,
-    scatter$total[points$fit] %|% 0
+    own * quality$dispersion[group],
+    noise + scatter$offset[group] %|% 0,
+    scatter$total[group] %|% 0
   )
   quality$offset_pct <- 100 * sqrt(scatter$offset)
   quality$noise_pct <- 100 * sqrt(variances$pooled)
@@ -215,13 +210,7 @@ fit_points <- function(points, better, model) {
   list(
     points = points,
     coef = fit$coef,
-    cov = sandwich_covariance(
-      gradient,
-      1 / variances$variance,
-      variance,
-      fit$cov,
-      points$fit
-    ),
+    cov = sandwich_covariance(gradient, 1 / own, variance, fit$cov, group),
     quality = quality,
     note = join_notes(
       note_if(

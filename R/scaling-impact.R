@@ -32,9 +32,8 @@ project_impact <- function(profile, ..., loss = c("time", "rate")) {
 
   lost <- profile$loss_pct / 100
   extra <- if (loss == "time") lost else lost / (1 - lost)
-  bad <- which(
-    !is_true(profile$share_pct >= 0 & is.finite(extra) & extra >= -1)
-  )
+  is_possible <- profile$share_pct >= 0 & is.finite(extra) & extra >= -1
+  bad <- which(!is_true(is_possible))
   if (length(bad) > 0) {
     abort(
       c(

@@ -19,12 +19,8 @@ predict.perfshift_scaling <- function(
 
 # Base R calls it `level` and broom `conf.level`. Each is `NULL` if not given.
 one_confidence <- function(level, conf.level, call = caller_env()) {
-  if (!is.null(level)) {
-    check_probability(level, call = call)
-  }
-  if (!is.null(conf.level)) {
-    check_probability(conf.level, call = call)
-  }
+  check_probability(level %||% 0.95, "level", call)
+  check_probability(conf.level %||% 0.95, "conf.level", call)
   if (isTRUE(level != conf.level)) {
     abort(
       "{.arg level} and {.arg conf.level} mean the same, so give only one.",
@@ -101,24 +97,20 @@ far_note <- function(size, least, most, along) {
 
 predict_points <- function(fit, at, interval, confidence) {
   model <- scaling_models[[fit$model]]
-  quality <- fit$quality[at$fit, ]
   coef <- fit$coef[at$fit, , drop = FALSE]
   gradient <- model$gradient(at$nodes, coef)
   spread <- multiply_each(fit$cov[at$fit, , , drop = FALSE], gradient)
-  time <- t_inference(
-    model$time(at$nodes, coef),
-    sqrt(pmax(0, rowSums(gradient * spread))),
-    quality$df,
-    confidence
-  )
+  error <- sqrt(pmax(0, rowSums(gradient * spread)))
+  df <- fit$quality$df[at$fit]
+  time <- t_inference(model$time(at$nodes, coef), error, df, confidence)
   if (interval == "prediction") {
     range <- prediction_range(fit, at, time$estimate, confidence)
     time[c("conf.low", "conf.high")] <- range
   }
   points <- fit$points
-  end <- \(nodes) points[group_first(points$fit, nrow(fit$fits), nodes), ]
-  first <- end(points$nodes)[at$fit, ]
-  last <- end(-points$nodes)[at$fit, ]
+  last <- group_first(points$fit, nrow(fit$fits), -points$nodes)
+  last <- points[last[at$fit], ]
+  least <- points$nodes[match(at$fit, points$fit)]
 
   fits <- fit$fits[at$fit, ]
   measured <- function(time) {
@@ -133,7 +125,7 @@ predict_points <- function(fit, at, interval, confidence) {
     .lower = measured(ifelse(rate, time$conf.high, time$conf.low)),
     .upper = measured(ifelse(rate, time$conf.low, time$conf.high)),
     note = join_notes(
-      far_note(at$nodes, first$nodes, last$nodes, "nodes"),
+      far_note(at$nodes, least, last$nodes, "nodes"),
       note_if(time$estimate <= 0, "The model gives no positive time here."),
       note_if(
         at$nodes > last$nodes &

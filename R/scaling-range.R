@@ -4,8 +4,7 @@
 # Real curves miss a simple model by about 11%, on logarithms. That knowledge
 # counts as much as eight node counts of the user's own. bench/scaling.R has
 # the real curves on which these figures hold.
-usual_miss <- 0.11
-usual_miss_df <- 8
+usual_curve <- list(miss = 0.11, df = 8)
 
 # The parts of a time on `p` nodes: one that stays, one that the nodes share,
 # and one that grows with them.
@@ -50,7 +49,7 @@ closest_curve <- function(points, n) {
   }
 }
 
-# The `low` and `high` time for each `fit` and `nodes` of `at`. The range also
+# The lowest and highest time for each `fit` and `nodes` of `at`. The range also
 # holds the time of the user's own model, `modelled`, with the usual miss.
 prediction_range <- function(fit, at, modelled, confidence) {
   points <- fit$points
@@ -67,8 +66,7 @@ prediction_range <- function(fit, at, modelled, confidence) {
     centre[rows] <- centre[rows] + nearby$y
   }
 
-  line <- line_scatter(x, miss, points$fit, n, usual_miss, usual_miss_df)
-  line <- line[at$fit, ]
+  line <- line_scatter(x, miss, points$fit, n, usual_curve)[at$fit, ]
   margin <- critical_t(1 - confidence, line$df) *
     line$sd *
     sqrt(1 + 1 / line$n + (log(at$nodes) - line$centre)^2 / line$spread)
@@ -82,7 +80,7 @@ prediction_range <- function(fit, at, modelled, confidence) {
   margin <- pmax(margin, (critical_t(1 - confidence, noise_df) * noise) %|% 0)
   centre[is.na(modelled)] <- NA
   modelled <- log(replace(modelled, which(modelled <= 0), NA)) %|% centre
-  room <- pmin(margin, usual_miss)
+  room <- pmin(margin, usual_curve$miss)
   list(
     low = exp(pmin(centre - margin, modelled - room)),
     high = exp(pmax(centre + margin, modelled + room))

@@ -3,26 +3,24 @@
 
 # The columns of the curves' `key` whose values are ranked.
 rival_columns <- function(key, among, call) {
-  if (!is.null(among)) {
-    if (!is.character(among) || !all(among %in% names(key))) {
-      abort(
-        c(
-          "{.arg among} must name columns that identify a series.",
-          i = "Those are {.field {names(key)}}. {.arg by} changes them."
-        ),
-        "argument",
-        call = call
-      )
-    }
-    return(among)
+  if (!is.null(among) && !(is.character(among) && all(among %in% names(key)))) {
+    abort(
+      c(
+        "{.arg among} must name columns that identify a series.",
+        i = "Those are {.field {names(key)}}. {.arg by} changes them."
+      ),
+      "argument",
+      call = call
+    )
   }
   varying <- names(key)[vapply(key, vctrs::vec_unique_count, 0L) > 1]
   own <- setdiff(varying, series_columns)
-  if ("system" %in% varying) {
-    "system"
-  } else if (length(own) == 1) {
-    own
-  }
+  among %||%
+    if ("system" %in% varying) {
+      "system"
+    } else if (length(own) == 1) {
+      own
+    }
 }
 
 # Numbers the groups of `rows` that are ranked against each other: those that
@@ -48,29 +46,21 @@ find_races <- function(rows, among) {
 # A rank is not clear for a point that is `doubted`, or for its neighbours.
 rank_columns <- function(points, key, among, doubted, alpha) {
   unit <- parse_units(points$unit)
-  race <- find_races(
-    tibble(
-      key[points$curve, ],
-      .size = points$size,
-      .dimension = unit$dimension,
-      .better = points$better
-    ),
-    among
-  )
+  rows <- tibble(key[points$curve, ], .size = points$size)
+  rows[c(".dimension", ".better")] <- list(unit$dimension, points$better)
+  race <- find_races(rows, among)
   value <- replace(points$typical * unit$size, !is_true(points$typical > 0), NA)
   cost <- cost_sign(points$better) * log(value)
   ranked <- which(!is.na(cost))
   ranked <- ranked[vctrs::vec_duplicate_detect(race[ranked])]
   ranked <- ranked[order(race[ranked], cost[ranked])]
-  place <- vctrs::vec_rank(tibble(race, cost)[ranked, ], ties = "min") -
-    match(race[ranked], race[ranked]) +
-    1L
+  place <- vctrs::vec_rank(tibble(race, cost)[ranked, ], ties = "min")
+  place <- place - match(race[ranked], race[ranked]) + 1L
 
   ahead <- utils::head(ranked, -1)
   behind <- ranked[-1]
-  variances <- cbind(ln_error(points)[ahead], ln_error(points)[behind])^2
-  df <- welch_df(variances, cbind(points$df[ahead], points$df[behind]))
-  margin <- critical_t(alpha, df) * sqrt(rowSums(variances))
+  gap <- ratio_error(points[ahead, ], points[behind, ])
+  margin <- critical_t(alpha, gap$df) * gap$error
   apart <- is_true(cost[behind] - cost[ahead] > margin)
   close <- race[ahead] == race[behind] &
     (!apart | doubted[ahead] | doubted[behind])

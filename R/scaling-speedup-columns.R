@@ -4,17 +4,15 @@
 speedup_columns <- function(points, smallest, scaling, alpha) {
   ideal <- points$size / smallest$size
   faster <- (smallest$typical / points$typical)^cost_sign(points$better)
-  faster[
-    is.na(points$better) | points$n_sizes < 2 | !is_true(points$typical > 0)
-  ] <- NA
+  has_ratio <- !is.na(points$better) & is_true(points$typical > 0)
+  faster[!has_ratio | points$n_sizes < 2] <- NA
   # In weak scaling, each run or step holds `ideal` times as much work.
   more_work <- scaling == "weak" &
     (points$better %in% "lower" | is_step_rate(points$unit))
   speedup <- ifelse(more_work, faster * ideal, faster)
 
-  variances <- cbind(ln_error(points), ln_error(smallest))^2
-  df <- welch_df(variances, cbind(points$df, smallest$df))
-  ends <- ln_interval(speedup, sqrt(rowSums(variances)), df, alpha)
+  gap <- ratio_error(points, smallest)
+  ends <- ln_interval(speedup, gap$error, gap$df, alpha)
   itself <- which(ideal == 1)
   ends <- lapply(ends, \(end) replace(end, itself, speedup[itself]))
   tibble(
@@ -29,19 +27,18 @@ speedup_columns <- function(points, smallest, scaling, alpha) {
   )
 }
 
-# The standard error of the typical value's logarithm.
-ln_error <- function(points) {
-  points$std_error / points$typical
+# The standard `error` of the log ratio of two typical values, and its `df`.
+ratio_error <- function(a, b) {
+  variances <- cbind(a$std_error / a$typical, b$std_error / b$typical)^2
+  df <- welch_df(variances, cbind(a$df, b$df))
+  list(error = sqrt(rowSums(variances)), df = df)
 }
 
 # A rate such as ns/day or timesteps/s says how fast a simulation advances, and
 # not how much work that takes.
 is_step_rate <- function(unit) {
-  steps <- grepl(
-    "^((time)?steps?|it|iters?|iterations?|tau|years?) ?(/|per )|^sypd$",
-    lower_ascii(unit)
-  )
-  steps | parse_units(unit)$dimension == "time/time"
+  steps <- "^((time)?steps?|it|iters?|iterations?|tau|years?) ?(/|per )|^sypd$"
+  grepl(steps, lower_ascii(unit)) | parse_units(unit)$dimension == "time/time"
 }
 
 # The cost of a run for a time, of a step for s/step, and of a ns for ns/day.
@@ -99,10 +96,8 @@ speedup_notes <- function(points, gain, scaling) {
 # Says where a column outside the key, such as `problem_size`, has one value in
 # a `sample` and another in its `reference`. Hosts and ranks are expected to.
 changed_label_notes <- function(index, sample, reference) {
-  columns <- label_columns(index$runs[setdiff(
-    names(index$runs),
-    names(index$key)
-  )])
+  others <- setdiff(names(index$runs), names(index$key))
+  columns <- label_columns(index$runs[others])
   expected <- grepl(allocation_regex, heading_keys(columns)) |
     grepl("host|node|user", heading_keys(columns))
   size <- sample_count(index)
@@ -110,10 +105,8 @@ changed_label_notes <- function(index, sample, reference) {
     label <- label_text(index$runs[[column]])
     only <- label[match(seq_len(size), index$sample)]
     only[group_distinct(label, index$sample, size) > 1] <- NA
-    note_if(
-      only[sample] != only[reference],
-      paste(column, "differs from the smallest size's too.")
-    )
+    text <- paste(column, "differs from the smallest size's too.")
+    note_if(only[sample] != only[reference], text)
   })
   do.call(join_notes, c(list(rep(NA_character_, length(sample))), notes))
 }

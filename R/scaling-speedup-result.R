@@ -1,5 +1,9 @@
 # The result of summarise_scaling().
 
+with_interval <- function(name) {
+  paste0(name, c("", "_low", "_high"))
+}
+
 speedup_shape <- list(
   columns = c(
     "phase",
@@ -10,29 +14,21 @@ speedup_shape <- list(
     "n",
     "replicates",
     "failed",
-    "typical",
-    "typical_low",
-    "typical_high",
+    with_interval("typical"),
     "smallest",
     "ideal",
-    "speedup",
-    "speedup_low",
-    "speedup_high",
+    with_interval("speedup"),
     "efficiency",
     "conf.low",
     "conf.high",
     "threshold",
     "efficient",
-    "node_hours",
-    "node_hours_low",
-    "node_hours_high",
+    with_interval("node_hours"),
     "node_hours_per",
     "rank",
     "rank_clear",
     "ranked_by",
-    "growth",
-    "growth_low",
-    "growth_high",
+    with_interval("growth"),
     "note"
   ),
   row = "phase",
@@ -97,51 +93,37 @@ summarise_curves <- function(x) {
 # `best` is each curve's largest efficient size, and `following` the next.
 efficiency_finding <- function(best, following, dips, n_sizes) {
   at <- \(rows) size_text(rows$size, best$along)
-  unsure <- \(rows) {
-    is_true(rows$conf.low < rows$threshold & rows$conf.high >= rows$threshold)
-  }
-  percent <- function(rows) {
-    paste0(
-      format_efficiency(rows$efficiency),
-      ifelse(unsure(rows), ", a close call", "")
-    )
+  percent <- function(x) {
+    is_close <- is_true(x$conf.low < x$threshold & x$conf.high >= x$threshold)
+    remark <- ifelse(is_close, ", a close call", "")
+    paste0(format_efficiency(x$efficiency), remark)
   }
   reach <- ifelse(
     best$size == best$smallest,
     sprintf("Efficient only on %s, the smallest size", at(best)),
     sprintf("Efficient up to %s (%s)", at(best), percent(best))
   )
+  size <- at(following)
   then <- first_known(
     note_if(is.na(following$size), ", the largest size measured."),
-    note_if(following$n == 0, "; no run succeeded on %s.", at(following)),
-    note_if(
-      is.na(following$efficient),
-      "; the runs on %s are in doubt.",
-      at(following)
-    ),
-    sprintf("; not on %s (%s).", at(following), percent(following))
+    note_if(following$n == 0, "; no run succeeded on %s.", size),
+    note_if(is.na(following$efficient), "; the runs on %s are in doubt.", size),
+    sprintf("; not on %s (%s).", size, percent(following))
   )
+  has_none <- is.na(best$size)
+  dip <- note_if(dips, "A smaller size falls short.")
   first_known(
     note_if(n_sizes == 0, "No run gave a value."),
     note_if(n_sizes == 1 & !best$judged, "Only one size has a value."),
-    note_if(
-      is.na(best$size) & best$judged,
-      "None of these sizes is efficient."
-    ),
-    note_if(is.na(best$size), "It cannot be judged. %s", best$note %|% ""),
-    join_notes(
-      paste0(reach, then),
-      note_if(dips, "A smaller size falls short.")
-    )
+    note_if(has_none & best$judged, "None of these sizes is efficient."),
+    note_if(has_none, "It cannot be judged. %s", best$note %|% ""),
+    join_notes(paste0(reach, then), dip)
   )
 }
 
 growth_finding <- function(best) {
-  amount <- sprintf(
-    "%s per doubling (%s)",
-    format_percent(best$growth),
-    format_interval(best$growth_low, best$growth_high)
-  )
+  ends <- format_interval(best$growth_low, best$growth_high)
+  amount <- sprintf("%s per doubling (%s)", format_percent(best$growth), ends)
   known <- !is.na(best$growth)
   first_known(
     note_if(
@@ -169,45 +151,33 @@ format_efficiency <- function(x) {
 #' @export
 describe_result.perfshift_speedup <- function(x) {
   curves <- summarise_curves(x)
-  findings <- replace(curves$finding[curve_of(x)], duplicated(curve_of(x)), NA)
-  number <- \(x, digits, ...) result_column(format_number(x, digits), x, ...)
+  curve <- curve_of(x)
+  findings <- curves$finding[curve]
+  findings[duplicated(curve) | nrow(curves) <= 1] <- NA
+  number <- \(x, ...) result_column(format_number(x, 3), x, ...)
   interval <- sprintf("%.0f to %.0f%%", x$conf.low, x$conf.high)
   interval[!is_true(x$ideal != 1 & is.finite(x$conf.high))] <- ""
   rank <- paste0(x$rank, ifelse(is_true(x$rank_clear), "", "?"))
   typical <- trimws(paste(format_number(x$typical), x$unit %|% ""))
+  typical <- blank_missing(typical, x$typical)
+  percent <- format_efficiency(x$efficiency)
   new_description(
     speedup_title(x, curves),
     key_of(x),
     list(
-      Typical = result_column(
-        blank_missing(typical, x$typical),
-        x$typical,
-        short = "typical"
-      ),
-      Speedup = number(x$speedup, 3, short = "speedup", drop_order = 2),
-      Efficiency = result_column(
-        format_efficiency(x$efficiency),
-        x$efficiency,
-        short = "efficiency"
-      ),
-      Interval = result_column(
-        interval,
-        x$conf.low,
-        from = "conf.low to conf.high",
-        short = "interval"
-      ),
+      Typical = result_column(typical, x$typical, short = "typical"),
+      Speedup = number(x$speedup, short = "speedup", drop_order = 2),
+      Efficiency = result_column(percent, x$efficiency, short = "efficiency"),
+      Interval = worded_interval(x, interval),
       `Node-hours` = number(
         x$node_hours,
-        3,
         from = "node_hours",
         short = "node-h",
         drop_order = 3
       ),
       Rank = result_column(blank_missing(rank, x$rank), x$rank, short = "rank"),
       Runs = result_column(x$n, x$n, report_only = TRUE),
-      Finding = result_column(
-        if (nrow(curves) > 1) findings else rep(NA, nrow(x))
-      )
+      Finding = result_column(findings)
     ),
     x$note,
     x$phase,
@@ -245,10 +215,8 @@ describe_on_console.perfshift_speedup <- function(x, all) {
   } else {
     row_labels(key, curves$phase)
   }
-  description$title <- c(
-    description$title,
-    paste0(labels, ": ", curves$finding)
-  )
+  findings <- paste0(labels, ": ", curves$finding)
+  description$title <- c(description$title, findings)
   description
 }
 
@@ -265,17 +233,12 @@ speedup_title <- function(x, curves) {
   holding <- sum(is_true(x$efficient[last]))
   worse <- sum(is_true(curves$growth_low > 0))
   paste0(
-    sprintf(
-      "%s of %s %s %g%% efficiency at the largest size",
-      if (holding == 0) "None" else format_count(holding),
-      if (sum(judged) == 1) {
-        "1 curve"
-      } else {
-        paste(format_count(sum(judged)), "curves")
-      },
-      if (holding > 1) "keep" else "keeps",
-      x$threshold[1]
-    ),
+    if (holding == 0) "None" else format_count(holding),
+    " of ",
+    format_count(sum(judged)),
+    if (sum(judged) == 1) " curve" else " curves",
+    if (holding > 1) " keep" else " keeps",
+    sprintf(" %g%% efficiency at the largest size", x$threshold[1]),
     if (!all(judged)) sprintf(" (%d more cannot be judged)", sum(!judged)),
     if (worse > 0) sprintf("; in %d, the loss grows with size", worse)
   )
@@ -284,6 +247,9 @@ speedup_title <- function(x, curves) {
 speedup_footnotes <- function(x) {
   per <- unique(stats::na.omit(x$node_hours_per))
   by <- unique(stats::na.omit(x$ranked_by))
+  unsettled <- if (any(x$rank_clear %in% FALSE)) {
+    " With a ?, the runs do not settle the order."
+  }
   c(
     sprintf(
       "Efficiency is for %s scaling, from the smallest size; %g%% is enough.",
@@ -294,12 +260,7 @@ speedup_footnotes <- function(x) {
       sprintf("Node-hours are per %s.", paste(per, collapse = " or "))
     },
     if (length(by) > 0) {
-      paste0(
-        sprintf("Rank 1 is the fastest %s at its size.", by[1]),
-        if (any(x$rank_clear %in% FALSE)) {
-          " With a ?, the runs do not settle the order."
-        }
-      )
+      paste0("Rank 1 is the fastest ", by[1], " at its size.", unsettled)
     }
   )
 }

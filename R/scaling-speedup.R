@@ -119,22 +119,14 @@ summarise_scaling <- function(
   scaling <- check_choice(scaling, c("strong", "weak"))
   check_efficiency(efficiency)
   check_probability(alpha)
-  check_table(
-    runs,
-    numeric = along,
-    hint = "Name the column that holds the size in {.arg along}."
-  )
+  hint <- "Name the column that holds the size in {.arg along}."
+  check_table(runs, numeric = along, hint = hint)
   index <- index_sizes(runs, by, along)
-  result <- speedup_index(
-    index,
-    along,
-    scaling,
-    efficiency,
-    baseline,
-    alpha,
-    among
-  )
-  warn_single_sizes(result, along)
+  result <- index |>
+    speedup_index(along, scaling, efficiency, baseline, alpha, among)
+  if (!anyDuplicated(curve_of(result))) {
+    warn_single_sizes(key_of(result), along)
+  }
   result
 }
 
@@ -166,17 +158,12 @@ speedup_index <- function(
   # the same mix of runs. So every doubt that would hold a gate overrules.
   doubts <- find_doubts(index)
   doubts$overrules[!is.na(doubts$reason)] <- overruling[["any"]]
-  failures <- failure_doubt(
-    failure_shares(
-      smallest$lost_pct,
-      100 - smallest$lost_pct,
-      points$lost_pct,
-      100 - points$lost_pct,
-      points$failed
-    ),
-    sprintf("%d here, %d at the smallest size", points$failed, smallest$failed),
-    alpha
-  )
+  base <- smallest$lost_pct
+  here <- points$lost_pct
+  shares <- failure_shares(base, 100 - base, here, 100 - here, points$failed)
+  counts <- "%d here, %d at the smallest size"
+  counts <- sprintf(counts, points$failed, smallest$failed)
+  failures <- failure_doubt(shares, counts, alpha)
   own_doubts <- list(failures, doubts[points$series, ])
   in_reference <- is_true(overrules_any(doubts)[smallest$series])
   reference_doubt <- new_doubt(
@@ -188,10 +175,8 @@ speedup_index <- function(
     overrules = "any"
   )
   efficient <- gain$efficiency >= efficiency - slack
-  judged <- judge(
-    c("missed", "met")[1 + efficient],
-    c(own_doubts, list(reference_doubt))
-  )
+  finding <- c("missed", "met")[1 + efficient]
+  judged <- judge(finding, c(own_doubts, list(reference_doubt)))
   efficient[judged$overruled] <- NA
   # A size that could not be called efficient is not ranked either.
   is_doubted <- judge(rep("met", nrow(points)), own_doubts)$overruled
@@ -261,11 +246,7 @@ size_points <- function(index, curves, along, call) {
 
 # A program may write its problem's size into `config`, which then puts each
 # node count on a curve of its own.
-warn_single_sizes <- function(result, along) {
-  if (anyDuplicated(curve_of(result))) {
-    return(invisible())
-  }
-  key <- key_of(result)
+warn_single_sizes <- function(key, along) {
   columns <- curve_columns(key, along)
   joins <- function(column) {
     rest <- key[setdiff(columns, column)]

@@ -55,10 +55,10 @@ compare_terms <- function(fit, ..., baseline = "before", alpha = 0.05) {
     abort_argument(fit, expected, "fit", rlang::current_env())
   }
   check_probability(alpha)
-  key <- fit_key(fit)
+  fits <- plain_tibble(fit$fits)[c(fit_key(fit), "phase")]
   layout <- list(
-    key = vctrs::vec_unique(plain_tibble(fit$fits)[key]),
-    phases = phase_levels(fit$fits$phase),
+    key = vctrs::vec_unique(fits[fit_key(fit)]),
+    phases = phase_levels(fits$phase),
     baseline = fit$baseline
   )
   pairs <- pair_samples(layout, baseline)
@@ -66,10 +66,7 @@ compare_terms <- function(fit, ..., baseline = "before", alpha = 0.05) {
 
   series <- layout$key[pairs$series, ]
   phase <- layout$phases[pairs$phase]
-  fits <- plain_tibble(fit$fits)
-  fit_in <- \(phase) {
-    vctrs::vec_match(tibble(series, phase = phase), fits[c(key, "phase")])
-  }
+  fit_in <- \(phase) vctrs::vec_match(tibble(series, phase = phase), fits)
   before <- fit_in(baseline)
   after <- fit_in(phase)
   run_note <- function(at, phase) {
@@ -92,12 +89,8 @@ compare_terms <- function(fit, ..., baseline = "before", alpha = 0.05) {
   n_terms <- ncol(fit$coef)
   pair <- rep(seq_along(before), each = n_terms)
   term <- rep_len(seq_len(n_terms), length(pair))
-  test <- t_inference(
-    changes$after - changes$before,
-    changes$std.error,
-    changes$df,
-    1 - alpha
-  )
+  estimate <- changes$after - changes$before
+  test <- t_inference(estimate, changes$std.error, changes$df, 1 - alpha)
   own <- vctrs::data_frame(
     phase = phase[pair],
     model = fit$model,
@@ -122,10 +115,8 @@ term_differences <- function(fit, before, after) {
   own <- vctrs::vec_locate_matches(after, points$fit, no_match = "drop")
   own <- own[!is.na(own$haystack), ]
   later <- points[own$haystack, ]
-  twin <- vctrs::vec_match(
-    tibble(fit = before[own$needles], nodes = later$nodes),
-    points[c("fit", "nodes")]
-  )
+  wanted <- tibble(fit = before[own$needles], nodes = later$nodes)
+  twin <- vctrs::vec_match(wanted, points[c("fit", "nodes")])
   pair <- own$needles[!is.na(twin)]
   sides <- list(points[twin[!is.na(twin)], ], later[!is.na(twin), ])
   nodes <- sides[[1]]$nodes
@@ -148,17 +139,12 @@ term_differences <- function(fit, before, after) {
   line <- fit_groups(x, residual, 1, pair, !is.na(df))
   noise <- sides[[1]]$noise + sides[[2]]$noise
   variance <- pmax((line$chisq / df)[pair], noise)
+  cov <- sandwich_covariance(x, 1, variance, line$cov, pair)
   measured <- fit$quality$n_points
   vctrs::data_frame(
     before = by_term(sides[[1]]$coef),
     after = by_term(sides[[2]]$coef),
-    std.error = term_errors(sandwich_covariance(
-      x,
-      1,
-      variance,
-      line$cov,
-      pair
-    )),
+    std.error = term_errors(cov),
     df = rep(as.double(df), each = n_terms),
     note = note_if(
       rep(pmax(measured[before], measured[after]) > shared, each = n_terms),
@@ -211,35 +197,23 @@ terms_shape <- list(
 
 #' @export
 describe_result.perfshift_terms <- function(x) {
-  counts <- glance(x)
-  signed <- function(x) {
-    paste0(ifelse(is_true(x > 0), "+", ""), format_number(x, 3))
-  }
+  n <- glance(x)
+  title <- "Of %d terms tested, %d rose and %d fell"
+  signed <- \(x) paste0(ifelse(is_true(x > 0), "+", ""), format_number(x, 3))
   interval <- paste(signed(x$conf.low), "to", signed(x$conf.high))
-  number <- \(x, name) result_column(format_number(x), x, short = name)
   new_description(
-    sprintf(
-      "Of %d terms tested, %d rose and %d fell",
-      counts$n_tested,
-      counts$n_rising,
-      counts$n_falling
-    ),
+    sprintf(title, n$n_tested, n$n_rising, n$n_falling),
     tibble(key_of(x), term = x$term),
     list(
-      Before = number(x$before, "before"),
-      After = number(x$after, "after"),
+      Before = number_column(x$before, short = "before"),
+      After = number_column(x$after, short = "after"),
       Change = result_column(
         signed(x$estimate),
         x$estimate,
         from = "estimate",
         short = "change"
       ),
-      Interval = result_column(
-        blank_missing(interval, x$conf.low),
-        x$conf.low,
-        from = "conf.low to conf.high",
-        short = "interval"
-      ),
+      Interval = worded_interval(x, blank_missing(interval, x$conf.low)),
       Unit = result_column(x$unit %|% "", short = "units"),
       p = p_column(x)
     ),
@@ -252,5 +226,5 @@ describe_result.perfshift_terms <- function(x) {
 #' @export
 glance.perfshift_terms <- function(x, ...) {
   check_dots()
-  glance_groups(x, "terms", \(x) tibble(n_terms = nrow(x), count_directions(x)))
+  glance_groups(x, "terms", \(x) tibble(n_terms = nrow(x), count_signs(x)))
 }

@@ -89,29 +89,16 @@ tidy.perfshift_scaling <- function(
   check_probability(conf.level)
   check_flag(conf.int)
   terms <- scaling_models[[x$model]]$terms
-  at <- vctrs::vec_expand_grid(
-    fit = seq_len(nrow(x$fits)),
-    term = seq_along(terms)
-  )
-  fits <- x$fits[at$fit, ]
+  fit <- rep(seq_len(nrow(x$fits)), each = length(terms))
+  term <- rep_len(terms, length(fit))
+  fits <- x$fits[fit, ]
   rate <- fits$better %in% "higher" & !is.na(fits$unit)
   unit <- ifelse(rate, paste0("1/(", fits$unit, ")"), fits$unit)
-  table <- with_key(
-    fits[fit_key(x)],
-    tibble(
-      phase = fits$phase,
-      model = x$model,
-      term = terms[at$term],
-      unit = replace(unit, terms[at$term] == "exponent", NA),
-      t_inference(
-        by_term(x$coef),
-        term_errors(x$cov),
-        x$quality$df[at$fit],
-        conf.level
-      ),
-      note = x$note[at$fit]
-    )
-  )
+  unit[term == "exponent"] <- NA
+  df <- x$quality$df[fit]
+  test <- t_inference(by_term(x$coef), term_errors(x$cov), df, conf.level)
+  own <- tibble(phase = fits$phase, model = x$model, term, unit, test)
+  table <- with_key(fits[fit_key(x)], tibble(own, note = x$note[fit]))
   if (conf.int) table else table[!names(table) %in% c("conf.low", "conf.high")]
 }
 
@@ -120,10 +107,8 @@ tidy.perfshift_scaling <- function(
 glance.perfshift_scaling <- function(x, ...) {
   check_dots()
   own <- tibble(phase = x$fits$phase, model = x$model, x$quality)
-  with_key(
-    x$fits[fit_key(x)],
-    tibble::add_column(own, note = x$note, .after = "df")
-  )
+  own <- tibble::add_column(own, note = x$note, .after = "df")
+  with_key(x$fits[fit_key(x)], own)
 }
 
 #' @rdname scaling-methods

@@ -50,12 +50,10 @@ predict.perfshift_trend <- function(
   doublings <- log2(size[[1]] / trend$centre)
   ln_ratio <- ln_from_percent(trend$centre_pct) +
     doublings * ln_from_percent(trend$estimate)
-  change <- ratio_t_test(
-    ln_ratio,
-    sqrt(trend$centre_error^2 + (doublings * trend$slope_error)^2),
-    usual_trend_df + trend$n_points - 2,
-    1 - confidence
-  )
+  error <- sqrt(trend$centre_error^2 + (doublings * trend$slope_error)^2)
+  df <- usual_trend$df + trend$n_points - 2
+  change <- ratio_t_test(ln_ratio, error, df, 1 - confidence)
+  far <- far_note(size[[1]], trend$smallest, trend$largest, along)
   own <- tibble(
     size,
     trend[c("phase", "better")],
@@ -63,18 +61,14 @@ predict.perfshift_trend <- function(
     .lower = change$conf.low,
     .upper = change$conf.high,
     cost_pct = cost_percent(ln_ratio, trend$better),
-    note = join_notes(
-      far_note(size[[1]], trend$smallest, trend$largest, along),
-      as.character(trend$note)
-    )
+    note = join_notes(far, as.character(trend$note))
   )
   with_key(trend[key], own)
 }
 
 # The log ratio at a new size misses the trend by about this much, which counts
 # as four sizes of the user's own. bench/scaling.R has the real curves.
-usual_trend_miss <- 0.03
-usual_trend_df <- 4
+usual_trend <- list(miss = 0.03, df = 4)
 
 # The columns from which a trend predicts. `variance` is that of each point's
 # `ln_ratio`, and `coef` has each group's intercept and slope.
@@ -82,14 +76,7 @@ prediction_columns <- function(size, ln_ratio, variance, coef, group) {
   n <- nrow(coef)
   position <- log2(size)
   residual <- ln_ratio - coef[group, 1] - coef[group, 2] * position
-  line <- line_scatter(
-    position,
-    residual,
-    group,
-    n,
-    usual_trend_miss,
-    usual_trend_df
-  )
+  line <- line_scatter(position, residual, group, n, usual_trend)
   noise <- group_median(as.double(variance), group, n)
   sd <- pmax(line$sd, sqrt(noise))
   tibble(

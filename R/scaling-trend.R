@@ -71,10 +71,8 @@ scaling_trend <- function(
   key <- setdiff(key, c("nodes", along))
 
   rows <- plain_tibble(comparison)
-  if (
-    is.null(by) &&
-      vctrs::vec_duplicate_any(rows[c(result_key(result), "phase")])
-  ) {
+  own_key <- c(result_key(result), "phase")
+  if (is.null(by) && vctrs::vec_duplicate_any(rows[own_key])) {
     warn(
       c(
         "Some rows of {.arg comparison} have the same key, and share a trend.",
@@ -96,21 +94,13 @@ trend_along <- function(comparison, key, along, alpha, call) {
   better <- common_direction(rows$better, group, groups[key], call)
   rows$.ratio <- ln_change(rows)
   rows$.error <- ln_change_error(rows)
-  usable <- is_true(
-    is.finite(rows$.ratio) &
-      rows$mean_before > 0 &
-      rows$mean_after > 0 &
-      rows[[along]] > 0
-  )
+  is_positive <- pmin(rows$mean_before, rows$mean_after, rows[[along]]) > 0
+  usable <- is.finite(rows$.ratio) & is_true(is_positive)
   trend <- fit_trend(rows[usable, ], along, group[usable], n, alpha)
-  unused <- tabulate(group[!usable], n)
+  lost <- tabulate(group[!usable], n)
   trend$note <- join_notes(
     trend$note,
-    note_if(
-      unused > 0,
-      "Left out %d row(s) with no ratio or position.",
-      unused
-    ),
+    note_if(lost > 0, "Left out %d row(s) with no ratio or position.", lost),
     gather_notes(as.character(rows$doubt), group, n)
   )
   own <- tibble(phase = groups$phase, better = better, along = along, trend)
@@ -118,7 +108,8 @@ trend_along <- function(comparison, key, along, alpha, call) {
 }
 
 fit_trend <- function(rows, along, group, n, alpha) {
-  position <- log2(rows[[along]])
+  size <- rows[[along]]
+  position <- log2(size)
   solvable <- group_distinct(position, group, n) >= 2
   worth <- c(effective_runs(rows, "before"), effective_runs(rows, "after"))
   sides <- list(
@@ -144,6 +135,7 @@ fit_trend <- function(rows, along, group, n, alpha) {
   quality$df[scattered] <- quality$df.residual[scattered]
   std_error <- sqrt(fit$cov[, 2, 2] * quality$dispersion)
   slope <- ratio_t_test(fit$coef[, 2], std_error, quality$df, alpha)
+  noise <- ifelse(variances$known[group], variance, 0)
   tibble(
     n_points = quality$n_points,
     slope[intersect(trend_shape$columns, names(slope))],
@@ -152,13 +144,7 @@ fit_trend <- function(rows, along, group, n, alpha) {
       replace(variances$note, !solvable, NA),
       note_if(quality$p.value < 0.05, "The trend is uneven.")
     ),
-    prediction_columns(
-      rows[[along]],
-      rows$.ratio,
-      ifelse(variances$known[group], variance, 0),
-      fit$coef,
-      group
-    )
+    prediction_columns(size, rows$.ratio, noise, fit$coef, group)
   )
 }
 
@@ -207,12 +193,10 @@ describe_result.perfshift_trend <- function(x) {
 #' @param x A data frame from `scaling_trend()`.
 #' @export
 glance.perfshift_trend <- function(x, ...) {
-  glance_groups(x, "trend", \(x) {
-    tibble(n_series = nrow(x), count_directions(x))
-  })
+  glance_groups(x, "trend", \(x) tibble(n_series = nrow(x), count_signs(x)))
 }
 
-count_directions <- function(x) {
+count_signs <- function(x) {
   tibble(
     n_tested = sum(!is.na(x$p.value)),
     n_rising = sum(x$conf.low > 0, na.rm = TRUE),
@@ -222,4 +206,10 @@ count_directions <- function(x) {
 
 p_column <- function(x) {
   result_column(format_p(x$p.value), x$p.value, from = "p.value", short = "p")
+}
+
+# As `interval_column()`, for an interval that is not a change in percent.
+worded_interval <- function(x, text) {
+  from <- "conf.low to conf.high"
+  result_column(text, x$conf.low, from = from, short = "interval")
 }

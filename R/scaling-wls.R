@@ -6,20 +6,26 @@
 # are `NA` for groups that are not `solvable`.
 fit_groups <- function(x, y, weight, group, solvable) {
   n <- length(solvable)
-  terms <- seq_len(ncol(x))
-  normal <- array(0, c(n, ncol(x), ncol(x)))
-  moment <- matrix(0, n, ncol(x))
-  for (i in terms) {
-    moment[, i] <- group_sum(weight * x[, i] * y, group, n)
-    for (j in terms) {
-      normal[, i, j] <- group_sum(weight * x[, i] * x[, j], group, n)
-    }
-  }
+  weighted <- weight * x
+  normal <- group_products(weighted, x, group, n)
+  moment <- matrix(group_products(weighted, cbind(y), group, n), n, ncol(x))
   normal[!solvable, , ] <- NA
   cov <- invert_each(normal)
   coef <- multiply_each(cov, moment)
   residual <- y - rowSums(x * coef[group, , drop = FALSE])
   list(coef = coef, cov = cov, chisq = group_sum(weight * residual^2, group, n))
+}
+
+# For each of `n` groups, the matrix that sums `weight` times each column of `a`
+# times each column of `b`.
+group_products <- function(a, b, group, n, weight = 1) {
+  sums <- array(0, c(n, ncol(a), ncol(b)))
+  for (i in seq_len(ncol(a))) {
+    for (j in seq_len(ncol(b))) {
+      sums[, i, j] <- group_sum(a[, i] * b[, j] * weight, group, n)
+    }
+  }
+  sums
 }
 
 # Gauss-Jordan elimination. Positive definite matrices need no pivoting.
@@ -80,17 +86,14 @@ fit_quality <- function(chisq, n_points, n_terms, variances, solvable) {
   scatter <- ifelse(df_residual > 0, chisq / df_residual, NA_real_)
   known <- variances$known
   df <- ifelse(known, variances$df, df_residual)
+  tested <- ifelse(known & df_residual > 0, chisq, NA_real_)
+  dispersion <- ifelse(known, pmax(1, scatter, na.rm = TRUE), scatter)
   tibble(
     n_points = n_points,
     statistic = replace(chisq, !known, NA),
     df.residual = df_residual,
-    p.value = stats::pchisq(
-      ifelse(known & df_residual > 0, chisq, NA_real_),
-      df_residual,
-      lower.tail = FALSE
-    ),
-    dispersion = ifelse(known, pmax(1, scatter, na.rm = TRUE), scatter) |>
-      replace(!solvable, NA),
+    p.value = stats::pchisq(tested, df_residual, lower.tail = FALSE),
+    dispersion = replace(dispersion, !solvable, NA),
     df = as.double(replace(df, !solvable | df == 0, NA))
   )
 }
