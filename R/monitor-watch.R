@@ -247,8 +247,8 @@ announce_young <- function(series) {
   partly <- sum(young) - unwatched
   inform(
     c(
-      "{sum(young)} of {nrow(series)} series {cli::qty(sum(young))}{?is/are} too
-       young to be watched in full:
+      "Cannot tell of every change yet in {sum(young)} of {nrow(series)} series,
+       which {cli::qty(sum(young))}{?has/have} too few runs:
        {.val {first_few(series_labels(series$key)[young])}}.",
       i = if (unwatched > 0) {
         "{unwatched} {?has/have} under {spike_history + 1} runs, too few for a

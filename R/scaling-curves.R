@@ -53,14 +53,6 @@ find_curves <- function(index, along, columns, call) {
   )
 }
 
-# The distinct `notes` of each of `n` groups, as one.
-gather_notes <- function(notes, group, n) {
-  noted <- !is.na(notes)
-  each <- split(notes[noted], factor(group[noted], seq_len(n)))
-  joined <- vapply(each, \(x) paste(unique(x), collapse = " "), "")
-  unname(replace(joined, joined == "", NA))
-}
-
 # "8 nodes", "64 ranks" or "size 100"
 size_text <- function(size, along) {
   number <- label_text(size)

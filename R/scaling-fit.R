@@ -55,9 +55,9 @@
 #' @returns An object of class `perfshift_scaling`. Use it through
 #'   [its tidiers and predictions][scaling-methods],
 #'   [base R's methods][scaling-base] and [plot_scaling()]. A series with fewer
-#'   node counts than terms has `NA` terms and a note. A negative term also gets
-#'   a note, since no part of a run takes less than no time. So do times that
-#'   rise again at the largest node count, where the curve does not.
+#'   node counts than terms has `NA` terms. A fit's note names its gravest
+#'   problem, such as a [doubt][runs], times that rise again where the curve
+#'   does not, or a negative term. It then says what was left out or assumed.
 #' @seealso [compare_terms()] tests whether a term changed between phases, and
 #'   [scaling_trend()] whether a change grows with node count.
 #' @export
@@ -88,18 +88,17 @@ fit_scaling <- function(
   fits <- new_result("fits", curves$key[first$curve, ], own)
 
   usable <- is_true(!is.na(points$nodes) & points$n > 0 & points$mean > 0)
-  unused <- tabulate(points$fit[!usable & points$n > 0], n)
   fitted <- fit_points(points[usable, ], own$better, scaling_models[[model]])
   # These are about the runs, and hold whatever is fitted to them.
-  fitted$run_note <- curves$note[first$curve] %|%
-    join_notes(
-      note_if(unused > 0, "Left out data with no node count or positive mean."),
-      failed_note(group_sum(points$failed, points$fit, n)),
-      gather_notes(points$note, points$fit, n),
-      note_if(is.na(own$better), "Direction unknown; fitted as a time.")
-    )
-  fitted$note <- curves$note[first$curve] %|%
-    join_notes(fitted$note, fitted$run_note)
+  fitted$runs <- tibble(
+    clash = curves$note[first$curve],
+    doubt = first_doubts(points$doubt, points, n),
+    remark = first_doubts(points$remark, points, n),
+    failed = group_sum(points$failed, points$fit, n),
+    unused = group_sum(replace(points$n, usable, 0) %|% 0, points$fit, n),
+    assumed = note_if(is.na(own$better), "Direction unknown; fitted as a time.")
+  )
+  fitted[c("problem", "note")] <- fit_notes(fitted)
   fit <- c(list(model = model, fits = fits), fitted, baseline = index$baseline)
   structure(fit, class = "perfshift_scaling")
 }
@@ -147,9 +146,11 @@ describe_result.perfshift_scaling <- function(x) {
 }
 
 # One row for each sample that has run: its `fit`, its `nodes`, and the `n`,
-# `mean` and `sd` of its replicates in the unit of its curve.
+# `mean` and `sd` of its replicates in the unit of its curve. It may have a
+# `doubt`, or a lesser `remark`.
 scaling_points <- function(index, curves) {
   grid <- sample_grid(index)
+  doubts <- find_doubts(index)
   moments <- if (is_summary(index$runs)) {
     sample_summaries(index)
   } else {
@@ -165,7 +166,8 @@ scaling_points <- function(index, curves) {
     mean = convert_values(moments$mean, factor),
     sd = convert_values(moments$sd, factor),
     failed = sample_losses(index)$failed,
-    note = (index$note %|% doubt_notes(index))[grid$series]
+    doubt = (index$note %|% doubts$note)[grid$series],
+    remark = doubts$remark[grid$series]
   )
   points <- points[seq_len(nrow(grid)) %in% index$sample | points$failed > 0, ]
   points$fit <- rank_rows(points[c("curve", "phase")])
@@ -212,53 +214,8 @@ fit_points <- function(points, better, model) {
     coef = fit$coef,
     cov = sandwich_covariance(gradient, 1 / own, variance, fit$cov, group),
     quality = quality,
-    note = join_notes(
-      note_if(
-        !solvable,
-        paste("Needs", n_terms, "node counts; has %d."),
-        n_points
-      ),
-      replace(variances$note, !solvable, NA),
-      note_if(
-        n_points == n_terms,
-        "No node count is left to check the fit; its errors may be too small."
-      ),
-      note_if(quality$p.value < 0.05, "The model fits only roughly."),
-      upturn_note(points, curve, n),
-      negative_notes(fit$coef, model$terms)
-    )
+    problem = tibble(points, curve, variance) |>
+      curve_problems(fit$coef, quality, model$terms),
+    note = replace(variances$note, !solvable, NA)
   )
-}
-
-# Times such as 100, 55, 35 and 45 s rise again, and Amdahl's law only falls.
-# `curve` is the fitted time at each point.
-upturn_note <- function(points, curve, n) {
-  best <- group_first(points$fit, n, points$time)
-  last <- group_first(points$fit, n, -points$nodes)
-  chance <- 2 * sqrt(points$noise[best] + points$noise[last])
-  rise <- log(points$time[last] / points$time[best])
-  note_if(
-    rise > pmax(chance, usual_tolerance / 100) & curve[last] <= curve[best],
-    "The measured times turn upward after %s, and the model cannot follow.",
-    size_text(points$nodes[best], "nodes")
-  )
-}
-
-# What it means if a term that stands for a time is below zero.
-negative_meanings <- c(
-  serial = "the time falls faster than the node count rises.",
-  parallel = "the time rises with node count, as when the problem grows too.",
-  overhead = "this model does not suit the series."
-)
-
-negative_notes <- function(coef, terms) {
-  # An exact fit can miss zero by a rounding error.
-  negative <- coef < -slack * rowSums(abs(coef))
-  notes <- lapply(seq_along(terms), function(i) {
-    note_if(
-      negative[, i] & terms[i] %in% names(negative_meanings),
-      paste("The", terms[i], "term is negative:", negative_meanings[terms[i]])
-    )
-  })
-  do.call(join_notes, notes)
 }

@@ -117,6 +117,20 @@ predict_points <- function(fit, at, interval, confidence) {
     finite_or_na(invert_rates(replace(time, which(time <= 0), NA), fits$better))
   }
   rate <- fits$better %in% "higher"
+  odd <- first_known(
+    note_if(time$estimate <= 0, "The model gives no positive time here."),
+    far_note(at$nodes, least, last$nodes, "nodes"),
+    note_if(
+      at$nodes > last$nodes &
+        time$estimate > last$time * (1 + slack) &
+        time$estimate < model$time(last$nodes, coef),
+      "This is slower than was measured on %s, since the curve misses there.",
+      size_text(last$nodes, "nodes")
+    )
+  )
+  # Beside that, there is room for only one thing about the fit.
+  note <- fit$note[at$fit]
+  note[!is.na(odd)] <- (fit$problem[at$fit] %|% note)[!is.na(odd)]
   own <- tibble(
     nodes = at$nodes,
     phase = fits$phase,
@@ -124,18 +138,7 @@ predict_points <- function(fit, at, interval, confidence) {
     .fitted = measured(time$estimate),
     .lower = measured(ifelse(rate, time$conf.high, time$conf.low)),
     .upper = measured(ifelse(rate, time$conf.low, time$conf.high)),
-    note = join_notes(
-      far_note(at$nodes, least, last$nodes, "nodes"),
-      note_if(time$estimate <= 0, "The model gives no positive time here."),
-      note_if(
-        at$nodes > last$nodes &
-          time$estimate > last$time * (1 + slack) &
-          time$estimate < model$time(last$nodes, coef),
-        "This is slower than was measured on %s, since the curve misses there.",
-        size_text(last$nodes, "nodes")
-      ),
-      fit$note[at$fit]
-    )
+    note = join_notes(odd, note)
   )
   if (interval == "none") {
     own[c(".lower", ".upper")] <- NULL

@@ -63,34 +63,37 @@ node_hours_columns <- function(points, value, key) {
   )
 }
 
-speedup_notes <- function(points, gain, scaling) {
-  is_last <- !duplicated(points$line, fromLast = TRUE)
-  join_notes(
-    note_if(
-      is.na(points$better) & !is.na(points$typical),
-      paste0(
-        "It is not known if lower or higher is better. ",
-        in_terms(
-          "Add a column `unit` or `better`.",
-          "Give `--set unit=s` for a time, or `--set better=higher`."
-        )
-      )
-    ),
-    note_if(points$typical <= 0, "The typical value is not positive."),
-    note_if(points$replicates == 1, "One run or job, so there is no interval."),
-    note_if(
-      scaling == "strong" &
-        is_last &
-        points$better == "lower" &
-        gain$speedup < 1,
-      paste0(
-        "Slower than at the smallest size. ",
-        "If the problem grows with the size, give ",
-        cli::ansi_strip(setting("scaling", "weak")),
-        "."
-      )
+# As for a fit: the gravest problem of each size, and then what was left out.
+# `judged` has all the doubts, among them that of `failures`. `changed` is from
+# `changed_label_notes()`.
+speedup_notes <- function(points, gain, scaling, judged, failures, changed) {
+  undirected <- paste(
+    "It is not known if lower or higher is better.",
+    in_terms(
+      "Add a column `unit` or `better`.",
+      "Give `--set unit=s` for a time, or `--set better=higher`."
     )
   )
+  is_last <- !duplicated(points$line, fromLast = TRUE)
+  is_slower <- first_known(gain$speedup_high, gain$speedup) < 1
+  problem <- first_known(
+    points$note,
+    note_if(is.na(points$better) & !is.na(points$typical), undirected),
+    note_if(points$typical <= 0, "The typical value is not positive."),
+    judged$note,
+    note_if(
+      scaling == "strong" & is_last & is_slower & points$better == "lower",
+      "Slower than at the smallest size. %s, give %s.",
+      "If the problem grows with the size",
+      cli::ansi_strip(setting("scaling", "weak"))
+    ),
+    changed,
+    judged$remark
+  )
+  single <- "One run or job, so there is no interval."
+  # A doubt about failures has their count already.
+  failed <- failed_note(points$failed * !is_true(problem == failures$note))
+  join_notes(problem, failed %|% note_if(points$replicates == 1, single))
 }
 
 # Says where a column outside the key, such as `problem_size`, has one value in
@@ -108,5 +111,5 @@ changed_label_notes <- function(index, sample, reference) {
     text <- paste(column, "differs from the smallest size's too.")
     note_if(only[sample] != only[reference], text)
   })
-  do.call(join_notes, c(list(rep(NA_character_, length(sample))), notes))
+  do.call(first_known, c(list(rep(NA_character_, length(sample))), notes))
 }

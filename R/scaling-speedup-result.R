@@ -116,20 +116,25 @@ efficiency_finding <- function(best, following, dips, n_sizes) {
     note_if(n_sizes == 0, "No run gave a value."),
     note_if(n_sizes == 1 & !best$judged, "Only one size has a value."),
     note_if(has_none & best$judged, "None of these sizes is efficient."),
-    note_if(has_none, "It cannot be judged. %s", best$note %|% ""),
+    note_if(has_none, "Cannot tell if it is efficient. %s", best$note %|% ""),
     join_notes(paste0(reach, then), dip)
   )
 }
 
 growth_finding <- function(best) {
-  ends <- format_interval(best$growth_low, best$growth_high)
+  # "-98.8 to +8840.2%" has no upper end that anyone can use.
+  is_wide <- best$growth_high >= 100
+  ends <- ifelse(
+    is_wide,
+    paste("at least", format_percent(best$growth_low)),
+    format_interval(best$growth_low, best$growth_high)
+  )
   amount <- sprintf("%s per doubling (%s)", format_percent(best$growth), ends)
   known <- !is.na(best$growth)
+  unsure <- "Cannot tell if a loss grows with size: the runs %s."
   first_known(
-    note_if(
-      known & is.na(best$growth_low),
-      "The runs cannot show whether a loss grows with size."
-    ),
+    note_if(known & is.na(best$growth_low), unsure, "are too few or in doubt"),
+    note_if(is_wide & best$growth_low <= 0, unsure, "vary too much"),
     note_if(
       best$growth_low > 0,
       "It scales worse than the baseline: the loss grows by %s.",
@@ -228,7 +233,7 @@ speedup_title <- function(x, curves) {
   last <- group_first(curve, nrow(curves), -x[[size_column(x)]])
   judged <- !is.na(x$efficient[last])
   if (!any(judged)) {
-    return("No curve can be judged at its largest size")
+    return("Cannot tell if any curve is efficient at its largest size")
   }
   holding <- sum(is_true(x$efficient[last]))
   worse <- sum(is_true(curves$growth_low > 0))
@@ -239,7 +244,7 @@ speedup_title <- function(x, curves) {
     if (sum(judged) == 1) " curve" else " curves",
     if (holding > 1) " keep" else " keeps",
     sprintf(" %g%% efficiency at the largest size", x$threshold[1]),
-    if (!all(judged)) sprintf(" (%d more cannot be judged)", sum(!judged)),
+    if (!all(judged)) sprintf(" (cannot tell for %d more)", sum(!judged)),
     if (worse > 0) sprintf("; in %d, the loss grows with size", worse)
   )
 }

@@ -164,28 +164,28 @@ speedup_index <- function(
   counts <- "%d here, %d at the smallest size"
   counts <- sprintf(counts, points$failed, smallest$failed)
   failures <- failure_doubt(shares, counts, alpha)
-  own_doubts <- list(failures, doubts[points$series, ])
   in_reference <- is_true(overrules_any(doubts)[smallest$series])
+  doubts <- doubts[points$series, ]
+  # A size's own doubt is enough to name.
+  is_above <- points$size > smallest$size & !overrules_any(doubts)
   reference_doubt <- new_doubt(
-    note_if(
-      in_reference & points$size > smallest$size,
-      "The smallest size is in doubt."
-    ),
+    note_if(in_reference & is_above, "The smallest size is in doubt."),
     "is set against runs that are in doubt",
     overrules = "any"
   )
   efficient <- gain$efficiency >= efficiency - slack
   finding <- c("missed", "met")[1 + efficient]
-  judged <- judge(finding, c(own_doubts, list(reference_doubt)))
+  judged <- judge(finding, list(failures, doubts, reference_doubt))
   efficient[judged$overruled] <- NA
   # A size that could not be called efficient is not ranked either.
-  is_doubted <- judge(rep("met", nrow(points)), own_doubts)$overruled
+  if_met <- judge(rep("met", nrow(points)), list(failures, doubts))
   value <- typical_interval(points, alpha)
   key <- index$key[points$series, ]
   among <- rival_columns(curves$key, among, call)
   trend <- loss_trend(index, names(curves$key), along, baseline, alpha, call)
   phase <- index$phases[points$phase]
   lines <- tibble(curves$key[points$curve, ], phase)
+  changed <- changed_label_notes(index, points$sample, smallest$sample)
 
   own <- vctrs::data_frame(
     phase = phase,
@@ -199,15 +199,9 @@ speedup_index <- function(
     threshold = as.double(efficiency),
     efficient = efficient,
     node_hours_columns(points, value, key),
-    rank_columns(points, curves$key, among, is_doubted, alpha),
-    growth_columns(trend, lines, points, is_doubted | in_reference),
-    note = join_notes(
-      points$note,
-      speedup_notes(points, gain, scaling),
-      changed_label_notes(index, points$sample, smallest$sample),
-      failed_note(points$failed),
-      doubt_text(judged)
-    )
+    rank_columns(points, curves$key, among, if_met$overruled, alpha),
+    growth_columns(trend, lines, points, if_met$overruled | in_reference),
+    note = speedup_notes(points, gain, scaling, judged, failures, changed)
   )
   new_result("speedup", key, own, 1 - alpha, call)
 }

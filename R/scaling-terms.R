@@ -69,18 +69,7 @@ compare_terms <- function(fit, ..., baseline = "before", alpha = 0.05) {
   fit_in <- \(phase) vctrs::vec_match(tibble(series, phase = phase), fits)
   before <- fit_in(baseline)
   after <- fit_in(phase)
-  run_note <- function(at, phase) {
-    note <- fit$run_note[at]
-    join_notes(
-      note_if(is.na(at), "No runs in phase \"%s\".", phase),
-      note_if(!is.na(note), "In phase \"%s\": %s", phase, note)
-    )
-  }
-  note <- ifelse(
-    is_true(fit$run_note[before] == fit$run_note[after]),
-    fit$run_note[before],
-    join_notes(run_note(before, baseline), run_note(after, phase))
-  )
+  compared <- tibble(before, after, baseline, phase)
 
   changes <- term_differences(fit, before, after)
   apart <- is.na(changes$df)
@@ -98,7 +87,7 @@ compare_terms <- function(fit, ..., baseline = "before", alpha = 0.05) {
     unit = terms$unit[((before %|% after)[pair] - 1) * n_terms + term],
     changes[c("before", "after")],
     tibble::add_column(test, df = changes$df, .before = "p.value"),
-    note = join_notes(changes$note, note[pair])
+    note = terms_notes(fit$runs, changes, compared[pair, ])
   )
   new_result("terms", series[pair, ], own, 1 - alpha)
 }
@@ -168,7 +157,7 @@ separate_terms <- function(fit, before, after) {
     note = ifelse(
       testable,
       "The phases share too few node counts, so this test is cautious.",
-      sprintf("A test needs %d node counts in each phase.", n_terms + 1)
+      paste("Cannot tell: each phase needs", n_terms + 1, "node counts.")
     )
   )
 }

@@ -59,8 +59,8 @@
 #'     offsets, and `noise_pct`, of single runs, on `df.noise` degrees of
 #'     freedom.
 #'   * `predict()`: `nodes`, `phase`, `unit`, `.fitted`, the interval as
-#'     `.lower` and `.upper`, and `note`, which repeats the fit's own notes. A
-#'     time that is not positive is `NA`.
+#'     `.lower` and `.upper`, and `note`, which repeats the fit's gravest
+#'     problem. A time that is not positive is `NA`.
 #'   * `augment()`: one row per measured mean, with `nodes`, `phase`, `unit`,
 #'     `n`, `mean`, `sd`, `.fitted` and `.resid`. With `newdata`, its rows and
 #'     columns take the place of the measured ones, and there is a `.resid` if

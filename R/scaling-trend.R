@@ -107,6 +107,14 @@ trend_along <- function(comparison, key, along, alpha, call) {
   new_result("trend", groups[key], own, 1 - alpha, call)
 }
 
+# The distinct `notes` of each of `n` groups, as one.
+gather_notes <- function(notes, group, n) {
+  noted <- !is.na(notes)
+  each <- split(notes[noted], factor(group[noted], seq_len(n)))
+  joined <- vapply(each, \(x) paste(unique(x), collapse = " "), "")
+  unname(replace(joined, joined == "", NA))
+}
+
 fit_trend <- function(rows, along, group, n, alpha) {
   size <- rows[[along]]
   position <- log2(size)

@@ -16,7 +16,8 @@
 #'
 #' From the shell, this is `perfshift compare runs.csv --targets targets.csv`.
 #' Add `--fail-on-worse` to exit with 1 if a target is missed, and with 3 if one
-#' is unclear or has no runs. To judge each host by itself, add `host` to `by`.
+#' has no runs or its runs cannot tell. To judge each host by itself, add `host`
+#' to `by`.
 #'
 #' # The table of targets
 #'
@@ -214,7 +215,7 @@ set_against_targets <- function(samples, matched, doubts, alpha) {
     method = replace(method, samples$n == 0, NA),
     judged["verdict"],
     note = join_notes(
-      note_if(!is.na(obstacle), "Unclear, since %s.", obstacle),
+      note_if(!is.na(obstacle), "Cannot tell, since %s.", obstacle),
       note_if(
         now$n_old > 0,
         "Judged on the runs since its shift on %s, and not on the %d before.",

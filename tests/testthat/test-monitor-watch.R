@@ -189,7 +189,7 @@ test_that("weekends, weekly runs and one-off tests are no silence", {
 
 test_that("young series are counted", {
   runs <- data.frame(app = rep(1:3, c(20, 30, 31)), value = 1)
-  expect_message(alarms <- watch_runs(runs), "2 of 3 series are too young")
+  expect_message(alarms <- watch_runs(runs), "2 of 3 series, which have too")
   expect_equal(glance(alarms)$n_series, 3)
   expect_equal(glance(alarms)$n_young, 2)
   expect_output(print(alarms), "No alarm")

@@ -261,7 +261,7 @@ test_that("crashes and times of zero are not fitted, from runs or summaries", {
   expect_equal(unname(coef(fit)), c(10, 80))
   expect_match(
     glance(fit)$note,
-    "no node count or positive mean.*3 runs that failed"
+    "6 of the runs, which failed or had no node count or positive mean"
   )
   means <- dplyr::summarise(
     runs,
@@ -346,7 +346,7 @@ test_that("too few node counts give NA and a note, for that series alone", {
   for (model in c("amdahl", "overhead", "power")) {
     terms <- tidy(expect_silent(fit_scaling(rows, model = model)))
     expect_equal(is.na(terms$estimate), terms$app != "a")
-    expect_match(terms$note[terms$app == "b"], "node counts; has 1")
+    expect_match(terms$note[terms$app == "b"], "node counts, and this has 1")
     none <- fit_scaling(rows[rows$app == "c", ], model = model)
     expect_true(all(is.na(tidy(none)$estimate)))
   }

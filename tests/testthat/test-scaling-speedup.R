@@ -128,7 +128,7 @@ test_that("runs that are not alike raise a doubt", {
   pooled <- rbind(sized(c(100, 50), sku = "old"), sized(c(50, 25), sku = "new"))
   expect_warning(result <- summarise_scaling(pooled), "sku")
   expect_equal(result$efficient, c(NA, NA))
-  expect_match(glance(result)$finding, "cannot be judged.*sku")
+  expect_match(glance(result)$finding, "Cannot tell if it is efficient.*sku")
   grown <- sized(c(100, 90), problem = c("small", "large"), ranks = c(8, 16))
   notes <- summarise_scaling(grown)$note
   expect_equal(notes, c(NA, "problem differs from the smallest size's too."))

@@ -91,7 +91,7 @@ test_that("a series that lacks a phase keeps its rows", {
   rows <- production[production$app != "ENZO" | production$phase == "after", ]
   terms <- compare_terms(fit_scaling(rows))
   expect_equal(is.na(terms$p.value), terms$app == "ENZO")
-  expect_match(terms$note[1], "No runs in phase \"before\"")
+  expect_match(terms$note[1], "phase \"before\" has no runs")
   expect_error(compare_terms(production), class = "perfshift_error_argument")
   one <- fit_scaling(production[production$phase == "before", ])
   expect_error(compare_terms(one), class = "perfshift_error_phase")

@@ -70,10 +70,10 @@ test_that("a young series is counted when it begins, and beside any news", {
     runs <- nightly(cbind(value, 100))
     tonight(runs[runs$app == 1 | runs$time > max(runs$time) - 86400 * nights, ])
   }
-  expect_match(with_young(steady, 1)$errors, "1 of 2 series is too young")
+  expect_match(with_young(steady, 1)$errors, "1 of 2 series, which has")
   expect_equal(with_young(steady, 1)$status, 0)
   expect_equal(with_young(steady, 5), nothing)
-  expect_match(with_young(c(steady, 300), 5)$errors, "too young")
+  expect_match(with_young(c(steady, 300), 5)$errors, "too few runs")
   blind <- tonight(nightly(steady[1:10]))
   expect_equal(blind$status, 3)
   expect_match(blind$errors, "No series has enough runs")
