@@ -50,11 +50,8 @@ control_chart <- function(
   check_number(sigmas)
   runs <- keep_groups(without_chart(runs), runs)
   index <- index_runs(runs, by)
-  chart_index(index, regions, training, sigmas)
-}
-
-chart_index <- function(index, regions, training, sigmas, call = caller_env()) {
   runs <- index$runs
+  call <- rlang::current_env()
   # Where many runs fail, a quick one may be a crash that went unnoticed.
   failures <- failure_doubt(recent_shares(history_of(index, call)))
   doubts <- list(failures, find_doubts(index, "time"))

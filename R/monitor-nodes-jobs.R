@@ -7,10 +7,8 @@ fewest_jobs_of_series <- 3
 # the `findings`: a sentence or `NA` for each series.
 examine_jobs <- function(runs, index, doubts, alpha) {
   n <- nrow(index$key)
-  advice <- first_known(
-    blocked_advice(doubts, index),
+  advice <- blocked_advice(doubts, index) %|%
     note_if(is.na(index$better), "It is not known if more is better.")
-  )
   advice[!seq_len(n) %in% runs$series[!is.na(runs$value)]] <- NA
   last <- end_phases(runs, index)$last
   runs <- runs[!is.na(runs$host) & is_true(runs$phase == last[runs$series]), ]

@@ -60,14 +60,13 @@ silent_alarms <- function(series, times) {
   raised <- times[findInterval(as.double(series$overdue), times) + 1]
   series <- series[!is.na(raised), ]
   tibble(
-    key = series$key,
+    series[c("key", "unit")],
     time = utc(raised[!is.na(raised)]),
     kind = "silent",
     time_start = series$time_last,
     verdict = "inconclusive",
     index = series$index_last,
     index_start = series$index_last,
-    unit = series$unit,
     time_end = utc(raised[!is.na(raised)]),
     whole_machine = FALSE,
     judge("silent")[c("gate_status", "gate_reason")]

@@ -5,6 +5,7 @@
 #' [tidy() and augment()][scaling-methods], as vectors and matrices.
 #'
 #' @inheritParams scaling-methods
+#' @param object An object from [fit_scaling()].
 #' @param parm Character or numeric: the terms to keep, by name or position.
 #' @returns
 #'   * `coef()`: a double vector, and `confint()` a matrix with one row for

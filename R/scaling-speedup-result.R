@@ -131,20 +131,13 @@ growth_finding <- function(best) {
   )
   amount <- sprintf("%s per doubling (%s)", format_percent(best$growth), ends)
   known <- !is.na(best$growth)
+  differs <- "It scales %s than the baseline: the loss %s by %s."
   unsure <- "Cannot tell if a loss grows with size: the runs %s."
   first_known(
     note_if(known & is.na(best$growth_low), unsure, "are too few or in doubt"),
     note_if(is_wide & best$growth_low <= 0, unsure, "vary too much"),
-    note_if(
-      best$growth_low > 0,
-      "It scales worse than the baseline: the loss grows by %s.",
-      amount
-    ),
-    note_if(
-      best$growth_high < 0,
-      "It scales better than the baseline: the loss shrinks, by %s.",
-      amount
-    ),
+    note_if(best$growth_low > 0, differs, "worse", "grows", amount),
+    note_if(best$growth_high < 0, differs, "better", "shrinks,", amount),
     note_if(known, "No loss is shown to grow with size: %s.", amount)
   )
 }

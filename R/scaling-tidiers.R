@@ -16,11 +16,9 @@
 #'
 #' A `"confidence"` interval is for the curve, from the errors of its terms. A
 #' `"prediction"` interval is for one new run at a node count that was not
-#' measured. A few node counts say little of how far a model misses, so it
-#' borrows that: the model is taken to miss by 11%, which comes from other real
-#' curves, until your own means show more or less. That figure counts as much as
-#' eight node counts, so even a tidy curve gets a factor of about 1.3 either
-#' way.
+#' measured. It takes the model to miss by 11%, as other real curves do, until
+#' your own means show more or less. So even a tidy curve gets a factor of about
+#' 1.3 either way.
 #'
 #' The interval lies about a curve of its own, which is fitted to the misses in
 #' percent and then bent through the measured means. That curve adds up parts

@@ -7,10 +7,8 @@
 #' saturated network. At over twice the largest size, or under half the
 #' smallest, a note says so.
 #'
-#' The interval is for the change that a comparison at that size would find.
-#' Real changes miss such a line by about 3%. That figure comes from other real
-#' curves, and counts as much as four sizes of your own. The interval is never
-#' narrower than the comparison's own errors imply.
+#' The interval is for the change that a comparison at that size would find. It
+#' borrows from other real curves: `vignette("methods")` has the formula.
 #'
 #' @param object A data frame from [scaling_trend()].
 #' @param newdata A data frame with the trend's column `along`, which is `nodes`

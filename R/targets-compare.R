@@ -73,8 +73,7 @@
 #' every replicate is over 25% to that side of the limit. A single run has no
 #' interval. It is judged by its value, and `method` and `note` say so.
 #'
-#' @inheritParams compare_runs
-#' @param runs A data frame of [runs].
+#' @inheritParams summarise_runs
 #' @param targets A data frame of targets, as described below.
 #' @param tolerance Numeric. By how many percent a series may be worse than its
 #'   target and still meet it. Values named by app or metric, as in
