@@ -37,12 +37,13 @@ compare_machine <- function(
     others <- unique(system_of(days))
     named <- paste(if (anyNA(absent)) others else absent, collapse = ",")
     where <- paste0(if (anyNA(absent)) "system=" else "system!=", named)
+    where <- setting("where", where)
     abort(
       c(
         "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
          {fewest_machine_series} series, and so no value for the machine.",
         i = "Compare those series one by one. To leave them out here, give
-             {setting('where', where)}."
+             {where}."
       ),
       "empty",
       call = call

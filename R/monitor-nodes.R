@@ -77,9 +77,9 @@
 #'
 #' Slow hosts are only doubted if no normal host's name has their prefix, as
 #' with `old01` among `new01` to `new32`. If a column shows that a series mixes
-#' kinds of hardware or settings, its hosts are not judged. Name that column in
-#' `by`, to compare like with like. sacct's jobs are compared within their
-#' `Partition`.
+#' kinds of hardware or settings, its runs cannot tell which hosts are slow.
+#' Name that column in `by`, to compare like with like. sacct's jobs are
+#' compared within their `Partition`.
 #'
 #' @inheritParams summarise_runs
 #' @param host Character. The column that names the host of each run. It is
