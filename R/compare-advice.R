@@ -33,41 +33,68 @@ replicates_to_settle <- function(x, open, rules) {
   replace(needed, at[known], as.integer(n[known]))
 }
 
+# An archive may have one run at each size or node count. No series can then be
+# tested, but the sizes can be paired as blocks. Returns the `block` with which
+# most series get a test, or `NULL`. Each candidate is tried, since sizes that
+# ran in one job count as one block, and would settle nothing.
+settling_block <- function(x, index, rules) {
+  is_single <- is_untested(x) & x$n_before > 0 & x$n_after > 0
+  if (rules$test != "auto" || mean(is_single) <= 0.5) {
+    return(NULL)
+  }
+  key <- names(index$key)
+  settles <- function(block) {
+    rest <- index$key[setdiff(key, block)]
+    if (fewest_sizes * vctrs::vec_unique_count(rest) > nrow(index$key)) {
+      return(FALSE)
+    }
+    rules$block <- union(rules$block, block)
+    paired <- index_runs(index$runs, names(rest))
+    pairs <- pair_samples(paired, x$baseline_phase[1])
+    trial <- gather_evidence(paired, pairs, rules)
+    is_tested <- trial$blocks$n >= fewest_sizes & !is.na(trial$tests$p.value)
+    mean(is_tested & !overrules_any(trial$doubts)) > 0.5
+  }
+  # Readers write a message's size in `config`.
+  blocks <- intersect(c("size", "nodes", "host", "config"), key)
+  block <- hold_notices(null_if_refused(Find(settles, blocks)))$value
+  if (!is.null(block)) union(rules$block, block)
+}
+
 # As from Slurm's record of users' jobs.
 many_thin_series <- 200
 few_replicates <- 20
 
-# Sentences, for any rows of a comparison.
+# The one piece of advice that helps most, and then what the runs rule out.
 comparison_advice <- function(x) {
   fewest <- pmin(x$replicates_before, x$replicates_after)
   once <- sum(is_untested(x) & fewest == 1 & !x$more_failed)
-  pooled <- unique(x$pooled[!is.na(x$pooled)])
-  advice <- c(
-    if (nrow(x) >= many_thin_series && stats::median(fewest) < few_replicates) {
-      "Most of these series have few runs, so a loss that they all share is hard
-       to see in any one. If the runs have times,
-       {in_terms('summarise_machine()', '--machine')} gives one number for the
-       whole machine."
-    },
-    if (once > 0 && all(x$unit %in% machine_unit)) {
-      "The whole machine has one value a day, so it needs several days in each
-       phase."
-    } else if (once > 0) {
-      "To test {once} series with one run or job in a phase, run
-       {fewest_to_predict} separate jobs in each phase. Or give the run-to-run
-       noise in percent, if you know it: {setting('noise', 2)}."
-    },
-    if (length(pooled) > 0) {
-      "{setting('block', pooled[1])} would compare like with like, and sees
-       smaller changes."
-    }
-  )
-  env <- environment()
+  block <- result_part(x, "block")
+  is_thin <- nrow(x) >= many_thin_series &&
+    stats::median(fewest) < few_replicates
+  advice <- if (once > 0 && !is.null(block)) {
+    "To get verdicts, pair the runs of the same {block}:
+     {setting('block', block)}"
+  } else if (is_thin) {
+    "Most of these series have few runs, so a loss that they all share is hard
+     to see in any one. If the runs have times,
+     {in_terms('summarise_machine()', '--machine')} gives one number for the
+     whole machine."
+  } else if (once > 0 && all(x$unit %in% machine_unit)) {
+    "The whole machine has one value a day, so it needs several days in each
+     phase."
+  } else if (once > 0) {
+    "To test {once} series with one run or job in a phase, run
+     {fewest_to_predict} separate jobs in each phase."
+  }
   c(
-    vapply(advice, \(text) plain_sentence(text, env), "", USE.NAMES = FALSE),
+    if (!is.null(advice)) plain_sentence(advice, environment()),
     ruled_out_sentence(x)
   )
 }
+
+# Nobody is reassured to hear that a loss is no larger than this many percent.
+largest_useful_bound <- 50
 
 # An inconclusive series still tells how large its loss can be at most. One that
 # holds the gate or lost more runs is left out, since its interval may not be
@@ -75,9 +102,8 @@ comparison_advice <- function(x) {
 ruled_out_sentence <- function(x) {
   interval <- shown_interval(x)
   most <- largest_loss_allowed(interval$low, interval$high, x$better)
-  open <- shown_verdict(x) == "inconclusive"
-  bounded <- open &
-    is_true(interval$high > interval$low) &
+  bounded <- shown_verdict(x) == "inconclusive" &
+    is_true(interval$high > interval$low & most <= largest_useful_bound) &
     !x$gate_status %in% 3L &
     !too_many_lost(x$lost_pct)
   if (!any(bounded)) {
@@ -87,15 +113,11 @@ ruled_out_sentence <- function(x) {
   half <- stats::quantile(limit, 0.5, type = 1, names = FALSE)
   paste0(
     "In ",
-    if (sum(bounded) < sum(open)) paste(format_count(sum(bounded)), "of "),
-    "the ",
-    if (sum(open) > 1) paste0(format_count(sum(open)), " "),
-    sprintf(
-      "inconclusive series, the runs rule out a loss of over %.1f%%",
-      max(limit)
-    ),
+    format_count(sum(bounded)),
+    " series where the runs cannot tell, they still rule out a loss of over ",
+    sprintf("%.1f%%", max(limit)),
     if (length(limit) > 2 && half < max(limit)) {
-      sprintf(", and in half of them one of over %.1f%%", half)
+      sprintf(", and in half of those one of over %.1f%%", half)
     },
     "."
   )

@@ -1,51 +1,61 @@
 # The sentences that a comparison leads with.
 
+comparison_lead <- function(x) {
+  c(
+    comparison_answer(x),
+    if (!all(is_untested(x))) paste0(comparison_title(x), "."),
+    machine_cost_sentence(x)
+  )
+}
+
 comparison_answer <- function(x) {
-  labels <- row_labels(key_of(x), x$phase)
-  change <- format_percent(shown_change(x))
-  rank <- urgency_rank(x)
-  top <- which.min(rank)
-  worse <- sum(x$verdict == "worse")
-  answer <- if (worse > 0 && nrow(x) == 1) {
-    paste0("It got worse", if (nzchar(change)) paste(":", change), ".")
-  } else if (worse > 0) {
-    sprintf(
-      "%s of %s %s got worse%s %s%s.",
-      format_count(worse),
-      format_count(nrow(x)),
-      if (length(unique(x$phase)) > 1) "comparisons" else "series",
-      if (worse > 1) ", most of all" else ":",
-      labels[top],
-      if (nzchar(change[top])) paste0(" (", change[top], ")") else ""
-    )
-  } else if (all(is_untested(x))) {
-    cost <- cost_sign(x$better) * ln_change(x)
-    top <- if (nrow(x) > 1 && any(is_true(cost > 0))) which.max(cost)
-    c(
-      "Nothing could be tested.",
-      sprintf("The largest loss seen is %s, in %s.", change[top], labels[top])
-    )
-  } else {
-    "Nothing is shown to be worse."
+  change <- shown_change(x)
+  size <- abs(ln_change(x))
+  found <- function(verdict) {
+    hit <- x$verdict == verdict
+    if (nrow(x) == 1 && hit) {
+      amount <- if (is.finite(change)) paste(":", format_percent(change))
+      return(paste0("It got ", verdict, amount, "."))
+    }
+    verb <- paste("got", verdict)
+    sum_up(x, hit, verb, change, size = size, worst = verdict == "worse")
+  }
+  untested <- is_untested(x)
+  answer <- c(found("worse"), found("better"))
+  if (all(untested)) {
+    answer <- cannot_tell_any(why_unknown(x), row_noun(x))
+  } else if (!any(x$verdict == "worse") && (nrow(x) > 1 || is.null(answer))) {
+    answer <- c(answer, "Nothing is shown to be worse.")
   }
 
   # Without these, "nothing is worse" would be read as "all is well".
-  failing <- sum(x$more_failed)
-  held <- which(x$gate_status %in% 3L & !is_untested(x))
-  held <- held[which.min(rank[held])]
-  caution <- if (failing > 0) {
-    paste(
-      "In",
-      format_count(failing),
-      "series, many more runs failed than before."
+  labels <- row_labels(key_of(x), x$phase)
+  rows <- order(urgency_rank(x))
+  first <- \(is_such) utils::head(rows[is_true(is_such)[rows]], 1)
+  failing <- first(x$more_failed)
+  held <- first(x$gate_status == 3L & !untested & !x$more_failed)
+  seen <- first(untested & cost_sign(x$better) * change > 0)
+  change <- format_percent(change)
+  amount <- ifelse(nzchar(change[held]), sprintf(" (%s)", change[held]), "")
+  cautions <- c(
+    sprintf(
+      "In %s series, many more runs failed than before%s %s.",
+      format_count(sum(x$more_failed)),
+      if (sum(x$more_failed) > 1) ", as in" else ":",
+      labels[failing]
+    ),
+    sprintf("But look at %s%s: %s.", labels[held], amount, x$gate_reason[held]),
+    sprintf(
+      "Without a test, %s seen is %s%s.",
+      if (nrow(x) > 1) "the largest loss" else "the loss",
+      change[seen],
+      if (nrow(x) > 1) paste(", in", labels[seen]) else ""
     )
-  } else if (worse == 0 && length(held) > 0) {
-    paste0("But look at ", labels[held], ": ", x$gate_reason[held], ".")
-  }
-  paste(c(answer, caution), collapse = " ")
+  )
+  paste(c(answer, cautions), collapse = " ")
 }
 
-# "13 comparisons by Welch's test: 11 worse, 2 inconclusive"
+# "13 comparisons by Welch's test: 11 worse, 2 equivalent"
 comparison_title <- function(x) {
   tests <- unique(x$method[!is.na(x$method)])
   paste0(
@@ -70,29 +80,9 @@ machine_cost_sentence <- function(x) {
   whole <- summarise_changes(x, by = NULL, weight = "node_hours")
   cost <- typical_cost_text(whole)
   sprintf(
-    paste(
-      "Weighted by the baseline's node-hours,",
-      "the change for the whole machine%s is %s."
-    ),
+    "Weighted by the baseline's node-hours, %s for the whole machine%s %s.",
+    ifelse(whole$unclear, "the runs cannot tell the change", "the change"),
     if (nrow(whole) > 1) paste0(" in \"", whole$phase, "\"") else "",
-    cost
+    ifelse(whole$unclear, "from noise", paste("is", cost))
   )[nzchar(cost)]
-}
-
-# Beyond this many rows, nobody takes the table in at a glance.
-most_rows_alone <- 20
-
-# "Worse by app: IOR 12 of 14, OSU 3 of 60."
-worse_apps_sentence <- function(x) {
-  apps <- vctrs::vec_unique_count(column_or(x, "app", NA))
-  if (nrow(x) <= most_rows_alone || apps %in% c(1, nrow(x))) {
-    return(NULL)
-  }
-  apps <- vctrs::vec_split(x$verdict == "worse", as.character(x$app))
-  worse <- vapply(apps$val, sum, 0L)
-  hit <- order(-worse)[seq_len(sum(worse > 0))]
-  counts <- paste(apps$key, worse, "of", lengths(apps$val))[hit]
-  if (length(hit) > 0) {
-    paste0("Worse by app: ", toString(first_few(counts)), ".")
-  }
 }

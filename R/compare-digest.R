@@ -12,12 +12,7 @@ describe_on_console.perfshift_comparison <- function(x, all) {
   } else {
     describe_with_sweeps(x, sweeps)
   }
-  description$title <- c(
-    comparison_answer(x),
-    paste0(comparison_title(x), "."),
-    machine_cost_sentence(x),
-    worse_apps_sentence(x)
-  )
+  description$title <- comparison_lead(x)
   description$footnotes <- c(description$footnotes, comparison_advice(x))
   description
 }
@@ -40,23 +35,15 @@ describe_with_sweeps <- function(x, sweeps) {
   key[at, names(key) == "size"] <- NA
 
   description <- describe_rows(x[kept, ], key)
-  description$labels[at] <- paste0(
-    description$labels[at],
-    ", at ",
-    format_bytes(x$size[sweeps$worst])
-  )
-  mixed <- startsWith(sweeps$verdict, "partly")
-  description$details <- replace(
-    rep(NA_character_, length(kept)),
-    at,
-    paste0(
-      lengths(sweeps$rows),
-      " sizes",
-      ifelse(mixed, paste0(" (", sweeps$counts, ")"), ""),
-      ": ",
-      sweeps$text
-    )
-  )
+  worst_size <- format_bytes(x$size[sweeps$worst])
+  description$labels[at] <- paste0(description$labels[at], ", at ", worst_size)
+  why <- why_unknown(x)
+  tally <- \(rows) tally_sentence(x$verdict[rows], verdicts, why[rows])
+  counts <- vapply(sweeps$rows, tally, "")
+  is_mixed <- startsWith(sweeps$verdict, "partly")
+  counts <- ifelse(is_mixed, paste0(" (", counts, ")"), "")
+  details <- paste0(lengths(sweeps$rows), " sizes", counts, ": ", sweeps$text)
+  description$details <- details[match(seq_along(kept), at)]
   description$footnotes <- c(
     description$footnotes,
     paste(

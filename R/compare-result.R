@@ -1,6 +1,7 @@
 # A comparison's columns, and what people are shown of each row. The console,
 # the plots and the report only lay this out.
 
+# The part `block` is that of `settling_block()`.
 comparison_shape <- list(
   columns = c(
     "phase",
@@ -54,6 +55,7 @@ comparison_shape <- list(
   ),
   row = "phase",
   may_be_key = "size",
+  parts = "block",
   noun = "a comparison",
   made_by = c("compare_runs", "compare_summaries")
 )
@@ -76,9 +78,24 @@ shown_verdict <- function(x) {
   replace(x$verdict, is_untested(x), "untested")
 }
 
-# "3 worse, 1 inconclusive, 2 untested"
+# "3 worse; cannot tell for 2, because the runs are too few"
 shown_counts <- function(x) {
-  verdict_counts(shown_verdict(x), shown_verdicts)
+  tally_sentence(x$verdict, verdicts, why_unknown(x))
+}
+
+# For a row that is inconclusive, what is wrong with its runs.
+why_unknown <- function(x) {
+  untested <- is_untested(x)
+  fewest <- pmin(x$replicates_before, x$replicates_after)
+  is_doubted <- !is.na(x$doubt) &
+    (x$gate_status == 3L | too_many_lost(x$lost_pct))
+  first_known(
+    note_if(x$n_before == 0 | x$n_after == 0, "are missing in a phase"),
+    note_if(untested & (fewest == 1 | !is.na(x$p.value)), "are too few"),
+    note_if(untested, "allow no test"),
+    note_if(!is.na(x$n_needed), "vary too much"),
+    ifelse(is_doubted, "are in doubt", "do not settle it")
+  )
 }
 
 # The change that people are shown, in percent: the test's estimate, or the bare
@@ -130,18 +147,11 @@ change_cost <- function(comparison) {
 }
 
 # 1 for the row that most needs attention. A row that holds the gate comes
-# before good news.
+# before good news, and an equivalent one last.
 urgency_rank <- function(x) {
-  urgency <- c(
-    "worse",
-    "changed",
-    "held",
-    "better",
-    "inconclusive",
-    "equivalent"
-  )
-  held <- x$gate_status %in% 3L & !x$verdict %in% urgency[1:2]
-  group <- match(replace(x$verdict, held, "held"), urgency)
+  is_finding <- x$verdict %in% c("worse", "changed")
+  group <- replace(x$verdict, x$gate_status %in% 3L & !is_finding, "held")
+  group <- match(group, c("worse", "changed", "held", "better", "inconclusive"))
   cost <- change_cost(x)
   size <- ifelse(x$verdict == "better", -cost, cost)
   order(order(group, -size))

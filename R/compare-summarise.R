@@ -10,7 +10,7 @@
 #' is counted but has no cost.
 #'
 #' The printed table gives no typical cost for a group in which nothing was
-#' tested. It says "unclear" where the series' intervals leave open whether the
+#' tested. It says "cannot tell" where the series' intervals leave open whether the
 #' group got slower or faster. The column `estimate` always has the number.
 #'
 #' @inheritParams scaling_trend
@@ -203,6 +203,6 @@ describe_result.perfshift_changes <- function(x) {
 
 typical_cost_text <- function(changes) {
   text <- format_percent(changes$estimate)
-  text[changes$unclear] <- "unclear"
+  text[changes$unclear] <- "cannot tell"
   replace(text, changes$n_untested == changes$n_series, "")
 }

@@ -165,15 +165,6 @@ is_flat <- function(ln_ratio) {
   diff(range(ln_ratio)) < min(0.1, max(0.05, abs(mean(ln_ratio)) / 5))
 }
 
-format_rough <- function(percent) {
-  whole <- paste0(
-    ifelse(percent > 0, "+", ""),
-    format_count(round(percent)),
-    "%"
-  )
-  ifelse(abs(percent) < 2 | abs(percent) >= 1e6, format_percent(percent), whole)
-}
-
 format_bytes <- function(size) {
   units <- c("B", "KiB", "MiB", "GiB", "TiB")
   power <- pmin(floor(log2(pmax(size, 1)) / 10), length(units) - 1)

@@ -9,7 +9,9 @@ compare_index <- function(index, baseline, rules, call = caller_env()) {
   warn_unpaired(index, pairs)
   announce_resources(index$runs, index$resources)
   announce_context(index$runs)
-  conclude(gather_evidence(index, pairs, rules), rules, call)
+  x <- conclude(gather_evidence(index, pairs, rules), rules, call)
+  block <- settling_block(x, index, rules)
+  structure(x, parts = if (!is.null(block)) list(block = block))
 }
 
 conclude <- function(evidence, rules, call = caller_env()) {

@@ -108,23 +108,25 @@ nodes_title <- function(x) {
   judged <- length(unique(x$host[x$status != "not judged"]))
   doubted <- length(hosts_by_status(x)$doubted)
   if (judged == 0) {
-    return("No host could be judged")
+    return(paste0("Cannot tell for any host", because(NULL)))
   }
   flagged <- counts$n_flagged
-  others <- c(
-    if (doubted > 0) paste(format_count(doubted), "doubted"),
-    if (counts$n_hosts > judged) {
-      paste(format_count(counts$n_hosts - judged), "more could not be judged")
-    }
-  )
+  unjudged <- counts$n_hosts - judged
   paste0(
     if (flagged == 0) "None" else format_count(flagged),
     " of ",
     format_count(judged),
-    if (flagged > 1) " hosts are" else " hosts is",
-    " flagged",
-    if (length(others) > 0) paste0(" (", toString(others), ")"),
-    if (nzchar(counts$hostlist)) paste0(": ", counts$hostlist)
+    if (flagged > 1) " hosts are flagged" else " hosts is flagged",
+    if (doubted > 0) paste0(" (", format_count(doubted), " doubted)"),
+    if (nzchar(counts$hostlist)) paste0(": ", counts$hostlist),
+    if (unjudged > 0) {
+      paste0(
+        ". Cannot tell for ",
+        format_count(unjudged),
+        " more",
+        because(NULL)
+      )
+    }
   )
 }
 

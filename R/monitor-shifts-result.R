@@ -66,7 +66,7 @@ describe_result.perfshift_shifts <- function(x) {
     } else {
       paste0(
         cli::pluralize("{nrow(x)} shift{?s}: "),
-        verdict_counts(x$verdict),
+        tally_sentence(x$verdict, verdicts),
         zone_remark(x$time)
       )
     },

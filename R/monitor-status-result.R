@@ -107,11 +107,17 @@ status_answer_lines <- function(x) {
   is_calm <- machines$status %in% c("steady", "too young")
   told <- utils::head(machines[!is_calm, ], 3)
   is_alone <- length(unique(system_of(key_of(x)))) == 1
+  system <- if (is_alone) "" else paste0(" (", system_of(key_of(told)), ")")
+  reason <- sub("^(.)", "\\L\\1", told$gate_reason, perl = TRUE)
   c(
-    sprintf(
-      "The whole machine%s is %s",
-      if (is_alone) "" else paste0(" (", system_of(key_of(told)), ")"),
-      sub("^(.)", "\\L\\1", told$gate_reason, perl = TRUE)
+    first_known(
+      note_if(
+        told$status == "unclear",
+        "Cannot tell for the whole machine%s. %s",
+        system,
+        told$doubt %|% ""
+      ),
+      sprintf("The whole machine%s is %s", system, reason)
     ),
     # Its days hold no failed runs, so it may seem steady while most series
     # crash.
@@ -122,34 +128,50 @@ status_answer_lines <- function(x) {
     ) {
       "The whole machine is steady."
     },
-    if (!all(x$whole_machine)) {
-      paste0(status_headline(x[!x$whole_machine, ]), ".")
+    if (!all(x$whole_machine)) series_answer_lines(x[!x$whole_machine, ])
+  )
+}
+
+series_answer_lines <- function(x) {
+  why <- ifelse(x$status == "too young", "are too few", "are in doubt")
+  if (all(x$status %in% unknown_verdicts)) {
+    return(cannot_tell_any(why))
+  }
+  known <- if (any(x$gate_status == 3)) "known to be "
+  rest <- !x$status %in% c("worse", "better")
+  small <- sum(x$status == "steady" & is_true(x$conf.low * x$conf.high > 0))
+  c(
+    sum_up_status(x, "worse", worst = TRUE) %||%
+      paste0("No series is ", known, "worse now."),
+    sum_up_status(x, "better"),
+    if (any(rest)) {
+      paste0(
+        if (all(rest)) "In all: " else "The others: ",
+        tally_sentence(x$status[rest], statuses, why[rest]),
+        if (small > 0) {
+          sprintf("; %d shifted by less than the tolerance", small)
+        },
+        "."
+      )
     }
   )
 }
 
-# "2 of 16 series are worse now; 3 recovered, 11 steady"
-status_headline <- function(x) {
-  counts <- c(table(factor(x$status, statuses)))
-  worse <- counts[["worse"]]
-  total <- format_count(nrow(x))
-  unjudged <- sum(counts[c("changed", "unclear", "silent", "too young")])
-  answer <- if (worse > 0) {
-    verb <- if (worse == 1) "is" else "are"
-    sprintf("%s of %s series %s worse now", format_count(worse), total, verb)
-  } else if (unjudged == nrow(x)) {
-    "No series could be judged"
-  } else if (any(x$gate_status == 3)) {
-    "No series is known to be worse now"
+# The sentence on the series with this `status`, of those that are `among`.
+sum_up_status <- function(x, status, among = TRUE, worst = FALSE) {
+  hit <- x$status == status & among
+  since <- status_since(x)
+  if (status == "silent") {
+    verb <- paste(c("has", "have"), "stopped running")
+    sum_up(x, hit, verb, dates = list(`no good run after` = since))
+  } else if (status == "recovered") {
+    verb <- paste(c("is", "are"), "back to normal, after a change")
+    from <- day_or_run(x$time_start, x$index_start)
+    sum_up(x, hit, verb, x$peak, list(from = from, until = since))
   } else {
-    "No series is worse now"
+    verb <- paste(c("is", "are"), status, "now")
+    sum_up(x, hit, verb, x$estimate, list(since = since), worst = worst)
   }
-  others <- tally_text(counts[-1])
-  small <- sum(x$status == "steady" & is_true(x$conf.low * x$conf.high > 0))
-  paste0(
-    paste(c(answer, others[nzchar(others)]), collapse = "; "),
-    if (small > 0) sprintf("; %d shifted by less than the tolerance", small)
-  )
 }
 
 # Since when each row has had its status, or `NA`.

@@ -47,7 +47,7 @@ incident_numbers <- function(alarms) {
 # "3 alarms: 2 worse, 1 silent"
 alarm_counts <- function(alarms) {
   word <- replace(alarms$verdict, alarms$kind == "silent", "silent")
-  counts <- verdict_counts(word, c(verdicts, "silent"))
+  counts <- tally_sentence(word, c(verdicts, "silent"))
   paste(cli::pluralize("{nrow(alarms)} alarm{?s}:"), counts)
 }
 
@@ -126,7 +126,7 @@ describe_incidents <- function(alarms, describe) {
     days <- unique(format_day(range(incident$time)))
     where <- c(
       system[!is.na(system)],
-      if (!anyNA(days)) paste(days, collapse = " to ")
+      if (!anyNA(days)) paste("raised", paste(days, collapse = " to "))
     )
     if (length(where) > 0) {
       shown$title <- paste0(toString(where), ", ", shown$title)

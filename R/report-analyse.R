@@ -31,8 +31,7 @@ analyse_all <- function(runs, rules, asked, call) {
     events = asked$events,
     zone = asked$tz,
     catalogue = new_catalogue(index$key, index$better),
-    drawn = runs_data(index, asked$tz),
-    checks = inspect_index(index, call)
+    drawn = runs_data(index, asked$tz)
   )
   if (sum(!is.na(index$phases)) > 1) {
     x <- worst_first(compare_index(index, asked$baseline, rules, call))
@@ -40,6 +39,7 @@ analyse_all <- function(runs, rules, asked, call) {
     results$curves <- list(size = size_curves(x), nodes = node_curves(x))
     results$trend <- steepest_trends(x, rules$alpha)
   }
+  results$checks <- inspect_index(index, call)
   if (!is.null(asked$targets)) {
     targets <- targets_index(index, asked$targets, rules$alpha, call)
     results$targets <- missed_first(targets)

@@ -8,7 +8,8 @@ comparison_sections <- function(results) {
 }
 
 # The answer comes first in a row, and a doubt stands right beside it.
-html_change_table <- function(comparison, catalogue, headings = TRUE) {
+html_change_table <- function(results) {
+  comparison <- results$comparison
   doubts <- change_doubts(comparison)
   columns <- report_columns(comparison)
   columns$Note$text[is_true(comparison$note == doubts)] <- ""
@@ -18,6 +19,7 @@ html_change_table <- function(comparison, catalogue, headings = TRUE) {
   columns <- c(
     columns[first],
     list(Doubt = doubt_column(doubts)),
+    list(`Over time` = course_column(results, comparison)),
     columns[values],
     list(Runs = result_column(counts, comparison$n_after)),
     columns[setdiff(names(columns), c(first, values))]
@@ -30,13 +32,7 @@ html_change_table <- function(comparison, catalogue, headings = TRUE) {
     }
   }
   verdict <- shown_verdict(comparison)
-  html_series_table(
-    comparison,
-    "Changes",
-    catalogue,
-    columns[headings],
-    verdict
-  )
+  html_series_table(comparison, "Changes", results$catalogue, columns, verdict)
 }
 
 # Each row of a comparison, for the script to draw.
@@ -72,16 +68,21 @@ html_comparison <- function(results) {
       if (swept) "Message sizes are drawn under Sweeps instead."
     ),
     html_table_hint(
-      "The worst series come first.",
-      if (swept) "The sizes of a sweep stay together, in order.",
+      if (swept) {
+        "The sizes of a sweep stay together, in order."
+      } else if (comparison$verdict[1] == "worse") {
+        "The worst series come first."
+      } else {
+        "The series are in order of verdict."
+      },
       if (any(is_bare)) {
-        "A change in brackets could not be tested: it compares only the means."
+        "A change in brackets compares only the means, without a test."
       },
       if (results$rules$difference == "symmetric") {
         "Changes are in percent of the mean of the two values."
       }
     ),
-    html_change_table(comparison, results$catalogue)
+    html_change_table(results)
   )
 }
 

@@ -20,8 +20,7 @@ html_app_costs <- function(comparison) {
       class = "small",
       "A cost is how much longer the same work takes: a doubled time and a
        halved rate both cost +100%. The typical cost is the geometric mean over
-       the series.",
-      machine_cost_sentence(comparison)
+       the series."
     )
   )
 }

@@ -59,7 +59,9 @@ html_cautions <- function(results) {
     }
   )
   tagList(
-    if (length(remarks) > 0) tags$ul(lapply(remarks, tags$li)),
+    if (length(remarks) > 0) {
+      tags$ul(lapply(remarks, \(text) tags$li(html_sentences(text))))
+    },
     if (nrow(checks) > 0) {
       html_series_table(
         checks,

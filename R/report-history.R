@@ -14,6 +14,27 @@ status_columns <- function(status) {
   append(columns, doubt, after = match("Since", names(columns)))
 }
 
+# For the series of each of the `rows`, when it moved, in words.
+course_column <- function(results, rows) {
+  if (is.null(results$status)) {
+    return(NULL)
+  }
+  series <- find_series(results$catalogue, rows)
+  own <- \(x, text) text[match(series, find_series(results$catalogue, x))]
+  status <- results$status
+  status <- status[!status$status %in% c("steady", unknown_verdicts), ]
+  shifts <- results$shifts[order(-results$shifts$index), ]
+  shifted <- sprintf(
+    "It last shifted around %s%s.",
+    day_or_run(shifts$time, shifts$index),
+    blank_missing(
+      paste(", by", format_percent(shifts$estimate)),
+      shifts$estimate
+    )
+  )
+  note_column(own(status, status_sentence(status)) %|% own(shifts, shifted))
+}
+
 history_sections <- function(results) {
   list(
     Now = tagList(
@@ -26,7 +47,10 @@ history_sections <- function(results) {
         results$status,
         "Now",
         results$catalogue,
-        status_columns(results$status),
+        c(
+          status_columns(results$status),
+          list(`Over time` = course_column(results, results$status))
+        ),
         results$status$status
       )
     ),

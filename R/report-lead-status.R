@@ -1,88 +1,25 @@
-# What the first screen says of runs over time. All of it comes from the
-# `status`, so it tells how things stand now, and not what once happened.
-
-status_answer <- function(results) {
-  status <- results$status
-  if (all(status$status == "too young")) {
-    return(sprintf(
-      "Nothing could be tested: there is one phase, and no series has the %d
-       runs that are needed to follow it over time. Label the runs from before
-       and after a change, or keep running.",
-      2 * usual_min_runs
-    ))
-  }
-  worse <- status[status$status == "worse" & !status$whole_machine, ]
-  c(
-    status_answer_lines(status),
-    if (nrow(worse) > 0) {
-      paste0(
-        if (nrow(worse) > 1) "The worst is " else "It is ",
-        level_phrases(results, worse[1, ]),
-        "."
-      )
-    },
-    newest_sentence(status$time_last)
-  )
-}
-
-# "ior, at -50.0% since 2026-02-15"
-level_phrases <- function(results, rows) {
-  change <- format_percent(rows$estimate)
-  paste0(
-    series_names(results, rows),
-    ifelse(nzchar(change), paste(", at", change), ","),
-    " since ",
-    status_since(rows)
-  )
-}
-
-# A sentence that names the series with this `status`, or `NULL`. `phrase` words
-# each of them.
-named_status <- function(rows, status, heading, phrase) {
-  rows <- rows[rows$status == status, ]
-  if (nrow(rows) > 0) paste0(heading, ": ", some_names(phrase(rows)), ".")
-}
-
-stopped_sentence <- function(results, rows) {
-  named_status(rows, "silent", "Stopped running", function(rows) {
-    sprintf(
-      "%s (last run on %s)",
-      series_names(results, rows),
-      status_since(rows)
-    )
-  })
-}
-
-recovered_sentence <- function(results, rows) {
-  named_status(rows, "recovered", "Back to normal", function(rows) {
-    sprintf(
-      "%s (%s from %s until %s)",
-      series_names(results, rows),
-      format_percent(rows$peak),
-      day_or_run(rows$time_start, rows$index_start),
-      status_since(rows)
-    )
-  })
-}
+# What the first screen adds to the answer from runs over time. All of it comes
+# from the `status`, so it tells how things stand now, and not what once
+# happened.
 
 status_findings <- function(results) {
   status <- results$status[!results$status$whole_machine, ]
   c(
-    date_sentence(
-      status$time_start[status$status == "worse"],
-      "losses",
-      results$zone
-    ),
-    stopped_sentence(results, status),
-    named_status(status, "better", "Better now", \(rows) {
-      level_phrases(results, rows)
-    }),
-    recovered_sentence(results, status)
+    if (all(status$status == "too young")) {
+      sprintf(
+        "It takes %d runs to follow a series over time. For an answer sooner,
+         label the runs from before and after a change.",
+        2 * usual_min_runs
+      )
+    },
+    common_start(status),
+    sum_up_status(status, "silent"),
+    sum_up_status(status, "recovered")
   )
 }
 
-# What the history adds to a comparison: when the change came, which series have
-# since stopped or recovered, and the losses that the phases do not show.
+# What the history adds to a comparison: when the losses came, those that the
+# phases do not show, and which series have since stopped or recovered.
 history_findings <- function(results) {
   x <- results$comparison
   status <- results$status
@@ -92,51 +29,45 @@ history_findings <- function(results) {
   }
   is_worse <- in_series(x$verdict == "worse")
   c(
-    date_sentence(results$shifts$time, "lasting shifts", results$zone),
-    named_status(
-      status[!is_worse, ],
-      "worse",
-      "Worse now than at first, going by the history",
-      \(rows) level_phrases(results, rows)
+    if (any(is_worse & status$status == "worse")) {
+      paste("Going by the history,", sum_up_status(status, "worse"))
+    },
+    sprintf(
+      "Though the phases do not show it, %s",
+      sum_up_status(status, "worse", !is_worse)
     ),
-    stopped_sentence(results, status[in_series(x$n_after > 0), ]),
-    recovered_sentence(results, status[is_worse, ])
+    common_start(status),
+    sum_up_status(status, "silent", in_series(x$n_after > 0)),
+    sum_up_status(status, "recovered", is_worse)
   )
 }
 
 # A series that runs every other day shows a shift up to two days late.
 common_days <- 3
 
-# The first and last of the `days` in the busiest stretch of `width` days, and
-# how many fall in it (`n`).
-busiest_days <- function(days, width) {
-  days <- sort(days)
-  last <- findInterval(days + width - 1, days)
-  n <- last - seq_along(days) + 1
-  first <- which.max(n)
-  list(ends = unique(days[c(first, last[first])]), n = n[first])
-}
-
-# Many series that move on one day point to one cause. The day is named if all
-# the `times` share it, or a quarter of them and at least three.
-date_sentence <- function(times, what, zone) {
-  days <- as.Date(day_of(times[!is.na(times)], zone))
-  if (length(days) < 2) {
+# Many applications that get worse on one day point to one cause. The day is
+# named if a quarter of the losses share it, and at least three.
+common_start <- function(status) {
+  is_worse <- status$status == "worse"
+  apps <- app_names(status)[is_worse]
+  days <- sort(as.Date(format_day(status$time_start[is_worse])))
+  # Otherwise the sentence that sums the losses up has given each date.
+  if (length(days) <= most_named || isTRUE(all(apps == apps[1]))) {
     return(NULL)
   }
-  date <- busiest_days(days, 1)
-  if (date$n <= length(days) / 2) {
-    date <- busiest_days(days, common_days)
+  count_in <- \(width) {
+    findInterval(days + width - 1, days) - seq_along(days) + 1
   }
-  if (date$n == length(days) || date$n >= max(3, length(days) / 4)) {
+  n <- count_in(if (max(count_in(1)) > length(days) / 2) 1 else common_days)
+  if (max(n) >= max(3, length(days) / 4)) {
+    ends <- unique(days[which.max(n) + c(0, max(n) - 1)])
     sprintf(
-      "%s of the %s %s began %s %s (%s).",
-      format_count(date$n),
-      format_count(length(days)),
-      what,
-      if (length(date$ends) == 1) "on" else "from",
-      paste(date$ends, collapse = " to "),
-      zone
+      "Of the %s series that are worse now, %s got worse %s %s (%s).",
+      format_count(sum(is_worse)),
+      format_count(max(n)),
+      if (length(ends) == 1) "on" else "between",
+      paste(ends, collapse = " and "),
+      zone_of(status$time_start)
     )
   }
 }
@@ -144,28 +75,15 @@ date_sentence <- function(times, what, zone) {
 # The series that `perfshift status --fail-on-worse` would not pass.
 html_attention <- function(results) {
   status <- results$status
-  rows <- status[
-    status$gate_status > 0 & status$status != "too young",
-  ]
+  rows <- status[status$gate_status > 0 & status$status != "too young", ]
   if (nrow(rows) == 0) {
     return(NULL)
   }
+  shown <- c("Status", "Change", "Interval", "Since", "Last event", "Doubt")
   columns <- status_columns(rows)
+  series <- result_column(series_row_labels(results$catalogue, rows))
   html_short_table(
-    c(
-      list(Series = result_column(series_row_labels(results$catalogue, rows))),
-      columns[intersect(
-        c(
-          "Status",
-          "Change",
-          "Interval",
-          "Since",
-          "Last event",
-          "Doubt"
-        ),
-        names(columns)
-      )]
-    ),
+    c(list(Series = series), columns[intersect(shown, names(columns))]),
     rows$status == "worse",
     tags$p(class = "small", status_key)
   )

@@ -110,6 +110,7 @@ verdict_sentence <- function(rules) {
     if (rules$test == "auto" && !rules$in_rounds) {
       "The interval of its means must lie within it too."
     },
-    "Any other series is inconclusive, or untested if its runs allow no test."
+    "For any other series, the runs cannot tell. The tables call it untested if
+     they allow no test, and otherwise inconclusive."
   )
 }

@@ -6,8 +6,12 @@ html_overview <- function(results) {
   findings <- c(
     unlist(answers[-1]),
     if (!is.null(comparison)) {
+      # A series that ran in the baseline, and then never succeeded again.
+      is_gone <- comparison$n_before > 0 & comparison$n_after == 0
+      baseline <- quoted(comparison$baseline_phase[1])
+      verb <- paste(c("has", "have"), "no usable run after", baseline)
       c(
-        vanished_sentence(results),
+        sum_up(comparison, is_gone, verb),
         if (!is.null(results$status)) history_findings(results)
       )
     } else if (!is.null(results$status)) {
@@ -57,11 +61,11 @@ html_overview <- function(results) {
 # The answers to the questions that the runs allow. The first leads the report.
 report_answers <- function(results) {
   answers <- c(
-    if (!is.null(results$targets)) targets_answer(results$targets),
+    if (!is.null(results$targets)) title_sentence(results$targets),
     if (!is.null(results$comparison)) {
-      sentences(changes_answer(results))
+      sentences(comparison_lead(results$comparison))
     } else if (!is.null(results$status)) {
-      sentences(status_answer(results))
+      title_sentence(results$status)
     },
     if (!is.null(results$speedup) && is.null(results$comparison)) {
       scaling_answers(results$speedup)
@@ -92,7 +96,11 @@ scope_sentence <- function(results) {
       ends <- range(nodes, na.rm = TRUE)
       paste(span(label_text(ends)), if (all(ends == 1)) "node" else "nodes")
     },
-    if (!all(is.na(time))) span(day_of(range(time, na.rm = TRUE), results$zone))
+    if (!all(is.na(time))) {
+      days <- format(range(time, na.rm = TRUE), "%Y-%m-%d", tz = results$zone)
+      paste("run", span(days))
+    },
+    sprintf("baseline %s", quoted(results$comparison$baseline_phase[1]))
   )
   parts <- parts[nzchar(parts)]
   paste0(
@@ -116,8 +124,8 @@ html_advice <- function(comparison) {
     if (length(advice) == 0) {
       advice <- "Run each series in both phases, as five or more separate jobs."
     }
-    tags$p(class = "doubt", tags$strong("What to run."), sentences(advice))
+    tags$p(class = "doubt", tags$strong("What to run."), html_sentences(advice))
   } else if (length(advice) > 0) {
-    tags$p(class = "small", sentences(advice))
+    tags$p(class = "small", html_sentences(advice))
   }
 }

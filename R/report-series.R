@@ -91,7 +91,3 @@ html_series_table <- function(
   )
   html_table(c(list(Series = labels), columns), title, rows, marks)
 }
-
-series_names <- function(results, rows) {
-  results$catalogue$name[find_series(results$catalogue, rows)]
-}

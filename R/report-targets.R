@@ -4,22 +4,6 @@ target_names <- function(targets) {
   row_labels(key_of(targets), target_phases(targets))
 }
 
-targets_answer <- function(targets) {
-  worst <- targets[1, ]
-  sentences(
-    title_sentence(targets),
-    if (worst$verdict == "missed" && !is.na(worst$estimate)) {
-      sprintf(
-        "The widest miss is %s, at %s against a target of %s (%s).",
-        full_labels(key_of(worst)),
-        trimws(paste(format_number(worst$typical), worst$unit %|% "")),
-        format_number(worst$target),
-        format_percent(worst$estimate)
-      )
-    }
-  )
-}
-
 target_columns <- function(targets) {
   columns <- report_columns(targets)
   columns[union("Verdict", names(columns))]

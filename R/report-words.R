@@ -13,18 +13,8 @@ count_of <- function(n, one, many = paste0(one, "s")) {
   paste(format_count(n), ifelse(n == 1, one, many))
 }
 
-# "a, 1 node; b, 1 node; and 5 more". A series' name has commas of its own.
-some_names <- function(names, most = 3) {
-  more <- length(names) - most
-  paste(
-    c(
-      utils::head(names, most),
-      if (more > 0) paste("and", format_count(more), "more")
-    ),
-    collapse = "; "
-  )
-}
-
-day_of <- function(time, zone) {
-  format(time, "%Y-%m-%d", tz = zone)
+# Sentences for the page, where what the console puts in backticks is code.
+html_sentences <- function(text) {
+  text <- htmltools::htmlEscape(sentences(text))
+  HTML(gsub("`([^`]+)`", "<code>\\1</code>", text))
 }

@@ -19,9 +19,16 @@ find_doubts <- function(
   labels <- once(index, "label columns", {
     label_columns(index$runs[setdiff(names(index$runs), names(index$key))])
   })
-  pooling <- lapply(setdiff(labels, c(ignore, host)), function(column) {
+  columns <- setdiff(labels, c(ignore, host))
+  # From sacct, `host` is made from `NodeList`, and one doubt serves for both.
+  if (all(c("host", "NodeList") %in% columns)) {
+    hosts <- vctrs::vec_unique(index$runs[c("host", "NodeList")])
+    columns <- setdiff(columns, if (!anyDuplicated(hosts$host)) "NodeList")
+  }
+  has_blocks <- across == "phases" && !is.null(changes) && is.null(ignore)
+  pooling <- lapply(columns, function(column) {
     doubt <- once(index, paste("pooling", across, host, column), {
-      pooling_doubt(index, column, length(labels), across, host)
+      pooling_doubt(index, column, length(labels), across, host, has_blocks)
     })
     if (!is.null(doubt)) {
       doubt <- vctrs::vec_slice(doubt, series)

@@ -13,7 +13,8 @@ fewest_df_to_clear <- 10
 
 # The doubt that one `column` of `n_columns` raises about each series, or
 # `NULL`. See `find_doubts()`. Here a `kind` of runs is one label in one series.
-pooling_doubt <- function(index, column, n_columns, across, host) {
+# `has_blocks` says whether the analysis could be given a `block`.
+pooling_doubt <- function(index, column, n_columns, across, host, has_blocks) {
   n <- nrow(index$key)
   labels <- index$runs[[column]]
   runs <- labelled_runs(index, labels, across, host)
@@ -52,11 +53,12 @@ pooling_doubt <- function(index, column, n_columns, across, host) {
     } else {
       explains & fit$df > 0 & fit$p < 0.01 / (index$n_series * n_columns)
     }
+  runs <- vctrs::vec_slice(runs, splits[runs$series])
   if (any(splits)) {
-    warn_pooled(index, column, splits, across)
+    warn_pooled(index, column, runs, has_blocks)
   }
 
-  uneven <- mix_differs(vctrs::vec_slice(runs, splits[runs$series]), across, n)
+  uneven <- mix_differs(runs, across, n)
   is_cleared <- !explains & fit$df >= fewest_df_to_clear
   join_doubts(
     new_doubt(
@@ -209,21 +211,37 @@ mix_drifts <- function(runs, n) {
   tabulate(runs$series[is_true(z > 2.5) & before < size], n) > 0
 }
 
-warn_pooled <- function(index, column, splits, across) {
+# With this many labels in both phases, one verdict from blocks serves better
+# than a verdict for each label.
+fewest_blocks_advised <- 5
+
+# Offers the one way to group that suits the `runs` of the series that are split.
+warn_pooled <- function(index, column, runs, has_blocks) {
+  cells <- vctrs::vec_unique(runs[c("series", "kind", "stratum")])
+  series <- sort(unique(cells$series))
+  recurring <- vctrs::vec_unique(cells[duplicated(cells$kind), 1:2])
+  shared <- tabulate(recurring$series, max(series))[series]
+  has_phases <- length(unique(cells$stratum)) > length(series)
+  advice <- if (has_phases && all(shared == 0)) {
+    # Kept apart, no label would have runs in both phases to compare.
+    call <- sprintf("`collapse_runs(runs, %s)`", deparse1(column))
+    paste(
+      "To count each of its values once, use",
+      in_terms(call, setting("collapse", column))
+    )
+  } else if (has_blocks && all(shared >= fewest_blocks_advised)) {
+    paste("To compare like with like, give", setting("block", column))
+  } else {
+    paste(
+      "To keep its values apart, give",
+      setting("by", c(names(index$key), column))
+    )
+  }
   warn(
     c(
       "Column {.field {column}} seems to split
-       {.val {first_few(series_labels(index$key)[splits])}}.",
-      i = "To keep its values apart, give
-           {setting('by', c(names(index$key), column))}.",
-      i = if (across == "phases") {
-        in_terms(
-          "If they were measured in both phases, name it in {.arg block}. If it
-           names the job, use {.fn collapse_runs}.",
-          "If they were measured in both phases, name it in {.code --block}. If
-           it names the job, use {.code --collapse}."
-        )
-      }
+       {.val {first_few(series_labels(index$key)[series])}}.",
+      i = "{advice}."
     ),
     "pooling",
     once = column

@@ -40,7 +40,8 @@ describe_result.perfshift_targets <- function(x) {
   x <- missed_first(x)
   tolerances <- unique(x$tolerance[x$verdict != "no runs"])
   new_description(
-    targets_title(x),
+    c(paste0(targets_title(x), "."), widest_miss(x[1, ])) |>
+      paste(collapse = " "),
     key_of(x),
     list(
       Target = number_column(x$target, short = "target"),
@@ -67,27 +68,39 @@ describe_result.perfshift_targets <- function(x) {
   )
 }
 
-# "1 of 3 targets is missed; 1 is unclear and 1 is met"
+# "1 of 4 targets is missed; 2 are met; cannot tell for 1", and why
 targets_title <- function(x) {
   n <- nrow(x)
-  counts <- tabulate(match(x$verdict, target_verdicts), length(target_verdicts))
-  one <- c("is missed", "is unclear", "has no runs", "is met")
-  many <- c("are missed", "are unclear", "have no runs", "are met")
+  counts <- c(table(factor(x$verdict, c("missed", "no runs", "met"))))
+  one <- c("is missed", "has no runs", "is met")
+  many <- c("are missed", "have no runs", "are met")
   words <- ifelse(counts == 1, one, many)[counts > 0]
-  counts <- format_count(counts[counts > 0])
-  if (n == 1) {
-    return(paste("The target", words))
+  if (length(words) == 0) {
+    targets <- if (n == 1) "the target" else "any target"
+    return(paste0("Cannot tell whether ", targets, " is met", because(NULL)))
   }
-  if (length(counts) == 1) {
-    return(paste("All", counts, "targets", words))
+  if (max(counts) == n) {
+    return(paste(
+      if (n == 1) "The target" else paste("All", format_count(n), "targets"),
+      words
+    ))
   }
-  sprintf(
-    "%s of %s targets %s; %s",
-    counts[1],
-    format_count(n),
-    words[1],
-    paste(counts[-1], words[-1], collapse = ", ")
+  words[1] <- paste("of", format_count(n), "targets", words[1])
+  unclear <- if (sum(counts) < n) tally_sentence(x$verdict, "unclear")
+  paste(
+    c(paste(format_count(counts[counts > 0]), words), unclear),
+    collapse = "; "
   )
+}
+
+widest_miss <- function(worst) {
+  sprintf(
+    "The widest miss is %s, at %s against a target of %s (%s).",
+    full_labels(key_of(worst)),
+    trimws(paste(format_number(worst$typical), worst$unit %|% "")),
+    format_number(worst$target),
+    format_percent(worst$estimate)
+  )[worst$verdict == "missed" & !is.na(worst$estimate)]
 }
 
 #' @rdname compare_targets

@@ -20,8 +20,7 @@
 #' | Worse, better | The change is beyond both chance and the tolerance. |
 #' | Changed | The same, but nothing says whether more is better. Give a `unit` or a column `better`. |
 #' | Equivalent | The whole interval is within the tolerance. |
-#' | Inconclusive | These runs cannot tell. This does not mean that nothing changed. |
-#' | Untested | There are too few runs for any test, such as one job in each phase. |
+#' | Cannot tell | The runs do not settle the question, which does not mean that nothing changed. Tables say *inconclusive* of a change, *unclear* of a status or a target, and *not judged* of a host. With too few runs for any test, they say *untested* or *too young*. |
 #' | Doubt | A [reason not to trust][runs] a series, such as that it mixes two kinds of hardware. |
 #' | Gate | The exit status of `--fail-on-worse`: 1 if something is worse, and 3 if evidence is lacking. |
 #' | Level | The value around which a series stays for a while. |

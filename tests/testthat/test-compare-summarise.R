@@ -84,7 +84,7 @@ test_that("a sweep is one line, or its sizes in order", {
     "-5% up to 256 B, -30% from 1 KiB to 64 KiB, -53% from 256 KiB"
   )
   expect_length(grep("^OSU.*untested", lines), 1)
-  expect_match(lines, "noise = 2", all = FALSE)
+  expect_match(lines, "block = .config", all = FALSE)
 
   listed <- shell("compare", runs_file(sweep(11:1)), "--all")$output
   listed <- grep("^[^#].*bytes", listed, value = TRUE)
@@ -97,7 +97,7 @@ test_that("a sweep that is worse at some sizes says so", {
   lines <- capture.output(comparison)
   expect_match(lines, "\\+100.0% .* worse", all = FALSE)
   expect_equal(sweep_changes(comparison)$verdict, "partly worse")
-  expect_match(lines, "(3 worse, 8 inconclusive)", fixed = TRUE, all = FALSE)
+  expect_match(lines, "(3 worse; cannot tell for 8,", fixed = TRUE, all = FALSE)
 })
 
 test_that("a sweep's line keeps a peak in its middle", {
@@ -191,7 +191,7 @@ test_that("the plot shades each series' tolerance", {
 
 test_that("untested means the same in the table, the roll-up and the gate", {
   x <- compare_runs(two_phases(101:103, 201:203), test = "wilcoxon")
-  expect_match(printed(x), "^Nothing could be tested.* 1 untested")
+  expect_match(printed(x), "^Cannot tell .* runs are too few.* untested")
   expect_equal(summarise_changes(x)$n_untested, 1)
   expect_equal(x$gate_reason, "could not be tested")
 })
@@ -200,7 +200,7 @@ test_that("a roll-up whose sign may be noise gives no typical cost", {
   production <- compare_summaries(study_summaries(cluster = "production"))
   changes <- summarise_changes(production)
   expect_equal(changes$app[changes$unclear], "GAMESS")
-  expect_match(printed(changes), "GAMESS unclear")
+  expect_match(printed(changes), "GAMESS cannot tell")
 })
 
 test_that("the worst series come first, unless the user sorted them", {
@@ -229,7 +229,7 @@ test_that("a long table says which apps got worse", {
   runs$app <- c("same", "slower")[2 - runs$app %% 2]
   expect_match(
     printed(compare_runs(runs, tolerance = 10)),
-    "Worse by app: slower 12 of 12\\."
+    "^12 of 24 series got worse: all of slower \\(12 series\\), by about 51%\\."
   )
 })
 

@@ -89,7 +89,7 @@ test_that("targets match on their own columns, and the most particular holds", {
   expect_equal(unlist(glance(result), use.names = FALSE), c(4, 2, 1, 0, 1))
   expect_output(
     print(result),
-    "1 of 4 targets is missed; 1 has no runs, 2 are met"
+    "1 of 4 targets is missed; 1 has no runs; 2 are met"
   )
   expect_draws(autoplot(result))
   expect_equal(drawn(autoplot(result), "point")$x, c(10, NA, 10, -100 / 12))

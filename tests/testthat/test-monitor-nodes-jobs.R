@@ -116,7 +116,7 @@ test_that("a host that could not have been flagged is not ok", {
   runs$host <- sub("\\[(\\d+).*", "\\1", runs$host)
   expect_output(
     print(find_slow_nodes(runs)),
-    "No host could be judged.*only some"
+    "Cannot tell for any host.*only some"
   )
 })
 

@@ -152,7 +152,8 @@ test_that("the command leads with the worst series, and gates on it", {
   }
   result <- status("--events", events)
   expect_equal(result$status, 1)
-  expect_match(result$output[1], "2 of 3 series are worse now; 1 steady")
+  expect_match(result$output[1], "2 of 3 series are worse now: 3 \\(\\+50.0%")
+  expect_contains(result$output, "# The others: 1 steady.")
   rows <- grep("^\\d", result$output, value = TRUE)
   expect_match(rows[1], "^3 +worse +\\+50.0% .*2026-01-21")
   expect_match(result$output, "BIOS", all = FALSE)

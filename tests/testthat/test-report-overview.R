@@ -16,20 +16,25 @@ test_that("the first screen gives each app's cost, the date and the scope", {
     unit = ifelse(runs$app == "b", "MiB/s", "s")
   )
   report <- render(runs)
-  expect_match(
+  expect_equal(
     lead_of(report),
     paste(
-      "^4 of 6 series got worse, most of all b, 2 nodes .* 2 equivalent\\.",
-      ".* is at -55.6% .* the same work takes 125.0% longer\\)\\.$"
+      "4 of 6 series got worse: all of b (2 series), by 33% to 56%; all of a",
+      "(2 series), by 10% to 21%. The worst is b, 2 nodes (-55.6%).",
+      "6 comparisons by Wilcoxon's test: 4 worse, 2 equivalent."
     )
   )
+  expect_match(findings_of(report)[1], "56%, since 2024-01-21; all of a")
   expect_equal(
-    findings_of(report),
-    "4 of the 4 lasting shifts began on 2024-01-21 (UTC)."
+    findings_of(report)[-1],
+    "Of the 4 series that are worse now, 4 got worse on 2024-01-21 (UTC)."
   )
   expect_match(
     texts(report, "//p[@class='scope small']"),
-    "240 runs in 6 series (a, b, c; 1 to 2 nodes; 2024-01-01 to 2024-02-09).",
+    paste(
+      "240 runs in 6 series (a, b, c; 1 to 2 nodes;",
+      "run 2024-01-01 to 2024-02-09; baseline \u201cbefore\u201d)."
+    ),
     fixed = TRUE
   )
   # The shifts are the change itself, so a history would add nothing.
@@ -60,7 +65,7 @@ test_that("where nothing was tested, that comes first, then what was seen", {
   report <- render(runs)
   expect_match(
     lead_of(report),
-    "^Nothing could be tested.* is at \\+100.0% \\(untested\\)\\.$"
+    "^Cannot tell .* too few. Without a test, the loss seen is \\+100.0%\\.$"
   )
   expect_match(
     texts(report, "//p[@class='doubt']"),
@@ -87,12 +92,12 @@ test_that("the headline gives the good news, and names a series that stopped", {
   report <- suppressWarnings(render(runs))
   expect_match(
     lead_of(report),
-    "b is at +100.0% (better;",
+    "2 of 3 series got better: b (+100.0%); a (-10.0%).",
     fixed = TRUE
   )
   expect_equal(
     findings_of(report),
-    "1 series has no usable run after \u201cbefore\u201d: gone."
+    "1 of 3 series has no usable run after \u201cbefore\u201d: gone."
   )
 })
 
@@ -136,7 +141,7 @@ test_that("a loss within a phase is not passed off as no change", {
   expect_match(lead_of(report), "^Nothing is shown to be worse")
   expect_match(
     findings_of(report),
-    "^Worse now.*: a, at \\+10.0% since 2024-02-18"
+    "^Though the phases .* worse now: a \\(\\+10.0% since 2024-02-18"
   )
   expect_equal(titled_table(report, "Shifts")$When, "2024-02-18")
   expect_match(
@@ -168,7 +173,7 @@ test_that("the runs that were used, failed or set aside add up", {
   runs$state[runs$phase == "after"] <- "FAILED"
   expect_match(
     lead_of(suppressWarnings(render(runs))),
-    "^Nothing could be tested. In 1 series, many more runs failed"
+    "^Cannot tell .* missing in a phase. In 1 series, many more runs failed"
   )
 })
 
@@ -191,7 +196,7 @@ test_that("a doubt stands in its series' row, and on the first screen", {
   expect_match(costs_of(render(unknown))$Doubt, "unknown direction")
   expect_match(
     lead_of(render(two_phases(c(90, 110), c(150, 900), app = "a"))),
-    "But look at a: .* a is at \\+269.3% \\(inconclusive"
+    "But look at a \\(\\+269.3%\\): .* cannot tell for 1"
   )
 })
 
@@ -270,10 +275,10 @@ test_that("the lead names a series that holds the gate, beside a loss", {
   withr::local_seed(1)
   small <- two_phases(rnorm(10, 100, 0.3), rnorm(10, 103, 0.3), app = "b")
   tripled <- render(rbind(two_phases(100, 300, app = "a"), small))
-  expect_match(lead_of(tripled), "b is at \\+.* a is at \\+200.0% \\(untested")
+  expect_match(lead_of(tripled), "b \\(\\+.* a test, .* is \\+200.0%, in a\\.")
   quick <- two_phases(rnorm(10, 100, 0.3), rnorm(10, 10, 0.1), app = "a")
   expect_match(lead_of(render(rbind(quick, small))), "did the same work")
   dead <- two_phases(rnorm(10, 100, 0.3), rep(NA, 10), app = "a")
   dead <- suppressWarnings(render(rbind(dead, small)))
-  expect_match(lead_of(dead), "a: more runs failed")
+  expect_match(lead_of(dead), "more runs failed than before: a\\.")
 })

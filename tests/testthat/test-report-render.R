@@ -4,7 +4,7 @@ test_that("the report leads with the worst, and needs no other file", {
   report <- render(subset(study_runs(), app == "NAMD"))
   expect_match(
     texts(report, lead),
-    "2 of 2 series got worse.*test, NAMD, 2 nodes.* is at \\+7.0%"
+    "2 of 2 series got worse: all of NAMD.* worst is 2 nodes \\(\\+7.0%"
   )
   expect_equal(
     texts(report, "//h2"),
@@ -40,7 +40,7 @@ test_that("any runs give a report", {
   )
   expect_match(
     texts(render(two_phases(NA, NA)), lead),
-    "^Nothing could be tested"
+    "^Cannot tell whether it changed, because the runs are missing"
   )
 
   runs <- simulate_history(2, rep(c(100, 120), each = 20))

@@ -24,17 +24,21 @@ test_that("a history leads with what is worse now, and then what is over", {
   expect_match(
     lead_of(report),
     paste(
-      "^The whole machine is back .* 2 of 6 series are worse now.*",
-      "The worst is twice, at \\+44.0% since 2026-01-21\\. The newest good run"
+      "^The whole machine is back .* 2 of 6 series are worse now:",
+      "twice .\\+44.0% since 2026-01-21.; eased .\\+15.0% since 2026-01-21.\\.",
+      "1 of 6 series is better now: faster .-20.0% since 2026-02-15.\\.",
+      "The others: 1 silent, 1 recovered, 1 steady\\. The newest good run"
     )
   )
   expect_equal(
     findings_of(report),
-    c(
-      "2 of the 2 losses began on 2026-01-21 (UTC).",
-      "Stopped running: stopped (last run on 2026-02-09).",
-      "Better now: faster, at -20.0% since 2026-02-15.",
-      "Back to normal: over (+60.0% from 2026-01-21 until 2026-02-10)."
+    paste(
+      "1 of 6 series",
+      c("has stopped running:", "is back to normal, after a change:"),
+      c(
+        "stopped (no good run after 2026-02-09).",
+        "over (+60.0% from 2026-01-21 until 2026-02-10)."
+      )
     )
   )
   first <- shown_table(report, "Status")
@@ -48,16 +52,16 @@ test_that("a history leads with what is worse now, and then what is over", {
 
 test_that("a history in which everything recovered says so at once", {
   report <- render(nightly(a = rep(c(1, 1.3, 1), each = 20)))
-  expect_match(lead_of(report), "^No series is worse now; 1 recovered.")
+  expect_match(lead_of(report), "^No series is worse now. In all: 1 recovered.")
 })
 
 test_that("three bad nights are a loss, and one is a doubt", {
   expect_match(
     lead_of(render(nightly(a = rep(c(1, 1.3), c(57, 3))))),
-    "^1 of 1 series is worse now. It is a, at \\+(29|30).\\d% since 2026-02-27"
+    "^1 of 1 series is worse now: a \\(\\+(29|30).\\d% since 2026-02-27"
   )
   report <- render(nightly(a = rep(c(1, 1.3), c(59, 1))))
-  expect_match(lead_of(report), "^No series could be judged; 1 unclear")
+  expect_match(lead_of(report), "^Cannot tell .* the runs are in doubt")
   expect_match(shown_table(report, "Status")$Doubt, "newest run is far from")
 })
 
@@ -66,14 +70,14 @@ test_that("a loss is dated by when it began, however late its alarm", {
   runs$value <- runs$value * withr::with_seed(3, rnorm(60, 1, 0.015))
   report <- render(runs, tolerance = 1)
   began <- format(current_status(runs, tolerance = 1)$time_start, "%F")
-  expect_match(lead_of(report), paste0("since ", began, "."), fixed = TRUE)
+  expect_match(lead_of(report), paste0("since ", began, ")."), fixed = TRUE)
   expect_gt(titled_table(report, "Alarms")$Raised[1], began)
 })
 
 test_that("tolerances, the zone and a reference reach the history", {
   runs <- nightly(A = rep(c(1, 1.1), each = 40), B = rep(c(1, 1.1), each = 40))
   report <- render(runs, tolerance = c(1, A = 20), tz = "America/Los_Angeles")
-  expect_match(lead_of(report), "^1 of 2 .* B, at \\+10.0% since 2026-02-09")
+  expect_match(lead_of(report), "^1 of 2 .* B \\(\\+10.0% since 2026-02-09")
   expect_equal(titled_table(report, "Shifts")$Series, "B")
   expect_setequal(titled_table(report, "Alarms")$Series, "B")
   expect_match(

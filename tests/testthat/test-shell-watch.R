@@ -50,8 +50,8 @@ test_that("watch says what, where, how much and since when", {
   expect_equal(
     grep("^#", result$output, value = TRUE),
     c(
-      "# beta, 2026-02-10, 1 alarm: 1 worse (dates in UTC)",
-      "# alpha, 2026-02-10, 2 alarms: 2 worse (dates in UTC)"
+      "# beta, raised 2026-02-10, 1 alarm: 1 worse (dates in UTC)",
+      "# alpha, raised 2026-02-10, 2 alarms: 2 worse (dates in UTC)"
     )
   )
   expect_equal(result$output[1], "3 alarms: 3 worse, in 2 incidents.")
