@@ -25,9 +25,8 @@ replicates_to_settle <- function(x, open, rules) {
   distance <- ifelse(beyond, size, pmax(edge - size, edge / 2))
   alpha <- ifelse(beyond, lone_alpha(rules, n_tests), rules$alpha)
   reach <- stats::qnorm(1 - alpha / 2) + stats::qnorm(advised_power)
-  n <- 2 /
-    (1 / before + 1 / after) *
-    (reach * width / 2 / critical / distance)^2
+  n <- 2 / (1 / before + 1 / after)
+  n <- n * (reach * width / 2 / critical / distance)^2
   n <- pmax(ceiling(n), pmin(before, after) + 1, fewest_to_predict)
   known <- is_true(width > 0 & n < .Machine$integer.max)
   replace(needed, at[known], as.integer(n[known]))

@@ -14,22 +14,20 @@
 format_comparison <- function(comparison) {
   x <- as_result(comparison, "comparison")
   text <- function(column) blank_missing(column, column)
-  with_key(
-    key_of(x),
-    tibble(
-      phase = x$phase,
-      unit = text(x$unit),
-      before = format_sample(x$n_before, x$mean_before, x$sd_before),
-      after = format_sample(x$n_after, x$mean_after, x$sd_after),
-      change_pct = format_percent(x$change_pct),
-      estimate = format_percent(x$estimate),
-      interval = format_interval(x$conf.low, x$conf.high),
-      method = text(test_field(x$method, "label")),
-      p.adjusted = format_p(x$p.adjusted),
-      verdict = x$verdict,
-      note = text(x$note)
-    )
+  own <- tibble(
+    phase = x$phase,
+    unit = text(x$unit),
+    before = format_sample(x$n_before, x$mean_before, x$sd_before),
+    after = format_sample(x$n_after, x$mean_after, x$sd_after),
+    change_pct = format_percent(x$change_pct),
+    estimate = format_percent(x$estimate),
+    interval = format_interval(x$conf.low, x$conf.high),
+    method = text(test_field(x$method, "label")),
+    p.adjusted = format_p(x$p.adjusted),
+    verdict = x$verdict,
+    note = text(x$note)
   )
+  with_key(key_of(x), own)
 }
 
 #' @export
@@ -62,7 +60,8 @@ describe_rows <- function(x, key = key_of(x)) {
 
 comparison_text <- function(x, is_bare) {
   change <- format_percent(shown_change(x))
-  interval <- shown_interval(x)
+  interval <- stats::setNames(shown_interval(x), c("conf.low", "conf.high"))
+  means <- format_percent(x$change_pct)
   verdict <- shown_verdict(x)
   columns <- list(
     Verdict = result_column(verdict, short = "verdict", class = x$verdict),
@@ -80,16 +79,9 @@ comparison_text <- function(x, is_bare) {
       from = "estimate",
       short = "change"
     ),
-    Interval = interval_column(list(
-      conf.low = interval$low,
-      conf.high = interval$high
-    )),
+    Interval = interval_column(interval),
     `Adjusted p` = adjusted_p_column(x),
-    `Change of means` = result_column(
-      format_percent(x$change_pct),
-      x$change_pct,
-      from = "change_pct"
-    ),
+    `Change of means` = result_column(means, x$change_pct, from = "change_pct"),
     Test = result_column(test_field(x$method, "label"), from = "method")
   )
   if (any(x$failed_before + x$failed_after > 0)) {

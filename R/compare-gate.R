@@ -7,22 +7,16 @@ notable_loss_pct <- 25
 # For each row of `x`, the first such reason, or `NA`. Its `verdict` is still
 # the test's own finding.
 lacking_evidence <- function(x, margin, large_loss) {
-  open <- x$verdict == "inconclusive"
-  of_mean <- measured_loss(
-    percent_change(x$mean_before, x$mean_after),
-    x$better
-  )
+  # Without a margin, one stray run may move an inconclusive series' mean.
+  has_sure_mean <- x$verdict != "inconclusive" | !is.null(margin)
+  change <- percent_change(x$mean_before, x$mean_after)
+  of_mean <- measured_loss(change, x$better)
+  is_large <- of_mean > (margin %||% notable_loss_pct) + slack
   first_known(
     note_if(is_untested(x), "could not be tested"),
     note_if(x$verdict == "changed", open_findings[["changed"]]),
     if (is.null(margin)) large_loss else not_ruled_out(x, margin),
-    # Without a margin, one stray run may move an inconclusive series' mean.
-    note_if(
-      (!open | !is.null(margin)) &
-        of_mean > (margin %||% notable_loss_pct) + slack,
-      "its mean lost %.0f%%",
-      of_mean
-    )
+    note_if(has_sure_mean & is_large, "its mean lost %.0f%%", of_mean)
   )
 }
 
@@ -30,17 +24,12 @@ lacking_evidence <- function(x, margin, large_loss) {
 not_ruled_out <- function(x, margin) {
   open <- x$verdict == "inconclusive"
   # Two constant and equal phases have lost nothing, even if they are zero.
-  same <- is_true(
-    x$sd_before == 0 & x$sd_after == 0 & x$mean_before == x$mean_after
-  )
+  same <- x$sd_before == 0 & x$sd_after == 0 & x$mean_before == x$mean_after
   most <- largest_loss_allowed(x$conf.low, x$conf.high, x$better)
+  is_large <- most > margin + slack
   first_known(
-    note_if(open & !same & is.na(most), "its loss cannot be bounded"),
-    note_if(
-      open & most > margin + slack,
-      "may have lost as much as %.0f%%",
-      most
-    )
+    note_if(open & !is_true(same) & is.na(most), "its loss cannot be bounded"),
+    note_if(open & is_large, "may have lost as much as %.0f%%", most)
   )
 }
 

@@ -4,6 +4,7 @@ comparison_notes <- function(evidence, tests, x, tail) {
   losses <- evidence$losses
   crashed_before <- losses$failed_before - evidence$before$dropped
   crashed_after <- losses$failed_after - evidence$after$dropped
+  unplaced <- losses$unplaced
   evidence$unit_note %|%
     join_notes(
       shortage_note(evidence, "before", evidence$baseline),
@@ -20,11 +21,7 @@ comparison_notes <- function(evidence, tests, x, tail) {
         crashed_before,
         crashed_after
       ),
-      note_if(
-        losses$unplaced > 0,
-        "Failed runs of unknown phase: %d.",
-        losses$unplaced
-      ),
+      note_if(unplaced > 0, "Failed runs of unknown phase: %d.", unplaced),
       evidence$replicate_note,
       x$doubt
     )
@@ -37,42 +34,32 @@ shortage_note <- function(evidence, side, phase) {
     return(rep(NA_character_, nrow(evidence)))
   }
   samples <- evidence[[side]]
+  n <- samples$n
+  is_one_job <- n > 1 & evidence[[paste0("replicates_", side)]] == 1
+  note <- \(applies, text) note_if(untested & applies, text, phase)
   join_notes(
-    note_if(untested & samples$n == 0, "No runs in phase \"%s\".", phase),
-    note_if(
-      untested & samples$n == 1,
-      "One run in phase \"%s\"; a test needs two.",
-      phase
-    ),
-    note_if(
-      untested & samples$n > 1 & evidence[[paste0("replicates_", side)]] == 1,
-      "One job or block in phase \"%s\"; a test needs two.",
-      phase
-    ),
-    note_if(
-      untested & !can_test(samples) & !samples$n %in% 0:1,
-      "No usable count, mean or sd in phase \"%s\".",
-      phase
+    note(n == 0, "No runs in phase \"%s\"."),
+    note(n == 1, "One run in phase \"%s\"; a test needs two."),
+    note(is_one_job, "One job or block in phase \"%s\"; a test needs two."),
+    note(
+      !can_test(samples) & !n %in% 0:1,
+      "No usable count, mean or sd in phase \"%s\"."
     )
   )
 }
 
 test_notes <- function(tests, change, verdict, tolerance) {
   coarse <- is_too_coarse(tests, tolerance) & !is.na(tests$estimate)
+  is_tied <- tests$conf.low == tests$conf.high
+  is_against <- tests$significant & tests$estimate * change < 0
   join_notes(
     note_if(
       tests$too_few & !tests$significant,
       "Too few runs for ranks to reach alpha after adjustment."
     ),
     note_if(coarse, "Values are too coarse to size the change."),
-    note_if(
-      tests$conf.low == tests$conf.high & !coarse,
-      "Tied values leave the interval no width."
-    ),
-    note_if(
-      tests$significant & tests$estimate * change < 0,
-      "The mean moved the other way; look for outliers."
-    ),
+    note_if(is_tied & !coarse, "Tied values leave the interval no width."),
+    note_if(is_against, "The mean moved the other way; look for outliers."),
     note_if(verdict == "changed", "Not known if lower or higher is better.")
   )
 }
@@ -107,20 +94,19 @@ tail_note <- function(evidence, tests, hides_tail, verdict) {
 
 # What was counted as a replicate, where that is not simply each run.
 replicate_notes <- function(index, pairs, replicates, tests, rules) {
+  of_blocks <- block_notes(replicates$blocks)
   if (rules$dependence == "none") {
     repetitions <- once(index, "repetitions", warn_repetitions(index))
-    return(join_notes(
-      block_notes(replicates$blocks),
-      repetitions[pairs$series]
-    ))
+    return(join_notes(of_blocks, repetitions[pairs$series]))
   }
   runs <- sort_samples(index)$n
   merged <- replicates$before$n < runs[pairs$before] |
     replicates$after$n < runs[pairs$after]
   blocked <- replicates$blocks$blocked
   tested <- !is.na(tests$method)
+  is_unordered <- blocked | is.na(replicates$order$factor)
   join_notes(
-    block_notes(replicates$blocks),
+    of_blocks,
     note_if(
       tested & merged & !blocked,
       if (is.null(index$runs[["job"]])) {
@@ -130,9 +116,7 @@ replicate_notes <- function(index, pairs, replicates, tests, rules) {
       }
     ),
     note_if(
-      tested &
-        rules$dependence == "serial" &
-        (blocked | is.na(replicates$order$factor)),
+      tested & rules$dependence == "serial" & is_unordered,
       "The order of the runs was not allowed for: too few, or in blocks."
     )
   )

@@ -65,15 +65,6 @@ is_untested <- function(x) {
   !x$testable & x$verdict == "inconclusive"
 }
 
-shown_verdicts <- c(
-  "worse",
-  "better",
-  "changed",
-  "equivalent",
-  "inconclusive",
-  "untested"
-)
-
 shown_verdict <- function(x) {
   replace(x$verdict, is_untested(x), "untested")
 }
@@ -124,19 +115,16 @@ ln_change <- function(x) {
 
 # The degrees of freedom of each row's test, as far as its counts tell.
 change_df <- function(x) {
-  df <- x$replicates_before -
-    1 +
-    ifelse(x$method %in% "paired", 0, x$replicates_after - 1)
+  of_after <- ifelse(x$method %in% "paired", 0, x$replicates_after - 1)
+  df <- x$replicates_before - 1 + of_after
   replace(pmax(df, 1), x$method %in% "assumed", Inf)
 }
 
 # The standard error of `ln_change()` that each row's interval implies, or `NA`.
 ln_change_error <- function(x) {
-  ends <- lapply(list(x$conf.low, x$conf.high), \(end) {
-    ln_from_percent(as.double(end))
-  })
+  ln <- \(end) ln_from_percent(as.double(end))
   critical <- stats::qt((1 + x$conf_level) / 2, change_df(x))
-  error <- (ends[[2]] - ends[[1]]) / (2 * critical)
+  error <- (ln(x$conf.high) - ln(x$conf.low)) / (2 * critical)
   finite_or_na(replace(error, which(error == 0), NA))
 }
 

@@ -10,8 +10,8 @@
 #' is counted but has no cost.
 #'
 #' The printed table gives no typical cost for a group in which nothing was
-#' tested. It says "cannot tell" where the series' intervals leave open whether the
-#' group got slower or faster. The column `estimate` always has the number.
+#' tested. It says "cannot tell" where the series' intervals leave open whether
+#' the group got slower or faster. The column `estimate` always has the number.
 #'
 #' @inheritParams scaling_trend
 #' @param by Character. Columns of the comparison, which may be ones that you
@@ -49,10 +49,8 @@ summarise_changes <- function(comparison, ..., by = "app", weight = NULL) {
     select_columns({{ by }}, x)
   }
   own_columns <- setdiff(by, never_in_key)
-  key <- union(
-    series_key(comparison, own_columns %||% character()),
-    setdiff(by, "phase")
-  )
+  key <- series_key(comparison, own_columns %||% character())
+  key <- union(key, setdiff(by, "phase"))
   check_table(x, key, arg = "comparison")
   weight <- row_weights(x, weight)
 
@@ -81,15 +79,13 @@ summarise_changes <- function(comparison, ..., by = "app", weight = NULL) {
   reach <- sqrt(total((weight * interval_reach(x))^2)) / total(weight)
   size <- abs(ln_from_percent(own$estimate))
   unclear <- is_true(size < reach & abs(own$estimate) > usual_tolerance)
+  is_observed <- own$n_untested == own$n_series
   own$note <- join_notes(
     note_if(
       unclear,
       "The runs vary too much to tell if this got slower or faster."
     ),
-    note_if(
-      own$n_untested == own$n_series,
-      "Only observed: nothing was tested."
-    ),
+    note_if(is_observed, "Only observed: nothing was tested."),
     note_if(own$n_failing > 0, "Many more runs failed than before."),
     note_if(
       own$n_matched < own$n_series,
@@ -128,11 +124,8 @@ row_weights <- function(x, weight, call = caller_env()) {
   }
   weight <- weight %||% rep(1, nrow(x))
   fits <- is.numeric(weight) && length(weight) == nrow(x)
-  if (
-    !fits ||
-      any(weight < 0 | weight == Inf, na.rm = TRUE) ||
-      !any(is_true(weight > 0))
-  ) {
+  fits <- fits && !any(weight < 0 | weight == Inf, na.rm = TRUE)
+  if (!fits || !any(is_true(weight > 0))) {
     abort(
       c(
         "{.arg weight} must name a column, or give one number for each row.",

@@ -18,16 +18,14 @@ sweep_key <- function(key, size) {
   key <- key[names(key) != "size"]
   at <- which(!is.na(size))
   if (is.character(key[["config"]]) && length(at) > 0) {
-    key$config[at] <- for_distinct(
-      function(config, size) {
-        parts <- strsplit(config, ", ", fixed = TRUE)
-        rest <- Map(setdiff, parts, sprintf("%.15g bytes", size))
-        rest <- vapply(rest, toString, "")
-        replace(rest, !nzchar(rest) | is.na(config), NA)
-      },
-      config = key$config[at],
-      size = size[at]
-    )
+    strip <- function(config, size) {
+      parts <- strsplit(config, ", ", fixed = TRUE)
+      rest <- Map(setdiff, parts, sprintf("%.15g bytes", size))
+      rest <- vapply(rest, toString, "")
+      replace(rest, !nzchar(rest) | is.na(config), NA)
+    }
+    config <- key$config[at]
+    key$config[at] <- for_distinct(strip, config = config, size = size[at])
   }
   key
 }

@@ -17,12 +17,7 @@ compare_index <- function(index, baseline, rules, call = caller_env()) {
 conclude <- function(evidence, rules, call = caller_env()) {
   evidence <- in_size_order(evidence)
   tests <- adjust_tests(evidence, rules)
-  finding <- test_findings(
-    tests,
-    evidence$better,
-    evidence$tolerance,
-    rules$in_rounds
-  )
+  finding <- test_findings(tests, evidence, rules$in_rounds)
   hides_tail <- finding == "equivalent" & !evidence$mean_agrees
   finding[hides_tail] <- "inconclusive"
   x <- comparison_columns(evidence, tests, finding, rules)
@@ -60,11 +55,8 @@ conclude <- function(evidence, rules, call = caller_env()) {
   x$note <- comparison_notes(evidence, tests, x, tail)
   # More runs do not cure a tail, lost runs or a doubt.
   open <- finding == "inconclusive" & is.na(tail) & is.na(judged$note)
-  x$n_needed <- replicates_to_settle(
-    x,
-    open & !is_too_coarse(tests, x$tolerance_pct),
-    rules
-  )
+  open <- open & !is_too_coarse(tests, x$tolerance_pct)
+  x$n_needed <- replicates_to_settle(x, open, rules)
   own <- x[comparison_shape$columns]
   new_result("comparison", evidence$key, own, 1 - rules$alpha, call)
 }
@@ -72,6 +64,7 @@ conclude <- function(evidence, rules, call = caller_env()) {
 comparison_columns <- function(evidence, tests, verdict, rules) {
   before <- evidence$before
   after <- evidence$after
+  formula <- rules$difference
   side <- function(samples, name) {
     columns <- c("n", "mean", "sd", "median")
     stats::setNames(samples[columns], paste0(columns, "_", name))
@@ -89,22 +82,19 @@ comparison_columns <- function(evidence, tests, verdict, rules) {
     side(before, "before"),
     side(after, "after"),
     tests[intersect(names(tests), comparison_shape$columns)],
-    change_pct = percent_change(
-      before$mean,
-      after$mean,
-      difference = rules$difference
-    ),
+    change_pct = percent_change(before$mean, after$mean, difference = formula),
     verdict = verdict,
     testable = !is.na(tests$p.value) & !(tests$too_few & !tests$significant),
     baseline_phase = evidence$baseline,
     tolerance_pct = evidence$tolerance,
-    change_formula = rules$difference,
+    change_formula = formula,
     conf_level = 1 - rules$alpha
   )
 }
 
 # The word that each test's result would get if there were no doubts.
-test_findings <- function(tests, better, tolerance, in_rounds) {
+test_findings <- function(tests, evidence, in_rounds) {
+  tolerance <- evidence$tolerance
   # The direction of a real change, 0 for none that matters, or else `NA`.
   # Rounds are read as `measure_runs()` read them when it stopped.
   if (in_rounds) {
@@ -117,14 +107,10 @@ test_findings <- function(tests, better, tolerance, in_rounds) {
       !is_too_coarse(tests, tolerance)
     moved <- which(tests$significant & beyond)
     outcome <- replace(rep(NA_real_, nrow(tests)), which(within), 0)
-    outcome[moved] <- (sign(tests$estimate) %|% as.double(tests$direction))[
-      moved
-    ]
+    direction <- sign(tests$estimate) %|% as.double(tests$direction)
+    outcome[moved] <- direction[moved]
   }
-  finding <- replace(
-    change_verdict(outcome, better),
-    which(outcome == 0),
-    "equivalent"
-  )
+  finding <- change_verdict(outcome, evidence$better)
+  finding[which(outcome == 0)] <- "equivalent"
   replace(finding, is.na(outcome), "inconclusive")
 }

@@ -15,6 +15,7 @@ fold_alarms <- function(alarms, all) {
   size <- \(x) 100 * expm1(abs(ln_from_percent(x$estimate)))
   folded <- logical(nrow(alarms))
   told <- character()
+  show_all <- in_terms("print(n = Inf)", "--all, without --state,")
   for (i in order(machine$time, decreasing = TRUE)) {
     one <- machine[i, ]
     days <- if (one$kind == "shift") incident_days else 1
@@ -34,31 +35,20 @@ fold_alarms <- function(alarms, all) {
       next
     }
     folded <- folded | goes
-    count <- cli::pluralize(
-      "{sum(goes)} alarm{?s} of single series go{?es/} with"
-    )
-    show_all <- paste(
-      in_terms("print(n = Inf)", "--all, without --state,"),
-      "lists them."
-    )
-    own <- which(
-      alarms$whole_machine & system %in% one$system & alarms$time == one$time
-    )
-    alarms$note[own] <- join_notes(
-      alarms$note[own],
-      paste(count, "this one.", show_all)
-    )
+    n <- sum(goes)
+    count <- cli::pluralize("{n} alarm{?s} of single series go{?es/} with")
+    is_machine <- alarms$whole_machine & system %in% one$system
+    own <- which(is_machine & alarms$time == one$time)
+    note <- paste(count, "this one.", show_all, "lists them.")
+    alarms$note[own] <- join_notes(alarms$note[own], note)
     if (length(own) == 0) {
-      told <- c(
-        told,
-        sprintf(
-          "%s that of the whole machine%s: %s since %s. %s",
-          count,
-          note_if(!is.na(one$system), " (%s)", one$system) %|% "",
-          format_percent(one$estimate),
-          format_day(one$time_start),
-          show_all
-        )
+      told[length(told) + 1] <- sprintf(
+        "%s that of the whole machine%s: %s since %s. %s lists them.",
+        count,
+        note_if(!is.na(one$system), " (%s)", one$system) %|% "",
+        format_percent(one$estimate),
+        format_day(one$time_start),
+        show_all
       )
     }
   }

@@ -35,46 +35,24 @@ hosts_to_show <- function(x) {
 #' @export
 describe_result.perfshift_nodes <- function(x) {
   shown <- hosts_to_show(x)
-  value <- paste(
-    format_number(shown$value),
-    blank_missing(shown$unit, shown$unit)
-  )
+  unit <- blank_missing(shown$unit, shown$unit)
+  text <- trimws(paste(format_number(shown$value), unit))
+  text <- blank_missing(text, shown$value)
+  limit <- format_percent(shown$limit)
+  since <- format_day(shown$time_start)
+  count <- \(n, ...) result_column(n, n, ...)
   new_description(
     paste(c(paste0(nodes_title(x), "."), nodes_findings(x)), collapse = " "),
     key_of(shown),
     list(
       Host = result_column(shown$host, short = "host"),
-      Value = result_column(
-        blank_missing(trimws(value), shown$value),
-        shown$value,
-        short = "value",
-        drop_order = 3
-      ),
-      Runs = result_column(
-        shown$n,
-        shown$n,
-        from = "n",
-        short = "runs",
-        drop_order = 1
-      ),
+      Value = result_column(text, shown$value, short = "value", drop_order = 3),
+      Runs = count(shown$n, from = "n", short = "runs", drop_order = 1),
       Basis = result_column(shown$basis, short = "basis", drop_order = 2),
       Difference = estimate_column(shown, short = "difference"),
-      Limit = result_column(
-        format_percent(shown$limit),
-        shown$limit,
-        short = "limit"
-      ),
-      `Slow runs` = result_column(
-        shown$n_slow,
-        shown$n_slow,
-        from = "n_slow",
-        short = "slow runs"
-      ),
-      Since = result_column(
-        format_day(shown$time_start),
-        from = "time_start",
-        short = "since"
-      ),
+      Limit = result_column(limit, shown$limit, short = "limit"),
+      `Slow runs` = count(shown$n_slow, from = "n_slow", short = "slow runs"),
+      Since = result_column(since, from = "time_start", short = "since"),
       Verdict = result_column(
         shown$status,
         from = "status",
@@ -135,10 +113,8 @@ nodes_title <- function(x) {
 hosts_by_status <- function(x) {
   host <- short_hosts(x$host)
   flagged <- unique(host[is_true(x$flagged)])
-  list(
-    flagged = flagged,
-    doubted = setdiff(host[x$status == "doubted"], flagged)
-  )
+  doubted <- setdiff(host[x$status == "doubted"], flagged)
+  list(flagged = flagged, doubted = doubted)
 }
 
 tally_hosts <- function(x) {

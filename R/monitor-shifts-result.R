@@ -47,47 +47,29 @@ describe_result.perfshift_shifts <- function(x) {
     day_or_run(x[[paste0("time", suffix)]], x[[paste0("index", suffix)]])
   }
   last <- first_known(format_day(x$time_high), as.character(x$index_high))
-  within <- ifelse(
-    when("_low") == when("_high"),
-    when("_low"),
-    paste(when("_low"), "to", last)
-  )
+  first <- when("_low")
+  within <- ifelse(first == when("_high"), first, paste(first, "to", last))
   searched <- result_part(x, "searched")
-  new_description(
-    if (NROW(searched) > 0 && all(searched$is_short)) {
-      "There are too few runs to tell whether anything shifted"
-    } else if (nrow(x) == 0 && any(searched$is_unsettled)) {
-      paste(
-        "The last runs stand apart,",
-        "but are too few to tell whether that will last"
-      )
-    } else if (nrow(x) == 0) {
-      "No lasting shift was found"
-    } else {
-      paste0(
-        cli::pluralize("{nrow(x)} shift{?s}: "),
-        tally_sentence(x$verdict, verdicts),
-        zone_remark(x$time)
-      )
-    },
-    key_of(x),
-    c(
-      list(
-        When = result_column(
-          when(""),
-          from = if (anyNA(x$time)) "index" else "time",
-          short = "when"
-        ),
-        Within = result_column(within),
-        Shape = result_column(x$shape, short = "shape", drop_order = 1),
-        Change = estimate_column(x),
-        Interval = interval_column(x),
-        Verdict = verdict_column(x)
-      ),
-      event_column(x)
-    ),
-    x$note
+  title <- if (NROW(searched) > 0 && all(searched$is_short)) {
+    "There are too few runs to tell whether anything shifted"
+  } else if (nrow(x) == 0 && any(searched$is_unsettled)) {
+    "The last runs stand apart, but are too few to tell whether that will last"
+  } else if (nrow(x) == 0) {
+    "No lasting shift was found"
+  } else {
+    counts <- tally_sentence(x$verdict, verdicts)
+    paste0(cli::pluralize("{nrow(x)} shift{?s}: "), counts, zone_remark(x$time))
+  }
+  from <- if (anyNA(x$time)) "index" else "time"
+  columns <- list(
+    When = result_column(when(""), from = from, short = "when"),
+    Within = result_column(within),
+    Shape = result_column(x$shape, short = "shape", drop_order = 1),
+    Change = estimate_column(x),
+    Interval = interval_column(x),
+    Verdict = verdict_column(x)
   )
+  new_description(title, key_of(x), c(columns, event_column(x)), x$note)
 }
 
 #' @rdname find_shifts

@@ -50,14 +50,9 @@ statuses <- c(
 # time.
 rank_status <- function(x) {
   change <- ifelse(x$status == "recovered", x$peak, x$estimate)
-  x[
-    order(
-      !x$whole_machine,
-      match(x$gate_status, c(1, 3, 0)),
-      match(x$status, statuses),
-      -abs(ln_from_percent(change))
-    ),
-  ]
+  gate <- match(x$gate_status, c(1, 3, 0))
+  size <- abs(ln_from_percent(change))
+  x[order(!x$whole_machine, gate, match(x$status, statuses), -size), ]
 }
 
 # For each row, a sentence such as "Worse: +44.1% since 2026-02-10, in several
@@ -65,20 +60,14 @@ rank_status <- function(x) {
 status_sentence <- function(x) {
   since <- day_or_run(x$time_start, x$index_start)
   how <- c(step = "", steps = ", in several steps", drift = ", by a slow drift")
-  moved <- trimws(paste0(
-    format_percent(x$estimate),
-    " since ",
-    since,
-    how[as.character(x$shape)]
-  ))
+  how <- how[as.character(x$shape)]
+  moved <- trimws(paste0(format_percent(x$estimate), " since ", since, how))
+  last <- format_day(x$time_last)
   sentences <- cbind(
     worse = sprintf("Worse: %s.", moved),
     changed = sprintf("Changed: %s. Which way is better is unknown.", moved),
     unclear = "Unclear.",
-    silent = sprintf(
-      "Silent: its last good run was on %s.",
-      format_day(x$time_last)
-    ),
+    silent = sprintf("Silent: its last good run was on %s.", last),
     recovered = sprintf(
       "Back at its reference level since %s, after a change of %s from %s.",
       day_or_run(x$time_back, x$index_back),
@@ -104,6 +93,7 @@ status_sentence <- function(x) {
 # of the series.
 status_answer_lines <- function(x) {
   machines <- rank_status(x[x$whole_machine, ])
+  is_steady <- identical(unique(machines$status), "steady")
   is_calm <- machines$status %in% c("steady", "too young")
   told <- utils::head(machines[!is_calm, ], 3)
   is_alone <- length(unique(system_of(key_of(x)))) == 1
@@ -121,11 +111,7 @@ status_answer_lines <- function(x) {
     ),
     # Its days hold no failed runs, so it may seem steady while most series
     # crash.
-    if (
-      nrow(machines) > 0 &&
-        all(machines$status == "steady") &&
-        mean(x$gate_status > 0) < 0.5
-    ) {
+    if (is_steady && mean(x$gate_status > 0) < 0.5) {
       "The whole machine is steady."
     },
     if (!all(x$whole_machine)) series_answer_lines(x[!x$whole_machine, ])

@@ -186,15 +186,9 @@ find_status <- function(
   # A loss that was there in the newest runs is not undone by the clock.
   present <- ifelse(status$status == "worse", newest, max(newest, now))
   status$status[which(as.double(status$overdue) < present)] <- "silent"
-  judged <- judge(
-    status$status,
-    list(failure_doubt(status$shares), status$doubts),
-    lacking = note_if(
-      all(examined$status$status == "too young"),
-      "is too young"
-    ),
-    unsure = "unclear"
-  )
+  doubts <- list(failure_doubt(status$shares), status$doubts)
+  lacking <- note_if(all(examined$status$status == "too young"), "is too young")
+  judged <- judge(status$status, doubts, lacking, unsure = "unclear")
   status$status <- judged$verdict
   status$doubt <- judged$note
   status$note <- join_notes(
@@ -212,11 +206,8 @@ find_status <- function(
     )
   )
   status$gate_status <- judged$gate_status
-  status[c("event", "event_time")] <- nearest_events(
-    events,
-    end_of_machine_day(status$time_start, status$whole_machine),
-    status$key
-  )
+  began <- end_of_machine_day(status$time_start, status$whole_machine)
+  status[c("event", "event_time")] <- nearest_events(events, began, status$key)
   announce_foreign_events(events, status$key)
   status <- shown_in_zone(status, tz)
   status$gate_reason <- join_notes(status_sentence(status), status$doubt)
@@ -263,10 +254,8 @@ examine_series <- function(index, reference, call = caller_env()) {
 
   # A gain that became the reference may have come from runs that stopped early,
   # so the doubts go back to the level before it.
-  first <- vctrs::vec_slice(
-    since_accepted,
-    match(series, since_accepted$series)
-  )
+  first_row <- match(series, since_accepted$series)
+  first <- vctrs::vec_slice(since_accepted, first_row)
   best <- levels$from[match(series, levels$series)]
   last <- last_levels(levels, length(series))
   now <- vctrs::vec_slice(levels, last)
@@ -344,6 +333,7 @@ status_of_levels <- function(levels, history, index) {
   back <- runs_after(history, series, level_at(back_row)$settled)
   shape <- ifelse(spell$last > spell$first, "steps", "step")
   shape[which(departure$by_drift)] <- "drift"
+  stepped <- replace(departure$from, !is_away | shape %in% "drift", NA)
   # The level of a series that has not shifted is its median.
   sorted <- sort_groups(history$runs$value, history$runs$series, max(series))
   usual <- sample_quantile(sorted, 0.5)
@@ -365,11 +355,6 @@ status_of_levels <- function(levels, history, index) {
       is_unclear,
       "It has shifted, but its runs vary too much to say where it stands now."
     ),
-    note = news_at(
-      index,
-      history,
-      series,
-      replace(departure$from, !is_away | shape %in% "drift", NA)
-    )
+    note = news_at(index, history, series, stepped)
   )
 }

@@ -54,10 +54,8 @@ alarm_counts <- function(alarms) {
 #' @export
 describe_on_console.perfshift_alarms <- function(x, all) {
   if (!all) {
-    x <- fold_alarms(
-      x,
-      tibble(key = key_of(x), plain_tibble(x)[alarms_shape$columns])
-    )$alarms
+    every <- tibble(key = key_of(x), plain_tibble(x)[alarms_shape$columns])
+    x <- fold_alarms(x, every)$alarms
   }
   with_event_notes(describe_result(x), x)
 }
@@ -74,40 +72,31 @@ describe_result.perfshift_alarms <- function(x) {
     blank_missing(x$unit, x$unit),
     recycle0 = TRUE
   )
+  when <- function(suffix, short) {
+    from <- paste0(c("time", "index"), suffix)
+    text <- day_or_run(x[[from[1]]], x[[from[2]]])
+    result_column(text, from = from[2 - timed], short = short)
+  }
   columns <- list(
     Incident = if (several) {
       result_column(incident, incident, short = "incident", drop_order = 1)
     },
-    Raised = result_column(
-      day_or_run(x$time, x$index),
-      from = if (timed) "time" else "index",
-      short = "raised"
-    ),
+    Raised = when("", "raised"),
     Kind = result_column(x$kind, short = "kind"),
-    Since = result_column(
-      day_or_run(x$time_start, x$index_start),
-      from = if (timed) "time_start" else "index_start",
-      short = "since"
-    ),
+    Since = when("_start", "since"),
     Change = estimate_column(x),
     Level = result_column(blank_missing(trimws(levels), x$level_before)),
     Verdict = verdict_column(x)
   )
-  new_description(
-    if (nrow(x) == 0) {
-      c("No alarm.", newest_sentence(result_part(x, "watched")$time_last)) |>
-        paste(collapse = " ")
-    } else {
-      paste0(
-        alarm_counts(x),
-        if (several) sprintf(", in %d incidents", max(incident)),
-        zone_remark(x$time)
-      )
-    },
-    shown_key(x),
-    c(columns[lengths(columns) > 0], event_column(x)),
-    x$note
-  )
+  title <- if (nrow(x) == 0) {
+    newest <- newest_sentence(result_part(x, "watched")$time_last)
+    paste(c("No alarm.", newest), collapse = " ")
+  } else {
+    incidents <- if (several) sprintf(", in %d incidents", max(incident))
+    paste0(alarm_counts(x), incidents, zone_remark(x$time))
+  }
+  columns <- c(columns[lengths(columns) > 0], event_column(x))
+  new_description(title, shown_key(x), columns, x$note)
 }
 
 # One description for each incident, the latest first. In it the whole machine
@@ -124,13 +113,8 @@ describe_incidents <- function(alarms, describe) {
     key$system <- NULL
     shown[c("shared", "labels")] <- list(shared_label(key), series_labels(key))
     days <- unique(format_day(range(incident$time)))
-    where <- c(
-      system[!is.na(system)],
-      if (!anyNA(days)) paste("raised", paste(days, collapse = " to "))
-    )
-    if (length(where) > 0) {
-      shown$title <- paste0(toString(where), ", ", shown$title)
-    }
+    raised <- if (!anyNA(days)) paste("raised", paste(days, collapse = " to "))
+    shown$title <- toString(c(system[!is.na(system)], raised, shown$title))
     shown
   })
 }
@@ -174,16 +158,14 @@ watch_gaps <- function(alarms) {
     cli::format_inline(text, keep_whitespace = FALSE)
   }
   doubted <- split(labels, watched$doubt)
+  named <- \(labels) sentence("{.val {first_few(about)}}:", labels)
   c(
     if (is_unwatched(watched) && (any(watched$is_new) || !is.null(since))) {
       "No series has enough runs to be watched in full yet."
     },
     if (!is.null(since) && !any(is_true(watched$last - since >= 0))) {
-      format(
-        since,
-        "There is no run since %Y-%m-%d %H:%M %Z.",
-        tz = zone_of(alarms$time)
-      )
+      zone <- zone_of(alarms$time)
+      format(since, "There is no run since %Y-%m-%d %H:%M %Z.", tz = zone)
     },
     if (any(failed)) {
       sentence(
@@ -205,12 +187,6 @@ watch_gaps <- function(alarms) {
         series_with("future")
       )
     },
-    unlist(Map(
-      \(labels, doubt) {
-        paste(sentence("{.val {first_few(about)}}:", labels), doubt)
-      },
-      unname(doubted),
-      names(doubted)
-    ))
+    if (length(doubted) > 0) paste(vapply(doubted, named, ""), names(doubted))
   )
 }

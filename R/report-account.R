@@ -2,16 +2,11 @@
 
 html_account_tiles <- function(index) {
   n <- unlist(account_for_runs(index))
-  meanings <- paste0(
-    c("run", "run", "run", "file"),
-    ifelse(n == 1, " ", "s "),
-    c("used", "failed", "set aside", "not used")
-  )
+  nouns <- paste0(c("run", "run", "run", "file"), ifelse(n == 1, "", "s"))
+  meanings <- paste(nouns, c("used", "failed", "set aside", "not used"))
+  numbers <- stats::setNames(format_count(n), meanings)
   shown <- names(n) != "files" | n > 0
-  html_tiles(
-    stats::setNames(format_count(n), meanings)[shown],
-    alert = (names(n) != "used" & n > 0)[shown]
-  )
+  html_tiles(numbers[shown], alert = (names(n) != "used" & n > 0)[shown])
 }
 
 count_given <- function(index) {
@@ -22,11 +17,8 @@ count_given <- function(index) {
 failures_sentence <- function(index) {
   failed <- account_for_runs(index)$failed
   if (failed > 0) {
-    sprintf(
-      "%s of %s failed or gave no usable value.",
-      format_count(failed),
-      count_of(count_given(index), "run")
-    )
+    given <- count_of(count_given(index), "run")
+    paste(format_count(failed), "of", given, "failed or gave no usable value.")
   }
 }
 
@@ -36,27 +28,22 @@ html_left_out <- function(index) {
   if (nrow(rows) == 0) {
     return(NULL)
   }
-  counted <- vctrs::vec_count(
-    tibble(
-      series = full_labels(rows[names(index$key)], empty = NA),
-      phase = as.character(column_or(rows, "phase", NA)),
-      cause = rows$failure,
-      reason = rows$failure_reason,
-      source = as.character(column_or(rows, "source", NA))
-    ),
-    sort = "location"
+  rows <- tibble(
+    series = full_labels(rows[names(index$key)], empty = NA),
+    phase = as.character(column_or(rows, "phase", NA)),
+    cause = rows$failure,
+    reason = rows$failure_reason,
+    source = as.character(column_or(rows, "source", NA))
   )
+  counted <- vctrs::vec_count(rows, sort = "location")
   rows <- tibble(counted$key, n = counted$count)
-  html_table(
-    list(
-      Series = rows$series,
-      Phase = rows$phase,
-      File = rows$source,
-      Count = rows$n,
-      Cause = rows$cause,
-      Reason = note_column(rows$reason)
-    ),
-    "Left out",
-    rows
+  columns <- list(
+    Series = rows$series,
+    Phase = rows$phase,
+    File = rows$source,
+    Count = rows$n,
+    Cause = rows$cause,
+    Reason = note_column(rows$reason)
   )
+  html_table(columns, "Left out", rows)
 }

@@ -56,13 +56,8 @@ analyse_all <- function(runs, rules, asked, call) {
     results$speedup <- if (!all(is.na(speedup$speedup))) speedup
   }
   if (!"host" %in% names(index$key) && has_hosts(index)) {
-    results$hosts <- nodes_index(
-      index,
-      "host",
-      rules$alpha,
-      asked$tolerance_now,
-      call
-    )
+    tolerance <- asked$tolerance_now
+    results$hosts <- nodes_index(index, "host", rules$alpha, tolerance, call)
   }
   if (has_history(results)) {
     results <- c(results, analyse_history(results, asked))
@@ -117,11 +112,8 @@ analyse_history <- function(results, asked) {
   alpha <- results$rules$alpha
   shifts <- find_shifts(index, alpha = alpha, events = events, tz = zone)
   shifts <- rank_changes(shifts)
-  index$tolerance <- tolerance_of(
-    index$key,
-    asked$tolerance_now,
-    monitor_tolerance
-  )
+  tolerance <- asked$tolerance_now
+  index$tolerance <- tolerance_of(index$key, tolerance, monitor_tolerance)
   status <- current_status(
     index,
     reference = asked$reference,
@@ -132,9 +124,8 @@ analyse_history <- function(results, asked) {
   history <- list(status = rank_status(status), shifts = shifts)
   if (is.null(results$comparison)) {
     alarms <- watch_runs(index, events = events, tz = zone)
-    history$alarms <- alarms[
-      order(alarms$time, alarms$whole_machine, decreasing = TRUE),
-    ]
+    newest <- order(alarms$time, alarms$whole_machine, decreasing = TRUE)
+    history$alarms <- alarms[newest, ]
   } else {
     series <- find_series(results$catalogue, shifts)
     history$inner_shifts <- shifts[is_within_phase(shifts, series, index), ]

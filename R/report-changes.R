@@ -96,6 +96,16 @@ html_sweeps <- function(results) {
     `At size` = result_column(format_bytes(worst$size), worst$size),
     `By size` = prose_column(sweeps$text)
   )
+  columns <- sort_by_cost(columns, worst$better)
+  values <- tibble(
+    sweeps$key,
+    sweeps[c("phase", "verdict")],
+    n_sizes = lengths(sweeps$rows),
+    worst_size = worst$size,
+    worst_change = shown_change(worst),
+    curve = sweeps$text
+  )
+  curves <- seq_len(nrow(sweeps))
   tagList(
     html_chart(
       "curves",
@@ -103,21 +113,6 @@ html_sweeps <- function(results) {
       "A sweep is one benchmark run at several message sizes. Each point is the
        change at one size, with its interval if it has one."
     ),
-    html_curve_table(
-      results,
-      "size",
-      seq_len(nrow(sweeps)),
-      "Sweeps",
-      sort_by_cost(columns, worst$better),
-      tibble(
-        sweeps$key,
-        phase = sweeps$phase,
-        verdict = sweeps$verdict,
-        n_sizes = lengths(sweeps$rows),
-        worst_size = worst$size,
-        worst_change = shown_change(worst),
-        curve = sweeps$text
-      )
-    )
+    html_curve_table(results, "size", curves, "Sweeps", columns, values)
   )
 }

@@ -28,11 +28,6 @@ row_changes <- function(result) {
   lapply(columns, \(name) in_formula(result, column_or(result, name, NA)))
 }
 
-# When each row's newest usable run was, or `NA`.
-newest_runs <- function(result) {
-  column_or(result, "time_last", utc(NA))
-}
-
 junit_lines <- function(result) {
   names <- row_names_of(result, "junit")
   escape <- function(text) {
@@ -43,16 +38,13 @@ junit_lines <- function(result) {
   status <- result$gate_status
   change <- row_changes(result)
   interval <- format_interval(change$low, change$high)
+  newest <- format_day(column_or(result, "time_last", utc(NA)))
   summary <- escape(squish(paste(
     row_outcomes(result),
     format_percent(change$estimate),
     ifelse(nzchar(interval), paste0("(", interval, ")"), ""),
     as.character(column_or(result, "doubt", NA)) %|% "",
-    phrase(
-      "Its newest good run was on %s.",
-      format_day(newest_runs(result))
-    ) %|%
-      ""
+    phrase("Its newest good run was on %s.", newest) %|% ""
   )))
   element <- c("failure", "error")[match(status, c(1, 3))]
   # GitLab shows only the element's text.
@@ -72,127 +64,83 @@ junit_lines <- function(result) {
   )
   # GitLab keeps only the first of two cases with one name.
   labels <- make.unique(full_labels(names), sep = " #")
+  cases <- sprintf(
+    "    <testcase classname=\"%s\" name=\"%s\">%s%s</testcase>",
+    suite,
+    escape(labels),
+    blank_missing(problem, element),
+    sprintf("<system-out>%s</system-out>", summary)
+  )
   c(
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>",
-    sprintf("<testsuites %s>", counts),
-    sprintf("  <testsuite %s>", counts),
-    sprintf(
-      paste0(
-        "    <testcase classname=\"%s\" name=\"%s\">",
-        "%s<system-out>%s</system-out></testcase>"
-      ),
-      suite,
-      escape(labels),
-      blank_missing(problem, element),
-      summary
-    ),
+    sprintf(c("<testsuites %s>", "  <testsuite %s>"), counts),
+    cases,
     "  </testsuite>",
     "</testsuites>"
   )
 }
+
+gauge_help <- c(
+  gate_status = paste(
+    "0 if the series passes, 1 if it is worse,",
+    "3 if evidence is lacking."
+  ),
+  verdict = "Always 1. The label verdict has the word.",
+  change_percent = "The change of the measured value. A halved rate is -50.",
+  change_low_percent = "The lower end of the change's interval.",
+  change_high_percent = "The upper end of the change's interval.",
+  doubted = "1 if there is a reason to doubt the series, such as a drift.",
+  newest_run_timestamp_seconds = paste(
+    "When the series' newest run",
+    "that gave a value began."
+  ),
+  written_timestamp_seconds = "When this result was written."
+)
 
 # node_exporter refuses two files that have a gauge with the same labels, so the
 # name of the `output` file is a label too.
 prometheus_lines <- function(result, output = NULL) {
   type <- sprintf("result=\"%s\"", result_type(result))
   if (!is.null(output)) {
-    name <- tibble(name = basename(output))
-    type <- sub(
-      ",name=",
-      ",output=",
-      prometheus_labels(name, type),
-      fixed = TRUE
-    )
+    named <- prometheus_labels(tibble(name = basename(output)), type)
+    type <- sub(",name=", ",output=", named, fixed = TRUE)
   }
   labels <- prometheus_labels(row_names_of(result, "prometheus"), type)
   change <- row_changes(result)
-  gauge <- function(name, help, value, labels) {
+  gauge <- function(name, value, about = labels) {
+    help <- gauge_help[[name]]
     name <- paste0("perfshift_", name)
     c(
       paste("# HELP", name, help),
       paste("# TYPE", name, "gauge"),
-      sprintf("%s{%s} %.15g", name, labels, as.double(value))[is.finite(value)]
+      sprintf("%s{%s} %.15g", name, about, as.double(value))[is.finite(value)]
     )
   }
+  outcomes <- sprintf("%s,verdict=\"%s\"", labels, row_outcomes(result))
+  newest <- result[["time_last"]]
   c(
-    gauge(
-      "gate_status",
-      "0 if the series passes, 1 if it is worse, 3 if evidence is lacking.",
-      result$gate_status,
-      labels
-    ),
-    gauge(
-      "verdict",
-      "Always 1. The label verdict has the word.",
-      rep(1, nrow(result)),
-      sprintf("%s,verdict=\"%s\"", labels, row_outcomes(result))
-    ),
-    gauge(
-      "change_percent",
-      "The change of the measured value. A halved rate is -50.",
-      change$estimate,
-      labels
-    ),
-    gauge(
-      "change_low_percent",
-      "The lower end of the change's interval.",
-      change$low,
-      labels
-    ),
-    gauge(
-      "change_high_percent",
-      "The upper end of the change's interval.",
-      change$high,
-      labels
-    ),
-    if (!is.null(result[["doubt"]])) {
-      gauge(
-        "doubted",
-        "1 if there is a reason to doubt the series, such as a drift.",
-        !is.na(result$doubt),
-        labels
-      )
-    },
-    if (!is.null(result[["time_last"]])) {
-      gauge(
-        "newest_run_timestamp_seconds",
-        "When the series' newest run that gave a value began.",
-        result$time_last,
-        labels
-      )
-    },
-    gauge(
-      "written_timestamp_seconds",
-      "When this result was written.",
-      round(as.double(Sys.time())),
-      type
-    )
+    gauge("gate_status", result$gate_status),
+    gauge("verdict", rep(1, nrow(result)), outcomes),
+    gauge("change_percent", change$estimate),
+    gauge("change_low_percent", change$low),
+    gauge("change_high_percent", change$high),
+    if (!is.null(result[["doubt"]])) gauge("doubted", !is.na(result$doubt)),
+    if (!is.null(newest)) gauge("newest_run_timestamp_seconds", newest),
+    gauge("written_timestamp_seconds", round(as.double(Sys.time())), type)
   )
 }
-
-# Prometheus has its own meaning for some of these, and we for the others.
-reserved_labels <- c(
-  "job",
-  "instance",
-  "le",
-  "quantile",
-  "result",
-  "verdict",
-  "output"
-)
 
 # One set of labels for each row, such as `result="status",app="wrf"`.
 prometheus_labels <- function(columns, first) {
   names <- gsub("[^a-z0-9]+", "_", lower_ascii(names(columns)), useBytes = TRUE)
-  unfit <- !grepl("^[a-z]", names) | names %in% reserved_labels
+  # Prometheus has its own meaning for the first four, and we for the others.
+  taken <- c("job", "instance", "le", "quantile", "result", "verdict", "output")
+  unfit <- !grepl("^[a-z]", names) | names %in% taken
   names <- make.unique(ifelse(unfit, paste0("run_", names), names), sep = "_")
-  pairs <- Map(
-    function(name, column) {
-      text <- escape_controls(label_text(column))
-      sprintf("%s=\"%s\"", name, gsub("([\\\\\"])", "\\\\\\1", text %|% ""))
-    },
-    names,
-    columns
-  )
+  pair <- function(name, column) {
+    text <- escape_controls(label_text(column))
+    sprintf("%s=\"%s\"", name, gsub("([\\\\\"])", "\\\\\\1", text %|% ""))
+  }
+  pairs <- Map(pair, names, columns)
   do.call(paste, c(list(rep(first, nrow(columns))), unname(pairs), sep = ","))
 }

@@ -36,22 +36,14 @@ app_doubts <- function(comparison, app) {
   one <- function(rows) {
     doubted <- rows[!is.na(doubts[rows])]
     doubted <- doubted[order(!is_held[doubted])]
-    if (
-      length(doubted) < doubted_share * length(rows) && !any(is_held[doubted])
-    ) {
+    is_rare <- length(doubted) < doubted_share * length(rows)
+    if (is_rare && !any(is_held[doubted])) {
       return(NA_character_)
     }
-    sentences(
-      if (length(rows) > 1) {
-        sprintf(
-          "%s of %s series%s:",
-          format_count(length(doubted)),
-          format_count(length(rows)),
-          if (length(unique(doubts[doubted])) > 1) ", for example" else ""
-        )
-      },
-      doubts[doubted[1]]
-    )
+    n <- format_count(c(length(doubted), length(rows)))
+    example <- if (length(unique(doubts[doubted])) > 1) ", for example"
+    count <- paste0(n[1], " of ", n[2], " series", example, ":")
+    sentences(if (length(rows) > 1) count, doubts[doubted[1]])
   }
   vapply(split(seq_along(app), app), one, "", USE.NAMES = FALSE)
 }

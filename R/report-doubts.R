@@ -17,34 +17,25 @@ open_checks <- function(results) {
   }
   explained <- if (!is.null(stepped)) find_series(results$catalogue, stepped)
   flagged <- Reduce(`|`, plain_tibble(checks)[names(flag_meanings)])
-  checks[
-    flagged &
-      checks$n > 1 &
-      !find_series(results$catalogue, checks) %in% explained,
-  ]
+  is_explained <- find_series(results$catalogue, checks) %in% explained
+  checks[flagged & checks$n > 1 & !is_explained, ]
 }
 
 # What each flag of `check_runs()` means for a result, the gravest first.
 flag_meanings <- c(
   drift = "The result depends on when the runs were made.",
-  outliers = paste(
-    "A few runs lie far from the rest.",
-    "Open the series, and find out what happened to them."
-  ),
-  coarse = paste(
-    "Rounding can hide or inflate a change.",
-    "Print more digits, or run for longer."
-  ),
-  autocorrelated = paste(
-    "The runs hold less evidence than their number suggests.",
-    "Spread them over more days."
-  )
+  outliers = "A few runs lie far from the rest. Open the series, and find out
+    what happened to them.",
+  coarse = "Rounding can hide or inflate a change. Print more digits, or run for
+    longer.",
+  autocorrelated = "The runs hold less evidence than their number suggests.
+    Spread them over more days."
 )
 
 html_cautions <- function(results) {
   checks <- open_checks(results)
   flags <- plain_tibble(checks)[names(flag_meanings)]
-  meaning <- flag_meanings[max.col(flags, "first")]
+  meaning <- squish(unname(flag_meanings))[max.col(flags, "first")]
   few <- results$checks[results$checks$too_few, ]
   few <- vctrs::vec_unique_count(find_series(results$catalogue, few))
   remarks <- c(
@@ -63,21 +54,14 @@ html_cautions <- function(results) {
       tags$ul(lapply(remarks, \(text) tags$li(html_sentences(text))))
     },
     if (nrow(checks) > 0) {
-      html_series_table(
-        checks,
-        "Cautions",
-        results$catalogue,
-        list(
-          Runs = checks$n,
-          Caution = prose_column(checks$note),
-          `What it means` = note_column(unname(meaning))
-        ),
-        labels = series_row_labels(
-          results$catalogue,
-          checks,
-          results$checks$phase
-        )
+      catalogue <- results$catalogue
+      columns <- list(
+        Runs = checks$n,
+        Caution = prose_column(checks$note),
+        `What it means` = note_column(meaning)
       )
+      labels <- series_row_labels(catalogue, checks, results$checks$phase)
+      html_series_table(checks, "Cautions", catalogue, columns, labels = labels)
     } else if (length(remarks) == 0) {
       tags$p("The checks of the runs found nothing to add.")
     }

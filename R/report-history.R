@@ -36,6 +36,10 @@ course_column <- function(results, rows) {
 }
 
 history_sections <- function(results) {
+  status <- results$status
+  catalogue <- results$catalogue
+  columns <- status_columns(status)
+  columns$`Over time` <- course_column(results, status)
   list(
     Now = tagList(
       html_chart("history", "Now", history_key),
@@ -43,28 +47,19 @@ history_sections <- function(results) {
         "The whole machine comes first if it has a row, then the worst series.",
         status_key
       ),
-      html_series_table(
-        results$status,
-        "Now",
-        results$catalogue,
-        c(
-          status_columns(results$status),
-          list(`Over time` = course_column(results, results$status))
-        ),
-        results$status$status
-      )
+      html_series_table(status, "Now", catalogue, columns, status$status)
     ),
     History = html_past(
       results$shifts,
       "Shifts",
-      results$catalogue,
+      catalogue,
       "Each lasting change of level, whether or not it was undone later. The
        largest losses come first."
     ),
     Alarms = html_past(
       results$alarms,
       "Alarms",
-      results$catalogue,
+      catalogue,
       "What a nightly watch would have said, the newest first. It knew only the
        runs up to that night, so an alarm may be raised days after a change
        began, and its size is rough."
@@ -87,10 +82,7 @@ html_inner_shifts <- function(results) {
 # The filter goes by how each row's series stands now, not by what it once did.
 html_past <- function(rows, title, catalogue, hint, chart = NULL) {
   if (NROW(rows) > 0) {
-    tagList(
-      chart,
-      html_table_hint(hint),
-      html_series_table(rows, title, catalogue, verdict = NULL)
-    )
+    table <- html_series_table(rows, title, catalogue, verdict = NULL)
+    tagList(chart, html_table_hint(hint), table)
   }
 }

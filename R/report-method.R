@@ -8,14 +8,7 @@ html_method <- function(results) {
        of it, allowing for its tolerance. A single run is judged by its value."
     },
     if (!is.null(results$comparison)) {
-      c(
-        sentences(tests_sentences(results$comparison, rules)),
-        sentences(
-          verdict_sentence(rules),
-          "No test can tell the change that you made from another that was made
-           at the same time."
-        )
-      )
+      c(tests_paragraph(results$comparison, rules), verdicts_paragraph(rules))
     },
     if (!is.null(results$status)) {
       sprintf(
@@ -48,10 +41,10 @@ html_method <- function(results) {
 }
 
 # Only what was done to these runs is described.
-tests_sentences <- function(comparison, rules) {
+tests_paragraph <- function(comparison, rules) {
   used <- vctrs::vec_count(comparison$method[!is.na(comparison$method)])
   widened <- sum(comparison$widening > 1, na.rm = TRUE)
-  c(
+  sentences(
     sprintf(
       "%s compared by %s, and the change is %s.",
       count_of(used$count, "series is", "series are"),
@@ -64,10 +57,8 @@ tests_sentences <- function(comparison, rules) {
       "The runs of one job in one phase count once, by their median."
     },
     if (widened > 0) {
-      paste(
-        "The order of the runs is allowed for, which widens",
-        paste0(count_of(widened, "interval"), ".")
-      )
+      widened <- count_of(widened, "interval")
+      sprintf("The order of the runs is allowed for, which widens %s.", widened)
     },
     if (!is.null(rules$block)) {
       paste0("Runs are paired by ", toString(rules$block), ".")
@@ -88,29 +79,29 @@ tolerance_text <- function(tolerance) {
   )
 }
 
-verdict_sentence <- function(rules) {
+verdicts_paragraph <- function(rules) {
+  rule <- if (rules$in_rounds) {
+    "its whole interval, which allows for the repeated looks at the rounds,"
+  } else {
+    sprintf(
+      "p <= %g (adjustment: %s) and the change",
+      rules$alpha,
+      rules$adjust
+    )
+  }
   tolerance <- tolerance_text(rules$tolerance)
   sentences(
-    if (rules$in_rounds) {
-      sprintf(
-        "A series is worse or better when its whole interval, which allows for
-         the repeated looks at the rounds, is beyond %s.",
-        tolerance
-      )
-    } else {
-      sprintf(
-        "A series is worse or better when p <= %g (adjustment: %s) and the
-         change is beyond %s.",
-        rules$alpha,
-        rules$adjust,
-        tolerance
-      )
-    },
+    sprintf(
+      "A series is worse or better when %s is beyond %s.",
+      rule,
+      tolerance
+    ),
     "It is equivalent when its whole interval lies within that tolerance.",
     if (rules$test == "auto" && !rules$in_rounds) {
       "The interval of its means must lie within it too."
     },
     "For any other series, the runs cannot tell. The tables call it untested if
-     they allow no test, and otherwise inconclusive."
+     they allow no test, and otherwise inconclusive. No test can tell the change
+     that you made from another that was made at the same time."
   )
 }

@@ -180,12 +180,8 @@ chart_data <- function(results) {
   c(
     if (!is.null(results$comparison)) {
       swept <- !is.na(results$curves$size$curve)
-      c(
-        list(
-          changes = changes_data(results$comparison, results$catalogue, swept)
-        ),
-        curves_data(results$curves)
-      )
+      changes <- changes_data(results$comparison, results$catalogue, swept)
+      c(list(changes = changes), curves_data(results$curves))
     },
     if (!is.null(results$speedup)) speedups_data(results),
     if (!is.null(results$status)) {

@@ -23,12 +23,8 @@ most_curves_told <- 4
 scaling_answers <- function(speedup) {
   curves <- summarise_curves(speedup)
   labels <- series_labels(curves[names(curve_key(speedup))])
-  c(
-    title_sentence(speedup),
-    if (nrow(curves) %in% 2:most_curves_told) {
-      paste0(labels, ": ", curves$finding)
-    }
-  )
+  findings <- paste0(labels, ": ", curves$finding)
+  c(title_sentence(speedup), findings[nrow(curves) %in% 2:most_curves_told])
 }
 
 html_speedup_chart <- function(speedup) {
@@ -50,6 +46,7 @@ html_speedup_chart <- function(speedup) {
 html_growth <- function(results) {
   trend <- results$trend
   curves <- results$curves$nodes
+  columns <- sort_by_cost(report_columns(trend), trend$better)
   curve <- vctrs::vec_match(
     tibble(key_of(trend), phase = trend$phase),
     tibble(curves$key, phase = curves$phase)
@@ -65,14 +62,7 @@ html_growth <- function(results) {
       "Does the change grow with the node count? The table says how much the
        ratio of after to before grows each time the nodes double."
     ),
-    html_curve_table(
-      results,
-      "nodes",
-      curve,
-      "Scaling",
-      sort_by_cost(report_columns(trend), trend$better),
-      trend
-    )
+    html_curve_table(results, "nodes", curve, "Scaling", columns, trend)
   )
 }
 
@@ -81,15 +71,13 @@ speedups_data <- function(results) {
   rows <- results$speedup[is_true(results$speedup$speedup > 0), ]
   key <- key_of(rows)
   charts <- vctrs::vec_group_id(curve_key(rows))
-  phases <- results$index$phases
+  names <- full_labels(curve_key(rows)[!duplicated(charts), ])
   list(
-    scalings = tibble(
-      name = printable(full_labels(curve_key(rows)[!duplicated(charts), ]))
-    ),
+    scalings = tibble(name = printable(names)),
     speedups = tibble(
       scaling = as.vector(charts) - 1L,
       series = find_series(results$catalogue, rows) - 1L,
-      phase = match(rows$phase, phases) - 1L,
+      phase = match(rows$phase, results$index$phases) - 1L,
       x = embedded_number(log2(key$nodes)),
       tick = label_text(key$nodes),
       speedup = embedded_number(rows$speedup),

@@ -4,15 +4,9 @@
 # each series' direction, and `whole_machine` marks those that stand for one.
 new_catalogue <- function(key, better = NULL, whole_machine = NULL) {
   rows <- list(whole_machine = whole_machine)
-  list(
-    key = key,
-    better = better,
-    name = make.unique(
-      printable(full_labels(scoped_key(rows, key))),
-      sep = " #"
-    ),
-    label = printable(series_labels(shown_key(rows, key)))
-  )
+  name <- make.unique(printable(full_labels(scoped_key(rows, key))), sep = " #")
+  label <- printable(series_labels(shown_key(rows, key)))
+  list(key = key, better = better, name = name, label = label)
 }
 
 # The number of each row's series.
@@ -36,9 +30,8 @@ most_unbroken <- 24
 report_columns <- function(result) {
   description <- describe_result(result)
   columns <- lapply(description$columns, function(column) {
-    if (
-      identical(column$class, "") && all(nchar(column$text) <= most_unbroken)
-    ) {
+    is_short <- all(nchar(column$text) <= most_unbroken)
+    if (identical(column$class, "") && is_short) {
       column$class <- "unbroken"
     }
     column
@@ -85,9 +78,7 @@ html_series_table <- function(
   series <- find_series(catalogue, rows)
   marks <- list(series = series - 1L)
   marks$verdict <- verdict
-  columns <- sort_by_cost(
-    columns,
-    rows[["better"]] %||% catalogue$better[series]
-  )
+  better <- rows[["better"]] %||% catalogue$better[series]
+  columns <- sort_by_cost(columns, better)
   html_table(c(list(Series = labels), columns), title, rows, marks)
 }

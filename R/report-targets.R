@@ -33,26 +33,25 @@ html_targets <- function(results) {
   labels <- target_names(targets)
   tagList(
     if (any(known)) {
+      rows <- targets[known, ]
       tagList(
         html_table_hint(
           "Missed targets come first. The difference is that of the typical run
            from the target."
         ),
         html_series_table(
-          targets[known, ],
+          rows,
           "Targets",
           results$catalogue,
-          target_columns(targets[known, ]),
+          target_columns(rows),
           labels = labels[known]
         )
       )
     },
     if (!all(known)) {
-      html_table(
-        c(list(Series = labels[!known]), target_columns(targets[!known, ])),
-        "Targets without runs",
-        targets[!known, ]
-      )
+      rows <- targets[!known, ]
+      columns <- c(list(Series = labels[!known]), target_columns(rows))
+      html_table(columns, "Targets without runs", rows)
     }
   )
 }

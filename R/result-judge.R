@@ -75,6 +75,9 @@ exit_status <- function(gate_status) {
 # The verdicts on a change, the most urgent first.
 verdicts <- c("worse", "better", "changed", "equivalent", "inconclusive")
 
+# Tables tell apart the inconclusive series that had no test.
+shown_verdicts <- c(verdicts, "untested")
+
 # The word for a real change in `direction`, which is +1 or -1.
 change_verdict <- function(direction, better) {
   cost <- direction * cost_sign(better)

@@ -31,7 +31,7 @@ because <- function(why) {
 cannot_tell_any <- function(why, noun = "series") {
   n <- format_count(length(why))
   rows <- if (length(why) > 1) paste(" for any of the", n, noun)
-  paste0("Cannot tell", rows %||% " whether it changed", because(why), ".")
+  paste0("Cannot tell", rows %||% " whether it is worse", because(why), ".")
 }
 
 # A sentence has room for this many applications or series.

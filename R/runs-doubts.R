@@ -46,10 +46,8 @@ find_doubts <- function(
 # The doubts about each series' runs that hold whatever is compared.
 run_doubts <- function(index, ignore) {
   once(index, "run doubts", {
-    columns <- setdiff(
-      names(index$runs),
-      c(our_columns, names(index$key), ignore)
-    )
+    known <- c(our_columns, names(index$key), ignore)
+    columns <- setdiff(names(index$runs), known)
     rlang::exec(
       join_doubts,
       no_doubts(nrow(index$key)),
@@ -79,10 +77,7 @@ warn_repetitions <- function(index) {
         "In {sum(repeated)} series, several runs share a {.field job}.",
         x = "They are not independent. The default comparison allows for that,
              but other results are too sure.",
-        i = in_terms(
-          "Keep one value per job with {.code collapse_runs(runs, \"job\")}.",
-          "Keep one value per job with {.code --collapse job}."
-        )
+        i = "Keep one value per job with {collapse_setting('job')}."
       ),
       "repetitions"
     )
@@ -113,11 +108,8 @@ running_total_doubt <- function(index, apart) {
   }
   has_size <- !is.na(column_or(index$runs, "size", NA))
   rows <- which(is.finite(index$value) & !is.na(job) & !has_size)
-  job <- group_ids(
-    index$sample[rows],
-    job[rows],
-    index$runs[rows, names(index$runs) %in% apart]
-  )
+  allowed_for <- index$runs[rows, names(index$runs) %in% apart]
+  job <- group_ids(index$sample[rows], job[rows], allowed_for)
   n <- attr(job, "n")
   by_job <- order(job, method = "radix")
   rows <- rows[by_job]
@@ -143,14 +135,12 @@ running_total_doubt <- function(index, apart) {
       "totals"
     )
   }
+  take <- cli::ansi_strip(setting("take", "last"))
   new_doubt(
     note_if(
       doubted,
-      paste0(
-        "The values look like running totals; read them with ",
-        cli::ansi_strip(setting("take", "last")),
-        "."
-      )
+      "The values look like running totals; read them with %s.",
+      take
     ),
     "its values look like running totals",
     overrules = "any"
@@ -247,16 +237,12 @@ less_work_doubt <- function(index, across, host, changes) {
   }
   runs <- labelled_runs(index, index$runs$matches, across, host)
   every <- new_changes(seq_len(nrow(index$key)), 0, Inf, 0, 0)
-  counts <- for_changes(
-    changes %||% every,
-    runs,
-    c(0, 0),
-    function(runs, is_later) {
-      side <- if (is.null(changes)) runs$side else is_later
-      usual <- tapply(runs$label, side, stats::median, na.rm = TRUE)
-      sort(as.double(usual))[c(1, max(1, sum(!is.na(usual))))]
-    }
-  )
+  usual_range <- function(runs, is_later) {
+    side <- if (is.null(changes)) runs$side else is_later
+    usual <- tapply(runs$label, side, stats::median, na.rm = TRUE)
+    sort(as.double(usual))[c(1, max(1, sum(!is.na(usual))))]
+  }
+  counts <- for_changes(changes %||% every, runs, c(0, 0), usual_range)
   new_doubt(
     note_if(
       counts[1, ] != counts[2, ],

@@ -100,10 +100,8 @@ spare_losses <- function(doubt, index, column, across, changes) {
     if (isTRUE(change$is_sure)) change$size else NA
   })
   series <- changes$series[at]
-  remains <- is_true(
-    cost_sign(index$better[series]) * size >
-      ln_from_percent(index$tolerance[series])
-  )
+  cost <- cost_sign(index$better[series]) * size
+  remains <- is_true(cost > ln_from_percent(index$tolerance[series]))
   doubt$overrules[at[remains]] <- overruling[["good"]]
   doubt$note[at[remains]] <- sprintf(
     "%s Among runs with the same %s, the change is %s.",
@@ -164,12 +162,8 @@ variance_explained <- function(runs, n, singles) {
   between <- total(by_label(residual)^2 / size)
   share <- ifelse(labels > 1, pmin(1, between / total(by_label(residual^2))), 0)
   share[is.nan(share)] <- 0
-  p <- stats::pbeta(
-    share,
-    pmax(labels - 1, 1) / 2,
-    pmax(df, 1) / 2,
-    lower.tail = FALSE
-  )
+  between_df <- pmax(labels - 1, 1)
+  p <- stats::pbeta(share, between_df / 2, pmax(df, 1) / 2, lower.tail = FALSE)
   list(share = share, df = df, p = p)
 }
 
@@ -215,20 +209,16 @@ mix_drifts <- function(runs, n) {
 # than a verdict for each label.
 fewest_blocks_advised <- 5
 
-# Offers the one way to group that suits the `runs` of the series that are split.
+# Offers the one way to group that suits the split series' `runs`.
 warn_pooled <- function(index, column, runs, has_blocks) {
   cells <- vctrs::vec_unique(runs[c("series", "kind", "stratum")])
   series <- sort(unique(cells$series))
-  recurring <- vctrs::vec_unique(cells[duplicated(cells$kind), 1:2])
-  shared <- tabulate(recurring$series, max(series))[series]
+  recurring <- match(unique(cells$kind[duplicated(cells$kind)]), cells$kind)
+  shared <- tabulate(cells$series[recurring], max(series))[series]
   has_phases <- length(unique(cells$stratum)) > length(series)
   advice <- if (has_phases && all(shared == 0)) {
     # Kept apart, no label would have runs in both phases to compare.
-    call <- sprintf("`collapse_runs(runs, %s)`", deparse1(column))
-    paste(
-      "To count each of its values once, use",
-      in_terms(call, setting("collapse", column))
-    )
+    paste("To count each of its values once, use", collapse_setting(column))
   } else if (has_blocks && all(shared >= fewest_blocks_advised)) {
     paste("To compare like with like, give", setting("block", column))
   } else {
@@ -246,4 +236,9 @@ warn_pooled <- function(index, column, runs, has_blocks) {
     "pooling",
     once = column
   )
+}
+
+collapse_setting <- function(column) {
+  call <- sprintf("`collapse_runs(runs, %s)`", deparse1(column))
+  in_terms(call, setting("collapse", column))
 }

@@ -99,3 +99,9 @@ html_rows <- function(html) {
   rows <- xml2::xml_find_all(xml2::read_html(html), "//tr")
   lapply(rows, \(row) trimws(xml2::xml_text(xml2::xml_children(row))))
 }
+
+# All that a result prints, as one line.
+printed <- function(x, ...) {
+  lines <- capture.output(print(x, ...))
+  gsub(" +", " ", paste(sub("^# ", "", lines), collapse = " "))
+}

@@ -13,12 +13,6 @@ sweep <- function(ratio, sizes = 4^(0:10)) {
   runs
 }
 
-# What is printed, as one line.
-printed <- function(x, ...) {
-  lines <- capture.output(print(x, ...))
-  gsub(" +", " ", paste(sub("^# ", "", lines), collapse = " "))
-}
-
 test_that("the roll-up is a geometric mean of costs, tested or not", {
   comparison <- compare_runs(once_each)
   changes <- summarise_changes(comparison)

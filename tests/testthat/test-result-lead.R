@@ -1,7 +1,3 @@
-printed <- function(x) {
-  squish(paste(sub("^# ", "", capture.output(x)), collapse = " "))
-}
-
 wobble <- c(1, 1.002, 0.998, 1.001, 0.999)
 
 # Nightly runs from 2026-03-01 of two apps on 1 to 3 nodes. `level()` is given
