@@ -35,15 +35,14 @@ fold_alarms <- function(alarms, all) {
       next
     }
     folded <- folded | goes
-    n <- sum(goes)
-    count <- cli::pluralize("{n} alarm{?s} of single series go{?es/} with")
+    count <- cli::pluralize("{sum(goes)} alarm{?s} of single series go{?es/}")
     is_machine <- alarms$whole_machine & system %in% one$system
     own <- which(is_machine & alarms$time == one$time)
-    note <- paste(count, "this one.", show_all, "lists them.")
+    note <- paste(count, "with this one.", show_all, "lists them.")
     alarms$note[own] <- join_notes(alarms$note[own], note)
     if (length(own) == 0) {
       told[length(told) + 1] <- sprintf(
-        "%s that of the whole machine%s: %s since %s. %s lists them.",
+        "%s with that of the whole machine%s: %s since %s. %s lists them.",
         count,
         note_if(!is.na(one$system), " (%s)", one$system) %|% "",
         format_percent(one$estimate),

@@ -55,7 +55,15 @@ pooling_doubt <- function(index, column, n_columns, across, host, has_blocks) {
     }
   runs <- vctrs::vec_slice(runs, splits[runs$series])
   if (any(splits)) {
-    warn_pooled(index, column, runs, has_blocks)
+    warn(
+      c(
+        "Column {.field {column}} seems to split
+         {.val {first_few(series_labels(index$key)[splits])}}.",
+        i = "{grouping_advice(index, column, runs, has_blocks)}."
+      ),
+      "pooling",
+      once = column
+    )
   }
 
   uneven <- mix_differs(runs, across, n)
@@ -209,14 +217,14 @@ mix_drifts <- function(runs, n) {
 # than a verdict for each label.
 fewest_blocks_advised <- 5
 
-# Offers the one way to group that suits the split series' `runs`.
-warn_pooled <- function(index, column, runs, has_blocks) {
+# The one way to group that suits the split series' `runs`.
+grouping_advice <- function(index, column, runs, has_blocks) {
   cells <- vctrs::vec_unique(runs[c("series", "kind", "stratum")])
-  series <- sort(unique(cells$series))
+  series <- unique(cells$series)
   recurring <- match(unique(cells$kind[duplicated(cells$kind)]), cells$kind)
   shared <- tabulate(cells$series[recurring], max(series))[series]
   has_phases <- length(unique(cells$stratum)) > length(series)
-  advice <- if (has_phases && all(shared == 0)) {
+  if (has_phases && all(shared == 0)) {
     # Kept apart, no label would have runs in both phases to compare.
     paste("To count each of its values once, use", collapse_setting(column))
   } else if (has_blocks && all(shared >= fewest_blocks_advised)) {
@@ -227,15 +235,6 @@ warn_pooled <- function(index, column, runs, has_blocks) {
       setting("by", c(names(index$key), column))
     )
   }
-  warn(
-    c(
-      "Column {.field {column}} seems to split
-       {.val {first_few(series_labels(index$key)[series])}}.",
-      i = "{advice}."
-    ),
-    "pooling",
-    once = column
-  )
 }
 
 collapse_setting <- function(column) {
