@@ -36,14 +36,14 @@ html_left_out <- function(index) {
     source = as.character(column_or(rows, "source", NA))
   )
   counted <- vctrs::vec_count(rows, sort = "location")
-  rows <- tibble(counted$key, n = counted$count)
+  rows <- counted$key
   columns <- list(
     Series = rows$series,
     Phase = rows$phase,
     File = rows$source,
-    Count = rows$n,
+    Count = counted$count,
     Cause = rows$cause,
     Reason = note_column(rows$reason)
   )
-  html_table(columns, "Left out", rows)
+  html_table(columns, "Left out")
 }

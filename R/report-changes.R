@@ -97,14 +97,6 @@ html_sweeps <- function(results) {
     `By size` = prose_column(sweeps$text)
   )
   columns <- sort_by_cost(columns, worst$better)
-  values <- tibble(
-    sweeps$key,
-    sweeps[c("phase", "verdict")],
-    n_sizes = lengths(sweeps$rows),
-    worst_size = worst$size,
-    worst_change = shown_change(worst),
-    curve = sweeps$text
-  )
   curves <- seq_len(nrow(sweeps))
   tagList(
     html_chart(
@@ -113,6 +105,6 @@ html_sweeps <- function(results) {
       "A sweep is one benchmark run at several message sizes. Each point is the
        change at one size, with its interval if it has one."
     ),
-    html_curve_table(results, "size", curves, "Sweeps", columns, values)
+    html_curve_table(results, "size", curves, "Sweeps", columns)
   )
 }

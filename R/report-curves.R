@@ -66,7 +66,7 @@ curves_data <- function(sets) {
 
 # A table with a row for each of the set's curves named in `curve`. It passes
 # the filter if any of its series does, and opens the costliest of those.
-html_curve_table <- function(results, set, curve, title, columns, values) {
+html_curve_table <- function(results, set, curve, title, columns) {
   curves <- results$curves[[set]]
   comparison <- results$comparison
   earlier <- results$curves[seq_len(match(set, names(results$curves)) - 1)]

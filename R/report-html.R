@@ -29,14 +29,13 @@ doubt_column <- function(text) {
 
 # `columns` is a named list of `result_column()`s or plain vectors. Empty ones
 # are left out. A `sortable` table is known to the script by its `title`.
-# `values` is not used. `marks` has each row's data attributes. With
-# `headed_cells`, each cell carries its heading, for a phone to show beside it.
+# `marks` has each row's data attributes. With `headed_cells`, each cell carries
+# its heading, for a phone to show beside it.
 #
 # Rows are pasted, since thousands of tags are slow to build.
 html_table <- function(
   columns,
   title = NULL,
-  values = NULL,
   marks = list(),
   sortable = !is.null(title),
   headed_cells = FALSE

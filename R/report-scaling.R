@@ -62,7 +62,7 @@ html_growth <- function(results) {
       "Does the change grow with the node count? The table says how much the
        ratio of after to before grows each time the nodes double."
     ),
-    html_curve_table(results, "nodes", curve, "Scaling", columns, trend)
+    html_curve_table(results, "nodes", curve, "Scaling", columns)
   )
 }
 

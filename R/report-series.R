@@ -80,5 +80,5 @@ html_series_table <- function(
   marks$verdict <- verdict
   better <- rows[["better"]] %||% catalogue$better[series]
   columns <- sort_by_cost(columns, better)
-  html_table(c(list(Series = labels), columns), title, rows, marks)
+  html_table(c(list(Series = labels), columns), title, marks)
 }

@@ -51,7 +51,7 @@ html_targets <- function(results) {
     if (!all(known)) {
       rows <- targets[!known, ]
       columns <- c(list(Series = labels[!known]), target_columns(rows))
-      html_table(columns, "Targets without runs", rows)
+      html_table(columns, "Targets without runs")
     }
   )
 }
