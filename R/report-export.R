@@ -22,7 +22,9 @@ json_lines <- function(result) {
 
 # From a `document_table()`. Empty columns are left out.
 markdown_lines <- function(table) {
-  markup <- "([][\\\\`*_<>|&~$!#@^]|:(?=[/\\w])|-(?=-))"
+  # A link is broken at its closing bracket. To pandoc, an escaped opening one
+  # would start a formula.
+  markup <- "([\\\\`*_<>|&~$!#@^]|](?=[(\\[{:])|:(?=[/\\w])|-(?=-))"
   escape <- function(text) {
     gsub(markup, "\\\\\\1", printable(blank_missing(text, text)), perl = TRUE)
   }

@@ -55,3 +55,12 @@ test_that("a knitted result does not explain R's columns", {
   expect_match(knitted, "| NAMD, 2 nodes | worse | +7.0% |", fixed = TRUE)
   expect_no_match(knitted, "Columns|estimate")
 })
+
+test_that("a list of hosts keeps its brackets in Markdown, and is no link", {
+  text <- c("cn[41-42]", "[a](b)", "[a][b]", "[a]{.b}", "[a]: b")
+  lines <- markdown_lines(list(title = "Hosts", text = tibble(host = text)))
+  expect_equal(
+    gsub("^[|] | [|]$", "", lines[-(1:4)]),
+    c("cn[41-42]", "[a\\](b)", "[a\\][b]", "[a\\]{.b}", "[a\\]: b")
+  )
+})
