@@ -4,7 +4,7 @@
 #' @export
 describe_on_console.perfshift_comparison <- function(x, all) {
   if (is_in_default_order(x)) {
-    x <- worst_first(x)
+    x <- ranked_rows(x, worst_first)
   }
   sweeps <- if (!all && !all(is.na(x$size))) sweep_changes(x)
   description <- if (NROW(sweeps) == 0) {
@@ -17,7 +17,7 @@ describe_on_console.perfshift_comparison <- function(x, all) {
   description
 }
 
-# Rows that the user has put in an order of their own are left in it.
+# Rows that base R has sorted, as in `x[order(x$p.value), ]`, stay so too.
 is_in_default_order <- function(x) {
   key <- key_of(x)
   if (!"size" %in% names(key)) {

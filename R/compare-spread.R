@@ -142,7 +142,7 @@ spread_shape <- list(
 
 #' @export
 describe_result.perfshift_spread <- function(x) {
-  x <- widest_first(x)
+  x <- ranked_rows(x, widest_first)
   spread <- function(x, name) {
     text <- blank_missing(paste0(format_number(x, 2), "%"), x)
     result_column(text, x, from = paste0("spread_", name), short = name)

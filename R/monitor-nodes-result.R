@@ -28,8 +28,9 @@ host_statuses <- c("worse", "changed", "doubted", "not judged", "ok")
 
 # The hosts that are not plainly sound, the worst first.
 hosts_to_show <- function(x) {
-  shown <- x[x$status != "ok" | !is.na(x$note), ]
-  shown[order(match(shown$status, host_statuses), -abs(shown$estimate)), ]
+  ranked_rows(x[x$status != "ok" | !is.na(x$note), ], function(x) {
+    x[order(match(x$status, host_statuses), -abs(x$estimate)), ]
+  })
 }
 
 #' @export

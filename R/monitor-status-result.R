@@ -171,7 +171,7 @@ status_since <- function(x) {
 
 #' @export
 describe_on_console.perfshift_status <- function(x, all) {
-  rows <- if (all) x else rank_status(x)
+  rows <- if (all) x else ranked_rows(x, rank_status)
   description <- describe_result(rows)
   description$notes <- join_notes(description$notes, course_notes(rows))
   with_event_notes(description, rows)

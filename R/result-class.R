@@ -64,7 +64,11 @@ result_part <- function(result, name) {
 
 # The rows as `rank` orders them, unless the user has sorted them with dplyr.
 ranked_rows <- function(result, rank) {
-  if (isTRUE(result_part(result, "is_arranged"))) result else rank(result)
+  if (is_arranged(result)) result else rank(result)
+}
+
+is_arranged <- function(result) {
+  isTRUE(result_part(result, "is_arranged"))
 }
 
 # Checks an argument that should be a result. It may have lost its class, such

@@ -198,6 +198,7 @@ describe_on_console.perfshift_speedup <- function(x, all) {
   if (!all && nrow(curves) > most_curves_in_full) {
     reach <- curves$largest / curves$smallest
     worst <- order(!is_true(curves$growth_low > 0), reach)
+    worst <- if (is_arranged(x)) sort(worst) else worst
     show_all <- in_terms("print(n = Inf)", "--all")
     return(new_description(
       c(description$title, paste(show_all, "lists and ranks each size.")),

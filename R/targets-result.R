@@ -37,11 +37,11 @@ missed_first <- function(x) {
 
 #' @export
 describe_result.perfshift_targets <- function(x) {
-  x <- missed_first(x)
+  widest <- widest_miss(missed_first(x)[1, ])
+  x <- ranked_rows(x, missed_first)
   tolerances <- unique(x$tolerance[x$verdict != "no runs"])
   new_description(
-    c(paste0(targets_title(x), "."), widest_miss(x[1, ])) |>
-      paste(collapse = " "),
+    paste(c(paste0(targets_title(x), "."), widest), collapse = " "),
     key_of(x),
     list(
       Target = number_column(x$target, short = "target"),

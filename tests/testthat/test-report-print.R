@@ -64,3 +64,41 @@ test_that("a list of hosts keeps its brackets in Markdown, and is no link", {
     c("cn[41-42]", "[a\\](b)", "[a\\][b]", "[a\\]{.b}", "[a\\]: b")
   )
 })
+
+test_that("a result prints in the order that arrange() gave it", {
+  withr::local_seed(1)
+  runs <- expand.grid(
+    time = as.Date("2026-01-01") + 0:39,
+    app = c("a", "b", "c"),
+    unit = "s",
+    stringsAsFactors = FALSE
+  )
+  runs$phase <- ifelse(runs$time > "2026-01-25", "after", "before")
+  loss <- c(a = 20, b = 60, c = 40)[runs$app] * (runs$phase == "after")
+  runs$value <- rnorm(120, 100 + loss, 1 + loss / 10)
+  sweep <- tibble(
+    host = letters[1:26],
+    value = c(140, 180, 160, rnorm(23, 100)),
+    unit = "s"
+  )
+  results <- suppressMessages(list(
+    compare_runs(runs),
+    compare_spread(runs),
+    current_status(runs),
+    find_shifts(runs),
+    compare_targets(runs[runs$phase == "after", ], tibble(value = 100)),
+    find_slow_nodes(sweep)
+  ))
+  names <- function(result) {
+    lines <- capture.output(print(result))
+    substr(grep("^(all runs +)?[abc] ", lines, value = TRUE), 1, 12) |>
+      sub(pattern = "^(all runs +)?(.).*", replacement = "\\2")
+  }
+  expect_equal(names(results[[1]]), c("b", "c", "a"))
+  for (result in results) {
+    by <- rlang::sym(intersect(c("app", "host"), colnames(result)))
+    expect_equal(names(dplyr::arrange(result, !!by)), c("a", "b", "c"))
+    reversed <- dplyr::arrange(result, dplyr::desc(!!by))
+    expect_equal(names(dplyr::filter(reversed, TRUE)), c("c", "b", "a"))
+  }
+})
