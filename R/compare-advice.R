@@ -65,13 +65,14 @@ many_thin_series <- 200
 few_replicates <- 20
 
 # The one piece of advice that helps most, and then what the runs rule out.
-comparison_advice <- function(x) {
+comparison_advice <- function(x, with_command = FALSE) {
   fewest <- pmin(x$replicates_before, x$replicates_after)
   once <- sum(is_untested(x) & fewest == 1 & !x$more_failed)
   block <- result_part(x, "block")
   is_thin <- nrow(x) >= many_thin_series &&
     stats::median(fewest) < few_replicates
-  advice <- if (once > 0 && !is.null(block)) {
+  is_settled <- once > 0 && !is.null(block)
+  advice <- if (is_settled) {
     "To get verdicts, pair the runs of the same {block}:
      {setting('block', block)}"
   } else if (is_thin) {
@@ -88,6 +89,7 @@ comparison_advice <- function(x) {
   }
   c(
     if (!is.null(advice)) plain_sentence(advice, environment()),
+    if (is_settled && with_command) command_with("block", block),
     ruled_out_sentence(x)
   )
 }

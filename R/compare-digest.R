@@ -13,7 +13,8 @@ describe_on_console.perfshift_comparison <- function(x, all) {
     describe_with_sweeps(x, sweeps)
   }
   description$title <- comparison_lead(x)
-  description$footnotes <- c(description$footnotes, comparison_advice(x))
+  advice <- comparison_advice(x, with_command = TRUE)
+  description$footnotes <- c(description$footnotes, advice)
   description
 }
 

@@ -110,6 +110,8 @@ warn_unpaired <- function(index, pairs) {
     apart <- Filter(Negate(meets), names(key))
   }
   rest <- setdiff(names(key), apart)
+  can_pair <- length(apart) > 0 && length(rest) > 0
+  command <- if (can_pair) command_with("by", rest)
   warn(
     c(
       "No series was measured in both phases.",
@@ -118,11 +120,12 @@ warn_unpaired <- function(index, pairs) {
          {.val {full_labels(key[before, apart])[1]}} against
          {.val {full_labels(key[after, apart])[1]}}."
       },
-      i = if (length(apart) > 0 && length(rest) > 0) {
+      i = if (can_pair) {
         "If they do the same work, pair them with {setting('by', rest)}."
       } else if (length(apart) > 0) {
         "If they do the same work, give both the same {.field {apart}}."
-      }
+      },
+      " " = if (!is.null(command)) "{command}"
     ),
     "unpaired"
   )

@@ -171,7 +171,7 @@ widest_first <- function(x) {
 spread_title <- function(x) {
   counts <- count_spreads(x)
   if (counts$n_tested == 0) {
-    return("The spread between runs could not be tested")
+    return("Cannot tell whether the spread changed: the notes say why")
   }
   tested <- format_count(counts$n_tested)
   if (counts$n_worse + counts$n_better == 0) {

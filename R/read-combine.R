@@ -59,8 +59,7 @@ warn_inputs <- function(runs) {
       c(
         "Runs of {first_few(column_or(inputs, 'app', 'one program')[mixed])}
          with different inputs share a series.",
-        i = "To keep them apart, give {setting('by', c(key, 'input'))}. To
-             compare each input with itself, give {setting('block', 'input')}."
+        i = "To keep them apart, give {setting('by', c(key, 'input'))}."
       ),
       "pooling"
     )

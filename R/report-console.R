@@ -10,7 +10,7 @@ least_label_room <- 16
 # only someone in R can use. With `all`, every note is written out.
 console_lines <- function(description, n, width, for_r = TRUE, all = n == Inf) {
   comment <- function(text) {
-    strwrap(printable(text), min(width, 200), prefix = "# ")
+    wrap_lines(printable(text), min(width, 200), prefix = "# ")
   }
   if (length(description$labels) == 0) {
     return(comment(sub("\\.?$", ".", description$title)))

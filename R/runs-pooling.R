@@ -55,11 +55,13 @@ pooling_doubt <- function(index, column, n_columns, across, host, has_blocks) {
     }
   runs <- vctrs::vec_slice(runs, splits[runs$series])
   if (any(splits)) {
+    advice <- grouping_advice(index, column, runs, has_blocks)
     warn(
       c(
         "Column {.field {column}} seems to split
          {.val {first_few(series_labels(index$key)[splits])}}.",
-        i = "{grouping_advice(index, column, runs, has_blocks)}."
+        i = "{advice[1]}.",
+        " " = if (length(advice) > 1) "{advice[2]}"
       ),
       "pooling",
       once = column
@@ -217,23 +219,26 @@ mix_drifts <- function(runs, n) {
 # than a verdict for each label.
 fewest_blocks_advised <- 5
 
-# The one way to group that suits the split series' `runs`.
+# The one way to group that suits the split series' `runs`, and in the shell
+# the whole command.
 grouping_advice <- function(index, column, runs, has_blocks) {
   cells <- vctrs::vec_unique(runs[c("series", "kind", "stratum")])
   series <- unique(cells$series)
   recurring <- match(unique(cells$kind[duplicated(cells$kind)]), cells$kind)
   shared <- tabulate(cells$series[recurring], max(series))[series]
   has_phases <- length(unique(cells$stratum)) > length(series)
+  advise <- function(words, name, value, text = setting(name, value)) {
+    c(paste(words, text), command_with(name, value))
+  }
   if (has_phases && all(shared == 0)) {
     # Kept apart, no label would have runs in both phases to compare.
-    paste("To count each of its values once, use", collapse_setting(column))
+    words <- "To count each of its values once, use"
+    advise(words, "collapse", column, collapse_setting(column))
   } else if (has_blocks && all(shared >= fewest_blocks_advised)) {
-    paste("To compare like with like, give", setting("block", column))
+    advise("To compare like with like, give", "block", column)
   } else {
-    paste(
-      "To keep its values apart, give",
-      setting("by", c(names(index$key), column))
-    )
+    by <- c(names(index$key), column)
+    advise("To keep its values apart, give", "by", by)
   }
 }
 

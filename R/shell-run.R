@@ -137,7 +137,7 @@ run_shell <- function(words) {
     function(condition) {
       text <- cli::ansi_strip(conditionMessage(condition))
       lines <- strsplit(paste0(prefix, text), "\n", fixed = TRUE)[[1]]
-      lines <- strwrap(printable(lines), shell_width(), exdent = 2)
+      lines <- wrap_lines(printable(lines), shell_width(), exdent = 2)
       writeLines(lines, stderr(), useBytes = TRUE)
       rlang::cnd_muffle(condition)
     }
@@ -174,6 +174,7 @@ run_command <- function(words) {
     )
   }
   given <- command_values(words[-1], command)
+  rlang::local_options(perfshift.command_with = command_writer(words, command))
   is_verbose <- command$name == "read" || isTRUE(given[["verbose"]])
   hidden <- "perfshift_message_confirmation"[!is_verbose]
   suppressMessages(command$run(given), classes = hidden)

@@ -26,7 +26,26 @@ as_flag <- function(argument, value) {
   if (!is.null(names(value))) {
     items <- paste0(names(value), "=", items)
   }
-  text <- paste(items, collapse = ",")
-  plain <- grepl("^[[:alnum:]_=,./]*$", text)
-  paste(flag_name(argument), if (plain) text else shQuote(text))
+  paste(flag_name(argument), shell_words(paste(items, collapse = ",")))
+}
+
+shell_words <- function(text) {
+  ifelse(grepl("^[[:alnum:]_=,./-]+$", text), text, shQuote(text))
+}
+
+# A glob may have become a thousand paths, and nobody would paste those.
+longest_command <- 300
+
+# For `command_with()`: a function that adds a flag to the `words` that were
+# typed, in place of any flag of that name.
+command_writer <- function(words, command) {
+  function(argument, value) {
+    is_flag <- sub("=.*", "", words) == flag_name(argument)
+    is_its_value <- previous(words, "") == flag_name(argument)
+    rest <- shell_words(words[!is_flag & !is_its_value][-1])
+    line <- c("perfshift", command$name, as_flag(argument, value), rest)
+    line <- paste(line, collapse = " ")
+    is_short <- nchar(line, "bytes") <= longest_command
+    if (is_short && argument %in% command$flags$argument) line
+  }
 }

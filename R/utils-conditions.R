@@ -60,6 +60,21 @@ setting <- function(name, value) {
   cli::format_inline("{.code {as_flag(name, value)}}")
 }
 
+# The user's whole command with this setting, as a line to paste. It is `NULL`
+# in R, and where the shell has no such command to offer.
+command_with <- function(name, value) {
+  rewrite <- getOption("perfshift.command_with")
+  if (!is.null(rewrite)) rewrite(name, value)
+}
+
+# As `strwrap()`, but a command to paste stays on one line, with no prefix.
+wrap_lines <- function(lines, ...) {
+  wrapped <- strwrap(lines, ..., simplify = FALSE)
+  is_command <- grepl("^ *perfshift [a-z]+ --", lines)
+  wrapped[is_command] <- paste0("  ", trimws(lines[is_command]))
+  as.character(unlist(wrapped))
+}
+
 # One piece of advice for R, and one for the command line.
 in_terms <- function(r, shell) {
   if (is.null(shell_terms())) r else shell

@@ -69,7 +69,8 @@ compare_targets(runs, targets, tolerance = 5)
 
 From the shell, this is \verb{perfshift compare runs.csv --targets targets.csv}.
 Add \code{--fail-on-worse} to exit with 1 if a target is missed, and with 3 if one
-is unclear or has no runs. To judge each host by itself, add \code{host} to \code{by}.
+has no runs or its runs cannot tell. To judge each host by itself, add \code{host}
+to \code{by}.
 }
 \section{The table of targets}{
 The target is in the column \code{target}, or else in \code{value}. In a file for

@@ -142,9 +142,9 @@ that was in nearly all its jobs.
 \section{Other kinds of hardware}{
 Slow hosts are only doubted if no normal host's name has their prefix, as
 with \code{old01} among \code{new01} to \code{new32}. If a column shows that a series mixes
-kinds of hardware or settings, its hosts are not judged. Name that column in
-\code{by}, to compare like with like. sacct's jobs are compared within their
-\code{Partition}.
+kinds of hardware or settings, its runs cannot tell which hosts are slow.
+Name that column in \code{by}, to compare like with like. sacct's jobs are
+compared within their \code{Partition}.
 }
 
 \examples{

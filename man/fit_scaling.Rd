@@ -22,9 +22,9 @@ and \code{metric} that are present, and the \code{size} of a sweep.}
 An object of class \code{perfshift_scaling}. Use it through
 \link[=scaling-methods]{its tidiers and predictions},
 \link[=scaling-base]{base R's methods} and \code{\link[=plot_scaling]{plot_scaling()}}. A series with fewer
-node counts than terms has \code{NA} terms and a note. A negative term also gets
-a note, since no part of a run takes less than no time. So do times that
-rise again at the largest node count, where the curve does not.
+node counts than terms has \code{NA} terms. A fit's note names its gravest
+problem, such as a \link[=runs]{doubt}, times that rise again where the curve
+does not, or a negative term. It then says what was left out or assumed.
 }
 \description{
 Use this to see which part of the run time a change has grown, or to predict

@@ -21,8 +21,7 @@ The words that perfshift's results and manual use, each with one meaning.\tabula
    Worse, better \tab The change is beyond both chance and the tolerance. \cr
    Changed \tab The same, but nothing says whether more is better. Give a \code{unit} or a column \code{better}. \cr
    Equivalent \tab The whole interval is within the tolerance. \cr
-   Inconclusive \tab These runs cannot tell. This does not mean that nothing changed. \cr
-   Untested \tab There are too few runs for any test, such as one job in each phase. \cr
+   Cannot tell \tab The runs do not settle the question, which does not mean that nothing changed. Tables say \emph{inconclusive} of a change, \emph{unclear} of a status or a target, and \emph{not judged} of a host. With too few runs for any test, they say \emph{untested} or \emph{too young}. \cr
    Doubt \tab A \link[=runs]{reason not to trust} a series, such as that it mixes two kinds of hardware. \cr
    Gate \tab The exit status of \code{--fail-on-worse}: 1 if something is worse, and 3 if evidence is lacking. \cr
    Level \tab The value around which a series stays for a while. \cr

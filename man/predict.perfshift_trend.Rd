@@ -32,10 +32,8 @@ that is an extrapolation, which cannot foresee a new limit such as a
 saturated network. At over twice the largest size, or under half the
 smallest, a note says so.
 
-The interval is for the change that a comparison at that size would find.
-Real changes miss such a line by about 3\%. That figure comes from other real
-curves, and counts as much as four sizes of your own. The interval is never
-narrower than the comparison's own errors imply.
+The interval is for the change that a comparison at that size would find. It
+borrows from other real curves: \code{vignette("methods")} has the formula.
 }
 \examples{
 trend <- study_summaries(cluster = "production") |>

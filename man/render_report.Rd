@@ -138,8 +138,9 @@ filter applies to every table and chart below it.
 the top, whether they are times or rates.
 \item The page's address holds the filter and the order, so you can send it on.
 \item Each table has buttons that save it as CSV, or copy it for a spreadsheet.
-Both give the rows that pass the filter, with every column of the result
-and unrounded numbers.
+Both give the rows that pass the filter, as the table shows them. Numbers
+lose their percent sign, and each end of an interval has a column. For
+unrounded numbers, use the result in R or \verb{--format csv}.
 \item For a PDF, print the page from the browser. If a series is open, only that
 series is printed.
 }

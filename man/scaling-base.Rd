@@ -29,7 +29,7 @@
 
 \item{parm}{Character or numeric: the terms to keep, by name or position.}
 
-\item{level, conf.level}{Number. The confidence of the intervals. The two are
+\item{conf.level, level}{Number. The confidence of the intervals. The two are
 names for the same thing.}
 }
 \value{

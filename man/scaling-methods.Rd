@@ -64,8 +64,8 @@ deviations in percent of the time: \code{offset_pct}, of the node counts'
 offsets, and \code{noise_pct}, of single runs, on \code{df.noise} degrees of
 freedom.
 \item \code{predict()}: \code{nodes}, \code{phase}, \code{unit}, \code{.fitted}, the interval as
-\code{.lower} and \code{.upper}, and \code{note}, which repeats the fit's own notes. A
-time that is not positive is \code{NA}.
+\code{.lower} and \code{.upper}, and \code{note}, which repeats the fit's gravest
+problem. A time that is not positive is \code{NA}.
 \item \code{augment()}: one row per measured mean, with \code{nodes}, \code{phase}, \code{unit},
 \code{n}, \code{mean}, \code{sd}, \code{.fitted} and \code{.resid}. With \code{newdata}, its rows and
 columns take the place of the measured ones, and there is a \code{.resid} if
@@ -89,11 +89,9 @@ range in which one such run should fall.
 \section{Intervals of predictions}{
 A \code{"confidence"} interval is for the curve, from the errors of its terms. A
 \code{"prediction"} interval is for one new run at a node count that was not
-measured. A few node counts say little of how far a model misses, so it
-borrows that: the model is taken to miss by 11\%, which comes from other real
-curves, until your own means show more or less. That figure counts as much as
-eight node counts, so even a tidy curve gets a factor of about 1.3 either
-way.
+measured. It takes the model to miss by 11\%, as other real curves do, until
+your own means show more or less. So even a tidy curve gets a factor of about
+1.3 either way.
 
 The interval lies about a curve of its own, which is fitted to the misses in
 percent and then bent through the measured means. That curve adds up parts

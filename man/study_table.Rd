@@ -67,9 +67,9 @@ The preprint's Tables II to V also number their rows, and write \code{TRUE} and
 \code{autoplot()} draws each printed difference as a point, which is filled if the
 paper marks it Y and open if it marks it N. The line through the point is our
 95\% interval, by Welch's method from the printed means and standard
-deviations. The axis covers the points, so a wide interval runs off the edge.
-Allow about 2 inches of height, and a quarter of an inch more for each
-metric.
+deviations. The axis covers the points, so a wide interval ends in an arrow
+at the edge. Allow about 2 inches of height, and a quarter of an inch more
+for each metric.
 }
 
 \section{HTML, LaTeX and Word}{

@@ -48,8 +48,8 @@ means where it has none. A series of unknown direction, or without a ratio,
 is counted but has no cost.
 
 The printed table gives no typical cost for a group in which nothing was
-tested. It says "unclear" where the series' intervals leave open whether the
-group got slower or faster. The column \code{estimate} always has the number.
+tested. It says "cannot tell" where the series' intervals leave open whether
+the group got slower or faster. The column \code{estimate} always has the number.
 }
 \examples{
 comparison <- compare_runs(study_runs())

@@ -91,8 +91,8 @@ test_that("a result prints in the order that arrange() gave it", {
   ))
   names <- function(result) {
     lines <- capture.output(print(result))
-    substr(grep("^(all runs +)?[abc] ", lines, value = TRUE), 1, 12) |>
-      sub(pattern = "^(all runs +)?(.).*", replacement = "\\2")
+    rows <- sub("^all runs +", "", lines)
+    rle(substr(grep("^[abc] ", rows, value = TRUE), 1, 1))$values
   }
   expect_equal(names(results[[1]]), c("b", "c", "a"))
   for (result in results) {

@@ -137,3 +137,29 @@ test_that("phases can come from run numbers, and output can go to a file", {
     c(n_before = 8, n_after = 6)
   )
 })
+
+test_that("advice on grouping is a command that can be pasted", {
+  pasted <- function(lines) {
+    line <- grep("^ *perfshift compare ", lines, value = TRUE)
+    expect_length(line, 1)
+    shell(scan(text = line, what = "", quiet = TRUE)[-1], "--format=csv")
+  }
+  runs <- expand.grid(nodes = 2^(0:7), phase = c("before", "after"), unit = "s")
+  runs$value <- 1000 /
+    runs$nodes *
+    (1 + 0.2 * (runs$phase == "after")) *
+    (1 + sin(1:16) / 100)
+  path <- file.path(withr::local_tempdir(), "old runs.csv")
+  readr::write_csv(runs, path)
+  settled <- pasted(shell("compare", path, "--by", "nodes")$output)
+  expect_equal(utils::read.csv(text = settled$output)$verdict, "worse")
+
+  runs <- expand.grid(run = 1:6, phase = c("before", "after"), app = "a")
+  runs$config <- runs$phase
+  runs$seconds <- 100 + 20 * (runs$phase == "after") + sin(1:12)
+  readr::write_csv(runs, path)
+  warned <- capture.output(type = "message", {
+    invisible(capture.output(run_shell(c("compare", path, "--by=app,config"))))
+  })
+  expect_equal(utils::read.csv(text = pasted(warned)$output)$verdict, "worse")
+})
