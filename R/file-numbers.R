@@ -2,14 +2,11 @@
 
 # `decimal` is the decimal mark and `group` the thousands separator.
 number_regex <- function(decimal, group) {
-  sprintf(
-    paste0(
-      "^[-+]?(([1-9]\\d{0,2}([%2$s\\h'\u2019]\\d{3})+|\\d+)([%1$s]\\d*)?",
-      "|[%1$s]\\d+)([eE][-+]?\\d+)?$|^[-+]?(?i:[iI]nf([iI]n[iI]ty)?)$"
-    ),
-    decimal,
-    group
+  template <- paste0(
+    "^[-+]?(([1-9]\\d{0,2}([%2$s\\h'\u2019]\\d{3})+|\\d+)([%1$s]\\d*)?",
+    "|[%1$s]\\d+)([eE][-+]?\\d+)?$|^[-+]?(?i:[iI]nf([iI]n[iI]ty)?)$"
   )
+  sprintf(template, decimal, group)
 }
 
 # The days before a clock: Slurm's "1-02:03:04" and Python's "1 day, 2:03:04".
@@ -17,9 +14,7 @@ days_prefix_regex <- "(?:(?<d>\\d+)(?:-| ?(?i:d|days?),? +))"
 
 # "1:02:03", or "02:03" for minutes and seconds.
 clock_duration_regex <- paste0(
-  "(?:",
-  days_prefix_regex,
-  "?(?<h>\\d+):(?=[0-5]?\\d:))?",
+  sprintf("(?:%s?(?<h>\\d+):(?=[0-5]?\\d:))?", days_prefix_regex),
   "(?<m>\\d+):(?<s>[0-5]\\d(?:[.,]\\d+)?)s?"
 )
 
@@ -38,19 +33,14 @@ duration_unit_regex <- sprintf("(?i:%s)", paste(duration_units, collapse = "|"))
 worded_duration_regex <- local({
   amount <- "\\d+(?:[.,]\\d+)?"
   gap <- ",? {0,3}(?:and )?"
-  unit <- stats::setNames(
-    sprintf(" ?(?i:%s)(?!\\pL)", duration_units),
-    names(duration_units)
-  )
+  unit <- sprintf(" ?(?i:%s)(?!\\pL)", duration_units)
+  names(unit) <- names(duration_units)
   # Each unit with those that may follow it. "12 s 340 ms" is one duration, but
   # "12.5 s 340 ms" is two.
-  two_parts <- paste0(
-    c(paste0(amount, unit[c("d", "h", "m")], gap, amount), "\\d+ ?s \\d{1,3}"),
-    "(?:",
-    vapply(2:5, \(next_unit) paste(unit[next_unit:5], collapse = "|"), ""),
-    ")",
-    collapse = "|"
-  )
+  first <- paste0(amount, unit[c("d", "h", "m")], gap, amount)
+  first <- c(first, "\\d+ ?s \\d{1,3}")
+  later <- vapply(2:5, \(from) paste(unit[from:5], collapse = "|"), "")
+  two_parts <- paste0(first, "(?:", later, ")", collapse = "|")
   parts <- sprintf("(?:%s(?<%s>%s)%s)?", gap, names(unit), amount, unit)
   paste0("(?=", two_parts, ")", paste(parts, collapse = ""))
 })
@@ -108,27 +98,14 @@ parse_numbers <- function(x, place, options, durations = FALSE, hint = NULL) {
   fits <- function(...) grepl(number_regex(...), text, perl = TRUE)
   point <- fits(".", ",")
   comma <- fits(",", ".")
-  if (any(number & !point & !comma)) {
-    abort_cells(
-      text,
-      number & !point & !comma,
-      place,
-      "is not a number.",
-      hint %||% "Correct the cell, or empty it if the run failed."
-    )
-  }
+  hint <- hint %||% "Correct the cell, or empty it if the run failed."
+  refuse_cells(text, number & !point & !comma, place, "is not a number.", hint)
   mark <- options$decimal_mark %||%
     decimal_mark(replace(text, !number, ""), point, comma, place, options)
   misfit <- number & !if (mark == ".") point else comma
-  if (any(misfit)) {
-    abort_cells(
-      text,
-      misfit,
-      place,
-      "does not have the decimal mark {.val {mark}}.",
-      "Use one decimal mark in the whole column."
-    )
-  }
+  problem <- "does not have the decimal mark {.val {mark}}."
+  hint <- "Use one decimal mark in the whole column."
+  refuse_cells(text, misfit, place, problem, hint)
   value <- rep(NA_real_, length(text))
   group <- sprintf("[%s\\h'\u2019]", setdiff(c(".", ","), mark))
   digits <- gsub(group, "", text[number], perl = TRUE)
@@ -149,16 +126,10 @@ decimal_mark <- function(text, point, comma, place, options) {
   if (identical(options$delimiter, ";") && any(grepl("^-?\\d+$", text))) {
     unclear <- unclear | grepl(".", text, fixed = TRUE)
   }
-  if (any(unclear)) {
-    abort_cells(
-      text,
-      unclear,
-      place,
-      "may have a decimal mark or a thousands separator.",
-      "Give {setting('decimal_mark', ',')} or {setting('decimal_mark', '.')}.",
-      "ambiguous"
-    )
-  }
+  problem <- "may have a decimal mark or a thousands separator."
+  hint <- "Give {setting('decimal_mark', ',')} or
+           {setting('decimal_mark', '.')}."
+  refuse_cells(text, unclear, place, problem, hint, "ambiguous")
   "."
 }
 
@@ -168,9 +139,7 @@ parse_nodes <- function(x, place, options, hint) {
   }
   nodes <- parse_numbers(x, place, options, hint = hint)
   bad <- is_true(nodes < 1 | nodes != round(nodes) | nodes >= 2^31)
-  if (any(bad)) {
-    abort_cells(x, bad, place, "is not a count of nodes.")
-  }
+  refuse_cells(x, bad, place, "is not a count of nodes.")
   as.integer(nodes)
 }
 
@@ -190,9 +159,7 @@ parse_column <- function(x, role, place, options, hint = NULL) {
 parse_better <- function(x, place) {
   better <- on_distinct(x, clean_phases)
   bad <- !better %in% c("lower", "higher", NA)
-  if (any(bad)) {
-    abort_cells(x, bad, place, "is neither {.val lower} nor {.val higher}.")
-  }
+  refuse_cells(x, bad, place, "is neither {.val lower} nor {.val higher}.")
   better
 }
 
@@ -200,10 +167,8 @@ parse_better <- function(x, place) {
 # are `lacking` either. Blanks and durations need no unit. Returns `NULL` unless
 # most of the other cells have a known unit.
 split_units <- function(text) {
-  parts <- capture(
-    text,
-    "^(?<number>[^\\pL%]*?\\d(?:[eE][-+]?\\d+)?)\\h*(?<unit>[\\pL%].*)$"
-  )
+  regex <- "^(?<number>[^\\pL%]*?\\d(?:[eE][-+]?\\d+)?)\\h*(?<unit>[\\pL%].*)$"
+  parts <- capture(text, regex)
   if (all(is.na(parts$unit))) {
     return(NULL)
   }

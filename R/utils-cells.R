@@ -11,29 +11,23 @@ abort_cells <- function(
   env = caller_env()
 ) {
   bad <- which(bad)
-  details <- rlang::env(
-    env,
-    column = place$column,
-    found = strtrim(printable(as.character(text[bad[1]])), 60),
-    first = if (!is.null(place$at)) where_text(place$word, place$at[bad[1]]),
-    others = if (length(place$at[bad]) > 1) {
-      where_text(place$word, place$at[bad[-1]])
-    }
-  )
-  start <- if (is.null(place$word)) {
-    "In {.arg {column}},"
+  details <- rlang::env(env, column = place$column)
+  details$found <- strtrim(printable(as.character(text[bad[1]])), 60)
+  details$where <- \(cells) where_text(place$word, place$at[bad[cells]])
+  has_rows <- !is.null(place$word)
+  start <- if (has_rows) {
+    "In column {.field {column}}, {where(1)},"
   } else {
-    "In column {.field {column}}, {first},"
+    "In {.arg {column}},"
   }
-  abort_file(
-    c(
-      paste(start, "{.val {found}}", problem),
-      x = if (length(bad) > 1 && !is.null(place$word)) "See also {others}.",
-      i = hint
-    ),
-    class,
-    details
-  )
+  problem <- paste(start, "{.val {found}}", problem)
+  others <- if (has_rows && length(bad) > 1) "See also {where(-1)}."
+  abort_file(c(problem, x = others, i = hint), class, details)
+}
+
+# As abort_cells(), if any cell is `bad`.
+refuse_cells <- function(text, bad, ..., env = caller_env()) {
+  if (any(bad)) abort_cells(text, bad, ..., env = env)
 }
 
 is_blank <- function(text) {

@@ -3,26 +3,10 @@
 # Hours east of UTC. Abbreviations with several meanings, such as CST, IST and
 # BST, are known only when `tz` is a zone that uses them.
 zone_offsets <- c(
-  Z = 0,
-  UTC = 0,
-  GMT = 0,
-  WET = 0,
-  WEST = 1,
-  CET = 1,
-  CEST = 2,
-  EET = 2,
-  EEST = 3,
-  JST = 9,
-  KST = 9,
-  AEST = 10,
-  AEDT = 11,
-  EDT = -4,
-  EST = -5,
-  CDT = -5,
-  MDT = -6,
-  MST = -7,
-  PDT = -7,
-  PST = -8
+  c(Z = 0, UTC = 0, GMT = 0),
+  c(WET = 0, WEST = 1, CET = 1, CEST = 2, EET = 2, EEST = 3), # Europe
+  c(JST = 9, KST = 9, AEST = 10, AEDT = 11), # Asia and Australia
+  c(EDT = -4, EST = -5, CDT = -5, MDT = -6, MST = -7, PDT = -7, PST = -8) # USA
 )
 
 clock_regex <- paste0(
@@ -67,15 +51,13 @@ are_compact_times <- function(x) {
 # Writes forms without blanks or colons, as in the names of files, in full:
 # "20260131", "20260131_0200" and "2026-01-31T02-00-00".
 spell_out_times <- function(text) {
-  parts <- capture(
-    text,
-    paste0(
-      "^(?<year>(?:19|20)\\d\\d)(?<dash>[-_]?)(?<month>\\d\\d)",
-      "\\k<dash>(?<day>\\d\\d)",
-      "(?:[T_ -]?(?<hour>\\d\\d)(?:[-_.h]?(?<minute>\\d\\d)",
-      "(?:[-_.]?(?<second>\\d\\d))?)?(?<zone>Z?))?$"
-    )
+  regex <- paste0(
+    "^(?<year>(?:19|20)\\d\\d)(?<dash>[-_]?)(?<month>\\d\\d)",
+    "\\k<dash>(?<day>\\d\\d)",
+    "(?:[T_ -]?(?<hour>\\d\\d)(?:[-_.h]?(?<minute>\\d\\d)",
+    "(?:[-_.]?(?<second>\\d\\d))?)?(?<zone>Z?))?$"
   )
+  parts <- capture(text, regex)
   # "2018-01-311" is a typing error, not a date and an hour.
   at <- !is.na(parts$year) & !grepl("^\\d{4}[-_]\\d\\d[-_]\\d{3}", text)
   may_be_epoch <- grepl("^(\\d{10}|\\d{12})$", text)
@@ -84,13 +66,9 @@ spell_out_times <- function(text) {
   }
   parts <- parts[at, ]
   date <- paste(parts$year, parts$month, parts$day, sep = "-")
-  two_digits <- \(part) sub("^$", "00", part)
-  clock <- sprintf(
-    " %s:%s:%s",
-    parts$hour,
-    two_digits(parts$minute),
-    two_digits(parts$second)
-  )
+  minute <- sub("^$", "00", parts$minute)
+  second <- sub("^$", "00", parts$second)
+  clock <- sprintf(" %s:%s:%s", parts$hour, minute, second)
   text[at] <- paste0(date, ifelse(parts$hour == "", "", clock), parts$zone)
   text
 }
@@ -115,9 +93,7 @@ text_seconds <- function(text, place, options) {
   minute <- clock_number(parts$minute)
   second <- clock_number(parts$second)
   half <- match(lower_ascii(parts$half), c("am", "pm"))
-  valid <- hour <= ifelse(is.na(half), 23, 12) &
-    minute < 60 &
-    second < 61
+  valid <- hour <= ifelse(is.na(half), 23, 12) & minute < 60 & second < 61
   hour <- ifelse(is.na(half), hour, hour %% 12 + 12 * (half - 1))
   clock <- (hour * 60 + minute) * 60 + second
   wall <- replace(day * 86400 + clock, !is_true(valid), NA)
@@ -127,15 +103,8 @@ text_seconds <- function(text, place, options) {
   epoch <- epoch[is_epoch(as.double(spelt[epoch]))]
   seconds[epoch] <- epoch_seconds(as.double(spelt[epoch]))
   bad <- is.na(seconds) & !is_blank(text)
-  if (any(bad)) {
-    abort_cells(
-      text,
-      bad,
-      place,
-      "is not a date or time.",
-      "Write it as 2018-01-31 or 2018-01-31 14:30:00."
-    )
-  }
+  hint <- "Write it as 2018-01-31 or 2018-01-31 14:30:00."
+  refuse_cells(text, bad, place, "is not a date or time.", hint)
   seconds
 }
 
@@ -143,10 +112,9 @@ text_seconds <- function(text, place, options) {
 parse_days <- function(date, text, place, options) {
   weekday <- "^(?i)(mon|tue|wed|thu|fr[iI]|sat|sun)[a-z]*,? "
   date <- sub(weekday, "", date, perl = TRUE)
-  three <- capture(
-    sub("(?<=\\d)(st|nd|rd|th)\\b", "", date, perl = TRUE),
-    "^(?<a>\\w+)(?<mark>[-/., ]+)(?<b>\\w+)[-/., ]+(?<c>\\d+)$"
-  )
+  date <- sub("(?<=\\d)(st|nd|rd|th)\\b", "", date, perl = TRUE)
+  regex <- "^(?<a>\\w+)(?<mark>[-/., ]+)(?<b>\\w+)[-/., ]+(?<c>\\d+)$"
+  three <- capture(date, regex)
   # strptime() would read a month's name in the user's language.
   months <- lower_ascii(c(month.abb, month.name))
   month <- \(word) c(1:12, 1:12)[match(lower_ascii(word), months)]
@@ -172,17 +140,10 @@ parse_days <- function(date, text, place, options) {
   # 18-01-31 may start with its year.
   may_be_year <- nchar(three$c) == 2 & three$mark == "-"
   unclear <- open & (may_be_year | (!is_settled & a != b))
-  if (any(unclear)) {
-    abort_cells(
-      text,
-      unclear,
-      place,
-      "does not show which part is the day.",
-      "Give {setting('date_order', 'dmy')}, {setting('date_order', 'mdy')} or
-       {setting('date_order', 'ymd')}.",
-      "ambiguous"
-    )
-  }
+  problem <- "does not show which part is the day."
+  hint <- "Give {setting('date_order', 'dmy')}, {setting('date_order', 'mdy')}
+           or {setting('date_order', 'ymd')}."
+  refuse_cells(text, unclear, place, problem, hint, "ambiguous")
   order[open] <- if (month_first) "mdy" else "dmy"
   formats <- c(ymd = "%Y %m %d", dmy = "%d %m %Y", mdy = "%m %d %Y")
   format <- unname(formats[order])
@@ -210,16 +171,10 @@ apply_zones <- function(wall, zone, text, place, tz) {
     named <- grepl("/", name, fixed = TRUE) && name %in% OlsonNames()
     own <- if (named) name else tz
     seconds[at] <- local_seconds(wall[at], own, if (!named) name else "")
-    if (anyNA(seconds[at])) {
-      abort_cells(
-        text,
-        at & is.na(seconds),
-        place,
-        "is not a time in the zone {.val {own}}.",
-        "Name its zone, as in {setting('tz', 'UTC')} or
-         {setting('tz', 'America/Chicago')}."
-      )
-    }
+    problem <- "is not a time in the zone {.val {own}}."
+    hint <- "Name its zone, as in {setting('tz', 'UTC')} or
+             {setting('tz', 'America/Chicago')}."
+    refuse_cells(text, at & is.na(seconds), place, problem, hint)
   }
   seconds
 }
@@ -242,24 +197,16 @@ local_seconds <- function(wall, tz, abbreviation = "") {
   }
   seconds <- first_known(attempt(wall - 86400), attempt(wall + 86400))
   skipped <- which(is.na(seconds) & !is.na(wall) & abbreviation == "")
-  if (length(skipped) > 0 && is_assumed(tz)) {
-    warn(
-      c(
-        "The clocks of {tz} skipped the time {format(utc(wall[skipped[1]]))}, so
-         it is read as the next hour's.",
-        i = "If the times are in another zone, name it, as in
-             {setting('tz', 'UTC')}."
-      ),
-      "zone"
-    )
+  if (length(skipped) > 0 && isTRUE(attr(tz, "assumed"))) {
     wall <- wall[skipped]
+    problem <- "The clocks of {tz} skipped the time {format(utc(wall[1]))}, so
+                it is read as the next hour's."
+    hint <- "If the times are in another zone, name it, as in
+             {setting('tz', 'UTC')}."
+    warn(c(problem, i = hint), "zone")
     seconds[skipped] <- wall - clock_offset(wall - 86400, tz)
   }
   seconds
-}
-
-is_assumed <- function(tz) {
-  isTRUE(attr(tz, "assumed"))
 }
 
 # How many seconds the clocks of `tz` are ahead of UTC at each of the `seconds`
