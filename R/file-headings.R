@@ -32,35 +32,19 @@ name_key <- function(name) {
   gsub("[\\h_.#-]", "", clean_phases(name) %|% "", perl = TRUE)
 }
 
+# As name_key(), without a unit in brackets.
+bare_key <- function(name) {
+  name_key(bare_name(name))
+}
+
 is_known_name <- function(name, columns) {
-  ours <- c(
-    run_columns,
-    unlist(synonyms),
-    time_names,
-    "before",
-    "after",
-    "old",
-    "new",
-    "pre",
-    "post",
-    "target"
-  )
-  name_key(bare_name(name)) %in%
-    ours |
-    name_key(name) %in% setdiff(name_key(columns), "")
+  of_values <- c("before", "after", "old", "new", "pre", "post", "target")
+  ours <- c(run_columns, unlist(synonyms), time_names, of_values)
+  bare_key(name) %in% ours | name_key(name) %in% setdiff(name_key(columns), "")
 }
 
 # Columns of numbers that count something, and measure nothing.
-counter_names <- c(
-  "",
-  "id",
-  "index",
-  "rep",
-  "repetition",
-  "iter",
-  "iteration",
-  "version"
-)
+counter_regex <- "^(|id|index|rep|repetition|iter|iteration|version)$"
 
 # Chinese and Japanese keyboards type the wide brackets.
 bracket_regex <- "^(?<name>.*?)\\s*[([\uff08](?<unit>[^][()]+)[])\uff09]\\s*$"
@@ -155,9 +139,8 @@ final_unit <- function(name) {
   rate <- has_word(name, paste0("rate|", speed_words)) &
     !has_word(name, time_words)
   counted <- grepl(sprintf("(^|[_ ])(%s)[_ ]s(ec)?$", unclear_words), lower)
-  unit[
-    (rate | counted) & !is.na(parse_units(unit)$top) & !grepl("/", unit)
-  ] <- NA
+  is_time <- !is.na(parse_units(unit)$top) & !grepl("/", unit)
+  unit[(rate | counted) & is_time] <- NA
   unit <- bracket_unit(name) %|% unit
   sub("^([kmgtKMGT])[iI][bB]/", "\\U\\1\\EiB/", unit, perl = TRUE)
 }

@@ -13,16 +13,11 @@ check_columns <- function(columns, call = caller_env()) {
   ours <- rep(names(columns), lengths(columns))
   twice <- ours[duplicated(ours) & ours != "value"]
   roles <- c(run_columns, "host", "size", "state", "failed")
-  unknown <- setdiff(ours, roles)
-  if (length(c(unknown, twice)) > 0) {
-    abort(
-      c(
-        "{.arg columns} cannot set {.field {c(unknown, twice)}} like this.",
-        i = "Its names are perfshift's columns, once each: {.field {roles}}."
-      ),
-      "argument",
-      call = call
-    )
+  wrong <- c(setdiff(ours, roles), twice)
+  if (length(wrong) > 0) {
+    problem <- "{.arg columns} cannot set {.field {wrong}} like this."
+    hint <- "Its names are perfshift's columns, once each: {.field {roles}}."
+    abort(c(problem, i = hint), "argument", call = call)
   }
   stats::setNames(as.character(flat), ours)
 }
@@ -49,8 +44,16 @@ plan_columns <- function(data, ends, options) {
   }
   values <- value_columns(data, free(), roles, options)
   roles$value <- values$position
-  for (role in setdiff(intersect(c("time", "unit"), open), names(roles))) {
-    roles[[role]] <- find_late_role(role, data, free(), roles$value)
+  # Two columns show what they are only once the values are found elsewhere.
+  late <- setdiff(open, names(roles))
+  called <- \(key) intersect(which(name_key(names(data)) == key), free())
+  if ("time" %in% late) {
+    are_days <- \(i) holds_day_numbers(data[[i]], rising = TRUE)
+    roles$time <- Find(are_days, called("time"))
+  }
+  # Google Benchmark's "time_unit" is the unit of "real_time" and "cpu_time".
+  if ("unit" %in% late && all(has_word(names(data)[roles$value], time_words))) {
+    roles$unit <- if (length(called("timeunit")) == 1) called("timeunit")
   }
   announce_roles(roles[names(roles) %in% open], values, names(data))
   list(roles = roles, values = values)
@@ -61,33 +64,24 @@ chosen_roles <- function(names, columns) {
   chosen <- columns[!is.na(columns)]
   position <- match(name_key(chosen), name_key(names))
   if (anyNA(position)) {
-    abort_file(
-      c(
-        "There is no column {.field {chosen[is.na(position)]}}, which
-         {.arg columns} names.",
-        i = "The columns are {.field {names}}."
-      ),
-      "column"
-    )
+    lost <- chosen[is.na(position)]
+    problem <- "There is no column {.field {lost}}, which {.arg columns} names."
+    abort_file(c(problem, i = "The columns are {.field {names}}."), "column")
   }
   split(position, names(chosen))
 }
 
 # The position of the column for `role` among those that are `free`, or `NULL`.
 find_role <- function(role, data, free) {
-  keys <- name_key(bare_name(names(data)))[free]
+  keys <- bare_key(names(data))[free]
   exact <- free[keys == role]
   similar <- free[keys %in% synonyms[[role]]]
-  is_undated <- role == "time" &&
-    length(exact) == 1 &&
-    !holds_dates(data[[exact]], names(data)[exact])
-  if (is_undated) {
+  is_time <- role == "time" && length(exact) == 1
+  if (is_time && !holds_dates(data[[exact]], names(data)[exact])) {
     # Beside a date and a measurement, "14:30:00" is the time of day.
     has_measure <- any(vapply(data[setdiff(free, exact)], holds_measures, NA))
-    is_clock <- all(grepl(
-      "^([01]?\\d|2[0-3]):\\d\\d",
-      some_cells(data[[exact]])
-    ))
+    cells <- some_cells(data[[exact]])
+    is_clock <- all(grepl("^([01]?\\d|2[0-3]):\\d\\d", cells))
     if (length(similar) == 1 && is_clock && has_measure) {
       return(c(similar, exact))
     }
@@ -96,20 +90,6 @@ find_role <- function(role, data, free) {
   found <- if (length(exact) > 0) exact else similar
   if (length(found) > 1) {
     abort_rivals(role, names(data)[found])
-  }
-  if (length(found) == 1) found
-}
-
-# As find_role(), for columns that show what they are only once the `values` are
-# known to be elsewhere.
-find_late_role <- function(role, data, free, values) {
-  keys <- name_key(names(data))[free]
-  found <- if (role == "time") {
-    named <- free[keys == "time"]
-    Filter(\(i) holds_day_numbers(data[[i]], rising = TRUE), named)
-  } else if (all(has_word(names(data)[values], time_words))) {
-    # Google Benchmark's "time_unit" is the unit of "real_time" and "cpu_time".
-    free[keys == "timeunit"]
   }
   if (length(found) == 1) found
 }

@@ -36,10 +36,9 @@ day_number_times <- function(x, place, options) {
   days <- parse_numbers(x, place, options)
   seconds <- round(86400 * (days + day_number_origin))
   text <- format(utc(seconds), "%Y-%m-%d %H:%M:%S")
-  inform(
-    "Read {.field {place$column}} as a spreadsheet's day numbers:
-     {days[!is.na(days)][1]} is {text[!is.na(days)][1]}.",
-    "columns"
-  )
+  first <- which(!is.na(days))[1]
+  notice <- "Read {.field {place$column}} as a spreadsheet's day numbers:
+             {days[first]} is {text[first]}."
+  inform(notice, "columns")
   text
 }

@@ -5,39 +5,26 @@ ruled_grid <- function(lines) {
   lines <- plain_boxes(lines)
   headers <- ruled_headers(lines)
   if (length(headers) > 1) {
-    abort_file(
-      c(
-        "It holds {length(headers)} tables, on {where_text('line', headers)}.",
-        i = "Keep one table in each file."
-      ),
-      "ambiguous"
-    )
+    where <- where_text("line", headers)
+    problem <- "It holds {length(headers)} tables, on {where}."
+    abort_file(c(problem, i = "Keep one table in each file."), "ambiguous")
   }
   rule <- grepl(rule_regex, lines, perl = TRUE)
   barred <- grepl("|", lines, fixed = TRUE) & !rule
   # A row that follows a gap is still a row, if it is drawn like the header.
-  outer <- grepl("^\\h*\\|", lines[headers], perl = TRUE)
-  line <- which(barred & seq_along(lines) >= headers)
-  line <- line[!outer | grepl("^\\h*\\|", lines[line], perl = TRUE)]
+  starts_barred <- grepl("^\\h*\\|", lines, perl = TRUE)
+  outer <- starts_barred[headers]
+  line <- which(barred & seq_along(lines) >= headers & (starts_barred | !outer))
   text <- trim(lines[line])
   open <- endsWith(text[1], "|") & !endsWith(text, "|")
   if (any(open)) {
-    abort_width(line[open][1], "no bar at its end", "one")
+    abort_cut(line[open][1], "has no bar at its end, and the header has one")
   }
   text <- if (outer) sub("^\\|", "", text) else text
-  rows <- strsplit(
-    paste0(text, if (!endsWith(text[1], "|")) "|"),
-    "(?<!\\\\)\\|",
-    perl = TRUE
-  )
-  grid <- even_grid(rows, line)
-  marked <- "^(\\*\\*|__|`)(.+)\\1$"
-  grid$cells[] <- sub(
-    marked,
-    "\\2",
-    gsub("\\|", "|", grid$cells, fixed = TRUE),
-    perl = TRUE
-  )
+  text <- paste0(text, if (!endsWith(text[1], "|")) "|")
+  grid <- even_grid(strsplit(text, "(?<!\\\\)\\|", perl = TRUE), line)
+  cells <- gsub("\\|", "|", grid$cells, fixed = TRUE)
+  grid$cells[] <- sub("^(\\*\\*|__|`)(.+)\\1$", "\\2", cells, perl = TRUE)
   around <- nzchar(trim(lines)) & !rule
   around[line] <- FALSE
   if (any(around)) {
@@ -48,11 +35,7 @@ ruled_grid <- function(lines) {
 
 even_grid <- function(rows, line) {
   width <- lengths(rows)
-  uneven <- which(width != width[1])[1]
-  if (!is.na(uneven)) {
-    found <- cli::pluralize("{width[uneven]} cell{?s}")
-    abort_width(line[uneven], found, width[1])
-  }
+  refuse_widths(line, width, width != width[1], width[1])
   cells <- matrix(trim(unlist(rows)), ncol = width[1], byrow = TRUE)
   list(cells = cells, line = line, width = width[1])
 }
@@ -70,10 +53,7 @@ aligned_grid <- function(lines, header, columns) {
     gaps = strsplit(trim(text), "\\h{2,}|\\t", perl = TRUE),
     words = split_words(text)
   )
-  named <- vapply(ways, has_row_names, NA, " ")
-  ways[named] <- lapply(ways[named], \(rows) {
-    c(list(c("", rows[[1]])), rows[-1])
-  })
+  ways <- lapply(ways, with_row_heading, " ")
   even_grid(ways[[best_way(ways, columns)]], line)
 }
 
@@ -92,11 +72,8 @@ best_way <- function(ways, columns) {
   even <- recognised[vapply(ways, is_even, NA)]
   # If splitting at wide gaps recognises more than any even split does, a row is
   # damaged. Splitting into words then names that row most plainly.
-  if (length(even) > 0 && max(even) >= recognised[["gaps"]]) {
-    names(which.max(even))
-  } else {
-    "words"
-  }
+  is_whole <- length(even) > 0 && max(even) >= recognised[["gaps"]]
+  if (is_whole) names(which.max(even)) else "words"
 }
 
 # Cuts each line where all lines are blank. A cell may then be empty, or hold
@@ -106,21 +83,15 @@ split_gutters <- function(lines) {
   if (width > 1000 || any(grepl("\t", lines, fixed = TRUE))) {
     return(list(character()))
   }
-  blank <- vapply(
-    seq_len(width),
-    \(i) all(substr(lines, i, i) %in% c(" ", "")),
-    NA
-  )
+  is_gutter <- \(i) all(substr(lines, i, i) %in% c(" ", ""))
+  blank <- vapply(seq_len(width), is_gutter, NA)
   before <- \(x) c(FALSE, x[-length(x)])
   starts <- which(!blank & !before(!blank))
   ends <- which(!blank & c(blank[-1], TRUE))
   heading <- substring(lines[1], starts, ends)
   headless <- trim(heading) == ""
-  bare <- vapply(
-    seq_along(starts),
-    \(i) !any(grepl("\\S", substr(lines[-1], starts[i], ends[i]))),
-    NA
-  )
+  is_bare <- \(i) !any(grepl("\\S", substr(lines[-1], starts[i], ends[i])))
+  bare <- vapply(seq_along(starts), is_bare, NA)
   near <- c(FALSE, starts[-1] - ends[-length(ends)] == 2)
   # A part with no heading, such as a date or its time, belongs to a neighbour:
   # the one before it, if that is set to the left. The first holds row names.

@@ -6,9 +6,7 @@ delimited_grid <- function(lines, layout) {
   delimiter <- layout$delimiter
   line <- seq(layout$line, length(lines))
   rows <- split_records(lines[line], line, delimiter)
-  if (has_row_names(rows$cells, delimiter, lines[rows$line])) {
-    rows$cells[[1]] <- c("", rows$cells[[1]])
-  }
+  rows$cells <- with_row_heading(rows$cells, delimiter, lines[rows$line])
   width <- lengths(rows$cells)
   row <- rep(seq_along(width), width)
   column <- sequence(width)
@@ -21,18 +19,14 @@ delimited_grid <- function(lines, layout) {
   long <- unique(row[!inside & nzchar(text)])
   long <- long[!startsWith(cells[long, 1], "#")]
   if (length(long) > 0) {
-    abort_file(
-      c(
-        "Line {rows$line[long[1]]} has {width[long[1]]} cells, and the header
-         has {width[1]}.",
-        i = if (length(long) == sum(width[-1] > 1) && length(long) > 1) {
-          "Every row is longer than the header. If the header is short, add the
-           names that it lacks."
-        },
-        i = "If a cell holds {.val {delimiter}}, put quotes around it."
-      ),
-      "table"
-    )
+    problem <- "Line {rows$line[long[1]]} has {width[long[1]]} cells, and the
+                header has {width[1]}."
+    if_all <- if (length(long) == sum(width[-1] > 1) && length(long) > 1) {
+      "Every row is longer than the header. If the header is short, add the
+       names that it lacks."
+    }
+    hint <- "If a cell holds {.val {delimiter}}, put quotes around it."
+    abort_file(c(problem, i = if_all, i = hint), "table")
   }
   list(cells = cells, line = rows$line, width = width)
 }
@@ -41,22 +35,15 @@ delimited_grid <- function(lines, layout) {
 # line break.
 split_records <- function(lines, line, delimiter) {
   # scan() would let a stray quote swallow the rows up to the next one.
-  whole_cell <- '(?m)(?:^|(?<=%1$s)) *"(?:[^"]++|"")*+" *(?=%1$s|$)'
-  regex <- paste0(
-    sprintf(whole_cell, literal_regex(delimiter)),
-    '(*SKIP)(*F)|"'
-  )
+  quoted <- '(?m)(?:^|(?<=%1$s)) *"(?:[^"]++|"")*+" *(?=%1$s|$)'
+  regex <- paste0(sprintf(quoted, literal_regex(delimiter)), '(*SKIP)(*F)|"')
   text <- paste(lines, collapse = "\n")
   stray <- regexpr(regex, text, perl = TRUE, useBytes = TRUE)
   if (stray > 0) {
-    abort_file(
-      c(
-        "Line {line[cumsum(nchar(lines, 'bytes') + 1) > stray][1]} has a stray
-         or unclosed quote.",
-        i = "Put the whole cell in quotes, and double any quote inside it."
-      ),
-      "table"
-    )
+    at <- line[cumsum(nchar(lines, "bytes") + 1) > stray][1]
+    problem <- "Line {at} has a stray or unclosed quote."
+    hint <- "Put the whole cell in quotes, and double any quote inside it."
+    abort_file(c(problem, i = hint), "table")
   }
   # scan() splits only at one byte, and a `sep=` line may name any character.
   sep <- if (nchar(delimiter, "bytes") == 1) delimiter else "\037"
@@ -72,26 +59,24 @@ split_records <- function(lines, line, delimiter) {
     comment.char = ""
   )
   ends <- !is.na(width)
-  cells <- on_distinct(scan_cells(lines, sep), \(x) {
-    trim(chartr(sep, delimiter, x))
-  })
-  list(
-    cells = vctrs::vec_chop(cells, sizes = pmax(width[ends], 1L)),
-    line = utils::head(line[c(TRUE, ends)], -1)
-  )
+  cells <- scan_cells(lines, sep)
+  cells <- on_distinct(cells, \(x) trim(chartr(sep, delimiter, x)))
+  cells <- vctrs::vec_chop(cells, sizes = pmax(width[ends], 1L))
+  list(cells = cells, line = utils::head(line[c(TRUE, ends)], -1))
 }
 
 # write.table() and pandas may put a name before each row, and none in the
-# header. `lines` are the `rows` as they were written.
-has_row_names <- function(rows, delimiter, lines = "") {
+# header. Returns the `rows`, with an empty heading for any such names. `lines`
+# are the rows as they were written.
+with_row_heading <- function(rows, delimiter, lines = "") {
   header <- rows[[1]]
   body <- setdiff(which(lengths(rows) > 1), 1)
   if (length(body) == 0 || any(lengths(rows[body]) != length(header) + 1)) {
-    return(FALSE)
+    return(rows)
   }
   cells <- matrix(unlist(rows[body]), length(body), byrow = TRUE)
   if (all(cells[, ncol(cells)] == "")) {
-    return(FALSE)
+    return(rows)
   }
   quoted <- all(grepl('^"\\d+"', lines[body])) &&
     !anyDuplicated(cells[, 1]) &&
@@ -101,17 +86,14 @@ has_row_names <- function(rows, delimiter, lines = "") {
   may_be_split <- delimiter == "," &&
     any(is_digits[-1] & is_digits[-ncol(cells)])
   counts <- suppressWarnings(as.double(cells[, 1]))
-  counted <- c(
-    counter_names,
-    "run",
-    "nodes",
-    "trial",
-    synonyms$run,
-    synonyms$nodes
-  )
-  is_count <- isTRUE(all(diff(counts) == 1) && counts[1] %in% 0:1) &&
-    !name_key(header[1]) %in% counted
-  quoted || (is_count && !may_be_split)
+  key <- name_key(header[1])
+  has_heading <- grepl(counter_regex, key) ||
+    key %in% c("run", "nodes", "trial", synonyms$run, synonyms$nodes)
+  is_count <- isTRUE(all(diff(counts) == 1) && counts[1] %in% 0:1)
+  if (quoted || (is_count && !has_heading && !may_be_split)) {
+    rows[[1]] <- c("", header)
+  }
+  rows
 }
 
 body_rows <- function(grid, may_end_in_total = TRUE) {
@@ -137,7 +119,8 @@ body_rows <- function(grid, may_end_in_total = TRUE) {
   # "Total: 12 runs" under a table cannot be a run, since it lacks cells or has
   # no number. A row of totals that could be a run is left to total_rows().
   last <- utils::tail(rows, 1)
-  is_short <- rep_len(grid$width, nrow(cells)) < named
+  width <- rep_len(grid$width, nrow(cells))
+  is_short <- width < named
   if (may_end_in_total && length(rows) > 1 && is_total(first[last])) {
     has_number <- any(grepl("\\d", setdiff(cells[last, ], first[last])))
     is_bare <- filled[last] < min(named, 3) && !has_number
@@ -146,11 +129,7 @@ body_rows <- function(grid, may_end_in_total = TRUE) {
   announce_skipped_rows(grid$line[skipped])
 
   rows <- rows[!skipped[rows]]
-  short <- rows[is_short[rows]]
-  if (length(short) > 0) {
-    found <- cli::pluralize("{grid$width[short[1]]} cell{?s}")
-    abort_width(grid$line[short[1]], found, named)
-  }
+  refuse_widths(grid$line[rows], width[rows], is_short[rows], named)
   if (length(rows) == 0) {
     abort_file("It has a header and no rows.", "empty")
   }
@@ -182,11 +161,8 @@ with_unit_row <- function(grid) {
 
 announce_skipped_rows <- function(lines) {
   if (length(lines) > 0) {
-    inform(
-      "Skipped comments, repeated headers or totals on
-       {where_text('line', lines)}.",
-      "skipped"
-    )
+    at <- where_text("line", lines)
+    inform("Skipped comments, repeated headers or totals on {at}.", "skipped")
   }
 }
 
@@ -199,23 +175,22 @@ repeated_headers <- function(cells, line) {
   rows <- rows[all_names & rowSums(keys != "") == sum(header != "")]
   reordered <- Find(\(row) !identical(name_key(cells[row, ]), header), rows)
   if (!is.null(reordered)) {
-    abort_file(
-      c(
-        "Line {line[reordered]} repeats the header in another order.",
-        i = "Read the files that were joined here one by one."
-      ),
-      "table"
-    )
+    problem <- "Line {line[reordered]} repeats the header in another order."
+    hint <- "Read the files that were joined here one by one."
+    abort_file(c(problem, i = hint), "table")
   }
   seq_len(nrow(cells)) %in% rows
 }
 
-abort_width <- function(line, found, expected) {
-  abort_file(
-    c(
-      "Line {line} has {found}, and the header has {expected}.",
-      i = "Complete the line or remove it. Was the file cut short?"
-    ),
-    "table"
-  )
+# Stops at the first `line` whose `width` in cells is `bad`.
+refuse_widths <- function(line, width, bad, expected) {
+  if (any(bad)) {
+    problem <- "has {width[bad][1]} cell{?s}, and the header has {expected}"
+    abort_cut(line[bad][1], cli::pluralize(problem))
+  }
+}
+
+abort_cut <- function(line, problem) {
+  hint <- "Complete the line or remove it. Was the file cut short?"
+  abort_file(c("Line {line} {problem}.", i = hint), "table")
 }

@@ -4,38 +4,33 @@
 # The columns, or `NULL` if any row needs a closer look. `top` is the text's
 # first lines.
 read_regular_rows <- function(bytes, top, layout, options) {
-  types <- tryCatch(column_types(top, layout, options), perfshift_error = \(e) {
-    NULL
-  })
+  types <- null_if_refused(column_types(top, layout, options))
   data <- if (!is.null(types)) read_cells(bytes, layout, types)
   # body_rows() passes over a last row such as "Total: 12 runs".
-  if (!is.null(data) && !is_total(as.character(utils::tail(data[[1]], 1)))) {
-    data <- lapply(data, function(x) {
-      if (is.factor(x) && any(startsWith(levels(x), "'"))) {
-        levels(x) <- undefuse(levels(x))
-      }
-      x
-    })
-    # readr read the times on the wall as if they were in UTC.
-    for (i in which(types == "W")) {
-      seconds <- local_seconds(as.double(data[[i]]), options$tz)
-      if (sum(is.na(seconds)) > sum(is.na(data[[i]]))) {
-        return(NULL)
-      }
-      data[[i]] <- utc(seconds)
-    }
-    stats::setNames(data, undefuse(names(types)))
+  if (is.null(data) || is_total(as.character(utils::tail(data[[1]], 1)))) {
+    return(NULL)
   }
+  is_defused <- \(x) is.factor(x) && any(startsWith(levels(x), "'"))
+  for (i in which(vapply(data, is_defused, NA))) {
+    levels(data[[i]]) <- undefuse(levels(data[[i]]))
+  }
+  # readr read the times on the wall as if they were in UTC.
+  for (i in which(types == "W")) {
+    seconds <- local_seconds(as.double(data[[i]]), options$tz)
+    if (sum(is.na(seconds)) > sum(is.na(data[[i]]))) {
+      return(NULL)
+    }
+    data[[i]] <- utc(seconds)
+  }
+  stats::setNames(data, undefuse(names(types)))
 }
 
 # A letter for each column, named by its heading. readr converts numbers ("d")
 # and times ("T", "Z" or "W"), and gives other cells as factors ("f") or text
 # ("c").
 column_types <- function(top, layout, options) {
-  cells <- delimited_grid(
-    utils::head(top, layout$line + leading_rows),
-    layout
-  )$cells
+  top <- utils::head(top, layout$line + leading_rows)
+  cells <- delimited_grid(top, layout)$cells
   header <- cells[1, ]
   plain <- all(nzchar(header)) &&
     !any(looks_numeric(header) | startsWith(header, "#")) &&

@@ -10,9 +10,9 @@ leading_rows <- 500
 # tables of table-drawn.R, it is "ruled" or "blanks".
 sniff_layout <- function(lines, columns) {
   lines <- without_colours(utils::head(lines, header_reach))
-  stated <- grep("^\"?sep=.\"?\\s*$", lines[1], ignore.case = TRUE)
+  is_stated <- grepl("^\"?sep=.\"?\\s*$", lines[1], ignore.case = TRUE)
   candidates <- c("\t", ";", "|", ",")
-  if (length(stated) > 0) {
+  if (is_stated) {
     candidates <- sub("^\"?...=(.).*", "\\1", lines[1])
     lines[1] <- ""
   }
@@ -23,7 +23,7 @@ sniff_layout <- function(lines, columns) {
   })
   score <- function(name) -vapply(layouts, `[[`, 0, name)
   layout <- layouts[[order(score("known"), score("filled"))[1]]]
-  ruled <- if (length(stated) == 0) ruled_headers(plain_boxes(lines))
+  ruled <- if (!is_stated) ruled_headers(plain_boxes(lines))
   if (length(ruled) > 0 && (layout$delimiter == "|" || layout$known < 2)) {
     heading <- gsub("[*`]", "", plain_boxes(lines[ruled[1]]))
     header <- find_header(split_fields(heading, "|"), columns)
@@ -33,15 +33,9 @@ sniff_layout <- function(lines, columns) {
   # One column may have a name of several words.
   is_column <- layout$filled == 1 &&
     all(looks_numeric(trim(lines[-seq_len(layout$line)])))
-  if (
-    !is.null(aligned) &&
-      aligned$named > layout$known &&
-      (layout$filled == 1 || layout$line != aligned$line) &&
-      !is_column
-  ) {
-    return(c(aligned, delimiter = "blanks"))
-  }
-  layout
+  is_aligned <- isTRUE(aligned$named > layout$known) &&
+    (layout$filled == 1 || layout$line != aligned$line)
+  if (is_aligned && !is_column) c(aligned, delimiter = "blanks") else layout
 }
 
 # The header is the first row with the most names that mean something to us.
@@ -74,8 +68,7 @@ plain_boxes <- function(lines) {
 ruled_headers <- function(lines) {
   rule <- grepl(rule_regex, lines, perl = TRUE)
   barred <- grepl("|", lines, fixed = TRUE) & !rule
-  within <- rule | barred
-  block <- cumsum(!within)
+  block <- cumsum(!rule & !barred)
   first <- which(barred)[!duplicated(block[barred])]
   first[rule[first + 1] %in% TRUE]
 }
@@ -87,11 +80,9 @@ split_words <- function(lines) {
   lines <- trim(lines)
   words <- strsplit(lines, "\\h+", perl = TRUE)
   odd <- grep('"| [([]', lines, perl = TRUE)
-  words[odd] <- regmatches(
-    lines[odd],
-    gregexpr(aligned_word, lines[odd], perl = TRUE)
-  ) |>
-    lapply(\(words) sub('^"(.*)"$', "\\1", words))
+  found <- gregexpr(aligned_word, lines[odd], perl = TRUE)
+  unquoted <- \(words) sub('^"(.*)"$', "\\1", words)
+  words[odd] <- lapply(regmatches(lines[odd], found), unquoted)
   words
 }
 

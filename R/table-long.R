@@ -9,11 +9,8 @@ add_values <- function(runs, data, plan, place, options, stopped) {
   runs <- vctrs::new_data_frame(runs, n = nrow(runs))
   by_benchmark <- names(runs)[!is.na(benchmark_of(names(runs)))]
   # The two phases of a metric are read as one column, and so in one way.
-  groups <- if (anyNA(columns$phase)) {
-    seq_len(nrow(columns))
-  } else {
-    vctrs::vec_group_id(name_key(columns$metric))
-  }
+  metric <- vctrs::vec_group_id(name_key(columns$metric))
+  groups <- if (anyNA(columns$phase)) seq_len(nrow(columns)) else metric
   parts <- lapply(split(columns, groups), function(columns) {
     n <- nrow(columns)
     labelled <- lapply(seq_len(n), \(i) label_values(runs, columns[i, ], wide))
@@ -33,23 +30,15 @@ add_values <- function(runs, data, plan, place, options, stopped) {
     if (length(empty) == 0) {
       return(part)
     }
-    inform(
-      "Column {.field {place$column}} has no value on
-       {where_text(place$word, place$at[empty])}.",
-      "missing"
-    )
+    where <- where_text(place$word, place$at[empty])
+    inform("Column {.field {place$column}} has no value on {where}.", "missing")
     # In a wide table, one column is often shorter than another.
     if (wide) part[-empty, ] else part
   })
-  guessed <- columns[
-    !is.na(columns$unit) & (wide || is.null(plan$roles$unit)),
-  ]
-  if (nrow(guessed) > 0) {
-    inform(
-      "Took the unit from the heading:
-       {sprintf('%s in %s', names(data)[guessed$position], guessed$unit)}.",
-      "units"
-    )
+  guessed <- !is.na(columns$unit) & (wide || is.null(plan$roles$unit))
+  if (any(guessed)) {
+    units <- paste(names(data)[columns$position], "in", columns$unit)[guessed]
+    inform("Took the unit from the heading: {units}.", "units")
   }
   tibble::new_tibble(bind_runs(parts))
 }
@@ -60,9 +49,8 @@ stack_cells <- function(columns) {
     return(columns[[1]])
   }
   if (!all(vapply(columns, is.numeric, NA))) {
-    columns <- lapply(columns, \(x) {
-      if (inherits(x, "difftime")) x else clean_labels(x)
-    })
+    as_text <- \(x) if (inherits(x, "difftime")) x else clean_labels(x)
+    columns <- lapply(columns, as_text)
   }
   vctrs::list_unchop(unname(columns))
 }
@@ -72,12 +60,8 @@ label_values <- function(runs, column, wide) {
     runs$phase <- column$phase
   }
   if (!is.na(column$metric)) {
-    own <- runs[["metric"]]
-    runs$metric <- if (is.null(own)) {
-      column$metric
-    } else {
-      paste(own, column$metric, sep = ", ")
-    }
+    own <- if (!is.null(runs[["metric"]])) paste0(runs[["metric"]], ", ")
+    runs$metric <- paste0(own, column$metric)
   }
   if (!is.na(column$unit) && (wide || is.null(runs[["unit"]]))) {
     runs$unit <- column$unit
@@ -97,15 +81,9 @@ fill_values <- function(runs, cells, place, options, stopped) {
   distinct <- trim(text[rows$first])
   units <- split_units(distinct)
   if (!is.null(units)) {
-    if (any(units$lacking)) {
-      abort_cells(
-        text,
-        units$lacking[id],
-        place,
-        "is not a number with a unit, as the other cells are.",
-        "Correct the cell, or empty it if the run failed."
-      )
-    }
+    problem <- "is not a number with a unit, as the other cells are."
+    hint <- "Correct the cell, or empty it if the run failed."
+    refuse_cells(text, units$lacking[id], place, problem, hint)
     runs$unit <- units$unit[id] %|% column_or(runs, "unit", NA_character_)
   }
   numbers <- (units$number %||% distinct)[id]
@@ -137,21 +115,15 @@ check_forms <- function(text, value, key, place, options) {
   whole <- has_form("^\\s*\\d{1,3}($|\\s)")
   # Any other number shows that the point is a decimal one.
   if (is.null(options$decimal_mark) && all(grouped | whole | is.na(value))) {
-    rival <- list(
-      factor = 1000,
-      problem = "may have a thousands separator",
-      hint = "Give {setting('decimal_mark', ',')} if so, or else
-              {setting('decimal_mark', '.')}."
-    )
+    rival <- list(factor = 1000, problem = "may have a thousands separator")
+    rival$hint <- "Give {setting('decimal_mark', ',')} if so, or else
+                   {setting('decimal_mark', '.')}."
     check_rival(text, value, key, place, grouped, whole, rival)
   }
   long <- has_form(":\\d+:")
   if (any(long)) {
-    rival <- list(
-      factor = 60,
-      problem = "may be hours and minutes",
-      hint = "Write every duration as hours:minutes:seconds."
-    )
+    rival <- list(factor = 60, problem = "may be hours and minutes")
+    rival$hint <- "Write every duration as hours:minutes:seconds."
     short <- has_form("^\\s*\\d+:\\d+\\s*$")
     check_rival(text, value, key, place, short, long, rival)
   }
@@ -183,18 +155,13 @@ check_rival <- function(text, value, key, place, odd, usual, rival) {
     return()
   }
   odd <- odd & series == worst
-  problem <- paste0(
-    rival$problem,
-    ": it stands beside {.val {text[usual & series == worst][1]}}."
-  )
+  beside <- text[usual & series == worst][1]
+  problem <- paste0(rival$problem, ": it stands beside {.val {beside}}.")
   if (likely[worst]) {
     abort_cells(text, odd, place, problem, rival$hint, "ambiguous")
   }
-  problem <- paste(
-    "In column {.field {place$column}},
-     {where_text(place$word, place$at[odd][1])}, {.val {text[odd][1]}}",
-    problem,
-    "It was read as {value[odd][1]}."
-  )
+  where <- where_text(place$word, place$at[odd][1])
+  cell <- "In column {.field {place$column}}, {where}, {.val {text[odd][1]}}"
+  problem <- paste(cell, problem, "It was read as {value[odd][1]}.")
   warn(c(problem, i = rival$hint), "ambiguous")
 }

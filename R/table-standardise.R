@@ -22,10 +22,8 @@ standardise_runs <- function(data, place, options, copied = NULL) {
   ends <- run_ends(data, options)
   plan <- plan_columns(data, ends, options)
   if (isTRUE(options$are_targets)) {
-    plan$values$metric <- target_metric(
-      as.character(plan$values$metric),
-      options$metrics
-    )
+    headings <- as.character(plan$values$metric)
+    plan$values$metric <- target_metric(headings, options$metrics)
   }
   roles <- plan$roles
   as_written <- data[roles$value]
@@ -49,18 +47,13 @@ standardise_runs <- function(data, place, options, copied = NULL) {
     setdiff(which(is_difference(names(data))), used)
   }
   if (length(derived) > 0) {
-    inform(
-      "Left out {.field {names(data)[derived]}}, worked out from the values.",
-      "columns"
-    )
+    notice <- "Left out {.field {names(data)[derived]}}, worked out from the
+               values."
+    inform(notice, "columns")
   }
-  runs <- tibble::new_tibble(
-    c(
-      role_columns(data, roles, place, options),
-      other_columns(data, c(used, derived), place, options)
-    ),
-    nrow = length(place$at)
-  )
+  ours <- role_columns(data, roles, place, options)
+  others <- other_columns(data, c(used, derived), place, options)
+  runs <- tibble::new_tibble(c(ours, others), nrow = length(place$at))
   warn_dittos(runs)
   runs <- add_values(runs, data, plan, place, options, stopped)
   order_columns(with_host(runs, options))
@@ -100,39 +93,34 @@ run_ends <- function(data, options) {
     outcome <- ifelse(cause %in% pending_causes, "unfinished", "failed")
     outcomes$failure <- replace(outcome, is.na(cause), NA)
   }
+  # Those of one benchmark are weighed in `add_values()`, metric by metric.
+  of_all <- unname(outcomes[is.na(benchmark_of(names(outcomes)))])
   rows <- function(outcome) {
-    # Those of one benchmark are weighed in `add_values()`, metric by metric.
-    of_all <- unname(outcomes[is.na(benchmark_of(names(outcomes)))])
-    at <- lapply(of_all, \(column) which(column == outcome))
-    unique(as.integer(unlist(at)))
+    unique(as.integer(unlist(lapply(of_all, \(x) which(x == outcome)))))
   }
   unfinished <- rows("unfinished")
-  list(
-    columns = which(names(data) %in% names(outcomes)),
-    failed = setdiff(rows("failed"), unfinished),
-    unfinished = unfinished
-  )
+  failed <- setdiff(rows("failed"), unfinished)
+  columns <- which(names(data) %in% names(outcomes))
+  list(columns = columns, failed = failed, unfinished = unfinished)
 }
 
 # A run that failed may have left anything in its cells, such as "segfault" for
 # a time, or 0 for its nodes. Those cells are emptied.
 without_debris <- function(data, roles, ends, copied) {
-  blank <- \(x, rows) if (length(rows) > 0) replace(x, rows, NA) else x
   stopped <- c(ends$failed, ends$unfinished)
   if (length(stopped) == 0 && !any(copied)) {
     return(data)
   }
   for (i in roles$nodes) {
     is_count <- grepl("^[1-9]\\d*$", data[[i]][stopped])
-    data[[i]] <- blank(data[[i]], stopped[!is_count])
+    data[[i]][stopped[!is_count]] <- NA
   }
   for (i in roles$value) {
     # A job that is still running keeps its time so far.
     so_far <- looks_numeric(trim(as.character(data[[i]][ends$unfinished])))
     # A measurement that is merged over several rows was still made once.
     repeats <- if (!is.null(copied)) which(copied[, i])
-    debris <- c(ends$failed, ends$unfinished[!so_far], repeats)
-    data[[i]] <- blank(data[[i]], debris)
+    data[[i]][c(ends$failed, ends$unfinished[!so_far], repeats)] <- NA
   }
   data
 }
@@ -140,26 +128,21 @@ without_debris <- function(data, roles, ends, copied) {
 # Our columns other than `value`, in their proper types.
 role_columns <- function(data, roles, place, options) {
   roles <- roles[names(roles) != "value"]
-  Map(
-    function(role, position) {
-      x <- data[[position[1]]]
-      place$column <- names(data)[position[1]]
-      if (length(position) == 2) {
-        x <- trim(paste(x, data[[position[2]]]))
-      }
-      if (role == "time" && holds_day_numbers(x)) {
-        x <- day_number_times(x, place, options)
-      }
-      hint <- sprintf(
-        "If the column means something else, give
-         {setting('columns', c(%s = NA))}.",
-        role
-      )
-      if (role == "size") x else parse_column(x, role, place, options, hint)
-    },
-    names(roles),
-    roles
-  )
+  hint <- "If the column means something else, give
+           {setting('columns', c(%s = NA))}."
+  parse_role <- function(role, position) {
+    x <- data[[position[1]]]
+    place$column <- names(data)[position[1]]
+    if (length(position) == 2) {
+      x <- trim(paste(x, data[[position[2]]]))
+    }
+    if (role == "time" && holds_day_numbers(x)) {
+      x <- day_number_times(x, place, options)
+    }
+    hint <- sprintf(hint, role)
+    if (role == "size") x else parse_column(x, role, place, options, hint)
+  }
+  Map(parse_role, names(roles), roles)
 }
 
 # The columns that have no role. `used` has the positions of the others.
@@ -179,10 +162,9 @@ other_columns <- function(data, used, place, options) {
   # hold something else, and then stays as it is.
   parsers <- list(time_end = parse_times, value_so_far = parse_numbers)
   for (name in intersect(names(parsers), names(others))) {
-    others[[name]] <- tryCatch(
-      parsers[[name]](others[[name]], c(place, column = name), options),
-      perfshift_error = \(error) others[[name]]
-    )
+    place$column <- name
+    parsed <- null_if_refused(parsers[[name]](others[[name]], place, options))
+    others[[name]] <- parsed %||% others[[name]]
   }
   others
 }
@@ -194,10 +176,8 @@ with_host <- function(runs, options) {
     return(runs)
   }
   named <- names(runs)[grepl("^(host|node)(name)?$", name_key(names(runs)))]
-  named <- Filter(
-    \(name) any(grepl("[A-Za-z]", some_cells(runs[[name]]))),
-    named
-  )
+  holds_names <- \(name) any(grepl("[A-Za-z]", some_cells(runs[[name]])))
+  named <- Filter(holds_names, named)
   if (length(named) == 1) {
     inform("Took {.field host} from {.field {named}}.", "columns")
     runs$host <- on_distinct(runs[[named]], clean_labels)
@@ -210,19 +190,12 @@ with_host <- function(runs, options) {
 warn_dittos <- function(runs) {
   for (name in intersect(c(series_columns, "phase"), names(runs))) {
     x <- runs[[name]]
-    if (!anyNA(x) || is.na(x[1])) {
-      next
-    }
-    filled <- which(!is.na(x))
+    filled <- if (anyNA(x) && !is.na(x[1])) which(!is.na(x))
     if (length(filled) > 1 && all(diff(c(filled, length(x) + 1)) > 1)) {
-      warn(
-        c(
-          "In {.field {name}}, each label is followed by empty cells, whose rows
-           are all taken as alike.",
-          i = "If they mean the label above them, fill it down."
-        ),
-        "pooling"
-      )
+      problem <- "In {.field {name}}, each label is followed by empty cells,
+                  whose rows are all taken as alike."
+      hint <- "If they mean the label above them, fill it down."
+      warn(c(problem, i = hint), "pooling")
     }
   }
 }

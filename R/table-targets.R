@@ -34,13 +34,10 @@ target_headings <- function(data, labels = NULL) {
   is_target <- if (any(key == "target")) {
     key == "target"
   } else if (length(vague) > 0 && length(rivals) > 1) {
-    abort_file(
-      c(
-        "Either {.or {.field {names(data)[rivals]}}} may hold the targets.",
-        i = "Rename the one that does to {.field target}."
-      ),
-      "ambiguous"
-    )
+    problem <- "Either {.or {.field {names(data)[rivals]}}} may hold the
+                targets."
+    hint <- "Rename the one that does to {.field target}."
+    abort_file(c(problem, i = hint), "ambiguous")
   } else {
     any(is_limit) &
       !any(key == "value") &

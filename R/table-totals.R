@@ -33,11 +33,9 @@ statistic_values <- function(statistic, x) {
 # Whether each label is like "Total", "**Mean:**", "Total (s)", "Mean of 4",
 # "solver total", or Google Benchmark's "BM_find_mean".
 is_total <- function(text, words = statistic_words) {
-  regex <- sprintf(
-    "^[*_ ]*(?:(?:%1$s)(?:%2$s)?|.+[ _](?:%1$s))[*_.: ]*$",
-    paste(words, collapse = "|"),
-    " ?[(:].*| (?:of|before|after)\\b.*"
-  )
+  template <- "^[*_ ]*(?:(?:%1$s)(?:%2$s)?|.+[ _](?:%1$s))[*_.: ]*$"
+  remark <- " ?[(:].*| (?:of|before|after)\\b.*"
+  regex <- sprintf(template, paste(words, collapse = "|"), remark)
   grepl(regex, lower_ascii(text), perl = TRUE)
 }
 
@@ -65,17 +63,19 @@ total_rows <- function(data, values, roles, place) {
     others <- data[setdiff(label_columns, i)]
     found <- checked_totals(data[[i]], suspects$rows, others, values)
     totals <- c(totals, found)
-    if (suspects$out_of_place || (ends_in_gap && last %in% suspects$rows)) {
-      warn_kept_totals(data[[i]], setdiff(suspects$rows, totals), place)
+    kept <- setdiff(suspects$rows, totals)
+    is_odd <- suspects$out_of_place || (ends_in_gap && last %in% suspects$rows)
+    if (is_odd && length(kept) > 0) {
+      problem <- "Kept {where_text(place$word, place$at[kept])} among the runs.
+                  The label {.val {clean_labels(data[[i]][kept[1]])}} looks like
+                  a total, but its value is not worked out from the other rows."
+      warn(c(problem, i = "If it is no run, remove it."), "totals")
     }
   }
   totals <- sort(unique(totals))
   if (length(totals) > 0) {
-    inform(
-      "Left out totals or averages on
-       {where_text(place$word, place$at[totals])}.",
-      "skipped"
-    )
+    where <- where_text(place$word, place$at[totals])
+    inform("Left out totals or averages on {where}.", "skipped")
   }
   totals
 }
@@ -127,10 +127,8 @@ checked_totals <- function(x, rows, others, values) {
   # A deviation or a median right beside a true mean is no run either, however
   # it was worked out. Unlike "max", these words never name a setting.
   block <- cumsum(c(TRUE, diff(rows) > 1))
-  is_companion <- is_total(
-    labels[rows],
-    statistic_words[c("median", "sd", "cv")]
-  )
+  companions <- statistic_words[c("median", "sd", "cv")]
+  is_companion <- is_total(labels[rows], companions)
   rows[found | (is_companion & block %in% block[found])]
 }
 
@@ -140,10 +138,8 @@ summed_groups <- function(row, runs, totals, labels, others) {
   above <- runs[runs < row]
   previous_total <- max(0, totals[totals < max(0, above)])
   alike <- runs
-  for (other in others) {
-    if (!is.na(other[row])) {
-      alike <- alike[other[alike] %in% other[row]]
-    }
+  for (other in Filter(\(other) !is.na(other[row]), others)) {
+    alike <- alike[other[alike] %in% other[row]]
   }
   # "BM_find_mean" and "solver total" name the runs that they stand for.
   named <- alike[labels[alike] %in% sub("[ _][^ _]+$", "", labels[row])]
@@ -184,20 +180,6 @@ is_shown_as <- function(exact, shown, runs) {
   drift <- length(runs) * rounding(utils::head(runs, 50))
   slack <- rounding(shown) + min(drift, 1e-3 * abs(shown))
   isTRUE(any(abs(exact - shown) <= slack))
-}
-
-warn_kept_totals <- function(x, rows, place) {
-  if (length(rows) > 0) {
-    warn(
-      c(
-        "Kept {where_text(place$word, place$at[rows])} among the runs. The label
-         {.val {clean_labels(x[rows[1]])}} looks like a total, but its value is
-         not worked out from the other rows.",
-        i = "If it is no run, remove it."
-      ),
-      "totals"
-    )
-  }
 }
 
 # Numbers that are good enough to check a sum by. Their faults are reported when

@@ -23,14 +23,7 @@ json_lines_runs <- function(lines, options) {
   data <- parse_records(c("[", paste0(lines, commas), "]"))
   if (!is.data.frame(data) || nrow(data) != length(lines)) {
     is_bad <- \(x) !grepl("^\\s*\\{", x) || inherits(parse_records(x), "error")
-    line <- line[Position(is_bad, lines)]
-    abort_file(
-      c(
-        "Line {line} is not one JSON object.",
-        i = "Complete the line or remove it. Was the file cut short?"
-      ),
-      "table"
-    )
+    abort_cut(line[Position(is_bad, lines)], "is not one JSON object")
   }
   column_runs(flat_columns(data), list(word = "line", at = line), options)
 }
@@ -38,16 +31,10 @@ json_lines_runs <- function(lines, options) {
 json_array_runs <- function(lines, options) {
   data <- parse_records(lines[record_lines(lines)])
   if (!is.data.frame(data)) {
-    reason <- if (inherits(data, "error")) {
-      sub("\n.*", "", conditionMessage(data))
-    }
-    abort_file(
-      c(
-        "It is not a whole JSON array of objects.",
-        x = if (!is.null(reason)) "The parser says {.val {reason}}."
-      ),
-      "table"
-    )
+    said <- if (inherits(data, "error")) sub("\n.*", "", conditionMessage(data))
+    reason <- if (!is.null(said)) "The parser says {.val {said}}."
+    problem <- "It is not a whole JSON array of objects."
+    abort_file(c(problem, x = reason), "table")
   }
   place <- list(word = "row", at = seq_len(nrow(data)))
   column_runs(flat_columns(data), place, options)
@@ -57,20 +44,13 @@ json_array_runs <- function(lines, options) {
 flat_columns <- function(data) {
   data <- c(jsonlite::flatten(as.data.frame(data)))
   nested <- vapply(data, is.list, NA)
-  if (any(name_key(names(data)[nested]) %in% run_columns) || all(nested)) {
-    abort_file(
-      c(
-        "Column{?s} {.field {names(data)[nested]}} hold{?s/} lists.",
-        i = "Give each run a row of its own."
-      ),
-      "column"
-    )
+  lists <- names(data)[nested]
+  if (any(name_key(lists) %in% run_columns) || all(nested)) {
+    problem <- "Column{?s} {.field {lists}} hold{?s/} lists."
+    abort_file(c(problem, i = "Give each run a row of its own."), "column")
   }
   if (any(nested)) {
-    inform(
-      "Left out {.field {names(data)[nested]}}, which hold{?s/} lists.",
-      "columns"
-    )
+    inform("Left out {.field {lists}}, which hold{?s/} lists.", "columns")
   }
   data[!nested]
 }
@@ -95,16 +75,11 @@ parquet_runs <- function(bytes, options) {
   }
   # A time that is not marked as UTC is what a clock showed, and needs `tz`.
   schema <- nanoparquet::read_parquet_schema(path)
-  local <- vapply(
-    schema$logical_type,
-    \(type) isFALSE(type$is_adjusted_to_utc),
-    NA
-  )
-  local <- names(data) %in%
-    schema$name[local] &
-    vapply(data, inherits, NA, "POSIXct")
+  is_local <- \(type) isFALSE(type$is_adjusted_to_utc)
+  local <- schema$name[vapply(schema$logical_type, is_local, NA)]
+  times <- names(data)[vapply(data, inherits, NA, "POSIXct")]
   place <- list(word = "row", at = seq_len(nrow(data)))
-  for (name in names(data)[local]) {
+  for (name in times[times %in% local]) {
     clock <- data[[name]]
     no_zone <- character(length(clock))
     at <- c(place, column = name)

@@ -10,14 +10,13 @@ setting_words <- paste0(
 
 is_setting <- function(names) {
   keys <- name_key(names)
-  keys %in% counter_names | grepl(sprintf("^(%s)$", setting_words), keys)
+  grepl(counter_regex, keys) | grepl(sprintf("^(%s)$", setting_words), keys)
 }
 
 # Whether the name says that the column was measured.
 names_measure <- function(names) {
-  name_key(bare_name(names)) %in%
-    time_names |
-    !is.na(infer_better(name_unit(names), names))
+  better <- infer_better(name_unit(names), names)
+  bare_key(names) %in% time_names | !is.na(better)
 }
 
 # The columns of values, among those that are `free`: a data frame with each
@@ -27,15 +26,11 @@ value_columns <- function(data, free, roles, options) {
   chosen <- roles$value %||% named_values(data, free, roles)
   found <- chosen %||% possible_values(data, free)
   if (length(found) == 0) {
-    abort_file(
-      c(
-        "No column holds the measured values.",
-        i = "The columns are {.field {names}}.",
-        i = "Call it {.field value}, or name it, as in
-             {mapping_hint('value', c(names[roles$time], 'seconds')[1])}."
-      ),
-      "column"
-    )
+    example <- mapping_hint("value", c(names[roles$time], "seconds")[1])
+    problem <- "No column holds the measured values."
+    listing <- "The columns are {.field {names}}."
+    hint <- "Call it {.field value}, or name it, as in {example}."
+    abort_file(c(problem, i = listing, i = hint), "column")
   }
   if (is.null(chosen)) {
     refuse_summaries(names[found])
@@ -62,7 +57,7 @@ value_columns <- function(data, free, roles, options) {
 
 # The position of the column that is called "value" or the like, or `NULL`.
 named_values <- function(data, free, roles) {
-  keys <- name_key(bare_name(names(data)))[free]
+  keys <- bare_key(names(data))[free]
   if (sum(keys == "value") == 1) {
     return(free[keys == "value"])
   }
@@ -81,7 +76,7 @@ named_values <- function(data, free, roles) {
 }
 
 is_value_name <- function(names) {
-  name_key(bare_name(names)) %in% c("value", synonyms$value)
+  bare_key(names) %in% c("value", synonyms$value)
 }
 
 # The positions of the columns that may hold values.
@@ -99,7 +94,7 @@ possible_values <- function(data, free) {
 # all at once, since a table may have thousands.
 number_columns <- function(data, free) {
   names <- names(data)[free]
-  keys <- name_key(bare_name(names))
+  keys <- bare_key(names)
   is_measure <- names_measure(names)
   # One bad cell must not hide the column, nor many where its name is clear.
   # They are reported later.
@@ -110,7 +105,8 @@ number_columns <- function(data, free) {
   # kernel took, but then its numbers seldom repeat.
   is_version <- has_word(names, version_words)
   at <- which(has_word(names, software_words) & !is_version)
-  is_version[at] <- vapply(data[free[at]], mostly_repeats, NA)
+  repeats <- \(cells) 2 * length(unique(cells)) <= length(cells)
+  is_version[at] <- vapply(data[free[at]], \(x) repeats(some_cells(x)), NA)
   # A solver's tolerance, or that of a target, is never a result.
   is_tolerance <- grepl("^tol(erance)?(pct|percent|%)?$", keys)
   free[found & (is_measure | !is_version) & !is_tolerance]
@@ -120,8 +116,17 @@ number_columns <- function(data, free) {
 # a measurement.
 check_value_choice <- function(data, found, free, roles) {
   names <- names(data)
-  keys <- name_key(bare_name(names))
-  refuse_day_numbers(data, found)
+  keys <- bare_key(names)
+  time <- names[found][name_key(names[found]) == "time"]
+  is_one_of_several <- length(found) > 1 && length(time) == 1
+  if (is_one_of_several && holds_day_numbers(data[[time]], rising = TRUE)) {
+    problem <- "In column {.field {time}}, {.val {some_cells(data[[time]])[1]}}
+                may be a duration, or a date that a spreadsheet shows as a count
+                of days."
+    if_dates <- "For dates, give {mapping_hint('time', time)}."
+    if_durations <- "For durations, give {mapping_hint('value', names[found])}."
+    abort_file(c(problem, i = if_dates, i = if_durations), "ambiguous")
+  }
   measured <- names_measure(names[found]) |
     vapply(data[found], \(x) any(grepl("[.,:]", some_cells(x))), NA)
   is_wide <- is.null(roles$metric) &&
@@ -129,14 +134,10 @@ check_value_choice <- function(data, found, free, roles) {
     !any(is_value_name(names[found])) &&
     sum(keys[found] %in% time_names) < 2
   # Beside `threads`, a column `score` of whole numbers may be a setting too.
-  settings <- free[is_setting(names[free]) & !keys[free] %in% counter_names]
+  settings <- free[is_setting(names[free]) & !grepl(counter_regex, keys[free])]
   settings <- number_columns(data, settings)
-  is_clear <- if (length(found) > 1) {
-    is_wide
-  } else {
-    measured || length(settings) == 0
-  }
-  if (!is_clear) {
+  is_alone <- length(found) == 1 && (measured || length(settings) == 0)
+  if (!is_alone && !is_wide) {
     abort_rivals("value", c(names[found][order(!measured)], names[settings]))
   }
 }
@@ -156,48 +157,20 @@ software_words <- paste0(
   "(open|i)?mpi|mpich|ucx|ofed|slurm|lustre"
 )
 
-mostly_repeats <- function(x) {
-  cells <- some_cells(x)
-  2 * length(unique(cells)) <= length(cells)
-}
-
 refuse_summaries <- function(names) {
-  keys <- name_key(bare_name(names))
+  keys <- bare_key(names)
   centre <- names[keys %in% c("mean", "avg", "average", "median")]
-  spread <- keys %in%
-    c("sd", "std", "stddev", "stdev", "stderr", "se", "variance")
-  if (length(centre) > 0 && any(spread)) {
-    abort_file(
-      c(
-        "Its rows are summaries, not runs: it has {.field {centre[1]}} and
-         {.field {names[spread][1]}}.",
-        i = in_terms(
-          "Read the single runs, or give {.field n}, {.field mean} and
-           {.field sd} to {.fn compare_summaries}.",
-          "Give the single runs if you have them."
-        ),
-        i = "To take each row for one run, give
+  spreads <- c("sd", "std", "stddev", "stdev", "stderr", "se", "variance")
+  spread <- names[keys %in% spreads]
+  if (length(centre) > 0 && length(spread) > 0) {
+    problem <- "Its rows are summaries, not runs: it has {.field {centre[1]}}
+                and {.field {spread[1]}}."
+    in_r <- "Read the single runs, or give {.field n}, {.field mean} and
+             {.field sd} to {.fn compare_summaries}."
+    best <- in_terms(in_r, "Give the single runs if you have them.")
+    hint <- "To take each row for one run, give
              {mapping_hint('value', centre[1])}."
-      ),
-      "summary"
-    )
-  }
-}
-
-# Refuses to take such a `time` for one of several columns of `values`.
-refuse_day_numbers <- function(data, values) {
-  name <- names(data)[values][name_key(names(data)[values]) == "time"]
-  is_one_of_several <- length(values) > 1 && length(name) == 1
-  if (is_one_of_several && holds_day_numbers(data[[name]], rising = TRUE)) {
-    abort_file(
-      c(
-        "In column {.field {name}}, {.val {some_cells(data[[name]])[1]}} may be
-         a duration, or a date that a spreadsheet shows as a count of days.",
-        i = "For dates, give {mapping_hint('time', name)}.",
-        i = "For durations, give {mapping_hint('value', names(data)[values])}."
-      ),
-      "ambiguous"
-    )
+    abort_file(c(problem, i = best, i = hint), "summary")
   }
 }
 
@@ -206,14 +179,8 @@ mapping_hint <- function(role, names) {
 }
 
 abort_rivals <- function(role, names) {
-  abort_file(
-    c(
-      "Any of the columns {.field {names}} could be the {.field {role}}.",
-      i = "Choose one, as in {mapping_hint(role, names[1])}.",
-      i = if (role == "value") {
-        "For one column per metric, give {mapping_hint(role, names[1:2])}."
-      }
-    ),
-    "ambiguous"
-  )
+  problem <- "Any of the columns {.field {names}} could be the {.field {role}}."
+  one <- "Choose one, as in {mapping_hint(role, names[1])}."
+  each <- "For one column per metric, give {mapping_hint(role, names[1:2])}."
+  abort_file(c(problem, i = one, i = if (role == "value") each), "ambiguous")
 }

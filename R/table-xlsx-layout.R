@@ -17,10 +17,8 @@ sheet_xml <- function(path, parts, number) {
   }
   sheets <- all_matches(part("xl/workbook.xml"), "<(?:\\w+:)?sheet\\s[^>]*>")
   id <- xml_attribute(sheets[number], "\\w+:id")
-  links <- all_matches(
-    part("xl/_rels/workbook.xml.rels"),
-    "<(?:\\w+:)?Relationship\\s[^>]*>"
-  )
+  links <- part("xl/_rels/workbook.xml.rels")
+  links <- all_matches(links, "<(?:\\w+:)?Relationship\\s[^>]*>")
   link <- links[match(id, xml_attribute(links, "Id"))]
   part(sub("^/?(xl/)?", "xl/", xml_attribute(link, "Target")))
 }
@@ -39,24 +37,16 @@ cell_position <- function(reference) {
 max_empty_cells <- 1e6
 
 check_reach <- function(xml) {
-  filled <- all_matches(
-    xml,
-    "<(?:\\w+:)?c\\s[^>]*?\\br=[\"']\\K[A-Z]+\\d+(?=[\"'][^>]*+(?<!/)>)"
-  )
+  regex <- "<(?:\\w+:)?c\\s[^>]*?\\br=[\"']\\K[A-Z]+\\d+(?=[\"'][^>]*+(?<!/)>)"
+  filled <- all_matches(xml, regex)
   if (length(filled) == 0) {
     return()
   }
   at <- cell_position(filled)
   if (max(at$row) * max(at$column) > max_empty_cells + 10 * length(filled)) {
     far <- at$row / stats::median(at$row) + at$column / stats::median(at$column)
-    filled <- filled[which.max(far)]
-    abort_file(
-      c(
-        "Cell {filled} lies far outside the table.",
-        i = "Delete it."
-      ),
-      "size"
-    )
+    problem <- "Cell {filled[which.max(far)]} lies far outside the table."
+    abort_file(c(problem, i = "Delete it."), "size")
   }
 }
 
@@ -64,10 +54,8 @@ check_reach <- function(xml) {
 # and which of them are `copied`.
 fill_merged <- function(cells, xml) {
   copied <- array(FALSE, dim(cells))
-  ranges <- all_matches(
-    xml,
-    "<(?:\\w+:)?mergeCell\\s[^>]*?\\bref=[\"']\\K[A-Z]+\\d+:[A-Z]+\\d+"
-  )
+  regex <- "<(?:\\w+:)?mergeCell\\s[^>]*?\\bref=[\"']\\K[A-Z]+\\d+:[A-Z]+\\d+"
+  ranges <- all_matches(xml, regex)
   from <- cell_position(sub(":.*", "", ranges))
   to <- pmin(cell_position(sub(".*:", "", ranges))$row, nrow(cells))
   for (i in which(to > from$row & from$column <= ncol(cells))) {

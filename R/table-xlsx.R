@@ -10,26 +10,30 @@ xlsx_grid <- function(bytes, options) {
   damaged <- function(problem) {
     abort_file("It is an archive, but not a whole xlsx workbook.", "format")
   }
-  parts <- tryCatch(utils::unzip(path, list = TRUE), error = damaged)
+  attempt <- \(expr) tryCatch(expr, error = damaged)
+  parts <- attempt(utils::unzip(path, list = TRUE))
   check_size(sum(parts$Length), max_xlsx_bytes)
   read <- function(sheet, ...) {
-    tryCatch(
-      readxl::read_xlsx(
-        path,
-        sheet,
-        col_names = FALSE,
-        col_types = "list",
-        .name_repair = "minimal",
-        progress = FALSE,
-        ...
-      ),
-      error = damaged
-    )
+    attempt(readxl::read_xlsx(
+      path,
+      sheet,
+      col_names = FALSE,
+      col_types = "list",
+      .name_repair = "minimal",
+      progress = FALSE,
+      ...
+    ))
   }
-  sheets <- tryCatch(readxl::excel_sheets(path), error = damaged)
+  sheets <- attempt(readxl::excel_sheets(path))
   is_filled <- \(sheet) nrow(read(sheet, n_max = 1)) > 0
-  sheet <- choose_sheet(sheets, options$sheet, is_filled)
-  xml <- tryCatch(sheet_xml(path, parts, match(sheet, sheets)), error = damaged)
+  filled <- options$sheet %||% Filter(is_filled, sheets)
+  if (length(filled) > 1 || !all(filled %in% sheets)) {
+    problem <- "It has the sheet{?s} {.val {sheets}}."
+    hint <- "Choose one, as in {setting('sheet', sheets[1])}."
+    abort_file(c(problem, i = hint), "ambiguous")
+  }
+  sheet <- c(filled, sheets)[1]
+  xml <- attempt(sheet_xml(path, parts, match(sheet, sheets)))
   check_reach(xml)
   columns <- read(sheet, range = readxl::cell_limits(c(1, 1), c(NA, NA)))
   if (nrow(columns) == 0) {
@@ -42,20 +46,6 @@ xlsx_grid <- function(bytes, options) {
   announce_above(vapply(top[seq_len(line[1] - 1)], paste, "", collapse = ""))
   grid <- lapply(fill_merged(cells, xml), \(x) x[line, , drop = FALSE])
   c(grid, list(line = line, width = ncol(cells)))
-}
-
-choose_sheet <- function(sheets, wanted, is_filled) {
-  filled <- if (is.null(wanted)) Filter(is_filled, sheets) else wanted
-  if (length(filled) > 1 || !all(filled %in% sheets)) {
-    abort_file(
-      c(
-        "It has the sheet{?s} {.val {sheets}}.",
-        i = "Choose one, as in {setting('sheet', sheets[1])}."
-      ),
-      "ambiguous"
-    )
-  }
-  c(filled, sheets)[1]
 }
 
 cell_text <- function(column) {
@@ -74,15 +64,12 @@ cell_text <- function(column) {
 # A spreadsheet holds a duration as a time just after its calendar's start.
 clock_text <- function(seconds) {
   start <- function(day) as.double(as.POSIXct(day, tz = "UTC"))
-  origin <- ifelse(
-    seconds < start("1904-01-01"),
-    start("1899-12-31"),
-    start("1904-01-01")
-  )
+  mac_origin <- start("1904-01-01")
+  origin <- ifelse(seconds < mac_origin, start("1899-12-31"), mac_origin)
   span <- round(seconds - origin, 3)
   ifelse(
     seconds < start("1905-01-01"),
     sprintf("%.0f:%02.0f:%06.3f", span %/% 3600, span %/% 60 %% 60, span %% 60),
-    format(.POSIXct(round(seconds), "UTC"), "%Y-%m-%d %H:%M:%S")
+    format(utc(round(seconds)), "%Y-%m-%d %H:%M:%S")
   )
 }
