@@ -5,13 +5,9 @@ max_text_bytes <- 2e9
 
 check_size <- function(size, limit = max_text_bytes) {
   if (size > limit) {
-    abort_file(
-      c(
-        "It holds more than the limit of {format_count(limit / 1e6)} MB.",
-        i = "Split it, or load it into a database for {.fn summarise_runs}."
-      ),
-      "size"
-    )
+    problem <- "It holds more than the limit of {format_count(limit / 1e6)} MB."
+    hint <- "Split it, or load it into a database for {.fn summarise_runs}."
+    abort_file(c(problem, i = hint), "size")
   }
 }
 

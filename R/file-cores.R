@@ -9,11 +9,8 @@ most_in_a_turn <- 500
 # Windows cannot fork, and graphical front ends should not.
 reading_cores <- function(n) {
   forks <- .Platform$OS.type == "unix" && .Platform$GUI %in% c("unknown", "X11")
-  if (forks) {
-    max(1, min(getOption("mc.cores", 2), n %/% sources_per_core))
-  } else {
-    1
-  }
+  wanted <- min(getOption("mc.cores", 2), n %/% sources_per_core)
+  if (forks) max(1, wanted) else 1
 }
 
 # `f` on consecutive parts of `at`, one for each core, as one list. A part whose

@@ -13,10 +13,9 @@ check_nesting <- function(lines) {
   brackets <- charToRaw(paste(brackets, collapse = ""))
   opens <- brackets == charToRaw("[") | brackets == charToRaw("{")
   if (any(cumsum(2L * opens - 1L) > max_json_depth)) {
-    abort_file(
-      "Its JSON has more than {max_json_depth} levels of arrays and objects
-       within each other, which is the most that perfshift reads.",
-      "format"
-    )
+    problem <- "Its JSON has more than {max_json_depth} levels of arrays and
+                objects within each other, which is the most that perfshift
+                reads."
+    abort_file(problem, "format")
   }
 }

@@ -13,25 +13,15 @@ find_files <- function(path, readers, call = caller_env(), exclude = NULL) {
     matches <- if (file.exists(one)) one else Sys.glob(one)
     files <- unlist(lapply(without_dead_links(matches), files_under, readers))
     if (length(files) == 0) {
-      abort(
-        c(
-          if (any(file.exists(matches))) {
-            "{.file {one}} holds no files."
-          } else {
-            "{.file {one}} does not exist."
-          },
-          i = "The working directory is {.file {getwd()}}."
-        ),
-        "file",
-        call = call
-      )
+      is_empty <- any(file.exists(matches))
+      problem <- if (is_empty) "holds no files" else "does not exist"
+      hint <- "The working directory is {.file {getwd()}}."
+      abort(c("{.file {one}} {problem}.", i = hint), "file", call = call)
     }
     files[order(natural_key(files), method = "radix")]
   })
-  files <- vctrs::data_frame(
-    path = unlist(found),
-    phase = rep(clean_phases(rlang::names2(path)), lengths(found))
-  )
+  phase <- rep(clean_phases(rlang::names2(path)), lengths(found))
+  files <- vctrs::data_frame(path = unlist(found), phase = phase)
   # A pipe that only lies in a folder may have no writer, and is never opened.
   # A pipe that is named shows itself by having no size.
   is_pipe <- grepl("^(-$|/dev/(stdin|fd/))", path) | file.size(path) %in% 0
@@ -54,10 +44,8 @@ without_excluded <- function(files, exclude, call) {
   if (all(excluded)) {
     abort("{.arg exclude} leaves no file to read.", "file", call = call)
   }
-  inform(
-    "Passed over {sum(excluded)} file{?s} that {?fits/fit} {.arg exclude}.",
-    "skipped"
-  )
+  n <- sum(excluded)
+  inform("Passed over {n} file{?s} that {?fits/fit} {.arg exclude}.", "skipped")
   files[!excluded, ]
 }
 
@@ -72,10 +60,8 @@ files_under <- function(path, readers) {
   while (length(folders) > 0) {
     real <- normalizePath(folders, "/")
     # A link to a folder that holds this one would bring in the other phase.
-    again <- real %in%
-      seen |
-      duplicated(real) |
-      (startsWith(top, sub("/?$", "/", real)) & length(seen) > 0)
+    is_above <- startsWith(top, sub("/?$", "/", real)) & length(seen) > 0
+    again <- real %in% seen | duplicated(real) | is_above
     loops <- c(loops, folders[again])
     seen <- c(seen, real)
     entries <- list.files(folders[!again], full.names = TRUE)
@@ -89,11 +75,9 @@ files_under <- function(path, readers) {
   for (reader in Filter(\(reader) !is.null(reader$companions), readers)) {
     beside <- is_true(reader$companions(files))
     if (any(beside)) {
-      inform(
-        "Passed over {sum(beside)} file{?s} beside the results of
-         {reader$name}.",
-        "skipped"
-      )
+      notice <- "Passed over {sum(beside)} file{?s} beside the results of
+                 {reader$name}."
+      inform(notice, "skipped")
     }
     files <- files[!beside]
   }
@@ -108,11 +92,9 @@ without_dead_links <- function(paths) {
 
 announce_links <- function(links, where) {
   if (length(links) > 0) {
-    inform(
-      "Passed over {.file {first_few(printable(links))}}, which
-       {cli::qty(length(links))}lead{?s/} {where}.",
-      "skipped"
-    )
+    notice <- "Passed over {.file {first_few(printable(links))}}, which
+               {cli::qty(length(links))}lead{?s/} {where}."
+    inform(notice, "skipped")
   }
 }
 
@@ -121,17 +103,12 @@ drop_repeats <- function(files, call) {
   again <- duplicated(data.frame(real, files$phase))
   clash <- files$path[duplicated(real) & !again]
   if (length(clash) > 0) {
-    abort(
-      "{.file {first_few(clash)}} would be in more than one phase.",
-      "file",
-      call = call
-    )
+    problem <- "{.file {first_few(clash)}} would be in more than one phase."
+    abort(problem, "file", call = call)
   }
   if (any(again)) {
-    inform(
-      "Read {sum(again)} file{?s} once that {?was/were} named twice.",
-      "skipped"
-    )
+    notice <- "Read {sum(again)} file{?s} once that {?was/were} named twice."
+    inform(notice, "skipped")
   }
   files[!again, ]
 }

@@ -80,24 +80,16 @@ new_reader <- function(
     check_function(companions)
   }
   check_flag(verbatim)
-  structure(
-    list(
-      name = name,
-      detect = detect,
-      read = minding_strays(
-        if (length(formals(read)) > 1) read else \(file, options) read(file)
-      ),
-      priority = priority,
-      companions = companions,
-      verbatim = verbatim
-    ),
-    class = "perfshift_reader"
-  )
+  read <- minding_strays(read)
+  reader <- tibble::lst(name, detect, read, priority, companions, verbatim)
+  structure(reader, class = "perfshift_reader")
 }
 
 # A stray byte in a log does no harm, unless it is part of a run's label, or
-# keeps `read` from finding its result. Then the file has another encoding.
-minding_strays <- function(read) {
+# keeps a reader's `own` function from finding its result. Then the file has
+# another encoding.
+minding_strays <- function(own) {
+  read <- if (length(formals(own)) > 1) own else \(file, options) own(file)
   function(file, options) {
     # A file that was never made text is binary, or is plain ASCII.
     has_strays <- function() {

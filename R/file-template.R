@@ -22,12 +22,6 @@ split_template <- function(template) {
   }
 }
 
-# As split_template(), for a template that must have a name in braces.
-template_pieces <- function(template) {
-  pieces <- split_template(template)
-  if (!all(is.na(pieces$field))) pieces
-}
-
 literal_regex <- function(text) {
   gsub("([][\\\\^$.|?*+(){}])", "\\\\\\1", text, perl = TRUE)
 }

@@ -9,71 +9,37 @@ open_file <- function(path, encoding = NULL, copy = path) {
   if (length(start) == 0) {
     # A job that went well leaves an empty file of errors, such as "job.err"
     # or PBS's "job.e123".
-    quiet <- grepl(
-      "[._-](std)?err(or)?(\\.\\w+)?$|\\.e\\d+$|^stderr$",
-      basename(path)
-    )
-    if (quiet) {
+    errors <- "[._-](std)?err(or)?(\\.\\w+)?$|\\.e\\d+$|^stderr$"
+    if (grepl(errors, basename(path))) {
       pass_over("an empty file of errors")
     }
     abort_file("It is empty.", "empty")
   }
-  file <- new.env(parent = emptyenv())
-  file$path <- path
-  file$name <- basename(path)
-  file$start <- start
-  file$encoding <- encoding
-  file$copy <- copy
-  lazily <- environment()
+  file <- list(path = path, copy = copy, encoding = encoding, start = start)
+  file <- list2env(c(file, name = basename(path)), parent = emptyenv())
   is_whole <- length(start) < start_bytes
-  delayedAssign(
-    "bytes",
-    if (is_whole) start else read_bytes(copy),
-    lazily,
-    file
-  )
-  delayedAssign("start_text", decode_text(start, encoding), lazily, file)
-  delayedAssign("text", whole_text(file, is_whole), lazily, file)
   # A large table in plain ASCII goes to readr as it is, and is never made text.
-  delayedAssign(
-    "utf8",
-    if (!is_whole && is.null(encoding) && is_plain_ascii(file$bytes)) {
-      file$bytes
-    } else {
-      charToRaw(file$text)
-    },
-    lazily,
-    file
-  )
-  delayedAssign("lines", split_lines(file$text), lazily, file)
+  utf8 <- function() {
+    is_plain <- !is_whole && is.null(encoding) && is_plain_ascii(file$bytes)
+    if (is_plain) file$bytes else charToRaw(file$text)
+  }
+  here <- environment()
+  delayedAssign("bytes", if (is_whole) start else read_bytes(copy), here, file)
+  delayedAssign("start_text", decode_text(start, encoding), here, file)
+  delayedAssign("text", whole_text(file, is_whole), here, file)
+  delayedAssign("utf8", utf8(), here, file)
+  delayedAssign("lines", split_lines(file$text), here, file)
   file
 }
 
 # As `open_file()`, for other `lines` than the `file` has.
 file_of_lines <- function(file, lines) {
   text <- paste0(lines, "\n", collapse = "")
-  bytes <- charToRaw(text)
-  list2env(list(
-    path = file$path,
-    name = file$name,
-    copy = file$copy,
-    start = bytes,
-    bytes = bytes,
-    utf8 = bytes,
-    start_text = text,
-    text = text,
-    lines = lines
-  ))
-}
-
-check_encoding <- function(encoding, call = caller_env()) {
-  check_string(encoding, call = call)
-  if (
-    !nzchar(encoding) ||
-      inherits(try(iconv("", encoding, "UTF-8"), TRUE), "try-error")
-  ) {
-    abort_argument(encoding, "an encoding such as \"latin2\"", "encoding", call)
-  }
+  other <- list2env(list(path = file$path, name = file$name, copy = file$copy))
+  other$start <- other$bytes <- other$utf8 <- charToRaw(text)
+  other$start_text <- other$text <- text
+  other$lines <- lines
+  other
 }
 
 # Unicode's mark for a character that could not be read, as UTF-8.
@@ -123,23 +89,18 @@ whole_text <- function(file, is_short) {
   if (is_marked || all(diff(bytes[1:8] == 0) != 0)) {
     abort_encoding(file, "It", c("UTF-16", "UTF-16LE", "UTF-16BE"))
   }
-  abort_file(
-    c(
-      "It is not text: line {sum(bytes[seq_len(zero)] == 10) + 1} has a zero
-       byte.",
-      i = "If it is text, give its {.arg encoding}, such as {.val UTF-16LE}."
-    ),
-    "format"
-  )
+  line <- sum(bytes[seq_len(zero)] == 10) + 1
+  problem <- "It is not text: line {line} has a zero byte."
+  hint <- "If it is text, give its {.arg encoding}, such as {.val UTF-16LE}."
+  abort_file(c(problem, i = hint), "format")
 }
 
 # A log may hold a stray byte, such as a crash prints. A table may not, since
 # the byte would be part of a label or a heading.
 refuse_strays <- function(file) {
   count <- \(x) length(grepRaw(stray_mark, x, fixed = TRUE, all = TRUE))
-  if (
-    !identical(file$utf8, file$bytes) && count(file$utf8) > count(file$bytes)
-  ) {
+  was_decoded <- !identical(file$utf8, file$bytes)
+  if (was_decoded && count(file$utf8) > count(file$bytes)) {
     line <- grep("\ufffd", file$lines, fixed = TRUE)[1]
     abort_encoding(file, paste("Line", line))
   }
@@ -147,23 +108,15 @@ refuse_strays <- function(file) {
 
 # The file may hold good runs, so its cause is neither that of a failed run nor
 # that of a file which does not matter.
-abort_encoding <- function(
-  file,
-  where,
-  likely = c("windows-1252", "latin2", "GBK")
-) {
-  likely <- setdiff(c("UTF-8", likely), file$encoding %||% "UTF-8")
-  advice <- cli::format_inline(
-    "Give its encoding, as in {setting('encoding', likely[1])}. Other likely
-     ones are {.val {likely[-1]}}.",
-    keep_whitespace = FALSE
-  )
-  abort(
-    c("{where} is not text in {file$encoding %||% 'UTF-8'}.", i = "{advice}"),
-    "encoding",
-    advice = advice,
-    call = NULL
-  )
+abort_encoding <- function(file, where, likely = NULL) {
+  tried <- file$encoding %||% "UTF-8"
+  likely <- likely %||% c("windows-1252", "latin2", "GBK")
+  likely <- setdiff(c("UTF-8", likely), tried)
+  hint <- "Give its encoding, as in {setting('encoding', likely[1])}. Other
+           likely ones are {.val {likely[-1]}}."
+  advice <- cli::format_inline(hint, keep_whitespace = FALSE)
+  problem <- "{where} is not text in {tried}."
+  abort(c(problem, i = "{advice}"), "encoding", advice = advice, call = NULL)
 }
 
 split_lines <- function(text) {

@@ -53,13 +53,10 @@ match_at_once <- function(files, at, open, choice, plan) {
 are_unclaimed <- function(files, readers) {
   part <- \(name) vapply(files, `[[`, "", name)
   all <- list(name = part("name"), start_text = part("start_text"))
+  asked <- \(reader) vapply(files, knows, NA, list(reader))
   claims <- lapply(readers, function(reader) {
     signature <- attr(reader$detect, "signature")
-    if (is.null(signature)) {
-      vapply(files, knows, NA, list(reader))
-    } else {
-      start_has(all, signature)
-    }
+    if (is.null(signature)) asked(reader) else start_has(all, signature)
   })
   !Reduce(`|`, claims, has_table_name(all))
 }

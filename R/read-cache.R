@@ -13,15 +13,10 @@ check_cache <- function(cache, call = caller_env()) {
     file.size(cache) == 0 || identical(start, cache_mark)
   }
   if (file.exists(cache) && (is_stream(cache) || !is_ours())) {
-    abort(
-      c(
-        "{.file {cache}} is not a cache of perfshift's, so it is left as it
-         is.",
-        i = "Give {.arg cache} the name of a new file."
-      ),
-      "file",
-      call = call
-    )
+    problem <- "{.file {cache}} is not a cache of perfshift's, so it is left as
+                it is."
+    hint <- "Give {.arg cache} the name of a new file."
+    abort(c(problem, i = hint), "file", call = call)
   }
 }
 
@@ -29,12 +24,9 @@ check_cache <- function(cache, call = caller_env()) {
 # hold for its `files` (`NULL` for the others), and the count that was `stored`.
 load_cache <- function(cache, files, plan) {
   if (is.list(plan$format)) {
-    abort(
-      "{.arg cache} cannot be used with a reader of your own, since it would not
-       notice a change in that reader.",
-      "argument",
-      call = NULL
-    )
+    problem <- "{.arg cache} cannot be used with a reader of your own, since it
+                would not notice a change in that reader."
+    abort(problem, "argument", call = NULL)
   }
   # Everything but the file itself that an outcome depends on. Errors are stored
   # in words, which differ between R and the shell and with the terminal.
@@ -48,26 +40,18 @@ load_cache <- function(cache, files, plan) {
   ))
   stamps <- file_stamps(files)
   # Unlike readRDS(), read_bytes() gets as far as gzip's checksum.
-  stored <- if (file.exists(cache)) {
-    tryCatch(
-      {
-        bytes <- read_bytes(cache)
-        sizes <- c(length(cache_mark), length(bytes) - length(cache_mark))
-        unserialize(vctrs::vec_chop(bytes, sizes = sizes)[[2]])
-      },
-      error = \(error) NULL
-    )
+  read <- function() {
+    bytes <- read_bytes(cache)
+    sizes <- c(length(cache_mark), length(bytes) - length(cache_mark))
+    unserialize(vctrs::vec_chop(bytes, sizes = sizes)[[2]])
   }
+  stored <- if (file.exists(cache)) tryCatch(read(), error = \(error) NULL)
   if (!identical(stored$key, key)) {
     stored <- list(stamps = stamps[0, ], outcomes = list())
   }
   at <- vctrs::vec_match(stamps, stored$stamps)
-  list(
-    key = key,
-    stamps = stamps,
-    outcomes = stored$outcomes[replace(at, is.na(stamps$size), NA)],
-    stored = nrow(stored$stamps)
-  )
+  outcomes <- stored$outcomes[replace(at, is.na(stamps$size), NA)]
+  tibble::lst(key, stamps, outcomes, stored = nrow(stored$stamps))
 }
 
 # `loaded` is from `load_cache()`. Two jobs may share a cache, so it is replaced
@@ -85,11 +69,8 @@ save_cache <- function(cache, loaded, outcomes) {
   if (!any(kept & is_new) && sum(kept) == loaded$stored && file.exists(cache)) {
     return()
   }
-  content <- list(
-    key = loaded$key,
-    stamps = loaded$stamps[kept, ],
-    outcomes = outcomes[kept]
-  )
+  stamps <- loaded$stamps[kept, ]
+  content <- list(key = loaded$key, stamps = stamps, outcomes = outcomes[kept])
   write <- function(draft) {
     connection <- gzfile(draft, "wb", compression = 1)
     on.exit(close(connection))
@@ -97,10 +78,8 @@ save_cache <- function(cache, loaded, outcomes) {
     saveRDS(content, connection)
   }
   unwritten <- function(problem) {
-    warn(
-      "Cannot write the cache {.file {cache}}: {conditionMessage(problem)}",
-      "cache"
-    )
+    reason <- conditionMessage(problem)
+    warn("Cannot write the cache {.file {cache}}: {reason}", "cache")
   }
   tryCatch(replace_file(cache, write), error = unwritten, warning = unwritten)
 }
@@ -114,11 +93,6 @@ file_stamps <- function(files) {
   changed <- as.double(info$ctime)
   tick <- ifelse(changed %% 1 == 0, 2, 0.02)
   settled <- is_true(abs(as.double(Sys.time()) - changed) > tick)
-  vctrs::data_frame(
-    path = files$path,
-    phase = files$phase,
-    size = replace(info$size, files$stream | !settled, NA),
-    modified = modified,
-    changed = changed
-  )
+  size <- replace(info$size, files$stream | !settled, NA)
+  data.frame(files[c("path", "phase")], size, modified, changed)
 }

@@ -14,17 +14,12 @@ choose_readers <- function(format, patterns = NULL, call = caller_env()) {
   }
   if (is.character(format)) {
     name <- check_choice(format, names(ours), "format", call)
-    return(list(
-      ours = ours,
-      forced = ours[[name]],
-      patterns = if (name == "pattern") patterns
-    ))
+    patterns <- if (name == "pattern") patterns
+    return(list(ours = ours, forced = ours[[name]], patterns = patterns))
   }
-  own <- if (inherits(format, "perfshift_reader")) list(format) else format
-  if (
-    !is.null(own) &&
-      !(is.list(own) && all(vapply(own, inherits, NA, "perfshift_reader")))
-  ) {
+  is_reader <- \(x) inherits(x, "perfshift_reader")
+  own <- if (is_reader(format)) list(format) else format %||% list()
+  if (!is.list(own) || !all(vapply(own, is_reader, NA))) {
     expected <- "a format's name, or readers from {.fn new_reader}"
     abort_argument(format, expected, "format", call)
   }
@@ -46,11 +41,9 @@ knows <- function(file, readers) {
 # It comes after the readers of named programs, and before that of tables.
 pattern_reader <- function(patterns) {
   detect <- function(file) {
-    if (!nzchar(file$start_text)) {
-      return(FALSE)
-    }
     # A table of runs may quote a log's line in one of its cells.
-    if (start_has(file, "\\A.*\\bvalue\\b") && has_table_name(file)) {
+    is_runs <- start_has(file, "\\A.*\\bvalue\\b") && has_table_name(file)
+    if (is_runs || !nzchar(file$start_text)) {
       return(FALSE)
     }
     # A log without a match must count as a failed run, however much of it
@@ -100,13 +93,8 @@ best_reader <- function(file, readers) {
     }
   )
   if (length(found) > 1) {
-    abort_file(
-      c(
-        "It holds the output of {found}.",
-        i = "Read it once for each, as in {setting('format', found[[1]])}."
-      ),
-      "ambiguous"
-    )
+    hint <- "Read it once for each, as in {setting('format', found[[1]])}."
+    abort_file(c("It holds the output of {found}.", i = hint), "ambiguous")
   }
   if (length(found) == 1) best
 }
@@ -114,14 +102,10 @@ best_reader <- function(file, readers) {
 run_reader <- function(reader, file, options) {
   runs <- as_reader_error(reader, reader$read(file, options))
   if (!is.data.frame(runs) || !holds_numbers(runs[["value"]])) {
-    abort_file(
-      c(
-        "The reader {.val {reader$name}} gave no data frame with numbers in
-         {.field value}.",
-        i = "{.fn as_runs} finds and converts the columns of a table."
-      ),
-      "reader"
-    )
+    problem <- "The reader {.val {reader$name}} gave no data frame with numbers
+                in {.field value}."
+    hint <- "{.fn as_runs} finds and converts the columns of a table."
+    abort_file(c(problem, i = hint), "reader")
   }
   if (nrow(runs) == 0) {
     abort_file("It holds no measurement.", "empty")
@@ -134,12 +118,9 @@ run_reader <- function(reader, file, options) {
 as_reader_error <- function(reader, expr, cause = "reader") {
   withCallingHandlers(expr, error = function(error) {
     if (!inherits(error, "perfshift_error")) {
-      abort(
-        "The reader {.val {reader$name}} stopped: {conditionMessage(error)}",
-        "reader",
-        cause = cause,
-        call = NULL
-      )
+      reason <- conditionMessage(error)
+      problem <- "The reader {.val {reader$name}} stopped: {reason}"
+      abort(problem, "reader", cause = cause, call = NULL)
     }
   })
 }

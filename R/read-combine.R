@@ -10,11 +10,9 @@ combine_runs <- function(tables, from_logs) {
   good <- is.na(failure_of(runs))
   check_survivors(runs)
   if ((from_logs || any(has_better)) && any(open)) {
-    runs$better <- column_or(runs, "better", NA_character_)
-    runs$better[open] <- infer_better(
-      column_or(runs, "unit", NA_character_)[open],
-      column_or(runs, "metric", NA_character_)[open]
-    )
+    column <- \(name) column_or(runs, name, NA_character_)
+    inferred <- infer_better(column("unit")[open], column("metric")[open])
+    runs$better <- replace(column("better"), open, inferred)
   }
   if (from_logs) {
     absent <- vapply(runs, \(column) all(is.na(column)), NA)
@@ -25,8 +23,7 @@ combine_runs <- function(tables, from_logs) {
     runs[text] <- lapply(runs[text], escape_controls)
   }
   for (name in setdiff(names(runs), c(run_columns, failure_columns))) {
-    keep_text <- name == "version"
-    runs[[name]] <- guess_type(runs[[name]], keep_text, good)
+    runs[[name]] <- guess_type(runs[[name]], name == "version", good)
   }
   warn_lookalikes(runs)
   order_columns(runs)
@@ -34,14 +31,9 @@ combine_runs <- function(tables, from_logs) {
 
 check_survivors <- function(runs, call = NULL) {
   if (!anyNA(failure_of(runs))) {
-    abort(
-      c(
-        "None of the {nrow(runs)} run{?s} finished with success.",
-        i = "In the first: {runs$failure_reason[1]}"
-      ),
-      "failed",
-      call = call
-    )
+    problem <- "None of the {nrow(runs)} run{?s} finished with success."
+    reason <- "In the first: {runs$failure_reason[1]}"
+    abort(c(problem, i = reason), "failed", call = call)
   }
 }
 
@@ -55,14 +47,10 @@ warn_inputs <- function(runs) {
   inputs <- vctrs::vec_unique(runs[!is.na(runs$input), c(key, "input")])
   mixed <- vctrs::vec_duplicate_detect(inputs[key])
   if (any(mixed)) {
-    warn(
-      c(
-        "Runs of {first_few(column_or(inputs, 'app', 'one program')[mixed])}
-         with different inputs share a series.",
-        i = "To keep them apart, give {setting('by', c(key, 'input'))}."
-      ),
-      "pooling"
-    )
+    apps <- first_few(column_or(inputs, "app", "one program")[mixed])
+    problem <- "Runs of {apps} with different inputs share a series."
+    hint <- "To keep them apart, give {setting('by', c(key, 'input'))}."
+    warn(c(problem, i = hint), "pooling")
   }
 }
 
@@ -80,9 +68,8 @@ guess_type <- function(x, keep_text, good = TRUE) {
     text <- clean_labels(text)
     plain <- "^-?(0|[1-9]\\d{0,14})(\\.\\d+)?([eE][-+]?\\d+)?$"
     fits <- \(text) all(grepl(plain, text, perl = TRUE) | is.na(text))
-    if (
-      keep_text || all(is.na(text)) || !fits(utils::head(text)) || !fits(text)
-    ) {
+    is_text <- keep_text || all(is.na(text)) || !fits(utils::head(text))
+    if (is_text || !fits(text)) {
       return(text)
     }
     number <- as.double(text)
@@ -92,23 +79,18 @@ guess_type <- function(x, keep_text, good = TRUE) {
 
 # "NAMD" and "namd" stay apart, since "mb" and "MB" must.
 warn_lookalikes <- function(runs) {
-  for (column in intersect(c(series_columns, "phase"), names(runs))) {
-    if (!is.character(runs[[column]])) {
-      next
-    }
+  text <- names(Filter(is.character, runs))
+  for (column in intersect(c(series_columns, "phase"), text)) {
     labels <- runs[[column]][distinct_rows(runs[column])$first]
     labels <- unique(labels[!is.na(labels)])
     plain <- utf8::utf8_normalize(labels, map_case = TRUE, map_compat = TRUE)
     plain <- gsub("\\s|\\.$", "", cli::ansi_strip(plain))
     alike <- labels[order(plain)][vctrs::vec_duplicate_detect(sort(plain))]
     if (length(alike) > 0) {
-      warn(
-        c(
-          "In {.field {column}}, {.val {first_few(alike)}} are kept apart.",
-          i = "If they mean the same, spell them the same."
-        ),
-        "labels"
-      )
+      problem <- "In {.field {column}}, {.val {first_few(alike)}} are kept
+                  apart."
+      hint <- "If they mean the same, spell them the same."
+      warn(c(problem, i = hint), "labels")
     }
   }
 }

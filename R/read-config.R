@@ -17,14 +17,12 @@ join_config <- function(...) {
 # `sprintf()` for one value, which gives `NA` where that value is missing.
 phrase <- function(format, x) {
   text <- sprintf(format, if (is.numeric(x)) sprintf("%.15g", x) else x)
-  text[is.na(x)] <- NA
-  text
+  replace(text, is.na(x), NA)
 }
 
 # A setting is only named where it is not the usual one.
 unless_usual <- function(x, usual) {
-  x[x %in% usual] <- NA
-  x
+  replace(x, x %in% usual, NA)
 }
 
 # Ranks are counted per node where the nodes are known. Runs on 1, 2 and 4 nodes
@@ -76,10 +74,8 @@ flags_config <- function(flags, idle = "$") {
 # Someone who gives `set` or `from_path` has presumably seen to it already.
 announce_unprinted <- function(app, what, options) {
   if (length(options$settings) == 0) {
-    inform(
-      "{app} does not print {what}. If that varies, take it from the paths with
-       {.code {in_terms('from_path', '--from-path')}}.",
-      "config"
-    )
+    notice <- "{app} does not print {what}. If that varies, take it from the
+               paths with {.code {in_terms('from_path', '--from-path')}}."
+    inform(notice, "config")
   }
 }

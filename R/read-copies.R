@@ -6,33 +6,24 @@ set_copies_aside <- function(outcomes, files) {
   fingerprint <- vapply(outcomes, \(x) x$fingerprint %||% NA_character_, "")
   original <- match(fingerprint, fingerprint, incomparables = NA)
   repeats <- which(original != seq_along(original))
-  twins <- Filter(
-    \(i) may_recur(outcomes[[i]], outcomes[[original[i]]]),
-    repeats
-  )
+  recurs <- \(i) may_recur(outcomes[[i]], outcomes[[original[i]]])
+  twins <- Filter(recurs, repeats)
   if (length(twins) > 0) {
-    warn(
-      c(
-        "{length(twins)} file{?s} {?is/are} the same as another, as
-         {.file {printable(files$path[twins[1]])}} is the same as
-         {.file {printable(files$path[original[twins[1]]])}}.",
-        i = "Each counts, since two runs may print the same. If they are copies,
+    pair <- printable(files$path[c(twins[1], original[twins[1]])])
+    problem <- "{length(twins)} file{?s} {?is/are} the same as another, as
+                {.file {pair[1]}} is the same as {.file {pair[2]}}."
+    hint <- "Each counts, since two runs may print the same. If they are copies,
              name them in {.arg exclude}."
-      ),
-      "copies"
-    )
-  }
-  set_aside <- function(outcomes, at, what) {
-    # Wording the reason takes a tenth of a second, so it waits for a need.
-    if (length(at) > 0) {
-      outcomes[at] <- list(attempt_source(pass_over(what, "copy")))
-    }
-    outcomes
+    warn(c(problem, i = hint), "copies")
   }
   digests <- which(vapply(seq_along(outcomes), is_digest, NA, outcomes, files))
-  outcomes |>
-    set_aside(setdiff(repeats, twins), "a copy of another file") |>
-    set_aside(digests, "a table of the runs in other files that are read")
+  set_aside <- function(at, what) {
+    # Wording the reason takes a tenth of a second, so it waits for a need.
+    reason <- if (length(at) > 0) attempt_source(pass_over(what, "copy"))
+    replace(outcomes, at, list(reason))
+  }
+  outcomes <- set_aside(setdiff(repeats, twins), "a copy of another file")
+  set_aside(digests, "a table of the runs in other files that are read")
 }
 
 # Whether two real runs could have left these identical files. A short log such
@@ -66,9 +57,8 @@ add_fingerprints <- function(outcomes, files, labels) {
 # read. Each of its rows then names one of those as its `source`.
 is_digest <- function(i, outcomes, files) {
   value <- outcomes[[i]]$value
-  if (
-    !isTRUE(value$verbatim) || identical(value$runs$source[1], files$path[i])
-  ) {
+  names_itself <- identical(value$runs[["source"]][1], files$path[i])
+  if (!isTRUE(value$verbatim) || names_itself) {
     return(FALSE)
   }
   sources <- normalizePath(unique(as.character(value$runs$source)), "/", FALSE)

@@ -36,13 +36,10 @@ read_each <- function(
 
   outcomes <- known %||% vector("list", length(sources))
   pending <- which(lengths(outcomes) == 0)
-  cores <- if (forks) reading_cores(length(pending)) else 1
-  turn <- if (cores > 1) {
-    cores * most_in_a_turn
-  } else {
-    50 + length(pending) %/% 100
-  }
-  bar <- start_progress(paste0("Reading ", noun, "s"), length(pending))
+  n <- length(pending)
+  cores <- if (forks) reading_cores(n) else 1
+  turn <- if (cores > 1) cores * most_in_a_turn else 50 + n %/% 100
+  bar <- start_progress(paste0("Reading ", noun, "s"), n)
   for (at in split(pending, (seq_along(pending) - 1) %/% turn)) {
     outcomes[at] <- in_parts(at, cores, read_until_fatal)
     if (any(vapply(outcomes[at], ends_all, NA))) {
@@ -92,17 +89,11 @@ outcome_tables <- function(outcomes, sources, noun, known, call) {
 # An error of the same class, under a heading that names the source.
 abort_source <- function(error, source, noun, several = FALSE, call) {
   hint <- "To read the other {noun}s, give {setting('on_error', 'skip')}."
-  rlang::abort(
-    cli::format_inline("Cannot read {.file {escape_controls(source)}}."),
-    grep("^perfshift_", class(error), value = TRUE),
-    body = c(
-      x = error$message[[1]],
-      error$body,
-      i = if (several) cli::format_inline(hint)
-    ),
-    call = call,
-    use_cli_format = TRUE
-  )
+  hint <- if (several) cli::format_inline(hint)
+  title <- cli::format_inline("Cannot read {.file {escape_controls(source)}}.")
+  class <- grep("^perfshift_", class(error), value = TRUE)
+  body <- c(x = error$message[[1]], error$body, i = hint)
+  rlang::abort(title, class, body = body, call = call, use_cli_format = TRUE)
 }
 
 announce_unread <- function(errors, sources, total, noun, call) {
@@ -112,31 +103,21 @@ announce_unread <- function(errors, sources, total, noun, call) {
   skipped <- which(!harmless | (all_unread && all(harmless)))
   advice <- unlist(lapply(errors, `[[`, "advice"))[1]
   shown <- utils::head(skipped, 3)
-  examples <- c(
-    rlang::set_names(
-      sprintf("{.file {sources[%1$d]}}: {reasons[%1$d]}", shown),
-      "x"
-    ),
-    i = if (!is.null(advice)) "{advice}"
-  )
+  examples <- sprintf("{.file {sources[%1$d]}}: {reasons[%1$d]}", shown)
+  examples <- rlang::set_names(examples, "x")
+  examples <- c(examples, i = if (!is.null(advice)) "{advice}")
   if (all_unread) {
     abort(c("No {noun} could be read.", examples), "empty", call = call)
   }
   for (same in split(which(harmless), reasons[harmless])) {
-    inform(
-      "Passed over {first_and_others(sources[same])}.
-       {cli::qty(length(same))}{?It/Each} is {errors[[same[1]]]$harmless}.",
-      "skipped"
-    )
+    what <- errors[[same[1]]]$harmless
+    notice <- "Passed over {first_and_others(sources[same])}.
+               {cli::qty(length(same))}{?It/Each} is {what}."
+    inform(notice, "skipped")
   }
   if (length(skipped) > 0) {
-    warn(
-      c(
-        "Skipped {length(skipped)} of {total} {noun}s.",
-        examples,
-        i = in_terms("{.fn skipped_files} lists them.", "A report lists them.")
-      ),
-      "skipped"
-    )
+    problem <- "Skipped {length(skipped)} of {total} {noun}s."
+    hint <- in_terms("{.fn skipped_files} lists them.", "A report lists them.")
+    warn(c(problem, examples, i = hint), "skipped")
   }
 }

@@ -3,8 +3,8 @@
 # A `plan` has what is the same for all the files: the readers' `options`, and
 # the `format`, `patterns`, `set` and `from_path` of `read_runs()`, checked.
 
-# `files` is from `find_files()`.
-read_files <- function(files, plan, cache, call) {
+# `files` is from `find_files()`, and `choice` from `choose_readers()`.
+read_files <- function(files, choice, plan, cache, call) {
   # A reader may go through a file several times, and a pipe can be read once.
   files$copy <- files$path
   on.exit(unlink(setdiff(files$copy, files$path)))
@@ -19,7 +19,6 @@ read_files <- function(files, plan, cache, call) {
     fits <- grepl(plan$from_path$regex, valid_utf8(files$path), perl = TRUE)
     plan$from_path$fits_some <- any(fits)
   }
-  choice <- choose_readers(plan$format, plan$patterns, call)
   open <- \(i) open_file(files$path[i], plan$options$encoding, files$copy[i])
   unmatched <- plan$patterns
   for (i in seq_len(nrow(files))) {
@@ -80,10 +79,7 @@ file_settings <- function(path, plan) {
 
 # What is known of a file without reading it.
 file_labels <- function(path, phase, plan) {
-  labels <- tryCatch(
-    file_settings(path, plan),
-    perfshift_error = \(error) as.list(plan$set)
-  )
+  labels <- null_if_refused(file_settings(path, plan)) %||% as.list(plan$set)
   if (!is.na(phase)) {
     labels$phase <- phase
   }
@@ -134,18 +130,14 @@ read_file <- function(file, phase, choice, plan) {
   if (!is.null(plan$from_path)) {
     check_path_columns(runs, file$path, plan$from_path)
   }
-  if (!is.na(phase) && !all(runs[["phase"]] %in% c(phase, NA))) {
-    abort_file(
-      c(
-        "It is named as phase {.val {phase}}, but has its own phases
-         {.val {first_few(runs$phase)}}.",
-        i = "Give the path without a name, or set the column aside with
-             {setting('columns', c(phase = NA))}."
-      ),
-      "phase"
-    )
-  }
   if (!is.na(phase)) {
+    if (!all(runs[["phase"]] %in% c(phase, NA))) {
+      problem <- "It is named as phase {.val {phase}}, but has its own phases
+                  {.val {first_few(runs$phase)}}."
+      hint <- "Give the path without a name, or set the column aside with
+               {setting('columns', c(phase = NA))}."
+      abort_file(c(problem, i = hint), "phase")
+    }
     settings$phase <- phase
   }
   if (is.null(runs[["source"]])) {
@@ -159,9 +151,6 @@ read_file <- function(file, phase, choice, plan) {
   columns <- c(runs)
   columns[names(settings)] <- lapply(settings, rep, nrow(runs))
   runs <- vctrs::new_data_frame(columns, class = c("tbl_df", "tbl"))
-  list(
-    runs = mark_failures(runs),
-    reader = reader$name,
-    verbatim = reader$verbatim
-  )
+  runs <- mark_failures(runs)
+  list(runs = runs, reader = reader$name, verbatim = reader$verbatim)
 }

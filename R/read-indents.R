@@ -18,10 +18,8 @@ without_indents <- function(file, choice) {
   is_quoted <- any(grepl(yaml_text_key, top, perl = TRUE)) ||
     2 * max(tabulate(blocks$id), 0) >= sum(grepl("\\S", top)) &&
       !any(grepl("^\\h+\\S", around, perl = TRUE))
-  if (all(is.na(blocks$id)) || !is_quoted && knows(file, readers)) {
-    return(file)
-  }
-  if (!knows(file_of_lines(file, blocks$lines), readers)) {
+  stays <- all(is.na(blocks$id)) || (!is_quoted && knows(file, readers))
+  if (stays || !knows(file_of_lines(file, blocks$lines), readers)) {
     return(file)
   }
   file_of_lines(file, indented_blocks(with_cut_mark(file))$lines)

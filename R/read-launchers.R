@@ -24,12 +24,11 @@ find_labels <- function(file, choice, take = "each") {
       hosts <- host_labels(file, found, kind, choice)
       found <- split_labels(lines, launcher, hosts)
     }
-    if (all(is.na(found$label))) {
-      next
+    if (!all(is.na(found$label))) {
+      found$are_hosts <- launcher == "pdsh"
+      found$for_patterns <- kind == "pattern"
+      return(found)
     }
-    found$are_hosts <- launcher == "pdsh"
-    found$for_patterns <- kind == "pattern"
-    return(found)
   }
   NULL
 }
@@ -103,9 +102,8 @@ host_labels <- function(file, found, kind, choice) {
     table = \(own) has_header(file_of_lines(file, own))
   )
   stem <- gsub("\\d+", "0", names(lines))
-  is_host <- stem %in%
-    stem[vapply(lines, has_result, NA)] |
-    vapply(lines, log_has, NA, no_result_regex)
+  has_crash <- vapply(lines, log_has, NA, no_result_regex)
+  is_host <- stem %in% stem[vapply(lines, has_result, NA)] | has_crash
   c(names(lines)[is_host], failed_hosts(file_log(file))$host)
 }
 
@@ -141,15 +139,20 @@ read_hosts <- function(file, found, choice, read) {
   if (all(is_unread)) {
     stop(parts[[1]])
   }
-  failed <- vctrs::vec_rbind(
-    failed_hosts(file_log(file)),
-    vctrs::data_frame(
-      host = names(parts)[is_unread],
-      reason = unname(vapply(parts[is_unread], first_sentence, ""))
-    )
-  )
+  reason <- unname(vapply(parts[is_unread], first_sentence, ""))
+  unread <- vctrs::data_frame(host = names(parts)[is_unread], reason = reason)
+  failed <- vctrs::vec_rbind(failed_hosts(file_log(file)), unread)
   failed <- failed[!duplicated(failed$host), ]
-  announce_hosts(union(names(parts), failed$host), failed, found$for_patterns)
+  hosts <- union(names(parts), failed$host)
+  guess <- "Took labels such as {.val {hosts[1]}} for hosts, as pdsh writes
+            them."
+  hint <- "If they are not, start the pattern with {.code {{part}}:}."
+  inform(c(guess, i = if (found$for_patterns) hint), "columns")
+  if (nrow(failed) > 0) {
+    problem <- "{nrow(failed)} of its {length(hosts)} hosts failed or gave no
+                result."
+    warn(c(problem, x = "For {failed$host[1]}: {failed$reason[1]}"), "skipped")
+  }
   parts <- parts[!is_unread]
   result <- parts[[1]]
   result$runs <- bind_with_failures(c(
@@ -179,25 +182,4 @@ host_tables <- function(tables, failed, for_patterns) {
   is_lost <- has_failed & vapply(tables, is_only_run, NA)
   lost <- \(host, reason) as_failed(tibble(series, host = host), reason)
   unname(c(tables[!is_lost], Map(lost, failed$host, failed$reason)))
-}
-
-announce_hosts <- function(hosts, failed, for_patterns) {
-  inform(
-    c(
-      "Took labels such as {.val {hosts[1]}} for hosts, as pdsh writes them.",
-      i = if (for_patterns) {
-        "If they are not, start the pattern with {.code {{part}}:}."
-      }
-    ),
-    "columns"
-  )
-  if (nrow(failed) > 0) {
-    warn(
-      c(
-        "{nrow(failed)} of its {length(hosts)} hosts failed or gave no result.",
-        x = "For {failed$host[1]}: {failed$reason[1]}"
-      ),
-      "skipped"
-    )
-  }
 }

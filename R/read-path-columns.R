@@ -20,12 +20,12 @@ parse_settings <- function(settings, options) {
 # "{app}/n{nodes}" as its `template`, `fields` and a `regex` with named groups.
 path_pattern <- function(template, call = caller_env()) {
   check_string(template, "from_path", call)
-  pieces <- template_pieces(template)
-  if (is.null(pieces)) {
+  pieces <- split_template(template)
+  field <- pieces$field
+  if (is.null(pieces) || all(is.na(field))) {
     expected <- "a pattern such as {.val {'{app}/n{nodes}/'}}"
     abort_argument(template, expected, "from_path", call)
   }
-  field <- pieces$field
   # In "io_c32_2018_write", "_c{ranks}_" takes 32. Only a field at the end, or
   # before a star, takes all that it can.
   is_open <- following(pieces$text, "*") == "*"
@@ -44,15 +44,11 @@ path_pattern <- function(template, call = caller_env()) {
   unbroken <- paste0(content, ifelse(is_count, "", "(?!(?<=\\d)\\.\\d)"))
   counted <- paste0(ifelse(is_counted, "(?=\\d)", ""), unbroken)
   ways <- vapply(list(counted, unbroken, content), whole, "")
-  regex <- sprintf("(?|%s)", paste(ways, collapse = "|"))
   # The match nearest the path's end counts, and one at a name's start comes
   # before one within a name. There, "n{nodes}" must not take the 4 of "run4".
   start <- "^(?:(?:.*/)?|.*(?:(?<![\\pL\\pN])|(?![\\pL\\pN])))"
-  list(
-    template = template,
-    fields = field[!is.na(field)],
-    regex = paste0(start, regex)
-  )
+  regex <- sprintf("%s(?|%s)", start, paste(ways, collapse = "|"))
+  list(template = template, fields = field[!is.na(field)], regex = regex)
 }
 
 # An empty list if the path does not match.
@@ -68,19 +64,13 @@ check_path_columns <- function(runs, path, pattern) {
     return()
   }
   stated <- function(name) !is.null(runs[[name]]) && !anyNA(runs[[name]])
-  if (pattern$fits_some && all(vapply(pattern$fields, stated, NA))) {
-    inform(
-      "Its path does not match {.arg from_path}, so it keeps its own
-       {.field {pattern$fields}}.",
-      "columns"
-    )
-    return()
+  if (!pattern$fits_some || !all(vapply(pattern$fields, stated, NA))) {
+    wider <- paste0("*", pattern$template)
+    fits_wider <- length(path_columns(path, path_pattern(wider))) > 0
+    hint <- if (fits_wider) "It matches {setting('from_path', wider)}."
+    abort_file(c("Its path does not match {.arg from_path}.", i = hint))
   }
-  wider <- paste0("*", pattern$template)
-  abort_file(c(
-    "Its path does not match {.arg from_path}.",
-    i = if (length(path_columns(path, path_pattern(wider))) > 0) {
-      "It matches {setting('from_path', wider)}."
-    }
-  ))
+  notice <- "Its path does not match {.arg from_path}, so it keeps its own
+             {.field {pattern$fields}}."
+  inform(notice, "columns")
 }

@@ -124,9 +124,8 @@
 #' counts as failed for the rest.
 #'
 #' @section Identical logs:
-#' Two short logs in whole seconds may well be the same, so both count, with a
-#' warning. If one is a copy, name it in `exclude`. Where the patterns take a
-#' `{time}` or a `{job}` from them, identical logs are copies and count once.
+#' Two short logs in whole seconds may well be the same. For when both count,
+#' see "Copies" in [read_runs()].
 #'
 #' @examples
 #' # A made-up log
@@ -147,16 +146,11 @@ NULL
 # check it. Returns the patterns that match no line.
 show_first_matches <- function(patterns, log, path) {
   is_unmatched <- function(pattern) {
-    line <- tryCatch(matching_lines(log, pattern)[1], perfshift_error = \(e) NA)
+    line <- null_if_refused(matching_lines(log, pattern)[1]) %||% NA
     if (!is.na(line)) {
-      inform(
-        c(
-          "{.val {pattern$template}} first matches line {line} of
-           {.file {printable(path)}}:",
-          " " = "{mark_fields(log[[line]], pattern)}"
-        ),
-        "match"
-      )
+      notice <- "{.val {pattern$template}} first matches line {line} of
+                 {.file {printable(path)}}:"
+      inform(c(notice, " " = "{mark_fields(log[[line]], pattern)}"), "match")
     }
     is.na(line)
   }
@@ -166,17 +160,14 @@ show_first_matches <- function(patterns, log, path) {
 # The lines of a file that the patterns will read, and none for any other file.
 # Whatever is wrong with the file, or with opening it, is told when it is read.
 log_for_patterns <- function(file, choice, take = "each") {
-  tryCatch(
-    suppressMessages({
-      labels <- find_labels(file, choice, take)
-      if (!is.null(labels)) {
-        file <- file_of_lines(file, labels$lines)
-      }
-      is_ours <- identical(find_reader(file, choice)$name, "pattern")
-      if (is_ours) file_log(file) else character()
-    }),
-    perfshift_error = \(error) character()
-  )
+  log <- null_if_refused(suppressMessages({
+    labels <- find_labels(file, choice, take)
+    if (!is.null(labels)) {
+      file <- file_of_lines(file, labels$lines)
+    }
+    if (identical(find_reader(file, choice)$name, "pattern")) file_log(file)
+  }))
+  log %||% character()
 }
 
 # "Total time = >>111.19<< s". A pattern without a value has its fields marked.
@@ -186,11 +177,8 @@ mark_fields <- function(line, pattern) {
   for (field in rev(fields)) {
     start <- attr(found, "capture.start")[, field]
     end <- start + attr(found, "capture.length")[, field]
-    line <- mark_text(
-      substr(line, 1, start - 1),
-      substr(line, start, end - 1),
-      substring(line, end)
-    )
+    marked <- substr(line, start, end - 1)
+    line <- mark_text(substr(line, 1, start - 1), marked, substring(line, end))
   }
   # Of a very long line, only the part around the first mark is shown.
   line <- squish(printable(line))

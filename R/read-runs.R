@@ -149,13 +149,16 @@ read_runs <- function(
   options$on_error <- check_choice(on_error, c("stop", "skip"))
   options$take <- check_choice(take, c("each", "first", "last", "sum"))
   if (options$take != "each" && is.null(patterns)) {
-    abort(
-      "{.arg take} needs {.arg patterns}, whose lines it picks.",
-      "argument"
-    )
+    problem <- "{.arg take} needs {.arg patterns}, whose lines it picks."
+    abort(problem, "argument")
   }
   if (!is.null(encoding)) {
-    check_encoding(encoding)
+    check_string(encoding)
+    attempt <- try(iconv("", encoding, "UTF-8"), silent = TRUE)
+    if (!nzchar(encoding) || inherits(attempt, "try-error")) {
+      expected <- "an encoding such as \"latin2\""
+      abort_argument(encoding, expected, "encoding", call)
+    }
     options$encoding <- encoding
   }
   if (!is.null(sheet)) {
@@ -172,12 +175,9 @@ read_runs <- function(
     set = if (!is.null(set)) parse_settings(check_settings(set), options),
     from_path = if (!is.null(from_path)) path_pattern(from_path)
   )
-  files <- find_files(
-    path,
-    unlist(choose_readers(format, plan$patterns)[c("own", "ours")], FALSE),
-    exclude = exclude
-  )
-  runs <- read_files(files, plan, cache, call)
+  choice <- choose_readers(format, plan$patterns)
+  files <- find_files(path, c(choice$own, choice$ours), exclude = exclude)
+  runs <- read_files(files, choice, plan, cache, call)
   runs <- returned_runs(runs, keep_failed)
   named <- c(names(path), as.list(set)[["phase"]])
   runs$phase <- spell_phases(runs[["phase"]], named)
