@@ -1,7 +1,8 @@
 # From what the user named to a list of files.
 
 # A data frame of `path`, `phase` and `stream`, which says that the file can be
-# read only once.
+# read only once. The command line gives `path` the attribute `options_name` if
+# its file of options lies there.
 find_files <- function(path, readers, call = caller_env(), exclude = NULL) {
   if (!is.character(path) || length(path) == 0 || anyNA(path)) {
     abort_argument(path, "one or more files, folders or globs", "path", call)
@@ -26,7 +27,21 @@ find_files <- function(path, readers, call = caller_env(), exclude = NULL) {
   # A pipe that is named shows itself by having no size.
   is_pipe <- grepl("^(-$|/dev/(stdin|fd/))", path) | file.size(path) %in% 0
   files$stream <- files$path %in% path[is_pipe]
+  files <- without_options(files, attr(path, "options_name"), call)
   drop_repeats(without_excluded(files, exclude, call), call)
+}
+
+# Each folder of logs may have its own file of options, under the same `name`.
+without_options <- function(files, name, call) {
+  is_options <- basename(files$path) %in% name
+  if (all(is_options)) {
+    abort("The only file to read is that of options.", "file", call = call)
+  }
+  n <- sum(is_options)
+  if (n > 1) {
+    inform("Passed over {n} files of options named {.file {name}}.", "skipped")
+  }
+  files[!is_options, ]
 }
 
 # A glob may fit a file's name, the name of a folder that it is in, or the end

@@ -20,6 +20,11 @@ with_options <- function(given, command) {
   if (!is.null(names(stored[["tolerance"]]))) {
     attr(stored$tolerance, "is_shared") <- TRUE
   }
+  # The file may lie among the logs, and is no crashed run: see find_files().
+  if (!is.null(given[["path"]]) && lies_within(given$options, given$path)) {
+    attr(given$path, "options_name") <- basename(given$options)
+  }
+  given$options <- NULL
   c(given, stored, list(from_file = names(stored)))
 }
 

@@ -205,3 +205,22 @@ test_that("a file of events in another encoding is refused too", {
   result <- shell("shifts", runs, "--events", events)
   expect_match(result$errors, "Line 2 is not text in UTF-8.*--encoding")
 })
+
+test_that("the file of options is passed over with no word of --exclude", {
+  # The folder has the file's name, and its logs are read all the same.
+  folder <- file.path(withr::local_tempdir(), "site")
+  options <- local_file("--pattern 'took {value} s'", "site", folder)
+  read <- \(...) shell("read", folder, "--options", options, ...)
+  expect_match(read()$errors, "only file to read is that of options")
+
+  local_file("took 3 s", "a.log", folder)
+  expect_match(read()$output[1], "1 run in")
+  expect_no_match(read()$errors, "Passed over|exclude")
+
+  local_file("Warning", "a.err", folder)
+  local_file("--all", "old/site", folder)
+  result <- read("--exclude", "*.err")
+  expect_match(result$output[1], "1 run in")
+  expect_match(result$errors, "Passed over 2 files of options")
+  expect_match(result$errors, "Passed over 1 file that fits `--exclude`")
+})
