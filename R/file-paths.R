@@ -15,9 +15,9 @@ find_files <- function(path, readers, call = caller_env(), exclude = NULL) {
     files <- unlist(lapply(without_dead_links(matches), files_under, readers))
     if (length(files) == 0) {
       is_empty <- any(file.exists(matches))
-      problem <- if (is_empty) "holds no files" else "does not exist"
+      problem <- if (is_empty) "holds no files." else "does not exist."
       hint <- "The working directory is {.file {getwd()}}."
-      abort(c("{.file {one}} {problem}.", i = hint), "file", call = call)
+      abort(c(paste("{.file {one}}", problem), i = hint), "file", call = call)
     }
     files[order(natural_key(files), method = "radix")]
   })
@@ -59,8 +59,9 @@ without_excluded <- function(files, exclude, call) {
   if (all(excluded)) {
     abort("{.arg exclude} leaves no file to read.", "file", call = call)
   }
-  n <- sum(excluded)
-  inform("Passed over {n} file{?s} that {?fits/fit} {.arg exclude}.", "skipped")
+  notice <- "Passed over {sum(excluded)} file{?s} that {?fits/fit}
+             {.arg exclude}."
+  inform(notice, "skipped")
   files[!excluded, ]
 }
 

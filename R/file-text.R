@@ -89,8 +89,8 @@ whole_text <- function(file, is_short) {
   if (is_marked || all(diff(bytes[1:8] == 0) != 0)) {
     abort_encoding(file, "It", c("UTF-16", "UTF-16LE", "UTF-16BE"))
   }
-  line <- sum(bytes[seq_len(zero)] == 10) + 1
-  problem <- "It is not text: line {line} has a zero byte."
+  problem <- "It is not text: line {sum(bytes[seq_len(zero)] == 10) + 1} has a
+              zero byte."
   hint <- "If it is text, give its {.arg encoding}, such as {.val UTF-16LE}."
   abort_file(c(problem, i = hint), "format")
 }

@@ -77,9 +77,10 @@ save_cache <- function(cache, loaded, outcomes) {
     writeBin(cache_mark, connection)
     saveRDS(content, connection)
   }
-  unwritten <- function(problem) {
-    reason <- conditionMessage(problem)
-    warn("Cannot write the cache {.file {cache}}: {reason}", "cache")
+  unwritten <- function(error) {
+    problem <- "Cannot write the cache {.file {cache}}:
+                {conditionMessage(error)}"
+    warn(problem, "cache")
   }
   tryCatch(replace_file(cache, write), error = unwritten, warning = unwritten)
 }

@@ -118,8 +118,8 @@ run_reader <- function(reader, file, options) {
 as_reader_error <- function(reader, expr, cause = "reader") {
   withCallingHandlers(expr, error = function(error) {
     if (!inherits(error, "perfshift_error")) {
-      reason <- conditionMessage(error)
-      problem <- "The reader {.val {reader$name}} stopped: {reason}"
+      problem <- "The reader {.val {reader$name}} stopped:
+                  {conditionMessage(error)}"
       abort(problem, "reader", cause = cause, call = NULL)
     }
   })

@@ -47,8 +47,9 @@ warn_inputs <- function(runs) {
   inputs <- vctrs::vec_unique(runs[!is.na(runs$input), c(key, "input")])
   mixed <- vctrs::vec_duplicate_detect(inputs[key])
   if (any(mixed)) {
-    apps <- first_few(column_or(inputs, "app", "one program")[mixed])
-    problem <- "Runs of {apps} with different inputs share a series."
+    problem <- "Runs of
+                {first_few(column_or(inputs, 'app', 'one program')[mixed])}
+                with different inputs share a series."
     hint <- "To keep them apart, give {setting('by', c(key, 'input'))}."
     warn(c(problem, i = hint), "pooling")
   }

@@ -9,9 +9,9 @@ set_copies_aside <- function(outcomes, files) {
   recurs <- \(i) may_recur(outcomes[[i]], outcomes[[original[i]]])
   twins <- Filter(recurs, repeats)
   if (length(twins) > 0) {
-    pair <- printable(files$path[c(twins[1], original[twins[1]])])
     problem <- "{length(twins)} file{?s} {?is/are} the same as another, as
-                {.file {pair[1]}} is the same as {.file {pair[2]}}."
+                {.file {printable(files$path[twins[1]])}} is the same as
+                {.file {printable(files$path[original[twins[1]]])}}."
     hint <- "Each counts, since two runs may print the same. If they are copies,
              name them in {.arg exclude}."
     warn(c(problem, i = hint), "copies")

@@ -110,9 +110,9 @@ announce_unread <- function(errors, sources, total, noun, call) {
     abort(c("No {noun} could be read.", examples), "empty", call = call)
   }
   for (same in split(which(harmless), reasons[harmless])) {
-    what <- errors[[same[1]]]$harmless
     notice <- "Passed over {first_and_others(sources[same])}.
-               {cli::qty(length(same))}{?It/Each} is {what}."
+               {cli::qty(length(same))}{?It/Each} is
+               {errors[[same[1]]]$harmless}."
     inform(notice, "skipped")
   }
   if (length(skipped) > 0) {

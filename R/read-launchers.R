@@ -143,14 +143,13 @@ read_hosts <- function(file, found, choice, read) {
   unread <- vctrs::data_frame(host = names(parts)[is_unread], reason = reason)
   failed <- vctrs::vec_rbind(failed_hosts(file_log(file)), unread)
   failed <- failed[!duplicated(failed$host), ]
-  hosts <- union(names(parts), failed$host)
-  guess <- "Took labels such as {.val {hosts[1]}} for hosts, as pdsh writes
-            them."
+  guess <- "Took labels such as {.val {names(parts)[1]}} for hosts, as pdsh
+            writes them."
   hint <- "If they are not, start the pattern with {.code {{part}}:}."
   inform(c(guess, i = if (found$for_patterns) hint), "columns")
   if (nrow(failed) > 0) {
-    problem <- "{nrow(failed)} of its {length(hosts)} hosts failed or gave no
-                result."
+    problem <- "{nrow(failed)} of its {length(union(names(parts), failed$host))}
+                hosts failed or gave no result."
     warn(c(problem, x = "For {failed$host[1]}: {failed$reason[1]}"), "skipped")
   }
   parts <- parts[!is_unread]

@@ -64,8 +64,8 @@ chosen_roles <- function(names, columns) {
   chosen <- columns[!is.na(columns)]
   position <- match(name_key(chosen), name_key(names))
   if (anyNA(position)) {
-    lost <- chosen[is.na(position)]
-    problem <- "There is no column {.field {lost}}, which {.arg columns} names."
+    problem <- "There is no column {.field {chosen[is.na(position)]}}, which
+                {.arg columns} names."
     abort_file(c(problem, i = "The columns are {.field {names}}."), "column")
   }
   split(position, names(chosen))

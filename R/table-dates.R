@@ -36,9 +36,8 @@ day_number_times <- function(x, place, options) {
   days <- parse_numbers(x, place, options)
   seconds <- round(86400 * (days + day_number_origin))
   text <- format(utc(seconds), "%Y-%m-%d %H:%M:%S")
-  first <- which(!is.na(days))[1]
   notice <- "Read {.field {place$column}} as a spreadsheet's day numbers:
-             {days[first]} is {text[first]}."
+             {days[!is.na(days)][1]} is {text[!is.na(days)][1]}."
   inform(notice, "columns")
   text
 }

@@ -5,8 +5,8 @@ ruled_grid <- function(lines) {
   lines <- plain_boxes(lines)
   headers <- ruled_headers(lines)
   if (length(headers) > 1) {
-    where <- where_text("line", headers)
-    problem <- "It holds {length(headers)} tables, on {where}."
+    problem <- "It holds {length(headers)} tables, on
+                {where_text('line', headers)}."
     abort_file(c(problem, i = "Keep one table in each file."), "ambiguous")
   }
   rule <- grepl(rule_regex, lines, perl = TRUE)

@@ -40,8 +40,8 @@ split_records <- function(lines, line, delimiter) {
   text <- paste(lines, collapse = "\n")
   stray <- regexpr(regex, text, perl = TRUE, useBytes = TRUE)
   if (stray > 0) {
-    at <- line[cumsum(nchar(lines, "bytes") + 1) > stray][1]
-    problem <- "Line {at} has a stray or unclosed quote."
+    problem <- "Line {line[cumsum(nchar(lines, 'bytes') + 1) > stray][1]} has a
+                stray or unclosed quote."
     hint <- "Put the whole cell in quotes, and double any quote inside it."
     abort_file(c(problem, i = hint), "table")
   }
@@ -161,8 +161,9 @@ with_unit_row <- function(grid) {
 
 announce_skipped_rows <- function(lines) {
   if (length(lines) > 0) {
-    at <- where_text("line", lines)
-    inform("Skipped comments, repeated headers or totals on {at}.", "skipped")
+    notice <- "Skipped comments, repeated headers or totals on
+               {where_text('line', lines)}."
+    inform(notice, "skipped")
   }
 }
 

@@ -30,14 +30,15 @@ add_values <- function(runs, data, plan, place, options, stopped) {
     if (length(empty) == 0) {
       return(part)
     }
-    where <- where_text(place$word, place$at[empty])
-    inform("Column {.field {place$column}} has no value on {where}.", "missing")
+    notice <- "Column {.field {place$column}} has no value on
+               {where_text(place$word, place$at[empty])}."
+    inform(notice, "missing")
     # In a wide table, one column is often shorter than another.
     if (wide) part[-empty, ] else part
   })
   guessed <- !is.na(columns$unit) & (wide || is.null(plan$roles$unit))
-  if (any(guessed)) {
-    units <- paste(names(data)[columns$position], "in", columns$unit)[guessed]
+  units <- paste(names(data)[columns$position], "in", columns$unit)[guessed]
+  if (length(units) > 0) {
     inform("Took the unit from the heading: {units}.", "units")
   }
   tibble::new_tibble(bind_runs(parts))
@@ -155,13 +156,13 @@ check_rival <- function(text, value, key, place, odd, usual, rival) {
     return()
   }
   odd <- odd & series == worst
-  beside <- text[usual & series == worst][1]
-  problem <- paste0(rival$problem, ": it stands beside {.val {beside}}.")
+  beside <- ": it stands beside {.val {text[usual & series == worst][1]}}."
+  problem <- paste0(rival$problem, beside)
   if (likely[worst]) {
     abort_cells(text, odd, place, problem, rival$hint, "ambiguous")
   }
-  where <- where_text(place$word, place$at[odd][1])
-  cell <- "In column {.field {place$column}}, {where}, {.val {text[odd][1]}}"
+  cell <- "In column {.field {place$column}},
+           {where_text(place$word, place$at[odd][1])}, {.val {text[odd][1]}}"
   problem <- paste(cell, problem, "It was read as {value[odd][1]}.")
   warn(c(problem, i = rival$hint), "ambiguous")
 }

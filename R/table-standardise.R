@@ -128,8 +128,8 @@ without_debris <- function(data, roles, ends, copied) {
 # Our columns other than `value`, in their proper types.
 role_columns <- function(data, roles, place, options) {
   roles <- roles[names(roles) != "value"]
-  hint <- "If the column means something else, give
-           {setting('columns', c(%s = NA))}."
+  advice <- "If the column means something else, give
+             {setting('columns', c(%s = NA))}."
   parse_role <- function(role, position) {
     x <- data[[position[1]]]
     place$column <- names(data)[position[1]]
@@ -139,7 +139,7 @@ role_columns <- function(data, roles, place, options) {
     if (role == "time" && holds_day_numbers(x)) {
       x <- day_number_times(x, place, options)
     }
-    hint <- sprintf(hint, role)
+    hint <- sprintf(advice, role)
     if (role == "size") x else parse_column(x, role, place, options, hint)
   }
   Map(parse_role, names(roles), roles)

@@ -74,8 +74,9 @@ total_rows <- function(data, values, roles, place) {
   }
   totals <- sort(unique(totals))
   if (length(totals) > 0) {
-    where <- where_text(place$word, place$at[totals])
-    inform("Left out totals or averages on {where}.", "skipped")
+    notice <- "Left out totals or averages on
+               {where_text(place$word, place$at[totals])}."
+    inform(notice, "skipped")
   }
   totals
 }

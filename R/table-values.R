@@ -26,10 +26,10 @@ value_columns <- function(data, free, roles, options) {
   chosen <- roles$value %||% named_values(data, free, roles)
   found <- chosen %||% possible_values(data, free)
   if (length(found) == 0) {
-    example <- mapping_hint("value", c(names[roles$time], "seconds")[1])
     problem <- "No column holds the measured values."
     listing <- "The columns are {.field {names}}."
-    hint <- "Call it {.field value}, or name it, as in {example}."
+    hint <- "Call it {.field value}, or name it, as in
+             {mapping_hint('value', c(names[roles$time], 'seconds')[1])}."
     abort_file(c(problem, i = listing, i = hint), "column")
   }
   if (is.null(chosen)) {

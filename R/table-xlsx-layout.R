@@ -45,7 +45,8 @@ check_reach <- function(xml) {
   at <- cell_position(filled)
   if (max(at$row) * max(at$column) > max_empty_cells + 10 * length(filled)) {
     far <- at$row / stats::median(at$row) + at$column / stats::median(at$column)
-    problem <- "Cell {filled[which.max(far)]} lies far outside the table."
+    filled <- filled[which.max(far)]
+    problem <- "Cell {filled} lies far outside the table."
     abort_file(c(problem, i = "Delete it."), "size")
   }
 }
