@@ -1,13 +1,13 @@
 # Compares the runs of a lazy table, a batch of series at a time.
 
 compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
-  plan <- plan_batches(runs, by, "phase", rules$block, call)
+  plan <- plan_batches(runs, by, call, "phase", rules$block)
   check_block(lazy_columns(runs), rules$block, call)
   if (rules$dependence == "serial") {
     warn_unordered(plan)
   }
   if (length(plan$filters) == 1) {
-    runs <- fetch_runs(plan$runs, call)
+    runs <- fetch_runs(plan, list(), call)
     index <- index_runs(runs, plan$key, call, tolerance = rules$tolerance)
     return(compare_index(index, baseline, rules, call))
   }
@@ -28,9 +28,7 @@ compare_lazy <- function(runs, by, baseline, rules, call = caller_env()) {
       in_rounds = rules$in_rounds
     )
   }
-  gather <- function(among) {
-    for_batches(plan, examine, among, call = call, tolerance = rules$tolerance)
-  }
+  gather <- \(among) for_batches(plan, examine, among, call, rules$tolerance)
   batches <- gather(guess)
   from_all <- \(name) unlist(lapply(batches, `[[`, name))
   found <- list(

@@ -38,37 +38,25 @@ usual_batch_rows <- 1e6
 
 # How to fetch a lazy table: its `key`, its count of `rows`, and one list of
 # `filters` for each batch.
-plan_batches <- function(
-  runs,
-  by,
-  columns = NULL,
-  without = NULL,
-  call = caller_env()
-) {
+plan_batches <- function(runs, by, call, columns = NULL, without = NULL) {
   empty <- lazy_columns(runs)
   check_table(empty, c(columns, "value"), arg = "runs", call = call)
   key <- setdiff(lazy_key(runs, by, call), without)
   limit <- getOption("perfshift.batch_rows", usual_batch_rows)
   check_number(limit, 1, arg = "perfshift.batch_rows", call = call)
-  runs <- with_timestamps(dplyr::ungroup(runs))
+  runs <- dplyr::ungroup(runs)
+  # sparklyr hands over a time that names no zone as a Java object.
+  first_time <- \() dplyr::pull(utils::head(dplyr::select(runs, "time"), 1))
+  if ("time" %in% colnames(runs) && is.list(first_time())) {
+    runs <- dplyr::mutate(runs, time = as.POSIXct(.data$time))
+  }
   rows <- count_rows(runs)
   check_rows(vctrs::new_data_frame(n = as.integer(rows > 0)), "runs", call)
   filters <- if (rows > limit) split_rows(runs, key, limit) else list(list())
   list(runs = runs, key = key, rows = rows, filters = filters)
 }
 
-# sparklyr hands over a time that names no zone as a Java object.
-with_timestamps <- function(runs) {
-  first <- if ("time" %in% colnames(runs)) {
-    dplyr::pull(utils::head(dplyr::select(runs, "time"), 1))
-  }
-  if (is.list(first)) {
-    dplyr::mutate(runs, time = as.POSIXct(.data$time))
-  } else {
-    runs
-  }
-}
-
+# dbplyr refuses a filter that has no conditions.
 batch_of <- function(runs, filter) {
   if (length(filter) > 0) dplyr::filter(runs, !!!filter) else runs
 }
@@ -108,13 +96,10 @@ split_rows <- function(runs, key, limit, outer = list()) {
     filters <- c(filters, list(list(rlang::expr(is.na(!!column)))))
     rows <- c(rows, sum(counts$.rows[absent]))
   }
-  parts <- Map(
-    function(filter, rows) {
-      split_rows(runs, if (rows > limit) key[-1], limit, c(outer, filter))
-    },
-    filters,
-    rows
-  )
+  parts <- lapply(seq_along(filters), function(i) {
+    finer <- if (rows[i] > limit) key[-1]
+    split_rows(runs, finer, limit, c(outer, filters[[i]]))
+  })
   unlist(parts, recursive = FALSE)
 }
 
@@ -131,10 +116,10 @@ fill_batches <- function(counts, limit) {
   first
 }
 
-# SQLite has no type for times.
-fetch_runs <- function(table, call) {
-  runs <- fetch_rows(table)
+fetch_runs <- function(plan, filter, call) {
+  runs <- fetch_rows(batch_of(plan$runs, filter))
   check_table(runs, numeric = "value", call = call)
+  # SQLite has no type for times.
   for (name in intersect(c("time", "time_end"), names(runs))) {
     time <- runs[[name]]
     is_count <- is.numeric(time) && all(is_epoch(time) | is.na(time))
@@ -145,37 +130,35 @@ fetch_runs <- function(table, call) {
   runs
 }
 
-# Calls `f` on the index of each batch, and returns a list of its
-# values. `among` and `tolerance` are as for `new_index()`.
-for_batches <- function(
-  plan,
-  f,
-  among = NULL,
-  call = caller_env(),
-  tolerance = usual_tolerance
-) {
+# Calls `f` on the index of each batch, and returns a list of its values.
+# `among` and `tolerance` are as for `new_index()`.
+for_batches <- function(plan, f, among, call, tolerance) {
   unlabelled <- if (length(plan$filters) > 1) unlabelled_failures(plan, call)
   key <- plan$key
   batches <- vector("list", length(plan$filters))
+  fetched <- 0
   bar <- start_progress("Fetching runs", length(batches))
   for (i in seq_along(batches)) {
-    runs <- fetch_runs(batch_of(plan$runs, plan$filters[[i]]), call)
+    runs <- fetch_runs(plan, plan$filters[[i]], call)
+    fetched <- fetched + nrow(runs)
+    if (!is.null(unlabelled)) {
+      runs <- runs[!vctrs::vec_in(runs[key], unlabelled[key]), ]
+      here <- belongs_somewhere(unlabelled[key], vctrs::vec_unique(runs[key]))
+      runs <- vctrs::vec_rbind(runs, unlabelled[here, ])
+    }
     batches[[i]] <- hold_notices({
-      own <- runs
-      if (!is.null(unlabelled)) {
-        own <- own[!vctrs::vec_in(own[key], unlabelled[key]), ]
-        here <- belongs_somewhere(unlabelled[key], vctrs::vec_unique(own[key]))
-        own <- vctrs::vec_rbind(own, unlabelled[here, ])
-      }
-      index <- if (nrow(own) > 0) {
-        new_index(own, plan$key, call, among, tolerance)
-      }
+      index <- if (nrow(runs) > 0) new_index(runs, key, call, among, tolerance)
       if (NROW(index$key) > 0) list(f(index), used = nrow(index$runs))
     })
-    batches[[i]]$rows <- nrow(runs)
     advance_progress(bar)
   }
-  check_fetched(batches, plan$rows, call)
+  if (fetched != plan$rows) {
+    problem <- "The table had {format_count(plan$rows)} rows, but its batches
+      had {format_count(fetched)}."
+    hint <- "Did it change meanwhile? Filter it to runs that have ended."
+    abort(c(problem, i = hint), "lazy", call = call)
+  }
+  check_any_used(sum(unlist(lapply(batches, \(batch) batch$value$used))), call)
   notices <- unlist(lapply(batches, `[[`, "notices"), recursive = FALSE)
   say_notices(notices, most = 1)
   lapply(batches, \(batch) batch$value[[1]])
@@ -193,9 +176,8 @@ unlabelled_failures <- function(plan, call) {
   is_good <- is.na(failure_of(mark_failures(labels)))
   good <- labels[is_good, plan$key]
   failed <- vctrs::vec_unique(labels[!is_good, plan$key])
-  loose <- failed[
-    !vctrs::vec_in(failed, good) & belongs_somewhere(failed, good),
-  ]
+  loose <- failed[!vctrs::vec_in(failed, good), ]
+  loose <- loose[belongs_somewhere(loose, good), ]
   if (nrow(loose) == 0) {
     return(NULL)
   }
@@ -203,37 +185,15 @@ unlabelled_failures <- function(plan, call) {
   lacking <- rlang::syms(plan$key[vapply(loose, anyNA, NA)])
   tests <- lapply(lacking, \(column) rlang::expr(is.na(!!column)))
   filter <- Reduce(\(x, y) rlang::expr(!!x | !!y), tests)
-  rows <- fetch_runs(batch_of(plan$runs, list(filter)), call)
+  rows <- fetch_runs(plan, list(filter), call)
   rows[vctrs::vec_in(rows[plan$key], loose), ]
-}
-
-check_fetched <- function(batches, counted, call) {
-  fetched <- sum(vapply(batches, `[[`, 0, "rows"))
-  if (fetched != counted) {
-    abort(
-      c(
-        "The table had {format_count(counted)} rows, but its batches had
-         {format_count(fetched)}.",
-        i = "Did it change meanwhile? Filter it to runs that have ended."
-      ),
-      "lazy",
-      call = call
-    )
-  }
-  if (sum(unlist(lapply(batches, \(batch) batch$value$used))) == 0) {
-    abort_all_failed(call)
-  }
 }
 
 warn_unordered <- function(plan) {
   if (!any(c("time", "run") %in% colnames(plan$runs))) {
-    warn(
-      c(
-        "The runs are taken in whatever order the database returns them.",
-        i = "Give the table a column {.field time} or {.field run}."
-      ),
-      "order"
-    )
+    problem <- "The runs are taken in whatever order the database returns them."
+    hint <- "Give the table a column {.field time} or {.field run}."
+    warn(c(problem, i = hint), "order")
   }
 }
 
@@ -255,7 +215,7 @@ over_series <- function(
     check_runs_table(runs, call = call)
     return(f(index_runs(runs, by, call, tolerance = tolerance)))
   }
-  plan <- plan_batches(runs, by, call = call)
+  plan <- plan_batches(runs, by, call)
   warn_unordered(plan)
   among <- if (length(plan$filters) > 1) {
     list(n_series = count_rows(lazy_distinct(plan$runs, plan$key)))
@@ -264,7 +224,7 @@ over_series <- function(
     keys <- fetch_rows(lazy_distinct(plan$runs, plan$key))
     check_tolerance_names(keys, tolerance, call)
   }
-  batches <- for_batches(plan, f, among, call = call, tolerance = tolerance)
+  batches <- for_batches(plan, f, among, call, tolerance)
   batches <- batches[lengths(batches) > 0]
   lapply(rlang::set_names(names(batches[[1]])), function(name) {
     whole <- vctrs::list_unchop(lapply(batches, `[[`, name))

@@ -11,13 +11,10 @@ bind_runs <- function(tables) {
   types <- types[!is.na(types)]
   found <- vctrs::vec_unique(data.frame(name = names(types), type = types))
   mixed <- found$name[duplicated(found$name)]
-  if (length(mixed) > 0) {
-    tables <- lapply(tables, function(table) {
-      for (name in mixed[mixed %in% names(table)]) {
-        table[[name]] <- clean_labels(table[[name]])
-      }
-      table
-    })
+  for (name in mixed) {
+    for (i in which(vapply(tables, rlang::has_name, NA, name))) {
+      tables[[i]][[name]] <- clean_labels(tables[[i]][[name]])
+    }
   }
   vctrs::vec_rbind(!!!tables)
 }
@@ -43,12 +40,8 @@ like_columns <- function(rows, runs) {
     rows[[name]] <- if (is.factor(own)) {
       factor(rows[[name]], union(levels(own), label_text(rows[[name]])))
     } else {
-      tryCatch(
-        vctrs::vec_cast(rows[[name]], own),
-        vctrs_error = function(error) {
-          own[match(label_text(rows[[name]]), label_text(own))]
-        }
-      )
+      by_text <- \(error) own[match(label_text(rows[[name]]), label_text(own))]
+      tryCatch(vctrs::vec_cast(rows[[name]], own), vctrs_error = by_text)
     }
   }
   rows

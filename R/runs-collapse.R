@@ -27,7 +27,7 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
   }
   check_runs_table(runs, within)
   given <- runs
-  index <- index_runs(given, by)
+  index <- index_runs(runs, by)
   runs <- index$runs
   find_doubts(index, ignore = within)
 
@@ -41,24 +41,15 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
   first <- group_first(group, n, run_times(runs), column_or(runs, "run", 0))
   taken <- c("value", "unit", "better", "time", "time_end", "run")
   others <- setdiff(names(runs), taken)
-  varies <- vapply(
-    runs[others],
-    function(x) {
-      !all(vctrs::vec_equal(
-        x,
-        vctrs::vec_slice(x, first[group]),
-        na_equal = TRUE
-      ))
-    },
-    NA
-  )
-  if (any(varies)) {
-    inform(
-      "Dropped {.field {others[varies]}}, which var{?ies/y} within a group.",
-      "columns"
-    )
+  is_constant <- function(x) {
+    all(vctrs::vec_equal(x, vctrs::vec_slice(x, first[group]), na_equal = TRUE))
   }
-  collapsed <- runs[first, setdiff(names(runs), others[varies])]
+  gone <- others[!vapply(runs[others], is_constant, NA)]
+  if (length(gone) > 0) {
+    text <- "Dropped {.field {gone}}, which var{?ies/y} within a group."
+    inform(text, "columns")
+  }
+  collapsed <- runs[first, setdiff(names(runs), gone)]
   collapsed$value <- sample_quantile(samples, 0.5)
   if (!is.null(runs[["unit"]])) {
     collapsed$unit <- index$unit[series_of(index)[first]]
@@ -70,9 +61,8 @@ collapse_runs <- function(runs, within, ..., by = NULL) {
   # one good run.
   failed <- index$left_out[!is.na(index$left_out$.position), ]
   job <- failed[c(names(index$key), intersect("phase", names(failed)), within)]
-  failed <- failed[
-    !duplicated(job) | !vctrs::vec_detect_complete(failed[within]),
-  ]
+  stands_alone <- !vctrs::vec_detect_complete(failed[within])
+  failed <- failed[!duplicated(job) | stands_alone, ]
   if (nrow(failed) > 0) {
     failed <- like_columns(failed, collapsed)
     collapsed <- bind_with_failures(list(collapsed, failed))

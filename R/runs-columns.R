@@ -4,15 +4,10 @@
 # The names of the columns outside our own that label the runs. Measurements
 # that came with a run, such as its energy, and its ids do not.
 label_columns <- function(runs) {
-  ours <- c(
-    setdiff(our_columns, series_columns),
-    "node_hours",
-    "failure_original",
-    if (is_measured(runs)) measured_columns
-  )
-  names <- setdiff(names(runs), ours)
-  is_label <- \(name) labels_runs(runs[[name]], name)
-  names[vapply(names, is_label, NA)]
+  ours <- c(our_columns, "node_hours", "failure_original")
+  ours <- c(ours, if (is_measured(runs)) measured_columns)
+  names <- setdiff(names(runs), setdiff(ours, series_columns))
+  Filter(\(name) labels_runs(runs[[name]], name), names)
 }
 
 labels_runs <- function(column, name) {
@@ -24,24 +19,22 @@ labels_runs <- function(column, name) {
     return(TRUE)
   }
   key <- heading_keys(name)
-  is_id <- key %in% c(iteration_names, outcome_names) || grepl(id_regex, key)
-  !is_id && !is_measurement(column, name)
+  if (key %in% c(iteration_names, outcome_names) || grepl(id_regex, key)) {
+    return(FALSE)
+  }
+  # A number that was measured has a name that says so, or is seldom the same.
+  values <- column[distinct_rows(list(column))$first]
+  values <- values[!is.na(values)]
+  is_amount <- is.numeric(column) ||
+    all(grepl("^[-+]?\\d[\\d.:-]*[KMGTP]?$", values, perl = TRUE))
+  seldom_repeats <- length(values) > max(4, sum(!is.na(column)) / 2)
+  !(is_amount && (seldom_repeats || grepl(measured_regex, key)))
 }
 
 id_regex <- paste0(
   "^(((slurm|pbs)?(job|run|task|step|array(job|task)?|p|uu|gu|test|)id(raw)?)|",
   "index|attempt|seed|column\\d+|.*(timestamp|date))$"
 )
-
-# A number that was measured has a name that says so, or is seldom the same.
-is_measurement <- function(column, name) {
-  values <- column[distinct_rows(list(column))$first]
-  values <- values[!is.na(values)]
-  is_amount <- is.numeric(column) ||
-    all(grepl("^[-+]?\\d[\\d.:-]*[KMGTP]?$", values, perl = TRUE))
-  seldom_repeats <- length(values) > max(4, sum(!is.na(column)) / 2)
-  is_amount && (seldom_repeats || grepl(measured_regex, heading_keys(name)))
-}
 
 measured_regex <- paste0(
   "energy|power|watts?$|joules?$|temperature|^temp|rss|vmsize|elapsed|",

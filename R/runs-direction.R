@@ -51,10 +51,8 @@ spread_words <- paste0(
 )
 
 infer_better <- function(unit, metric) {
-  labels <- vctrs::data_frame(
-    unit = as.character(unit),
-    metric = as.character(metric)
-  )
+  labels <- list(unit = as.character(unit), metric = as.character(metric))
+  labels <- vctrs::data_frame(!!!labels)
   id <- vctrs::vec_group_id(labels)
   labels <- group_rows(labels, id)
   # Thousands of metrics share a few units, so each unit is read once.
@@ -67,7 +65,19 @@ infer_better <- function(unit, metric) {
     replace(logical(length(metric)), at, has_word(metric[at], words))
   }
 
-  by_unit <- better_by_unit(unit, says)
+  per_time <- !is.na(unit$bottom)
+  work <- unit$counts_work | says(work_words, unit$counts_unnamed & per_time)
+  # Simulated time per day of computing, such as ns/day, is a speed. Seconds per
+  # hour may as well be time lost. "days/ns" is the reverse of that speed.
+  per_hours <- unit$bottom >= 3600
+  simulation_speed <- (per_hours & unit$top <= 1e-6) |
+    says("simulat\\w+|performance|speed", per_hours & unit$top <= 1)
+  simulation_cost <- unit$top >= 1 & unit$bottom <= 1e-6
+  by_unit <- direction_of(
+    lower = (unit$is_time & !per_time) | unit$is_cost_of_work | simulation_cost,
+    higher = (per_time & !unit$is_time & work) | simulation_speed
+  )
+
   better <- by_unit
   better[is.na(by_unit)] <- better_by_name(lower_ascii(metric[is.na(by_unit)]))
   is_cost <- by_unit %in% "lower"
@@ -96,8 +106,7 @@ unit_facts <- function(unit) {
   spends <- startsWith(sides$dimension, "byte") | has_word(top, cost_words)
   per_work <- has_word(bottom, work_words) & !grepl("/time", sides$dimension)
   vctrs::data_frame(
-    top = sides$top,
-    bottom = sides$bottom,
+    sides[c("top", "bottom")],
     is_time = !is.na(sides$top) | (!is.na(bottom) & !is.na(last_word$top)),
     is_plain_time = sides$dimension == "time",
     is_share = has_word(sub("%", " percent ", unit), "percent|pct"),
@@ -105,25 +114,9 @@ unit_facts <- function(unit) {
     counts_work = grepl("^(byte|flop|operation|update)\\b", sides$dimension) |
       has_word(top, paste0("[kmgtp]i?b|", work_words)),
     # "1/s" leaves it to the metric to say of what.
-    counts_unnamed = top %in%
-      c("", "1", "#") |
+    counts_unnamed = (top %in% c("", "1", "#")) |
       has_word(top, "counts?|events?|units?"),
     counts_faults = has_word(unit, fault_words)
-  )
-}
-
-better_by_unit <- function(unit, says) {
-  per_time <- !is.na(unit$bottom)
-  work <- unit$counts_work | says(work_words, unit$counts_unnamed & per_time)
-  # Simulated time per day of computing, such as ns/day, is a speed. Seconds per
-  # hour may as well be time lost. "days/ns" is the reverse of that speed.
-  per_hours <- unit$bottom >= 3600
-  simulated <- says("simulat\\w+|performance|speed", per_hours & unit$top <= 1)
-  simulation_speed <- (per_hours & unit$top <= 1e-6) | simulated
-  simulation_cost <- unit$top >= 1 & unit$bottom <= 1e-6
-  direction_of(
-    lower = (unit$is_time & !per_time) | unit$is_cost_of_work | simulation_cost,
-    higher = (per_time & !unit$is_time & work) | simulation_speed
   )
 }
 
@@ -131,10 +124,7 @@ better_by_unit <- function(unit, says) {
 direction_of <- function(lower, higher) {
   lower <- is_true(lower)
   higher <- is_true(higher)
-  first_known(
-    note_if(lower & !higher, "lower"),
-    note_if(higher & !lower, "higher")
-  )
+  replace(note_if(lower & !higher, "lower"), higher & !lower, "higher")
 }
 
 # `metric` is in lower case.

@@ -25,11 +25,8 @@ failed_runs <- function(cause, reason, ...) {
 
 # Each row's cause, or `NA` for a good run.
 failure_of <- function(runs) {
-  if (has_failure_column(runs)) {
-    as.character(runs$failure)
-  } else {
-    rep(NA_character_, nrow(runs))
-  }
+  cause <- if (has_failure_column(runs)) runs$failure else rep(NA, nrow(runs))
+  as.character(cause)
 }
 
 # A user's own column may be called `failure` too, and hold TRUE or "disk". Ours
@@ -98,9 +95,8 @@ bind_with_failures <- function(tables) {
 # failed. `hint` is advice to add, and `weight` is as for `find_faults()`.
 announce_failures <- function(left_out, hint = NULL, weight = NULL) {
   cause <- left_out$failure
-  count <- function(causes) {
-    sum((weight %||% rep(1, length(cause)))[cause %in% causes])
-  }
+  weight <- weight %||% rep(1, length(cause))
+  count <- \(causes) sum(weight[cause %in% causes])
   failed <- count(failure_causes)
   first <- match(TRUE, cause %in% failure_causes)
   counts <- c(
@@ -110,13 +106,11 @@ announce_failures <- function(left_out, hint = NULL, weight = NULL) {
     "{count('partial')} job{?s} that ran in several parts"
   )[c(failed, vapply(pending_causes, count, 0)) > 0]
   if (length(counts) > 0) {
-    inform(
-      c(
-        paste0("Left out ", paste(counts, collapse = ", and "), "."),
-        i = if (!is.na(first)) "In the first: {left_out$failure_reason[first]}",
-        i = if (failed > 0) hint
-      ),
-      "failed"
+    text <- c(
+      paste0("Left out ", paste(counts, collapse = ", and "), "."),
+      i = if (!is.na(first)) "In the first: {left_out$failure_reason[first]}",
+      i = if (failed > 0) hint
     )
+    inform(text, "failed")
   }
 }

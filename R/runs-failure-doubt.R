@@ -60,18 +60,13 @@ failure_doubt <- function(
   p <- stats::pbeta(rate, failures, successes + 1)
   p <- stats::p.adjust(p, adjust, n = max(nrow(whole), length(p)))
   is_sure <- replace(risen, risen, p <= alpha)
-  new_doubt(
-    note_if(
-      risen,
-      paste(
-        "More runs failed or have no usable value: %s.",
-        "Those that are left may be the lucky ones."
-      ),
-      counts
-    ),
-    note_if(is_sure, "more runs failed or have no usable value: %s", counts),
-    overrules = "good"
+  note <- paste(
+    "More runs failed or have no usable value: %s.",
+    "Those that are left may be the lucky ones."
   )
+  reason <- "more runs failed or have no usable value: %s"
+  reason <- note_if(is_sure, reason, counts)
+  new_doubt(note_if(risen, note, counts), reason, overrules = "good")
 }
 
 # The losses of the samples `before` and `after` in each of the `pairs`. Runs of
@@ -79,27 +74,20 @@ failure_doubt <- function(
 compare_losses <- function(index, pairs, losses = sample_losses(index)) {
   before <- vctrs::vec_slice(losses, pairs$before)
   after <- vctrs::vec_slice(losses, pairs$after)
+  lost <- after$weight + after$unplaced_weight
+  failed <- after$failed + after$unplaced
+  shares <- failure_shares(before$weight, before$kept, lost, after$kept, failed)
   vctrs::data_frame(
     failed_before = before$failed,
     failed_after = after$failed,
     unplaced = after$unplaced,
-    shares = failure_shares(
-      before$weight,
-      before$kept,
-      after$weight + after$unplaced_weight,
-      after$kept,
-      failures = after$failed + after$unplaced
-    )
+    shares = shares
   )
 }
 
 # `failure_doubt()` for those `losses`.
 pair_failure_doubt <- function(losses, alpha, adjust) {
   after <- losses$failed_after + losses$unplaced
-  failure_doubt(
-    losses$shares,
-    sprintf("%d before, %d after", losses$failed_before, after),
-    alpha,
-    adjust
-  )
+  counts <- sprintf("%d before, %d after", losses$failed_before, after)
+  failure_doubt(losses$shares, counts, alpha, adjust)
 }

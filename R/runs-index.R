@@ -25,9 +25,7 @@ index_runs <- function(
 ) {
   key <- setdiff(series_key(runs, by, call), without)
   index <- new_index(runs, key, call, tolerance = tolerance)
-  if (nrow(index$runs) == 0) {
-    abort_all_failed(call)
-  }
+  check_any_used(nrow(index$runs), call)
   check_tolerance_names(index$key, tolerance, call)
   index
 }
@@ -88,12 +86,9 @@ new_index <- function(
 }
 
 keep_index_rows <- function(index, rows) {
-  for (part in c("runs", "position", "sample", "factor", "value")) {
-    if (!is.null(index[[part]])) {
-      index[[part]] <- vctrs::vec_slice(index[[part]], rows)
-    }
-  }
-  index
+  parts <- index[c("runs", "position", "sample", "factor", "value")]
+  parts <- lapply(Filter(Negate(is.null), parts), vctrs::vec_slice, rows)
+  replace(index, names(parts), parts)
 }
 
 # A job that was cancelled after this many times its series' longest completed
@@ -126,12 +121,11 @@ sort_into_series <- function(good, failed, key, among, call) {
 
   # A change after which every run failed still has its phase.
   phase <- column_or(labels, "phase", NA_character_)
-  phases <- phase_levels(c(
-    among$phases,
-    phase_levels(vctrs::vec_c(phase, stats::na.omit(failed[["phase"]])))
-  ))
+  seen <- phase_levels(vctrs::vec_c(phase, stats::na.omit(failed[["phase"]])))
+  phases <- phase_levels(c(among$phases, seen))
   phase <- match(as.character(phase), phases)
   factor <- if (!all(is_true(units$factor == 1))) units$factor[distinct$id]
+  value <- good[["value"]]
   list(
     key = keys,
     unit = units$unit,
@@ -140,81 +134,49 @@ sort_into_series <- function(good, failed, key, among, call) {
     phases = phases,
     sample = ((series - 1L) * length(phases) + phase)[distinct$id],
     factor = factor,
-    value = if (holds_numbers(good[["value"]])) {
-      convert_values(good[["value"]], factor)
-    },
+    value = if (holds_numbers(value)) convert_values(value, factor),
     runs = good
   )
 }
 
-# Which of the index's rows hold a time of zero.
-find_zero_times <- function(index) {
-  value <- index$runs[[if (is_summary(index$runs)) "mean" else "value"]]
-  if (!is.numeric(value) || min(value, 1, na.rm = TRUE) > 0) {
-    return(integer())
+check_any_used <- function(n_runs, call) {
+  if (n_runs == 0) {
+    problem <- "No run succeeded, so there is nothing to analyse."
+    abort(problem, "empty", call = call)
   }
-  baseline <- match(index$baseline %||% "before", index$phases)
-  zero_time_rows(
-    value,
-    series_of(index),
-    measures_time(index$unit, index$better),
-    in_baseline = is.na(baseline) | phase_of(index) %in% baseline
-  )
-}
-
-abort_all_failed <- function(call) {
-  abort(
-    "No run succeeded, so there is nothing to analyse.",
-    "empty",
-    call = call
-  )
 }
 
 announce_units <- function(units, unit, series, keys) {
   converted <- which(units$factor != 1)
   if (length(converted) > 0) {
-    inform(
-      "Converted {first_few(paste(unit, 'to', units$unit[series])[converted])}
-       within {length(unique(series[converted]))} series.",
-      "units"
-    )
+    text <- "Converted
+      {first_few(paste(unit, 'to', units$unit[series])[converted])} within
+      {length(unique(series[converted]))} series."
+    inform(text, "units")
   }
   clash <- which(!is.na(units$note))
   if (length(clash) > 0) {
-    warn(
-      c(
-        "No result for {.val {first_few(series_labels(keys)[clash])}}.",
-        x = "{units$note[clash[1]]}",
-        i = "Give each quantity its own {.field metric}, or fix {.field unit}."
-      ),
-      "units"
-    )
+    problem <- "No result for {.val {first_few(series_labels(keys)[clash])}}."
+    hint <- "Give each quantity its own {.field metric}, or fix {.field unit}."
+    warn(c(problem, x = "{units$note[clash[1]]}", i = hint), "units")
   }
 }
 
 common_direction <- function(better, series, keys, call) {
   invalid <- setdiff(better, c("lower", "higher", NA))
   if (length(invalid) > 0) {
-    abort(
-      "Column {.field better} must be {.val lower}, {.val higher} or {.code NA},
-       not {.val {first_few(invalid)}}.",
-      "column",
-      call = call
-    )
+    problem <- "Column {.field better} must be {.val lower}, {.val higher} or
+      {.code NA}, not {.val {first_few(invalid)}}."
+    abort(problem, "column", call = call)
   }
   common <- better[group_first(series, nrow(keys), better)]
   conflict <- series[which(better != common[series])]
   if (length(conflict) > 0) {
-    abort(
-      c(
-        "Both lower and higher are better within
-       {.val {first_few(series_labels(keys)[conflict])}}.",
-        i = "Correct {.field better}, or name in {.arg by} the column that tells
-           these measurements apart."
-      ),
-      "direction",
-      call = call
-    )
+    problem <- "Both lower and higher are better within
+      {.val {first_few(series_labels(keys)[conflict])}}."
+    hint <- "Correct {.field better}, or name in {.arg by} the column that tells
+      these measurements apart."
+    abort(c(problem, i = hint), "direction", call = call)
   }
   common
 }

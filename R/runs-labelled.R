@@ -9,9 +9,8 @@
 # and `side` the sets that are compared. `place` is its sample, or over time its
 # position in its series.
 labelled_runs <- function(index, labels, across, host = NULL) {
-  all <- once(index, paste("runs across", across, host), {
-    runs_across(index, across, host)
-  })
+  name <- paste("runs across", across, host)
+  all <- once(index, name, runs_across(index, across, host))
   runs <- all$runs
   runs$label <- labels[runs$row]
   # Where the column describes whole jobs or hosts, each of them counts once, or
@@ -19,8 +18,7 @@ labelled_runs <- function(index, labels, across, host = NULL) {
   if (!is.null(all$units)) {
     units <- all$units
     units$label <- labels[units$row]
-    is_same <- vctrs::vec_equal(runs$label, units$label[all$unit], TRUE)
-    if (all(is_same)) {
+    if (all(vctrs::vec_equal(runs$label, units$label[all$unit], TRUE))) {
       return(units)
     }
   }
@@ -44,11 +42,8 @@ runs_across <- function(index, across, host) {
     runs <- vctrs::vec_slice(runs, is.finite(runs$value))
   }
   hosts <- if (across == "hosts") index$runs[[host]][runs$row]
-  runs$side <- if (is.null(hosts)) {
-    runs$stratum
-  } else {
-    group_ids(runs$stratum, hosts)
-  }
+  side <- runs$stratum
+  runs$side <- if (is.null(hosts)) side else group_ids(side, hosts)
   is_positive <- tabulate(runs$series[runs$value <= 0], nrow(index$key)) == 0
   on_ln <- function(runs) {
     at <- is_positive[runs$series]
@@ -77,9 +72,8 @@ new_changes <- function(series, before_from, before_to, after_from, after_to) {
 # Calls `f` with each change's rows of `runs`, and whether each is a later one.
 # `type` is the kind of value that `f` returns, as for `vapply()`.
 for_changes <- function(changes, runs, type, f) {
-  rows_of <- split(seq_len(nrow(runs)), runs$series)[as.character(
-    changes$series
-  )]
+  rows_of <- split(seq_len(nrow(runs)), runs$series)
+  rows_of <- rows_of[as.character(changes$series)]
   one <- function(i) {
     own <- vctrs::vec_slice(runs, rows_of[[i]] %||% integer())
     is_between <- \(from, to) is_true(own$place >= from[i] & own$place < to[i])
@@ -112,9 +106,6 @@ change_within <- function(value, marked, stratum) {
 
 # Which of the index's runs the `column` hints have failed.
 marked_runs <- function(index, column) {
-  once(
-    index,
-    paste("marks", column),
-    marks_failure(index$runs[[column]], column)
-  )
+  name <- paste("marks", column)
+  once(index, name, marks_failure(index$runs[[column]], column))
 }

@@ -7,10 +7,6 @@ label_text <- function(column) {
   replace(as.character(text), is.na(column), NA)
 }
 
-as_text_table <- function(labels) {
-  tibble::new_tibble(lapply(labels, label_text), nrow = nrow(labels))
-}
-
 key_text <- function(column, name) {
   if (name == "config" && !is.numeric(column)) {
     # Only the label is mended: saved runs are matched by "1 bytes".
@@ -30,14 +26,11 @@ key_text <- function(column, name) {
 
 # One label per row of `key`, from all its columns.
 full_labels <- function(key, empty = "all runs") {
-  labels <- Reduce(
-    function(labels, more) {
-      joined <- paste(labels, more, sep = ", ")
-      ifelse(is.na(more), labels, ifelse(is.na(labels), more, joined))
-    },
-    Map(key_text, key, names(key)),
-    rep(NA_character_, nrow(key))
-  )
+  labels <- rep(NA_character_, nrow(key))
+  for (more in Map(key_text, key, names(key))) {
+    joined <- paste(labels, more, sep = ", ")
+    labels <- ifelse(is.na(more), labels, ifelse(is.na(labels), more, joined))
+  }
   replace(as.character(labels), is.na(labels), empty)
 }
 

@@ -7,18 +7,17 @@
 # of known labels: its `rows` of `labels`, the `group` of each key (keys that
 # agree on the known labels share one), and each row's `own` group or `NA`.
 match_labels <- function(labels, keys) {
-  labels <- as_text_table(labels)
-  keys <- as_text_table(keys)
+  as_text <- \(x) tibble::new_tibble(lapply(x, label_text), nrow = nrow(x))
+  labels <- as_text(labels)
+  keys <- as_text(keys)
   exact <- vctrs::vec_in(labels, keys)
   known <- lapply(labels, \(label) exact | !is.na(label))
   sets <- rank_rows(tibble::new_tibble(known, nrow = nrow(labels)))
   lapply(unname(split(seq_along(sets), sets)), function(rows) {
     columns <- vapply(known, `[`, NA, rows[1])
-    list(
-      rows = rows,
-      group = vctrs::vec_match(keys[columns], keys[columns]),
-      own = vctrs::vec_match(labels[rows, columns], keys[columns])
-    )
+    group <- vctrs::vec_match(keys[columns], keys[columns])
+    own <- vctrs::vec_match(labels[rows, columns], keys[columns])
+    list(rows = rows, group = group, own = own)
   })
 }
 
@@ -46,14 +45,11 @@ place_left_out <- function(index, rows) {
     members <- split(seq_along(set$group), set$group)[as.character(set$own)]
     row <- rep(set$rows, lengths(members))
     series <- as.integer(unlist(members, use.names = FALSE))
-    weigh <- \(column) {
-      crash_weight(index, column, left_out, row, series, set$group)
-    }
-    tibble(row = rows[row], series, weight = weigh("job") %|% weigh("source"))
+    weigh <- \(by) crash_weight(index, by, left_out, row, series, set$group)
+    weight <- weigh("job") %|% weigh("source") %|% 1
+    tibble(row = rows[row], series, weight)
   })
-  placed <- vctrs::vec_rbind(none, !!!placed)
-  placed$weight <- placed$weight %|% 1
-  placed
+  vctrs::vec_rbind(none, !!!placed)
 }
 
 # One crashed log is one row, but stands for the 100 rows that a whole log
@@ -87,7 +83,20 @@ crash_weight <- function(index, column, left_out, row, series, group) {
 lost_runs <- function(index) {
   once(index, "lost", {
     crashed <- runs_left_out_as(index, failure_causes)
-    vctrs::vec_rbind(crashed, missing_values(index))
+    missing <- if (!is.finite(sum(index$value))) {
+      series <- series_of(index)
+      # A series whose units clash has no values either, but has lost no run.
+      rows <- which(!is.finite(index$value) & is.na(index$note)[series])
+      tibble(
+        series = series[rows],
+        phase = phase_of(index)[rows],
+        cause = "missing",
+        weight = 1,
+        position = index$position[rows],
+        run = vctrs::vec_slice(index$runs, rows)
+      )
+    }
+    vctrs::vec_rbind(crashed, missing)
   })
 }
 
@@ -102,23 +111,6 @@ runs_left_out_as <- function(index, causes) {
     weight = placed$weight,
     position = run$.position,
     run = run[names(run) != ".position"]
-  )
-}
-
-# A series whose units clash has no values either, but has lost no run.
-missing_values <- function(index) {
-  if (is.finite(sum(index$value))) {
-    return(NULL)
-  }
-  series <- series_of(index)
-  rows <- which(!is.finite(index$value) & is.na(index$note)[series])
-  tibble(
-    series = series[rows],
-    phase = phase_of(index)[rows],
-    cause = "missing",
-    weight = 1,
-    position = index$position[rows],
-    run = vctrs::vec_slice(index$runs, rows)
   )
 }
 
@@ -154,13 +146,12 @@ sample_losses <- function(index) {
 account_for_runs <- function(index) {
   cause <- index$left_out$failure
   missing <- sum(lost_runs(index)$cause == "missing")
+  pending <- sum(cause %in% pending_causes)
   unconverted <- sum(!is.na(index$note)[series_of(index)])
   list(
     used = nrow(index$runs) - missing - unconverted,
     failed = sum(cause %in% failure_causes) + missing,
-    set_aside = sum(cause %in% pending_causes) +
-      unconverted +
-      nrow(index$resources),
+    set_aside = pending + unconverted + nrow(index$resources),
     files = sum(!cause %in% c(failure_causes, pending_causes))
   )
 }

@@ -36,21 +36,17 @@ announce_resources <- function(runs, resources) {
   explained <- order(moved, decreasing = TRUE, na.last = NA)
   for (i in utils::head(explained, most_explained)) {
     lines <- resource_lines(before$mean[i, ], after$mean[i, ])
-    inform(
-      c(
-        "Where the time went in {after$benchmark[i]}{after$phase[i]}, against
-         {baseline} (means of runs):",
-        rlang::set_names(sprintf("{lines[%d]}", seq_along(lines)), "*"),
-        i = if (before$launched[i] || after$launched[i]) launcher_warning
-      ),
-      "resources"
+    text <- c(
+      "Where the time went in {after$benchmark[i]}{after$phase[i]}, against
+       {baseline} (means of runs):",
+      rlang::set_names(sprintf("{lines[%d]}", seq_along(lines)), "*"),
+      i = if (before$launched[i] || after$launched[i]) launcher_warning
     )
+    inform(text, "resources")
   }
-  if (length(explained) > most_explained) {
-    inform(
-      "Those are the largest changes, of {length(explained)} with resources.",
-      "resources"
-    )
+  n <- length(explained)
+  if (n > most_explained) {
+    inform("Those are the largest changes, of {n} with resources.", "resources")
   }
 }
 
@@ -74,53 +70,38 @@ resource_means <- function(runs, resources) {
   columns <- intersect(columns, names(resources))
   resources <- plain_tibble(resources)[columns]
   wall <- plain_tibble(runs)[runs$metric %in% wall_metric, columns]
-  rows <- vctrs::vec_rbind(
-    wall[vctrs::vec_in(wall[run], resources[run]), ],
-    resources
-  )
+  wall <- wall[vctrs::vec_in(wall[run], resources[run]), ]
+  rows <- vctrs::vec_rbind(wall, resources)
   groups <- vctrs::vec_split(rows, rows[c(labels, "phase")])
   names <- c(wall_metric, names(resource_units))
   metrics <- c(wall_metric, paste0(resource_prefix, names(resource_units)))
-  means <- vapply(
-    groups$val,
-    \(own) c(tapply(own$value, factor(own$metric, metrics, names), mean)),
-    double(length(metrics))
-  )
+  average <- \(x) c(tapply(x$value, factor(x$metric, metrics, names), mean))
   benchmark <- character(nrow(groups))
   for (label in groups$key[labels]) {
-    benchmark <- paste0(
-      benchmark,
-      ifelse(is.na(label), "", paste0(label, ", "))
-    )
+    text <- ifelse(is.na(label), "", paste0(label, ", "))
+    benchmark <- paste0(benchmark, text)
   }
   tibble(
     benchmark = printable(benchmark),
     phase = printable(as.character(groups$key$phase)),
-    mean = t(means),
+    mean = t(vapply(groups$val, average, double(length(metrics)))),
     launched = vapply(groups$val, uses_launcher, NA)
   )
 }
 
-# `before` and `after` are named means, from resource_means().
+# A sentence on the largest part of the change in wall time, and a line for each
+# mean. `before` and `after` are named means, from resource_means().
 resource_lines <- function(before, after) {
   units <- c(" s", paste0(" ", resource_units))
   units[units == " count"] <- ""
   change <- after - before
   digits <- ifelse(units == " s", 3L, 0L)
-  lines <- sprintf(
-    "%s: %s to %s%s (%s)",
-    names(before),
-    sprintf("%.*f", digits, before),
-    sprintf("%.*f", digits, after),
-    units,
-    sprintf("%+.*f", digits, ifelse(round(change, digits) == 0, 0, change))
-  )
-  c(extra_time_sentence(change), lines[!is.na(change)])
-}
+  shown <- ifelse(round(change, digits) == 0, 0, change)
+  ends <- sprintf("%.*f to %.*f%s", digits, before, digits, after, units)
+  lines <- sprintf("%s: %s (%+.*f)", names(before), ends, digits, shown)
 
-# Names the largest part of the change in wall time. What CPU time does not
-# account for was spent waiting, or comes from using fewer cores at once.
-extra_time_sentence <- function(change) {
+  # What CPU time does not account for was spent waiting, or comes from using
+  # fewer cores at once.
   wall <- change[[wall_metric]]
   cpu <- change[c("user time", "system time")]
   parts <- c(cpu, wall - sum(cpu))
@@ -129,11 +110,10 @@ extra_time_sentence <- function(change) {
     "in the kernel (system time), as for system calls and page faults",
     "not CPU time: it is waiting, as for I/O, or the use of fewer cores at once"
   )
-  if (!anyNA(parts)) {
-    sprintf(
-      "The largest part of the %s is %s.",
-      if (wall < 0) "time saved" else "extra time",
-      places[which.max(if (wall < 0) -parts else parts)]
-    )
+  largest <- if (!anyNA(parts)) {
+    whole <- if (wall < 0) "time saved" else "extra time"
+    place <- places[which.max(if (wall < 0) -parts else parts)]
+    sprintf("The largest part of the %s is %s.", whole, place)
   }
+  c(largest, lines[!is.na(change)])
 }

@@ -4,25 +4,18 @@
 measured_format <- 1L
 
 context_columns <- c("host", "kernel", "mitigations", "modules")
+round_columns <- c("perfshift_format", "invocation", "round")
+command_columns <- c("command", "baseline", "exit_code", "state")
 
 # These say how a run was made, and never tell series apart.
-measured_columns <- c(
-  "round",
-  "invocation",
-  "baseline",
-  "exit_code",
-  "state",
-  context_columns,
-  "command",
-  "perfshift_format"
-)
+measured_columns <- c(context_columns, round_columns, command_columns)
 
 # What stands between the items of a column that holds a list.
 item_separators <- c(mitigations = " | ", modules = ":")
 
 is_measured <- function(runs) {
-  needed <- c("perfshift_format", "invocation", "round", "phase")
-  all(needed %in% names(runs)) && !anyNA(runs$perfshift_format)
+  has_columns <- all(c(round_columns, "phase") %in% names(runs))
+  has_columns && !anyNA(runs$perfshift_format)
 }
 
 # The columns that pair the runs, or `NULL` unless every phase of every series
@@ -102,7 +95,12 @@ context_differences <- function(runs) {
   phases <- setdiff(phase_levels(runs$phase), NA)
   found <- lapply(intersect(columns, names(runs)), function(column) {
     items <- lapply(phases, function(phase) {
-      context_items(runs[[column]][runs$phase %in% phase], column)
+      x <- runs[[column]][runs$phase %in% phase]
+      x <- as.character(unique(x[!is.na(x)]))
+      if (column %in% names(item_separators)) {
+        x <- strsplit(x, item_separators[[column]], fixed = TRUE)
+      }
+      unique(as.character(unlist(x)))
     })
     items <- lapply(items, setdiff, Reduce(intersect, items))
     tibble(column, phase = rep(phases, lengths(items)), value = unlist(items))
@@ -110,31 +108,12 @@ context_differences <- function(runs) {
   vctrs::vec_rbind(none, !!!found)
 }
 
-context_items <- function(x, column) {
-  x <- as.character(unique(x[!is.na(x)]))
-  if (column %in% names(item_separators)) {
-    x <- strsplit(x, item_separators[[column]], fixed = TRUE)
-  }
-  unique(as.character(unlist(x)))
-}
-
 # A sentence for each column and phase of `context_differences()`.
 context_lines <- function(differences) {
   groups <- vctrs::vec_split(differences$value, differences[1:2])
-  values <- vapply(
-    groups$val,
-    \(value) cli::format_inline("{.val {first_few(printable(value))}}"),
-    ""
-  )
+  in_words <- \(x) cli::format_inline("{.val {first_few(printable(x))}}")
+  values <- vapply(groups$val, in_words, "")
   sprintf("%s, in %s: %s", groups$key$column, groups$key$phase, values)
-}
-
-# The most calls that measured any one phase of a series, baselines aside.
-pooled_calls <- function(runs) {
-  labels <- c(intersect(series_columns, names(runs)), "phase")
-  later <- !runs$phase %in% runs[["baseline"]]
-  calls <- vctrs::vec_unique(plain_tibble(runs)[later, c(labels, "invocation")])
-  max(0, vctrs::vec_count(calls[labels])$count)
 }
 
 announce_context <- function(runs) {
@@ -143,7 +122,11 @@ announce_context <- function(runs) {
   }
   differences <- context_differences(runs)
   lines <- context_lines(differences)
-  calls <- pooled_calls(runs)
+  # The most calls that measured any one phase of a series, baselines aside.
+  labels <- c(intersect(series_columns, names(runs)), "phase")
+  later <- !runs$phase %in% runs[["baseline"]]
+  calls <- vctrs::vec_unique(plain_tibble(runs)[later, c(labels, "invocation")])
+  calls <- max(0, vctrs::vec_count(calls[labels])$count)
   bullets <- sprintf("{lines[%d]}", seq_along(lines))
   message <- c(
     if (length(lines) > 0) {

@@ -2,21 +2,13 @@
 
 run_times <- function(runs, call = caller_env()) {
   time <- runs[["time"]]
-  if (is.null(time) || (is.logical(time) && all(is.na(time)))) {
-    return(utc(rep(NA, nrow(runs))))
+  is_absent <- is.null(time) || (is.logical(time) && all(is.na(time)))
+  if (!is_absent && !inherits(time, c("POSIXt", "Date"))) {
+    problem <- "Column {.field time} must hold dates or times, not
+      {.obj_type_friendly {time}}."
+    abort(c(problem, i = "{.fn as_runs} converts text."), "column", call = call)
   }
-  if (!inherits(time, c("POSIXt", "Date"))) {
-    abort(
-      c(
-        "Column {.field time} must hold dates or times, not
-         {.obj_type_friendly {time}}.",
-        i = "{.fn as_runs} converts text."
-      ),
-      "column",
-      call = call
-    )
-  }
-  utc(as.POSIXct(time))
+  utc(times_or_na(runs))
 }
 
 # A column `time` that holds anything but times gives no order.
@@ -48,46 +40,37 @@ order_runs <- function(index, call = caller_env()) {
 
 # The rows with a finite value whose order counts in a comparison, sample by
 # sample, and each sample in order. These are the runs that have times, or all
-# runs if `dependence` is "serial".
+# runs if `dependence` is "serial". Unlike a history, a comparison can do
+# without an order, so a column that gives none is passed over.
 order_phases <- function(index, dependence) {
+  if (dependence == "none") {
+    return(integer())
+  }
   once(index, paste("order of phases", dependence), {
-    finite_rows(index, rows_in_phases(index, dependence))
+    runs <- index$runs
+    if (is.character(runs[["time"]]) || is.factor(runs[["time"]])) {
+      text <- "Column {.field time} holds text, so it gives the runs no order."
+      inform(c(text, i = "{.fn as_runs} converts it."), "order")
+    }
+    time <- if (!is.null(runs[["time"]])) times_or_na(runs)
+    ignored <- if (dependence == "auto") which(is.na(time))
+    rows <- integer()
+    if (dependence == "serial" || length(ignored) < length(time)) {
+      # Each phase may number its runs from 1.
+      run <- if (is.numeric(runs[["run"]])) {
+        run <- rank_rows(tibble(phase_of(index), runs$run))
+        replace(run, c(which(is.na(runs$run)), ignored), NA)
+      }
+      rows <- order_rows(index, index$sample, time, run)
+    }
+    rows <- if (length(ignored) > 0) rows[!is.na(time[rows])] else rows
+    finite_rows(index, rows)
   })
 }
 
 finite_rows <- function(index, rows) {
   all_finite <- length(rows) == 0 || is.finite(sum(index$value))
   if (all_finite) rows else rows[is.finite(index$value[rows])]
-}
-
-# Unlike a history, a comparison can do without an order, so a column that gives
-# none is passed over.
-rows_in_phases <- function(index, dependence) {
-  runs <- index$runs
-  if (dependence == "none") {
-    return(integer())
-  }
-  if (is.character(runs[["time"]]) || is.factor(runs[["time"]])) {
-    inform(
-      c(
-        "Column {.field time} holds text, so it gives the runs no order.",
-        i = "{.fn as_runs} converts it."
-      ),
-      "order"
-    )
-  }
-  time <- if (!is.null(runs[["time"]])) times_or_na(runs)
-  ignored <- if (dependence == "auto") which(is.na(time))
-  if (dependence == "auto" && length(ignored) == length(time)) {
-    return(integer())
-  }
-  # Each phase may number its runs from 1.
-  run <- if (is.numeric(runs[["run"]])) {
-    run <- rank_rows(tibble(phase_of(index), runs$run))
-    replace(run, c(which(is.na(runs$run)), ignored), NA)
-  }
-  rows <- order_rows(index, index$sample, time, run)
-  if (length(ignored) > 0) rows[!is.na(time[rows])] else rows
 }
 
 # Sorts the rows by `group`, `time` and `run`. The last two may be `NULL`.
@@ -105,18 +88,14 @@ order_rows <- function(index, group, time, run) {
   )
   sort_rows <- \(keys) do.call(order, c(unname(keys), method = "radix"))
   rows <- sort_rows(keys)
-  has_ties <- any(timed) &&
-    attr(vctrs::vec_identify_runs(vctrs::vec_slice(keys, rows)), "n") <
-      nrow(keys)
-  if (has_ties) {
+  count_distinct <- \(sorted) attr(vctrs::vec_identify_runs(sorted), "n")
+  if (any(timed) && count_distinct(vctrs::vec_slice(keys, rows)) < nrow(keys)) {
     rows <- sort_rows(c(keys, list(break_ties(index, time))))
   }
   unplaced <- if (anyNA(time)) timed & is.na(time)
   if (any(unplaced)) {
-    inform(
-      "{sum(unplaced)} run{?s} with no time cannot be put in order.",
-      "order"
-    )
+    text <- "{sum(unplaced)} run{?s} with no time cannot be put in order."
+    inform(text, "order")
     rows <- rows[!unplaced[rows]]
   }
   rows
@@ -132,11 +111,9 @@ run_numbers <- function(index, run, timed) {
   numbered <- tabulate(series[is.na(run) | repeated], nrow(index$key)) == 0
   repeats <- length(unique(series[!numbered[series] & !timed & !is.na(run)]))
   if (repeats > 0) {
-    inform(
-      "Run numbers repeat or are missing in {repeats} series, so the order of
-       the rows is used.",
-      "order"
-    )
+    text <- "Run numbers repeat or are missing in {repeats} series, so the order
+      of the rows is used."
+    inform(text, "order")
   }
   replace(run, !numbered[series], 0)
 }

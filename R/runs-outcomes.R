@@ -24,13 +24,10 @@ state_names <- c(
   "outcome"
 )
 
-outcome_names <- c(
-  state_names,
-  exit_code_names,
-  short_code_names,
-  success_names,
-  failure_names
-)
+any_code_names <- c(exit_code_names, short_code_names)
+outcome_names <- c(state_names, any_code_names, success_names, failure_names)
+
+yes_words <- c("true", "t", "yes", "y")
 
 # Slurm's states (man sacct) and their short codes, and words of other tools.
 # sacct cuts a long state short and ends it with "+".
@@ -64,9 +61,8 @@ find_faults <- function(data, weight = NULL) {
     for (name in names(outcomes)) {
       at <- is.na(cause) & outcomes[[name]][row] %in% outcome
       cause[at] <- outcome
-      reason[at] <- on_distinct(data[[name]][row[at]], function(x) {
-        sprintf("%s is %s.", name, clean_labels(x))
-      })
+      explain <- \(x) sprintf("%s is %s.", name, clean_labels(x))
+      reason[at] <- on_distinct(data[[name]][row[at]], explain)
     }
   }
   # When the system kills a job, Slurm writes "CANCELLED" with no "by" and the
@@ -114,22 +110,14 @@ most_outcomes <- 1000
 # A heading such as "experiment_status" or "solver_exit_code" counts as its end.
 outcome_key <- function(names) {
   endings <- paste(c(exit_code_names, "status"), collapse = "|")
-  sub(
-    paste0("^.*?(", endings, ")$"),
-    "\\1",
-    heading_keys(names),
-    perl = TRUE,
-    useBytes = TRUE
-  )
+  regex <- paste0("^.*?(", endings, ")$")
+  sub(regex, "\\1", heading_keys(names), perl = TRUE, useBytes = TRUE)
 }
 
 # `NULL` unless the column says how the runs ended. `name` is its heading.
 column_outcomes <- function(x, name, weight) {
-  if (!is.atomic(x) || !is.null(dim(x))) {
-    return(NULL)
-  }
-  distinct <- distinct_rows(list(x))
-  if (length(distinct$first) > most_outcomes) {
+  distinct <- if (is.atomic(x) && is.null(dim(x))) distinct_rows(list(x))
+  if (is.null(distinct) || length(distinct$first) > most_outcomes) {
     return(NULL)
   }
   text <- lower_ascii(clean_labels(x[distinct$first]))
@@ -139,7 +127,11 @@ column_outcomes <- function(x, name, weight) {
   }
   key <- outcome_key(name)
   outcome <- if (key %in% c(success_names, failure_names)) {
-    flag_outcomes(text[given], key %in% success_names)
+    # SQLite and some spreadsheets save TRUE as 1. Larger numbers show that the
+    # column is a count, such as that of the tests that passed.
+    yes <- text[given] %in% c(yes_words, "1", "1.0")
+    no <- text[given] %in% c("false", "f", "no", "n", "0", "0.0")
+    if (all(yes | no)) note_if(yes != (key %in% success_names), "failed")
   } else {
     rows <- group_sum(weight %||% rep(1, length(x)), distinct$id, length(text))
     # In `status`, one "failed" shows that a word that we do not know, such as
@@ -154,17 +146,6 @@ column_outcomes <- function(x, name, weight) {
   }
 }
 
-yes_words <- c("true", "t", "yes", "y")
-
-# SQLite and some spreadsheets save TRUE as 1. Larger numbers show that the
-# column is a count, such as that of the tests that passed.
-flag_outcomes <- function(text, means_success) {
-  yes <- text %in% c(yes_words, "1", "1.0")
-  if (all(yes | text %in% c("false", "f", "no", "n", "0", "0.0"))) {
-    note_if(yes != means_success, "failed")
-  }
-}
-
 # Slurm writes the exit code and the signal, as in "0:9".
 code_outcomes <- function(text, key) {
   if (!all(grepl("^-?\\d{1,10}(:\\d{1,3}|\\.0+)?$", text))) {
@@ -173,8 +154,7 @@ code_outcomes <- function(text, key) {
   zero <- grepl("^[0:.]+$", text)
   # A status of 1 is success to some programs, but 137 is a signal to all.
   signal <- grepl("^(12[4-9]|1[3-9]\\d|25[45]|-\\d+|\\d+:\\d+)$", text)
-  fits <- key %in%
-    exit_code_names ||
+  fits <- (key %in% exit_code_names) ||
     (key %in% short_code_names && any(zero)) ||
     (key == "status" && any(zero) && any(signal))
   if (fits) note_if(!zero, "failed")
@@ -214,8 +194,7 @@ says_failed <- function(text) {
 # has, such as "skip", is more likely a setting.
 spells_failure <- function(text) {
   state <- job_states(text)
-  is_vague <- text %in%
-    c("err", "error", "deadline") |
+  is_vague <- (text %in% c("err", "error", "deadline")) |
     (state %in% "unfinished" & !startsWith(text, "skip"))
   are_states <- "succeeded" %in% state || all(!is.na(state) | is_blank(text))
   is_true(state != "succeeded" & nchar(text) > 2) &
@@ -230,9 +209,8 @@ failure_heading_regex <- paste0(
 
 may_mark_failure <- function(x, name) {
   is_flag <- grepl(failure_heading_regex, heading_keys(name))
-  is.atomic(x) &&
-    is.null(dim(x)) &&
-    (is_flag || is.character(x) || is.factor(x))
+  is_text <- is.character(x) || is.factor(x)
+  is.atomic(x) && is.null(dim(x)) && (is_flag || is_text)
 }
 
 # Which cells of the column `x` hint at a run that failed, where nothing says

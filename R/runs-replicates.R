@@ -122,10 +122,7 @@ jobs_differ <- function(runs, n) {
   df_between <- (group_distinct(cells$job, cells$series, n) - 1) *
     (group_distinct(cells$sample, cells$series, n) - 1)
   df_within <- total(values$n - 1)
-  p_value <- stats::pbeta(
-    within / (within + between),
-    pmax(df_within, 1) / 2,
-    pmax(df_between, 1) / 2
-  )
-  is_true(df_between > 0 & df_within > 0 & p_value < 0.05)
+  share <- within / (within + between)
+  p <- stats::pbeta(share, pmax(df_within, 1) / 2, pmax(df_between, 1) / 2)
+  is_true(df_between > 0 & df_within > 0 & p < 0.05)
 }

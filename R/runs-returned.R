@@ -27,10 +27,8 @@ returned_runs <- function(rows, keep_failed = TRUE) {
   leaves <- if (keep_failed) is_file else !is.na(cause)
   runs <- if (any(leaves)) vctrs::vec_slice(rows, !leaves) else rows
   if (!keep_failed && has_failure_column(rows)) {
-    announce_failures(
-      rows,
-      "No analysis will know of them, so crashes may pass for a gain."
-    )
+    hint <- "No analysis will know of them, so crashes may pass for a gain."
+    announce_failures(rows, hint)
     runs <- runs[setdiff(names(runs), failure_columns)]
   }
   structure(runs, unread = if (any(is_file)) vctrs::vec_slice(rows, is_file))
@@ -39,9 +37,7 @@ returned_runs <- function(rows, keep_failed = TRUE) {
 # Gives `runs`, which one of our verbs made of the rows of `from`, the groups,
 # the baseline and the unread files of `from`.
 carry_over <- function(runs, from) {
-  structure(
-    keep_groups(runs, from),
-    unread = attr(runs, "unread") %||% attr(from, "unread"),
-    baseline = attr(from, "baseline")
-  )
+  unread <- attr(runs, "unread") %||% attr(from, "unread")
+  baseline <- attr(from, "baseline")
+  structure(keep_groups(runs, from), unread = unread, baseline = baseline)
 }

@@ -15,10 +15,8 @@ phase_of <- function(index) {
 }
 
 sample_grid <- function(index) {
-  vctrs::vec_expand_grid(
-    series = seq_len(nrow(index$key)),
-    phase = seq_along(index$phases)
-  )
+  series <- seq_len(nrow(index$key))
+  vctrs::vec_expand_grid(series = series, phase = seq_along(index$phases))
 }
 
 sample_count <- function(index) {
@@ -28,11 +26,9 @@ sample_count <- function(index) {
 # The finite values, sorted within each sample (`value`). Per sample: `start`
 # (the count of values in front of it), `n`, `dropped`, `mean` and `sd`.
 sort_samples <- function(index) {
-  once(
-    index,
-    "sorted",
+  once(index, "sorted", {
     sort_groups(index$value, index$sample, sample_count(index))
-  )
+  })
 }
 
 # The value at each sample's `position`, counted from 1.

@@ -11,12 +11,8 @@ with_saved_failures <- function(runs) {
   }
   if (is.data.frame(saved)) {
     # Version 0.2.0 has a table, with the series' columns packed in `labels`.
-    rows <- failed_runs(
-      saved$cause,
-      saved$reason,
-      !!!saved[c("source", "phase", "time")],
-      !!!saved[["labels"]]
-    )
+    known <- c(saved[c("source", "phase", "time")], saved[["labels"]])
+    rows <- failed_runs(saved$cause, saved$reason, !!!known)
   } else {
     # Version 0.3.0 has the `rows`, and in `counts` the labels of the good runs.
     # The user may since have renamed a label, which makes it unknown, or have
@@ -33,14 +29,10 @@ with_saved_failures <- function(runs) {
       }
     }
     if (nrow(runs) > sum(saved$counts$.runs)) {
-      warn(
-        c(
-          "These runs were joined from tables that version 0.3.0 read, and only
-           the first table's failed runs are known.",
-          i = "Pass each table through {.fn as_runs} before you join them."
-        ),
-        "failures"
-      )
+      problem <- "These runs were joined from tables that version 0.3.0 read,
+        and only the first table's failed runs are known."
+      hint <- "Pass each table through {.fn as_runs} before you join them."
+      warn(c(problem, i = hint), "failures")
     }
   }
   plain_tibble(bind_with_failures(list(runs, like_columns(rows, runs))))

@@ -115,17 +115,9 @@ NULL
 
 series_columns <- c("system", "app", "config", "nodes", "metric")
 
-run_columns <- c(
-  series_columns,
-  "phase",
-  "value",
-  "unit",
-  "better",
-  "time",
-  "run",
-  "job",
-  "source"
-)
+never_in_key <- c("phase", "value", "unit", "better")
+
+run_columns <- c(series_columns, never_in_key, "time", "run", "job", "source")
 
 # These describe a run that failed or has not ended. See runs-failed.R.
 failure_columns <- c("failure", "failure_reason", "value_so_far")
@@ -144,25 +136,15 @@ series_key <- function(data, by, call = caller_env()) {
   }
   unknown <- setdiff(by, names(data))
   if (length(unknown) > 0) {
-    abort(
-      c(
-        "{.arg by} names {.field {unknown}}, which the data do not have.",
-        i = "Their columns are {.field {names(data)}}."
-      ),
-      "column",
-      call = call
-    )
+    problem <- "{.arg by} names {.field {unknown}}, which the data do not have."
+    hint <- "Their columns are {.field {names(data)}}."
+    abort(c(problem, i = hint), "column", call = call)
   }
   reserved <- intersect(by, never_in_key)
   if (length(reserved) > 0) {
-    abort(
-      c(
-        "{.arg by} cannot name {.field {reserved}}.",
-        i = "Name columns that say what was measured, such as {.field app}."
-      ),
-      "argument",
-      call = call
-    )
+    problem <- "{.arg by} cannot name {.field {reserved}}."
+    hint <- "Name columns that say what was measured, such as {.field app}."
+    abort(c(problem, i = hint), "argument", call = call)
   }
   groups <- setdiff(group_columns(data), never_in_key)
   union(by %||% usual_key(data), groups)
@@ -190,8 +172,6 @@ is_sweep <- function(count, key, columns, n_rows) {
     n_rows >= 2 * count(c(key, "size"))
 }
 
-never_in_key <- c("phase", "value", "unit", "better")
-
 group_columns <- function(data) {
   if (inherits(data, "grouped_df")) dplyr::group_vars(data) else character()
 }
@@ -205,14 +185,9 @@ keep_groups <- function(data, from) {
 with_key <- function(key, own, call = caller_env()) {
   clash <- intersect(names(key), names(own))
   if (length(clash) > 0) {
-    abort(
-      c(
-        "The result has a column {.field {clash}} of its own.",
-        i = "Rename that column before you name it in {.arg by}."
-      ),
-      "column",
-      call = call
-    )
+    problem <- "The result has a column {.field {clash}} of its own."
+    hint <- "Rename that column before you name it in {.arg by}."
+    abort(c(problem, i = hint), "column", call = call)
   }
   vctrs::vec_cbind(plain_tibble(key), own)
 }
@@ -227,18 +202,12 @@ check_runs_table <- function(
   arg = caller_arg(runs),
   call = caller_env()
 ) {
-  check_table(
-    runs,
-    columns,
-    "value",
-    hint = if (is_summary(runs)) {
-      "These are summaries, which {.fn compare_summaries} and {.fn fit_scaling}
-       take."
-    } else {
-      "{.fn as_runs} finds and converts the columns of a table."
-    },
-    arg = arg,
-    call = call
-  )
+  hint <- if (is_summary(runs)) {
+    "These are summaries, which {.fn compare_summaries} and {.fn fit_scaling}
+     take."
+  } else {
+    "{.fn as_runs} finds and converts the columns of a table."
+  }
+  check_table(runs, columns, "value", hint, arg, call)
   check_rows(runs, arg, call)
 }

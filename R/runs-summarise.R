@@ -55,9 +55,7 @@ summarise_lazy <- function(runs, by, call = caller_env()) {
   # part goes into the index as one run, whose value is the part's smallest.
   index <- new_index(parts, key, call, weight = as.double(parts$.rows))
   parts <- index$runs
-  if (nrow(parts) == 0) {
-    abort_all_failed(call)
-  }
+  check_any_used(nrow(parts), call)
   sample <- index$sample
   total <- function(x) group_sum(x %|% 0, sample, sample_count(index))
   mean <- convert_values(parts$.mean, index$factor)
@@ -77,19 +75,14 @@ box_columns <- c("whisker_low", "q1", "median", "q3", "whisker_high")
 summary_table <- function(index, samples, boxes, doubts, call = caller_env()) {
   grid <- sample_grid(index)
   announce_dropped(index, samples)
-  summary <- with_key(
-    vctrs::vec_slice(index$key, grid$series),
-    tibble(
-      phase = index$phases[grid$phase],
-      unit = index$unit[grid$series],
-      better = index$better[grid$series],
-      n = samples$n,
-      mean = samples$mean,
-      sd = samples$sd,
-      boxes
-    ),
-    call
+  own <- tibble(
+    phase = index$phases[grid$phase],
+    unit = index$unit[grid$series],
+    better = index$better[grid$series],
+    !!!samples[c("n", "mean", "sd")],
+    boxes
   )
+  summary <- with_key(vctrs::vec_slice(index$key, grid$series), own, call)
   # From a database, one failed row may count for several runs.
   lost <- lost_runs(index)
   lost <- lost[lost$cause != "missing" & !is.na(lost$phase), ]
@@ -119,36 +112,23 @@ announce_unusable <- function(dropped) {
   }
 }
 
-summary_hint <- "A summary has {.field n}, {.field mean} and {.field sd} for
-  each series and phase, as {.fn summarise_runs} gives them."
-
 check_summaries <- function(
   summaries,
   columns = NULL,
   arg = caller_arg(summaries),
   call = caller_env()
 ) {
-  check_table(
-    summaries,
-    columns,
-    c("n", "mean", "sd"),
-    hint = summary_hint,
-    arg = arg,
-    call = call
-  )
+  hint <- "A summary has {.field n}, {.field mean} and {.field sd} for each
+    series and phase, as {.fn summarise_runs} gives them."
+  check_table(summaries, columns, c("n", "mean", "sd"), hint, arg, call)
   check_rows(summaries, arg, call)
   n <- summaries$n
   invalid <- which(n < 0 | n != round(n) | n >= 2^31 | summaries$sd < 0)
   if (length(invalid) > 0) {
-    abort(
-      c(
-        "In {.arg {arg}}, {.field n} must be a count and {.field sd} cannot be
-       negative.",
-        x = "See row {first_few(invalid)}."
-      ),
-      "column",
-      call = call
-    )
+    problem <- "In {.arg {arg}}, {.field n} must be a count and {.field sd}
+      cannot be negative."
+    where <- "See row {first_few(invalid)}."
+    abort(c(problem, x = where), "column", call = call)
   }
 }
 
@@ -173,14 +153,9 @@ sample_summaries <- function(index) {
 check_one_row_each <- function(index, call = caller_env()) {
   repeated <- series_of(index)[duplicated(index$sample)]
   if (length(repeated) > 0) {
-    abort(
-      c(
-        "There are several summaries for one phase of
-       {.val {first_few(series_labels(index$key)[repeated])}}.",
-        i = "Keep one, or name in {.arg by} the column that tells them apart."
-      ),
-      "duplicate",
-      call = call
-    )
+    problem <- "There are several summaries for one phase of
+      {.val {first_few(series_labels(index$key)[repeated])}}."
+    hint <- "Keep one, or name in {.arg by} the column that tells them apart."
+    abort(c(problem, i = hint), "duplicate", call = call)
   }
 }

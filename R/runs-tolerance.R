@@ -2,23 +2,15 @@
 # metric.
 
 check_tolerance <- function(tolerance, call = caller_env()) {
-  names <- rlang::names2(tolerance)
-  if (!is.numeric(tolerance) || length(tolerance) < 2) {
-    return(check_number(tolerance, call = call))
-  }
-  for (value in tolerance) {
+  is_several <- is.numeric(tolerance) && length(tolerance) > 1
+  for (value in if (is_several) tolerance else list(tolerance)) {
     check_number(value, arg = "tolerance", call = call)
   }
-  if (anyDuplicated(names)) {
-    abort(
-      c(
-        "{.arg tolerance} has two values for the same series.",
-        i = "Name all but one by app or metric, as in
-             {setting('tolerance', c(1, IOR = 5))}."
-      ),
-      "argument",
-      call = call
-    )
+  if (anyDuplicated(rlang::names2(tolerance))) {
+    problem <- "{.arg tolerance} has two values for the same series."
+    hint <- "Name all but one by app or metric, as in
+      {setting('tolerance', c(1, IOR = 5))}."
+    abort(c(problem, i = hint), "argument", call = call)
   }
 }
 
@@ -48,19 +40,12 @@ check_tolerance_names <- function(key, tolerance, call = caller_env()) {
   known <- if (length(names) > 0) unique(unlist(tolerance_labels(key)))
   unknown <- setdiff(names, known)
   if (length(unknown) > 0 && isTRUE(attr(tolerance, "is_shared"))) {
-    inform(
-      "These runs have no {.val {unknown}} for {.arg tolerance}.",
-      "columns"
-    )
+    text <- "These runs have no {.val {unknown}} for {.arg tolerance}."
+    inform(text, "columns")
   } else if (length(unknown) > 0) {
-    abort(
-      c(
-        "{.arg tolerance} names {.val {unknown}}, which {?is no/are not an} app
-         or metric.",
-        i = if (length(known) > 0) "Found {.val {first_few(known, 10)}}."
-      ),
-      "argument",
-      call = call
-    )
+    problem <- "{.arg tolerance} names {.val {unknown}}, which
+      {?is no/are not an} app or metric."
+    hint <- if (length(known) > 0) "Found {.val {first_few(known, 10)}}."
+    abort(c(problem, i = hint), "argument", call = call)
   }
 }

@@ -13,18 +13,8 @@ time_sizes <- c(
   "d|days?" = 86400
 )
 
-prefix_sizes <- c(
-  k = 1e3,
-  m = 1e6,
-  g = 1e9,
-  t = 1e12,
-  p = 1e15,
-  ki = 2^10,
-  mi = 2^20,
-  gi = 2^30,
-  ti = 2^40,
-  pi = 2^50
-)
+decimal_sizes <- c(k = 1e3, m = 1e6, g = 1e9, t = 1e12, p = 1e15)
+binary_sizes <- c(ki = 2^10, mi = 2^20, gi = 2^30, ti = 2^40, pi = 2^50)
 
 # A bare "b" is left out on purpose: "mb/s" is written for bits and for bytes.
 amounts <- data.frame(
@@ -52,8 +42,8 @@ parse_quantity <- function(text) {
     pattern <- paste0("^((?i:[kmgtp]i?))?(?:", amounts$pattern[i], ")$")
     if (grepl(pattern, plain, perl = TRUE)) {
       prefix <- lower_ascii(sub(pattern, "\\1", plain, perl = TRUE))
-      size <- if (nzchar(prefix)) prefix_sizes[[prefix]] else 1
-      size <- size * amounts$size[i]
+      sizes <- c(decimal_sizes, binary_sizes)
+      size <- amounts$size[i] * if (nzchar(prefix)) sizes[[prefix]] else 1
       return(list(dimension = amounts$dimension[i], size = size))
     }
   }
@@ -61,18 +51,13 @@ parse_quantity <- function(text) {
 }
 
 unit_sides <- function(unit) {
-  unit |>
-    gsub(pattern = "(?i)[ _]per[ _]", replacement = "/", perl = TRUE) |>
-    gsub(pattern = "\\s", replacement = "", perl = TRUE) |>
-    sub(
-      pattern = "(?i)^(.?)(flop|up)s$",
-      replacement = "\\1\\2/s",
-      perl = TRUE
-    ) |>
-    sub(pattern = "(?i)^(.?)[iI]ops$", replacement = "\\1io/s", perl = TRUE) |>
-    sub(pattern = "^([kKMGT]?)bps$", replacement = "\\1bit/s") |>
-    sub(pattern = "^([kKMGT]?i?)Bps$", replacement = "\\1B/s") |>
-    strsplit("/", fixed = TRUE)
+  unit <- gsub("(?i)[ _]per[ _]", "/", unit, perl = TRUE)
+  unit <- gsub("\\s", "", unit, perl = TRUE)
+  unit <- sub("(?i)^(.?)(flop|up)s$", "\\1\\2/s", unit, perl = TRUE)
+  unit <- sub("(?i)^(.?)[iI]ops$", "\\1io/s", unit, perl = TRUE)
+  unit <- sub("^([kKMGT]?)bps$", "\\1bit/s", unit)
+  unit <- sub("^([kKMGT]?i?)Bps$", "\\1B/s", unit)
+  strsplit(unit, "/", fixed = TRUE)
 }
 
 # `top` and `bottom` are the seconds in either side, if that side is a time.
@@ -109,11 +94,10 @@ common_units <- function(unit, weight, series, n) {
     to <- parse_units(target[series[other]])
     factor[other] <- from$size / to$size
     clash <- other[from$dimension != to$dimension]
-    shown <- replace(unit, is.na(unit), "none")
     note[series[clash]] <- sprintf(
       "Units that do not convert are not pooled: %s and %s.",
-      replace(target, is.na(target), "none")[series[clash]],
-      shown[clash]
+      target[series[clash]] %|% "none",
+      unit[clash] %|% "none"
     )
     factor[!is.na(note[series])] <- NA
     target[!is.na(note)] <- NA

@@ -6,7 +6,8 @@ test_that("batches hold whole series, and no more rows than they must", {
   table <- dplyr::copy_to(con, runs, "runs")
   for (limit in c(1, 100, 250)) {
     withr::local_options(perfshift.batch_rows = limit)
-    batches <- lapply(plan_batches(table, NULL)$filters, function(filter) {
+    plan <- plan_batches(table, by = NULL, call = NULL)
+    batches <- lapply(plan$filters, function(filter) {
       dplyr::collect(dplyr::filter(table, !!!filter))
     })
     series <- lapply(batches, \(batch) unique(paste(batch$app, batch$nodes)))
