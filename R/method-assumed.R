@@ -35,13 +35,7 @@ assumed_test <- function(pairs, value, alpha) {
   values[plain, ] <- lapply(ln_means, exp)
   ln_ratio[plain] <- ln_means[[2]] - ln_means[[1]]
   shares[plain] <- 1 / before$n + 1 / after$n
-  tibble(
-    ratio_t_test(ln_ratio, pairs$noise / 100 * sqrt(shares), Inf, alpha),
-    values,
-    step = NA_real_,
-    note = sprintf(
-      "The noise is assumed to be %.15g%%, not measured.",
-      pairs$noise
-    )
-  )
+  test <- ratio_t_test(ln_ratio, pairs$noise / 100 * sqrt(shares), Inf, alpha)
+  note <- "The noise is assumed to be %.15g%%, not measured."
+  tibble(test, values, step = NA_real_, note = sprintf(note, pairs$noise))
 }

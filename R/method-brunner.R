@@ -51,10 +51,8 @@ brunner_test <- function(pairs, value, alpha) {
 
   test <- wilcoxon_test(pairs, value, alpha, low)
   test$p.value <- p_value
-  test$note <- join_notes(
-    test$note,
-    rep("The phases differ in spread, which was allowed for.", nrow(test))
-  )
+  note <- "The phases differ in spread, which was allowed for."
+  test$note <- join_notes(test$note, rep(note, nrow(test)))
   test
 }
 
@@ -70,8 +68,6 @@ rank_sum_error <- function(pairs, value, ratio) {
   sides <- sort_groups(placement, side, 2 * nrow(pairs))
   n <- matrix(sides$n, ncol = 2)
   variance <- n * sides$sd^2
-  list(
-    sd = sqrt(rowSums(variance)),
-    df = ifelse(rowSums(variance) > 0, welch_df(variance, n - 1), 1)
-  )
+  total <- rowSums(variance)
+  list(sd = sqrt(total), df = ifelse(total > 0, welch_df(variance, n - 1), 1))
 }

@@ -8,11 +8,15 @@
 # * `order`, from `order_inflation()`.
 #
 # This adds:
-# * `ranks`, from `rank_statistics()`, and `step`, the rounding in percent;
+# * `ranks`, from `rank_samples()`, with the counts `m` after and `n` before;
+# * `step`, the rounding in percent;
 # * `replicated`: it has no blocks, and two replicates or more on each side;
 # * `positive` and `constant`, which describe the values on both sides.
 pair_facts <- function(pairs, value) {
-  ranks <- rank_statistics(value, pairs$before, pairs$after)
+  ranks <- vctrs::new_data_frame(rank_samples(value, pairs$after, pairs$before))
+  ranks$m <- as.double(pairs$after$n)
+  ranks$n <- as.double(pairs$before$n)
+  ranks$exact <- ranks$m < 50 & ranks$n < 50 & ranks$ties == 0
   pairs$ranks <- ranks
   pairs$step <- step_percent(ranks$ties > 0, ranks$step, ranks$centre)
   pairs$replicated <- !pairs$blocked &

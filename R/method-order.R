@@ -8,6 +8,9 @@ fewest_in_order <- 5
 # Beyond this, the estimate of the autocorrelation is mostly its own error.
 most_autocorrelation <- 0.9
 
+# The significance level at which runs are said to drift.
+drift_alpha <- 0.01
+
 # What the order of the runs shows in each sample of the index, as from
 # `order_moments()`. Only the runs that `order_phases()` gives have an order.
 # With the default `dependence`, a sample without times has an `n` of 0, and
@@ -27,23 +30,19 @@ phase_trends <- function(index, dependence = "auto") {
 #   their logarithms.
 order_moments <- function(value, n) {
   moments <- serial_moments(value, n, count_waves(n))
+  # Spearman's correlation that `n` runs must exceed to drift. No order is rarer
+  # than one of the two that are sorted, so five runs or fewer never do.
+  critical_trend <- function(n) {
+    df <- pmax(n - 2, 1)
+    t <- critical_t(drift_alpha, df)
+    replace(t / sqrt(df + t^2), 2 / factorial(pmin(n, 20)) >= drift_alpha, Inf)
+  }
   vctrs::data_frame(
     n = n,
     !!!lapply(moments, finite_or_na),
     drifts = is_true(abs(moments$trend) > on_distinct(n, critical_trend)),
     drift_pct = percent_from_ln(finite_or_na(moments$rise))
   )
-}
-
-# The significance level at which runs are said to drift.
-drift_alpha <- 0.01
-
-# Spearman's correlation that `n` runs must exceed to drift. No order is rarer
-# than one of the two that are sorted, so five runs or fewer never do.
-critical_trend <- function(n) {
-  df <- pmax(n - 2, 1)
-  t <- critical_t(drift_alpha, df)
-  replace(t / sqrt(df + t^2), 2 / factorial(pmin(n, 20)) >= drift_alpha, Inf)
 }
 
 # For each pair, the `factor` by which its variance grows, and the most `df`
@@ -59,8 +58,16 @@ order_inflation <- function(sides) {
   rho <- unbiased_rho(both(sides$lag), n)
 
   order <- inflation_of_both(n, rho, both(sides$swing))
-  few_later <- n[2, ] < fewest_in_order
-  order[few_later, ] <- inflation_of_baseline(n, rho[1, ])[few_later, ]
+
+  # A few later runs show nothing of their order, so they are taken to be as
+  # alike as neighbours in the baseline.
+  few <- n[2, ] < fewest_in_order
+  rho <- believable_rho(rho[1, few])
+  factor <- 1
+  for (lag in seq_len(fewest_in_order - 2)) {
+    factor <- factor + 2 * pmax(0, 1 - lag / n[2, few]) * rho^lag
+  }
+  order[few, ] <- vctrs::data_frame(factor = factor, df = n[1, few] - 1)
   restore_rows(order, known)
 }
 
@@ -76,17 +83,6 @@ inflation_of_both <- function(n, rho, swing) {
   slow_df <- 1 / colSums(weight^2 / count_waves(n))
 
   vctrs::data_frame(factor = pmax(near, slow), df = pmin(near_df, 4 * slow_df))
-}
-
-# A few later runs show nothing of their order, so they are taken to be as alike
-# as neighbours in the baseline.
-inflation_of_baseline <- function(n, rho) {
-  rho <- believable_rho(rho)
-  factor <- 1
-  for (lag in seq_len(fewest_in_order - 2)) {
-    factor <- factor + 2 * pmax(0, 1 - lag / n[2, ]) * rho^lag
-  }
-  vctrs::data_frame(factor = factor, df = n[1, ] - 1)
 }
 
 # How many of the slowest cosine waves count as slow swings.
@@ -126,7 +122,8 @@ allow_for_order <- function(tests, pairs, alpha) {
   test <- vctrs::vec_slice(tests, at)
   inflation <- sqrt(pairs$order$factor[at])
   df <- pmin(test$df, pairs$order$df[at], na.rm = TRUE)
-  usual_t <- critical_t(alpha, test$df %|% df)
+  usual_df <- test$df %|% df
+  usual_t <- critical_t(alpha, usual_df)
 
   estimate <- ln_from_percent(test$estimate)
   width <- ln_from_percent(test$conf.high) - ln_from_percent(test$conf.low)
@@ -134,21 +131,13 @@ allow_for_order <- function(tests, pairs, alpha) {
   score <- abs(estimate) / (reach / usual_t)
   # Without an interval, the usual p-value stands in for the usual error.
   unsized <- !is_true(reach > 0 & is.finite(reach + estimate))
-  score[unsized] <- -stats::qt(
-    test$p.value[unsized] / 2,
-    (test$df %|% df)[unsized]
-  )
+  score[unsized] <- -stats::qt(test$p.value[unsized] / 2, usual_df[unsized])
 
   test$widening <- inflation * critical_t(alpha, df) / usual_t
   test$conf.low <- percent_from_ln(estimate - test$widening * reach)
   test$conf.high <- percent_from_ln(estimate + test$widening * reach)
   test$p.value <- pmax(test$p.value, 2 * stats::pt(-score / inflation, df))
-  test$note <- join_notes(
-    test$note,
-    note_if(
-      test$widening > 1,
-      "Widened, since neighbouring runs tend to be alike."
-    )
-  )
+  note <- "Widened, since neighbouring runs tend to be alike."
+  test$note <- join_notes(test$note, note_if(test$widening > 1, note))
   vctrs::vec_assign(tests, at, test)
 }

@@ -27,18 +27,22 @@ paired_test <- function(pairs, value, alpha) {
 
 signed_rank_test <- function(value, blocks, alpha) {
   ranks <- signed_ranks(value, blocks)
-  n_averages <- blocks$n * (blocks$n + 1) / 2
+  n <- blocks$n
+  n_averages <- n * (n + 1) / 2
   middle <- (n_averages + 1) / 2
-  low <- signed_rank_position(blocks$n, alpha)
+  # Where the interval starts among the sorted Walsh averages.
+  sd <- sqrt(n * (n + 1) * (2 * n + 1) / 24)
+  low <- floor(n_averages / 2 - stats::qnorm(1 - alpha / 2) * sd + 0.5)
+  low[n < 50] <- on_distinct(n[n < 50], \(n) stats::qsignrank(alpha / 2, n))
   position <- cbind(floor(middle), ceiling(middle), low, n_averages + 1 - low)
-  ln_ratio <- select_walsh(value, blocks$start, blocks$n, position)
+  ln_ratio <- select_walsh(value, blocks$start, n, position)
   tibble(
     estimate = percent_from_ln((ln_ratio[, 1] + ln_ratio[, 2]) / 2),
     conf.low = percent_from_ln(ln_ratio[, 3]),
     conf.high = percent_from_ln(ln_ratio[, 4]),
     statistic = ranks$v,
     p.value = signed_rank_p(ranks),
-    df = blocks$n - 1,
+    df = n - 1,
     direction = sign(ranks$v - ranks$n * (ranks$n + 1) / 4),
     smallest_p = replace(signed_rank_p(ranks, v = 0), ranks$n == 0, 0),
     note = note_if(low < 1, "Too few blocks for a rank interval.")
@@ -71,23 +75,8 @@ signed_rank_p <- function(ranks, v = ranks$v) {
   total <- ranks$n * (ranks$n + 1) / 2
   tail <- pmin(v, total - v)
   one_sided <- stats::pnorm(pmin(0, tail + 0.5 - total / 2) / ranks$sd)
-  one_sided[ranks$exact] <- for_distinct(
-    stats::psignrank,
-    q = tail[ranks$exact],
-    n = ranks$n[ranks$exact]
-  )
+  at <- ranks$exact
+  one_sided[at] <- for_distinct(stats::psignrank, q = tail[at], n = ranks$n[at])
   # However the ranks are tied, all signs agree by chance this often.
   pmin(1, 2 * pmax(one_sided, 2^-ranks$n, na.rm = TRUE))
-}
-
-# Where the interval starts among the sorted Walsh averages.
-signed_rank_position <- function(n, alpha) {
-  sd <- sqrt(n * (n + 1) * (2 * n + 1) / 24)
-  position <- floor(n * (n + 1) / 4 - stats::qnorm(1 - alpha / 2) * sd + 0.5)
-  exact <- n < 50
-  position[exact] <- for_distinct(
-    function(n) stats::qsignrank(alpha / 2, n),
-    n = n[exact]
-  )
-  position
 }

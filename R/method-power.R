@@ -10,9 +10,7 @@ steady_from <- 12
 
 # The fewest runs that have the power, as does every larger count.
 smallest_n <- function(plan, test, alpha, power) {
-  enough <- function(n, at = TRUE) {
-    test_power(n[at], plan[at, ], test, alpha) >= power
-  }
+  enough <- \(n, at = TRUE) test_power(n[at], plan[at, ], test, alpha) >= power
   n <- rep(steady_from, nrow(plan))
   low <- n
   few <- enough(n)
@@ -60,7 +58,14 @@ test_power <- function(n, plan, test, alpha) {
   # Welch's estimated degrees of freedom fall short of that in a few runs.
   df <- ifelse(method == "log-t", df * (n + 1) / (n + 2), df)
 
-  reached <- ifelse(ranked, rank_alpha(n, alpha), alpha)
+  # The significance level that Wilcoxon's test of n + n runs really has. It is
+  # 0 if the test cannot reject.
+  exact <- which(ranked & n < 50)
+  rank_alpha <- function(n) {
+    2 * stats::pwilcox(stats::qwilcox(alpha / 2, n, n) - 1, n, n)
+  }
+  reached <- rep(alpha, length(n))
+  reached[exact] <- on_distinct(n[exact], rank_alpha)
   critical <- stats::qt(reached / 2, df, lower.tail = FALSE)
   power <- stats::pt(critical, df, shift, lower.tail = FALSE)
   at <- which(method == "log-t" & n == 3)
@@ -70,16 +75,6 @@ test_power <- function(n, plan, test, alpha) {
   at <- which(plan$in_order & n >= fewest_in_order)
   power[at] <- power_in_order(n[at], shift[at], df[at], critical[at], alpha)
   pmax(power, ifelse(on_logs, separation_power(n, gap / plan$cv, alpha), 0))
-}
-
-# The significance level that Wilcoxon's test of n + n runs really has. It is 0
-# if the test cannot reject.
-rank_alpha <- function(n, alpha) {
-  exact <- which(n < 50)
-  reached <- function(n) {
-    2 * stats::pwilcox(stats::qwilcox(alpha / 2, n, n) - 1, n, n)
-  }
-  replace(rep(alpha, length(n)), exact, on_distinct(n[exact], reached))
 }
 
 # Independent runs look alike by chance, and their test is then widened. This

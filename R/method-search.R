@@ -18,9 +18,8 @@ usual_min_runs <- 5
 #   values are positive.
 # * `scaled`: the values, as logarithms where they are taken so.
 search_history <- function(history, alpha, min_runs) {
-  once(history, paste("search", alpha, min_runs), {
-    search_values(history, alpha, min_runs)
-  })
+  name <- paste("search", alpha, min_runs)
+  once(history, name, search_values(history, alpha, min_runs))
 }
 
 search_values <- function(history, alpha, min_runs) {

@@ -30,9 +30,8 @@ whiten <- function(value, series) {
 # runs crosses a threshold less often, by this factor of Siegmund's.
 overshoot <- function(x) {
   half <- x / 2
-  (stats::pnorm(half) - 0.5) /
-    half /
-    (half * stats::pnorm(half) + stats::dnorm(half))
+  below <- stats::pnorm(half)
+  (below - 0.5) / half / (half * below + stats::dnorm(half))
 }
 
 integration_points <- 16
@@ -63,8 +62,12 @@ find_cuts <- function(value, series, alpha, min_runs) {
   found <- search(whole, chop = TRUE)
   cuts <- found$cuts
   if (nrow(found$seams) > 0) {
-    # A shift near a seam could not be seen from either side of it.
-    rest <- stretches_around(found$seams, cuts, series)
+    # A shift near a seam could not be seen from either side of it, so the
+    # stretches from cut to cut that hold a seam are searched again.
+    edges <- sort(unique(c(cuts$cut, series$start, series$start + series$n)))
+    at <- findInterval(found$seams$cut, edges)
+    rest <- new_stretches(found$seams$series, edges[at], diff(edges)[at])
+    rest <- vctrs::vec_unique(rest)
     cuts <- vctrs::vec_rbind(cuts, search(rest, chop = FALSE)$cuts)
   }
   prune_cuts(cuts[order(cuts$cut), ], value, series, alpha, min_runs)
@@ -108,11 +111,8 @@ split_stretches <- function(open, value, series, alpha, min_runs, chop) {
 
     start <- c(open$start, first, second)
     n <- c(first, second, open$start + open$n) - start
-    sliver <- ifelse(
-      second > first,
-      second - first,
-      pmin(first - open$start, open$start + open$n - first)
-    )
+    shorter_end <- pmin(first - open$start, open$start + open$n - first)
+    sliver <- ifelse(second > first, second - first, shorter_end)
     piece <- rep(slivers_per_piece * sliver, 3)
     peels <- ifelse(n > piece, rep(open$peels, 3) + 1L, 0L)
     open <- new_stretches(rep(open$id, 3), start, n, peels)
@@ -123,10 +123,8 @@ split_stretches <- function(open, value, series, alpha, min_runs, chop) {
       open <- vctrs::vec_rbind(vctrs::vec_slice(open, !long), pieces)
     }
   }
-  list(
-    cuts = vctrs::vec_unique(vctrs::list_unchop(cuts)),
-    seams = vctrs::list_unchop(seams)
-  )
+  cuts <- vctrs::vec_unique(vctrs::list_unchop(cuts))
+  list(cuts = cuts, seams = vctrs::list_unchop(seams))
 }
 
 # Whether each stretch `splits` at its `level` of significance, and where: at
@@ -150,20 +148,8 @@ chop_stretches <- function(open, size) {
   owner <- rep(seq_along(count), count)
   offset <- (sequence(count) - 1L) * size[owner]
   is_last <- sequence(count) == count[owner]
-  new_stretches(
-    open$id[owner],
-    open$start[owner] + offset,
-    ifelse(is_last, open$n[owner] - offset, size[owner])
-  )
-}
-
-# The stretches from cut to cut that hold one of the `seams`.
-stretches_around <- function(seams, cuts, series) {
-  edges <- sort(unique(c(cuts$cut, series$start, series$start + series$n)))
-  at <- findInterval(seams$cut, edges)
-  vctrs::vec_unique(
-    new_stretches(seams$series, edges[at], edges[at + 1] - edges[at])
-  )
+  n <- ifelse(is_last, open$n[owner] - offset, size[owner])
+  new_stretches(open$id[owner], open$start[owner] + offset, n)
 }
 
 # A cut made early may be explained by those made later. Each must stand between

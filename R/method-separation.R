@@ -6,9 +6,8 @@
 # The change lies between those of the lowest and the highest later run, and is
 # at least as sure as that of the run nearest to the baseline.
 use_separation <- function(tests, pairs, value, alpha) {
-  at <- which(
-    pairs$replicated & pairs$positive & spread_is_real(pairs$before, pairs)
-  )
+  has_spread <- spread_is_real(pairs$before, pairs)
+  at <- which(pairs$replicated & pairs$positive & has_spread)
   test <- vctrs::vec_slice(tests[c("estimate", "conf.low", "conf.high")], at)
   before <- vctrs::vec_slice(pairs$before, at)
   after <- vctrs::vec_slice(pairs$after, at)

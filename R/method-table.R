@@ -31,21 +31,10 @@ new_method <- function(
 #   for ranks, since few runs can be put in only so many orders;
 # * `step` is the values' rounding in percent, where that may hide a change.
 no_tests <- function() {
-  vctrs::data_frame(
-    estimate = double(),
-    conf.low = double(),
-    conf.high = double(),
-    statistic = double(),
-    p.value = double(),
-    value_before = double(),
-    value_after = double(),
-    df = double(),
-    direction = double(),
-    smallest_p = double(),
-    step = double(),
-    note = character(),
-    method = character()
-  )
+  broom <- c("estimate", "conf.low", "conf.high", "statistic", "p.value")
+  ours <- c("value_before", "value_after", "df", "direction", "smallest_p")
+  numbers <- rlang::rep_named(c(broom, ours, "step"), list(double()))
+  vctrs::data_frame(!!!numbers, note = character(), method = character())
 }
 
 # What `test` may be.
@@ -92,7 +81,7 @@ critical_t <- function(alpha, df) {
 sample_members <- function(value, samples) {
   list(
     value = value[sequence(samples$n, samples$start + 1L)],
-    sample = rep(seq_len(nrow(samples)), samples$n)
+    sample = rep(seq_along(samples$n), samples$n)
   )
 }
 

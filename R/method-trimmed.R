@@ -9,7 +9,6 @@ trimmed_share <- 0.2
 # A run of unknown phase is held against every phase. A summary has only its
 # mean to offer.
 typical_samples <- function(index) {
-  size <- sample_count(index)
   if (is_summary(index$runs)) {
     given <- sample_summaries(index)
     n <- given$n %|% 0L
@@ -21,16 +20,12 @@ typical_samples <- function(index) {
     )
   } else {
     n <- sort_samples(index)$n
-    typical <- trimmed_means(replicates_in_order(index), size)
+    typical <- trimmed_means(replicates_in_order(index), sample_count(index))
   }
   losses <- sample_losses(index)
   lost <- losses$weight + losses$unplaced_weight
-  tibble(
-    n = n,
-    failed = losses$failed + losses$unplaced,
-    lost_pct = 100 * lost / pmax(lost + n, slack),
-    typical
-  )
+  failed <- losses$failed + losses$unplaced
+  tibble(n, failed, lost_pct = 100 * lost / pmax(lost + n, slack), typical)
 }
 
 # The replicates, sample by sample, with their `position` in time, or else by
@@ -80,11 +75,8 @@ trimmed_means <- function(replicates, n_samples) {
   kept <- n - 2 * cut
   low <- sample_value(sorted, cut + 1)
   high <- sample_value(sorted, n - cut)
-  pulled_in <- sort_groups(
-    pmin(pmax(sorted$value, low[sample]), high[sample]),
-    sample,
-    n_samples
-  )
+  pulled_in <- pmin(pmax(sorted$value, low[sample]), high[sample])
+  pulled_in <- sort_groups(pulled_in, sample, n_samples)
   std_error <- pulled_in$sd * sqrt((n - 1) / (kept * (kept - 1)))
   # In 46, 47, 47, 47, 48 the middle is tied, but the runs do vary.
   tied <- which(std_error == 0)
@@ -121,12 +113,7 @@ typical_interval <- function(samples, alpha) {
 }
 
 failed_note <- function(failed) {
-  join_notes(
-    note_if(failed == 1, "Left out 1 run that failed or has no value."),
-    note_if(
-      failed > 1,
-      "Left out %d runs that failed or have no value.",
-      failed
-    )
-  )
+  several <- "Left out %d runs that failed or have no value."
+  one <- "Left out 1 run that failed or has no value."
+  join_notes(note_if(failed == 1, one), note_if(failed > 1, several, failed))
 }

@@ -40,9 +40,8 @@ welch_test <- function(before, after, alpha) {
   g <- critical^2 * var_before / before$mean^2
   unbounded <- is_true(has_ratio & g >= 1)
   g[!is_true(g < 1)] <- NA
-  margin <- critical /
-    before$mean *
-    sqrt(var_after * (1 - g) + ratio^2 * var_before)
+  spread <- sqrt(var_after * (1 - g) + ratio^2 * var_before)
+  margin <- critical / before$mean * spread
 
   untested <- is.na(p_value)
   vctrs::data_frame(

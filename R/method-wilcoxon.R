@@ -1,6 +1,5 @@
 # The Wilcoxon rank-sum test and the Hodges-Lehmann ratio, for all rows at once.
 # They do not call wilcox.test(), whose handling of ties depends on R's version.
-# `before` and `after` have the columns `start` and `n`, which point to `value`.
 
 method_wilcoxon <- function() {
   new_method(
@@ -30,14 +29,6 @@ enough_for_ranks <- function(n, m) {
   pmin(n, m) >= fewest_to_rank & choose(n + m, n) >= fewest_orders
 }
 
-rank_statistics <- function(value, before, after) {
-  ranks <- vctrs::new_data_frame(rank_samples(value, after, before))
-  ranks$m <- as.double(after$n)
-  ranks$n <- as.double(before$n)
-  ranks$exact <- ranks$m < 50 & ranks$n < 50 & ranks$ties == 0
-  ranks
-}
-
 rank_sd <- function(m, n, ties) {
   total <- m + n
   sqrt(pmax(0, m * n / 12 * (total + 1 - ties / (total * (total - 1)))))
@@ -45,18 +36,14 @@ rank_sd <- function(m, n, ties) {
 
 # With `w = 0`, this is the smallest p-value that the samples' sizes allow.
 wilcoxon_p <- function(ranks, w = ranks$w) {
-  pairs <- ranks$m * ranks$n
-  tail <- pmin(w, pairs - w)
-  z <- pmin(0, tail + 0.5 - pairs / 2) / rank_sd(ranks$m, ranks$n, ranks$ties)
+  m <- ranks$m
+  n <- ranks$n
+  tail <- pmin(w, m * n - w)
+  z <- pmin(0, tail + 0.5 - m * n / 2) / rank_sd(m, n, ranks$ties)
   one_sided <- replace(stats::pnorm(z), is.na(ranks$step), 1)
-  exact <- ranks$exact
-  one_sided[exact] <- for_distinct(
-    stats::pwilcox,
-    q = tail[exact],
-    m = ranks$m[exact],
-    n = ranks$n[exact]
-  )
-  pmin(1, 2 * one_sided)
+  at <- ranks$exact
+  exact <- for_distinct(stats::pwilcox, q = tail[at], m = m[at], n = n[at])
+  pmin(1, 2 * replace(one_sided, at, exact))
 }
 
 # Where the interval starts among the sorted ratios; below 1 if it is unbounded.
@@ -67,22 +54,15 @@ interval_position <- function(ranks, alpha) {
   sd <- rank_sd(ranks$m, ranks$n, ranks$ties_within)
   middle <- ranks$m * ranks$n / 2
   position <- floor(middle - stats::qnorm(1 - alpha / 2) * sd + 0.5)
-  exact <- ranks$exact
-  position[exact] <- for_distinct(
-    function(m, n) stats::qwilcox(alpha / 2, m, n),
-    m = ranks$m[exact],
-    n = ranks$n[exact]
-  )
+  at <- ranks$exact
+  lowest <- \(m, n) stats::qwilcox(alpha / 2, m, n)
+  position[at] <- for_distinct(lowest, m = ranks$m[at], n = ranks$n[at])
   position
 }
 
-wilcoxon_test <- function(
-  pairs,
-  value,
-  alpha,
-  low = interval_position(pairs$ranks, alpha)
-) {
+wilcoxon_test <- function(pairs, value, alpha, low = NULL) {
   ranks <- pairs$ranks
+  low <- low %||% interval_position(ranks, alpha)
   n_ratios <- ranks$m * ranks$n
   middle <- (n_ratios + 1) / 2
   position <- cbind(floor(middle), ceiling(middle), low, n_ratios + 1 - low)
