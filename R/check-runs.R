@@ -72,8 +72,16 @@ inspect_index <- function(index, call = caller_env(), caution = NULL) {
     flags,
     flagged = Reduce(`|`, flags)
   )
+  drift <- own$drift_pct
+  step <- own$step_pct
   own$note <- join_notes(
-    flag_notes(own),
+    note_if(own$too_few, "Under five runs."),
+    note_if(own$n_outliers == 1, "1 outlier."),
+    note_if(own$n_outliers > 1, "%d outliers.", own$n_outliers),
+    note_if(own$drift, "%s.", trimws(paste("Drifts", format_percent(drift)))),
+    note_if(own$autocorrelated, "Successive runs resemble each other."),
+    note_if(own$coarse & is.na(step), "All values are the same."),
+    note_if(own$coarse & !is.na(step), "Values move in steps of %.1f%%.", step),
     dropped_note(samples$dropped),
     caution[grid$series],
     index$note[grid$series]
@@ -83,20 +91,11 @@ inspect_index <- function(index, call = caller_env(), caution = NULL) {
   new_result("checks", key, own[present, ], call = call)
 }
 
+run_measures <- c("n", "n_outliers", "drift_pct", "autocorrelation", "step_pct")
 run_flags <- c("too_few", "outliers", "drift", "autocorrelated", "coarse")
 
 checks_shape <- list(
-  columns = c(
-    "phase",
-    "n",
-    "n_outliers",
-    "drift_pct",
-    "autocorrelation",
-    "step_pct",
-    run_flags,
-    "flagged",
-    "note"
-  ),
+  columns = c("phase", run_measures, run_flags, "flagged", "note"),
   row = "phase",
   noun = "a table of checks",
   made_by = "check_runs"
@@ -104,32 +103,7 @@ checks_shape <- list(
 
 #' @export
 describe_result.perfshift_checks <- function(x) {
-  new_description(
-    sprintf("%d of %d phases are flagged", sum(x$flagged), nrow(x)),
-    key_of(x),
-    list(Runs = result_column(x$n, x$n, from = "n")),
-    x$note,
-    x$phase,
-    as_list = TRUE
-  )
-}
-
-flag_notes <- function(x) {
-  join_notes(
-    note_if(x$too_few, "Under five runs."),
-    note_if(x$n_outliers == 1, "1 outlier."),
-    note_if(x$n_outliers > 1, "%d outliers.", x$n_outliers),
-    note_if(
-      x$drift,
-      "%s.",
-      trimws(paste("Drifts", format_percent(x$drift_pct)))
-    ),
-    note_if(x$autocorrelated, "Successive runs resemble each other."),
-    note_if(x$coarse & is.na(x$step_pct), "All values are the same."),
-    note_if(
-      x$coarse & !is.na(x$step_pct),
-      "Values move in steps of %.1f%%.",
-      x$step_pct
-    )
-  )
+  title <- sprintf("%d of %d phases are flagged", sum(x$flagged), nrow(x))
+  columns <- list(Runs = result_column(x$n, x$n, from = "n"))
+  new_description(title, key_of(x), columns, x$note, x$phase, as_list = TRUE)
 }

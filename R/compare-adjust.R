@@ -26,12 +26,8 @@ adjust_tests <- function(evidence, rules) {
   # Among many series, the t-test of their ratios says how sure the change is.
   helped <- which(paired & tests$too_few & evidence$blocks$sd > slack)
   by_t <- mean_ratio_test(evidence$blocks[helped, ], rules$alpha)$p.value
-  by_ranks <- tests$p.value[helped]
-  tests$p.value[helped] <- ifelse(
-    by_ranks <= rules$alpha,
-    pmin(by_ranks, by_t),
-    by_ranks
-  )
+  p <- tests$p.value[helped]
+  tests$p.value[helped] <- ifelse(p <= rules$alpha, pmin(p, by_t), p)
   tests$too_few[helped] <- FALSE
 
   adjust <- if (rules$in_rounds) "bonferroni" else rules$adjust

@@ -9,21 +9,16 @@ block_changes <- function(runs, by, block, baseline, call = caller_env()) {
   index <- index_runs(runs, by, call, without = block)
   pairs <- pair_samples(index, baseline, call)
   # Blocks that share a job count as one in a test, but each is drawn.
-  found <- find_replicates(
-    index,
-    pairs,
-    list(block = block, dependence = "none")
-  )
+  rules <- list(block = block, dependence = "none")
+  found <- find_replicates(index, pairs, rules)
   blocks <- sample_members(found$value, found$blocks)
   if (length(blocks$value) == 0) {
     abort("No block has runs in both phases.", "empty", call = call)
   }
   left_out <- sum(found$blocks$unmatched)
   if (left_out > 0) {
-    inform(
-      "Left out {left_out} block{?s}, unmatched or without a ratio.",
-      "dropped"
-    )
+    text <- "Left out {left_out} block{?s}, unmatched or without a ratio."
+    inform(text, "dropped")
   }
   pairs <- pairs[blocks$sample, ]
   changes <- tibble(

@@ -6,11 +6,8 @@ check_block <- function(runs, block, call = caller_env()) {
   check_table(runs, block, hint = hint, arg = "runs", call = call)
   reserved <- intersect(block, never_in_key)
   if (length(reserved) > 0) {
-    abort(
-      c("{.arg block} cannot name {.field {reserved}}.", i = hint),
-      "argument",
-      call = call
-    )
+    problem <- "{.arg block} cannot name {.field {reserved}}."
+    abort(c(problem, i = hint), "argument", call = call)
   }
 }
 
@@ -24,17 +21,9 @@ within_blocks <- function(runs, block) {
 }
 
 no_blocks <- function(n) {
-  table <- vctrs::data_frame(
-    blocked = FALSE,
-    start = 0L,
-    n = 0L,
-    mean = NA_real_,
-    sd = NA_real_,
-    matched = 0L,
-    unmatched = 0L,
-    of_means = vctrs::data_frame(n = 0L, mean = NA_real_, sd = NA_real_),
-    .size = n
-  )
+  none <- vctrs::data_frame(n = 0L, mean = NA_real_, sd = NA_real_, .size = n)
+  counts <- list(blocked = FALSE, start = 0L, matched = 0L, unmatched = 0L)
+  table <- vctrs::data_frame(none, !!!counts, of_means = none)
   list(value = double(), table = table)
 }
 
@@ -63,19 +52,17 @@ pair_blocks <- function(rows, labels, job, n_pairs) {
   }
   unit <- vctrs::vec_group_id(unit[matched])
   units <- function(x) {
-    own <- sort_groups(x[matched], unit, attr(unit, "n"))
-    unit_owner <- group_rows(owner[matched], unit)
-    sort_groups(sample_quantile(own, 0.5), unit_owner, n_pairs)
+    own <- group_median(x[matched], unit, attr(unit, "n"))
+    sort_groups(own, group_rows(owner[matched], unit), n_pairs)
   }
   ratios <- units(medians)
+  of_means <- units(ln_ratio(sides$mean))[c("n", "mean", "sd")]
   table <- vctrs::data_frame(
     blocked = tabulate(owner, n_pairs) > 1,
     !!!ratios[c("start", "n", "mean", "sd")],
     matched = tabulate(owner[matched], n_pairs),
     unmatched = tabulate(owner[!matched], n_pairs),
-    of_means = vctrs::new_data_frame(
-      units(ln_ratio(sides$mean))[c("n", "mean", "sd")]
-    )
+    of_means = vctrs::new_data_frame(of_means)
   )
   list(value = ratios$value, table = table)
 }
@@ -104,19 +91,12 @@ link_blocks <- function(rows, block, job, n) {
 }
 
 block_notes <- function(blocks) {
-  left_out <- blocks$blocked & blocks$unmatched > 0
+  kept <- blocks$matched
+  lost <- blocks$unmatched
+  left_out <- "Left out %d of %d blocks, unmatched or without a ratio."
+  merged <- "Blocks that share a job count as one: %d count as %d."
   join_notes(
-    note_if(
-      left_out,
-      "Left out %d of %d blocks, unmatched or without a ratio.",
-      blocks$unmatched,
-      blocks$unmatched + blocks$matched
-    ),
-    note_if(
-      blocks$blocked & blocks$n < blocks$matched,
-      "Blocks that share a job count as one: %d count as %d.",
-      blocks$matched,
-      blocks$n
-    )
+    note_if(blocks$blocked & lost > 0, left_out, lost, lost + kept),
+    note_if(blocks$blocked & blocks$n < kept, merged, kept, blocks$n)
   )
 }

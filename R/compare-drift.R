@@ -20,15 +20,11 @@ find_unsteady <- function(index, pairs) {
   trends <- hold_notices(phase_trends(index, dependence))$value
   phase <- index$phases[sample_grid(index)$phase]
   size <- replace(trends$drift_pct, !trends$drifts, NA)
-  note <- note_if(
-    !is.na(size),
-    paste(
-      "The runs in phase \"%s\" drift by %+.1f%%,",
-      "so the result depends on when they were made."
-    ),
-    phase,
-    size
+  drifts <- paste(
+    "The runs in phase \"%s\" drift by %+.1f%%,",
+    "so the result depends on when they were made."
   )
+  note <- note_if(!is.na(size), drifts, phase, size)
   # A clean step looks like a drift, so it takes the drift's place.
   searched <- trends$drifts | is_true(trends$swing > swing_to_search)
   if (any(searched)) {
@@ -53,11 +49,8 @@ phase_steps <- function(index, rows, searched) {
   }
   owner <- match(index$sample[rows], which(searched))
   n <- tabulate(owner, sum(searched))
-  history <- list(
-    runs = list(series = owner, value = as.double(value)),
-    n = n,
-    start = cumsum(n) - n
-  )
+  runs <- list(series = owner, value = as.double(value))
+  history <- list(runs = runs, n = n, start = cumsum(n) - n)
   search <- search_values(history, alpha = 0.05, usual_min_runs)
   steps <- search$shifts
   steps <- steps[!steps$is_drift & search$series$on_ln[steps$series], ]
@@ -65,19 +58,14 @@ phase_steps <- function(index, rows, searched) {
   row <- rows[history$start[steps$series] + steps$at + 1]
   day <- format(utc(times_or_na(index$runs)[row]), "on %Y-%m-%d")
   size <- percent_from_ln(steps$after - steps$before)
-  list(
-    sample = index$sample[row],
-    size = size,
-    note = sprintf(
-      paste(
-        "It stepped by %s %s, in the middle of phase \"%s\".",
-        "Compare the runs on either side of that step."
-      ),
-      format_percent(size),
-      day %|% sprintf("after %d runs", steps$at),
-      index$phases[phase_of(index)[row]]
-    )
+  when <- day %|% sprintf("after %d runs", steps$at)
+  stepped <- paste(
+    "It stepped by %s %s, in the middle of phase \"%s\".",
+    "Compare the runs on either side of that step."
   )
+  phase <- index$phases[phase_of(index)[row]]
+  note <- sprintf(stepped, format_percent(size), when, phase)
+  list(sample = index$sample[row], size = size, note = note)
 }
 
 # A drift or a step counts only if it is beyond the tolerance, and over half as

@@ -5,6 +5,12 @@
 # has what was found from the runs or their summaries.
 new_evidence <- function(index, pairs, samples, ...) {
   series <- pairs$series
+  hours <- index$runs[["node_hours"]]
+  node_hours <- NA_real_
+  if (is.numeric(hours)) {
+    known <- sort_groups(as.double(hours), index$sample, sample_count(index))
+    node_hours <- (known$n * known$mean)[pairs$before]
+  }
   vctrs::data_frame(
     key = vctrs::vec_slice(index$key, series),
     baseline = index$phases[sample_grid(index)$phase[pairs$before]],
@@ -14,7 +20,7 @@ new_evidence <- function(index, pairs, samples, ...) {
     tolerance = index$tolerance[series],
     unit_note = index$note[series],
     size = series_size(index)[series],
-    node_hours = sample_node_hours(index)[pairs$before],
+    node_hours = node_hours,
     before = vctrs::vec_slice(samples, pairs$before),
     after = vctrs::vec_slice(samples, pairs$after),
     losses = compare_losses(index, pairs),
@@ -24,24 +30,21 @@ new_evidence <- function(index, pairs, samples, ...) {
 
 gather_evidence <- function(index, pairs, rules) {
   sorted <- sort_samples(index)
-  samples <- vctrs::data_frame(
-    !!!sorted[c("n", "dropped", "mean", "sd")],
-    median = sample_quantile(sorted, 0.5)
-  )
+  samples <- vctrs::new_data_frame(sorted[c("n", "dropped", "mean", "sd")])
+  samples$median <- sample_quantile(sorted, 0.5)
   replicates <- find_replicates(index, pairs, rules)
   tests <- test_replicates(replicates, rules)
   blocks <- replicates$blocks
   before <- pairs$before
   after <- pairs$after
+  changes <- new_changes(pairs$series, before, before + 1, after, after + 1)
+  ignore <- within_blocks(index$runs, rules$block)
+  tolerance <- index$tolerance[pairs$series]
   new_evidence(
     index,
     pairs,
     samples,
-    doubts = find_doubts(
-      index,
-      ignore = within_blocks(index$runs, rules$block),
-      changes = new_changes(pairs$series, before, before + 1, after, after + 1)
-    ),
+    doubts = find_doubts(index, ignore = ignore, changes = changes),
     unsteady = find_unsteady(index, pairs),
     tests = tests,
     blocks = blocks[c("n", "mean", "sd")],
@@ -49,12 +52,7 @@ gather_evidence <- function(index, pairs, rules) {
     replicates_before = ifelse(blocks$blocked, blocks$n, replicates$before$n),
     replicates_after = ifelse(blocks$blocked, blocks$n, replicates$after$n),
     large_loss = find_large_losses(sorted, pairs, index$better[pairs$series]),
-    mean_agrees = means_agree(
-      replicates,
-      tests,
-      index$tolerance[pairs$series],
-      rules
-    ),
+    mean_agrees = means_agree(replicates, tests, tolerance, rules),
     replicate_note = replicate_notes(index, pairs, replicates, tests, rules)
   )
 }
@@ -102,13 +100,4 @@ means_agree <- function(replicates, tests, tolerance, rules) {
 is_within <- function(interval, tolerance) {
   limit <- tolerance + slack
   is_true(interval$conf.low >= -limit & interval$conf.high <= limit)
-}
-
-sample_node_hours <- function(index) {
-  hours <- index$runs[["node_hours"]]
-  if (!is.numeric(hours)) {
-    return(rep(NA_real_, sample_count(index)))
-  }
-  known <- sort_groups(as.double(hours), index$sample, sample_count(index))
-  known$n * known$mean
 }

@@ -30,47 +30,34 @@ large_loss <- function(before, after) {
   }
   far <- pmax(notable, abs(before$worst / before$best)^far_ranges, na.rm = TRUE)
   over <- sprintf("over %d%% worse", notable_loss_pct)
+  typical <- beyond(after$median, before$median) &
+    beyond(after$best, before$best)
+  most <- beyond(after$median, before$worst)
+  tail <- beyond(after$mean, before$mean) &
+    beyond(after$second_worst, before$worst, far)
+  several <- "its mean is %s, with several runs far beyond the earlier ones"
   first_known(
-    note_if(
-      beyond(after$median, before$median) & beyond(after$best, before$best),
-      paste("its median and its best run are", over)
-    ),
-    note_if(
-      beyond(after$median, before$worst),
-      paste("its median is", over, "than any earlier run")
-    ),
-    note_if(
-      beyond(after$mean, before$mean) &
-        beyond(after$second_worst, before$worst, far),
-      "its mean is %s, with several runs far beyond the earlier ones",
-      over
-    )
+    note_if(typical, "its median and its best run are %s", over),
+    note_if(most, "its median is %s than any earlier run", over),
+    note_if(tail, several, over)
   )
 }
 
 # The `best`, `median`, `mean`, `second_worst` and `worst` of each of `samples`,
 # as costs. The cost of a rate is the time for one unit of work, 1 / rate.
 run_costs <- function(sorted, samples, better) {
-  runs <- list(
-    value = sorted$value,
-    start = sorted$start[samples],
-    n = sorted$n[samples]
-  )
-  mean <- sorted$mean[samples]
+  runs <- lapply(sorted[c("start", "n", "mean")], `[`, samples)
+  runs$value <- sorted$value
   if (better == "higher") {
-    rates <- sample_members(
-      runs$value,
-      vctrs::new_data_frame(runs[c("start", "n")])
-    )
+    rates <- sample_members(sorted$value, runs)
     # A rate of zero costs more than any other, but must stay a number.
     cost <- 1 / pmax(rates$value, sqrt(.Machine$double.xmin))
     runs <- sort_groups(cost, rates$sample, length(samples))
-    mean <- runs$mean
   }
   list(
     best = sample_value(runs, 1),
     median = sample_quantile(runs, 0.5),
-    mean = mean,
+    mean = runs$mean,
     second_worst = sample_value(runs, replace(runs$n - 1, runs$n < 2, NA)),
     worst = sample_value(runs, runs$n)
   )

@@ -8,34 +8,24 @@ rank_noise_share <- 0.85
 # deviation, and `rank_cv` what ranks make of it. `noise` is the user's number.
 pilot_noise <- function(index, change, noise, rules) {
   by_job <- rules$dependence != "none"
-  caution <- join_notes(
-    doubt_notes(index),
-    if (!by_job) warn_repetitions(index)
-  )
+  doubts <- doubt_notes(index)
+  repetitions <- if (!by_job) warn_repetitions(index)
   announce_dropped(index, sort_samples(index))
-  replicates <- if (by_job) phase_replicates(index) else index
-  samples <- sort_groups(
-    replicates$value,
-    replicates$sample,
-    sample_count(index)
-  )
+  runs <- if (by_job) phase_replicates(index) else index
+  samples <- sort_groups(runs$value, runs$sample, sample_count(index))
   pilot <- series_noise(index, samples)
   measured <- is_true(pilot$cv > 0)
+  unmeasured <- "The noise is unknown: it needs positive values that vary."
   if (!is.null(noise)) {
     pilot$cv[!measured] <- noise / 100
+    unmeasured <- "The noise is assumed, not measured."
   }
   pilot$note <- join_notes(
-    note_if(
-      !measured,
-      if (is.null(noise)) {
-        "The noise is unknown: it needs positive values that vary."
-      } else {
-        "The noise is assumed, not measured."
-      }
-    ),
+    note_if(!measured, unmeasured),
     note_if(measured & pilot$df < 9, "The noise rests on under ten runs."),
     note_if(pilot$in_jobs, "These are separate jobs, not repetitions."),
-    caution,
+    doubts,
+    repetitions,
     index$note
   )
   pilot$series <- seq_len(nrow(pilot))
@@ -50,19 +40,16 @@ pilot_noise <- function(index, change, noise, rules) {
 # For each series, the relative sd of normal runs that ranks would find as hard
 # to tell apart as these. `NA` where the pilot does not show it.
 rank_noise <- function(index, samples, change) {
-  n_series <- nrow(index$key)
   used <- which(samples$n >= 2 & sample_value(samples, 1) > 0)
   series <- sample_grid(index)$series[used]
   own <- vctrs::data_frame(start = samples$start[used], n = samples$n[used])
-  total <- function(x) group_sum(x, series, n_series)
+  total <- function(x) group_sum(x, series, nrow(index$key))
 
   # Too few pairs of runs differ by less than a tiny change, so the share is
   # counted at half a standard deviation or more, and carried over.
-  quartiles <- log(sample_quantile(samples, 0.75)[used]) -
-    log(sample_quantile(samples, 0.25)[used])
-  robust_sd <- total(own$n * quartiles) /
-    total(own$n) /
-    (2 * stats::qnorm(0.75))
+  ln_quantile <- \(p) log(sample_quantile(samples, p)[used])
+  iqr <- total(own$n * (ln_quantile(0.75) - ln_quantile(0.25))) / total(own$n)
+  robust_sd <- iqr / (2 * stats::qnorm(0.75))
   shift <- pmax(abs(ln_from_percent(change)), robust_sd / 2)
 
   runs <- sample_members(samples$value, own)

@@ -61,11 +61,9 @@ errors_from_swings <- function(x, phase) {
   before <- side("before", (share_before + share_after) / 2)
   after <- side("after", (share_before + share_after) / 2)
   variances <- cbind(before$variance, after$variance)
-  tibble(
-    phase = group_rows(phase, set),
-    variance = pmax(apart, rowSums(variances)),
-    df = welch_df(variances, cbind(before$df, after$df))
-  )
+  variance <- pmax(apart, rowSums(variances))
+  df <- welch_df(variances, cbind(before$df, after$df))
+  tibble(phase = group_rows(phase, set), variance, df)
 }
 
 # Without times, the metrics of one app may come from the same runs.
@@ -83,9 +81,7 @@ errors_from_spread <- function(x, phase) {
   same_runs <- intersect(c("system", "app", "nodes"), result_key(x))
   set <- group_ids(phase, rank_rows(key_of(x)[same_runs]))
   n <- attr(set, "n")
-  tibble(
-    phase = group_rows(phase, set, n),
-    variance = group_sum(std_error, set, n)^2,
-    df = df[group_first(set, n, df)]
-  )
+  df <- df[group_first(set, n, df)]
+  error <- group_sum(std_error, set, n)
+  tibble(phase = group_rows(phase, set, n), variance = error^2, df)
 }

@@ -10,74 +10,54 @@ pair_samples <- function(index, baseline, call = caller_env()) {
     if (length(alike) == 1) alike else name
   }
   baseline <- find(baseline)
-  if (
-    baseline == "before" &&
-      !"before" %in% labelled &&
-      any(find(index$baseline) %in% labelled)
-  ) {
+  lacks_default <- baseline == "before" && !"before" %in% labelled
+  if (lacks_default && any(find(index$baseline) %in% labelled)) {
     baseline <- find(index$baseline)
     inform("The baseline is {.val {baseline}}, which was named first.", "phase")
   }
   if (!baseline %in% labelled || length(labelled) == 1) {
-    refuse_left_out_phase(index, baseline, labelled, call)
-  }
-  if (!baseline %in% labelled) {
-    abort(
-      c(
-        "No phase is called {.val {baseline}}.",
-        i = if (length(labelled) > 0) "Found {.val {first_few(labelled)}}.",
-        i = "Say which is the {.arg baseline}."
-      ),
-      "phase",
-      call = call
-    )
-  }
-  if (length(labelled) == 1) {
-    abort(
-      c(
-        "There is nothing to compare with {.val {baseline}}, the only phase.",
-        i = "Add the runs from after the change."
-      ),
-      "phase",
-      call = call
-    )
+    refuse_phases(index$left_out, baseline, labelled, call)
   }
   if (anyNA(index$runs$phase)) {
-    inform(
-      "Left out {sum(phase_of(index) > length(labelled))} row{?s} with no
-       phase.",
-      "dropped"
-    )
+    text <- "Left out {sum(phase_of(index) > length(labelled))} row{?s} with no
+      phase."
+    inform(text, "dropped")
   }
   first <- match(baseline, labelled)
-  pairs <- vctrs::vec_expand_grid(
-    series = seq_len(nrow(index$key)),
-    phase = seq_along(labelled)[-first]
-  )
+  pairs <- sample_grid(index)
+  pairs <- vctrs::vec_slice(pairs, pairs$phase %in% seq_along(labelled)[-first])
   pairs$before <- sample_number(index, pairs$series, first)
   pairs$after <- sample_number(index, pairs$series, pairs$phase)
   pairs
 }
 
-# The baseline, or every later phase, may have jobs and yet no runs, as when all
-# its jobs were cancelled or are still running.
-refuse_left_out_phase <- function(index, baseline, labelled, call) {
-  phase <- as.character(index$left_out[["phase"]] %||% NA)
-  is_lacking <- index$left_out$failure %in%
-    pending_causes &
+# Says why the `labelled` phases allow no comparison with `baseline`.
+refuse_phases <- function(left_out, baseline, labelled, call) {
+  # The baseline, or every later phase, may have jobs and yet no runs, as when
+  # all its jobs were cancelled or are still running.
+  phase <- as.character(left_out[["phase"]] %||% NA)
+  is_lacking <- (left_out$failure %in% pending_causes) &
     !phase %in% c(labelled, NA) &
     (baseline %in% labelled | phase == baseline)
-  if (any(is_lacking)) {
-    abort(
-      c(
-        "Every run of {.val {unique(phase[is_lacking])}} was left out, so there
-         is nothing to compare.",
-        i = "In the first: {index$left_out$failure_reason[is_lacking][1]}"
-      ),
-      "phase",
-      call = call
+  problem <- if (any(is_lacking)) {
+    c(
+      "Every run of {.val {unique(phase[is_lacking])}} was left out, so there is
+       nothing to compare.",
+      i = "In the first: {left_out$failure_reason[is_lacking][1]}"
+    )
+  } else if (!baseline %in% labelled) {
+    c(
+      "No phase is called {.val {baseline}}.",
+      i = if (length(labelled) > 0) "Found {.val {first_few(labelled)}}.",
+      i = "Say which is the {.arg baseline}."
+    )
+  } else {
+    c(
+      "There is nothing to compare with {.val {baseline}}, the only phase.",
+      i = "Add the runs from after the change."
     )
   }
+  abort(problem, "phase", call = call)
 }
 
 # A side is one phase of one pair: pair i has the sides 2i - 1 (the baseline)
@@ -110,23 +90,19 @@ warn_unpaired <- function(index, pairs) {
     apart <- Filter(Negate(meets), names(key))
   }
   rest <- setdiff(names(key), apart)
-  can_pair <- length(apart) > 0 && length(rest) > 0
-  command <- if (can_pair) command_with("by", rest)
-  warn(
+  why <- if (length(apart) > 0) {
+    "{.field {apart}} keep{?s/} them apart:
+     {.val {full_labels(key[before, apart])[1]}} against
+     {.val {full_labels(key[after, apart])[1]}}."
+  }
+  hint <- if (length(apart) > 0 && length(rest) > 0) {
     c(
-      "No series was measured in both phases.",
-      x = if (length(apart) > 0) {
-        "{.field {apart}} keep{?s/} them apart:
-         {.val {full_labels(key[before, apart])[1]}} against
-         {.val {full_labels(key[after, apart])[1]}}."
-      },
-      i = if (can_pair) {
-        "If they do the same work, pair them with {setting('by', rest)}."
-      } else if (length(apart) > 0) {
-        "If they do the same work, give both the same {.field {apart}}."
-      },
-      " " = if (!is.null(command)) "{command}"
-    ),
-    "unpaired"
-  )
+      i = "If they do the same work, pair them with {setting('by', rest)}.",
+      " " = if (!is.null(command_with("by", rest))) "{command_with('by', rest)}"
+    )
+  } else if (length(apart) > 0) {
+    c(i = "If they do the same work, give both the same {.field {apart}}.")
+  }
+  problem <- "No series was measured in both phases."
+  warn(c(problem, x = why, hint), "unpaired")
 }

@@ -87,32 +87,22 @@ runs_needed <- function(
   index <- index_runs(runs %||% tibble(value = 1), by)
   plan <- pilot_noise(index, change, noise, rules)
   plan$n_now <- if (has_pilot) plan$n_now else 0L
-  plan$in_order <- switch(
-    rules$dependence,
-    auto = plan$timed | !has_pilot,
-    serial = TRUE,
-    none = FALSE
-  )
+  timed <- rules$dependence == "auto" & (plan$timed | !has_pilot)
+  plan$in_order <- timed | rules$dependence == "serial"
 
   n_tests <- nrow(index$key) * max(1, length(index$phases) - 1)
   known <- is_true(plan$cv > 0)
   n <- rep(NA_integer_, nrow(plan))
-  n[known] <- smallest_n(
-    plan[known, ],
-    rules$test,
-    lone_alpha(rules, n_tests),
-    power
-  )
+  alpha <- lone_alpha(rules, n_tests)
+  n[known] <- smallest_n(plan[known, ], rules$test, alpha, power)
+  too_many <- note_if(known & is.na(n), "Over a million runs.")
   own <- tibble(
     change = as.double(plan$change),
     noise_pct = 100 * plan$cv,
     n_now = plan$n_now,
     n_needed = n,
     method = replace(planned_method(n, plan, rules$test), is.na(n), NA),
-    note = join_notes(
-      note_if(known & is.na(n), "Over a million runs."),
-      plan$note
-    )
+    note = join_notes(too_many, plan$note)
   )
   new_result("needs", vctrs::vec_slice(index$key, plan$series), own)
 }
@@ -126,26 +116,17 @@ needs_shape <- list(
 
 #' @export
 describe_result.perfshift_needs <- function(x) {
+  change <- format_percent(x$change)
+  noise <- blank_missing(sprintf("%.1f%%", x$noise_pct), x$noise_pct)
   number <- function(text, from, short) {
     result_column(text, x[[from]], from = from, short = short)
   }
-  new_description(
-    "Runs needed in each phase, each in a job of its own",
-    key_of(x),
-    list(
-      Change = result_column(
-        format_percent(x$change),
-        x$change,
-        short = "change"
-      ),
-      Noise = number(
-        blank_missing(sprintf("%.1f%%", x$noise_pct), x$noise_pct),
-        "noise_pct",
-        "noise"
-      ),
-      Made = number(x$n_now, "n_now", "made"),
-      Needed = number(x$n_needed, "n_needed", "needed")
-    ),
-    x$note
+  columns <- list(
+    Change = result_column(change, x$change, short = "change"),
+    Noise = number(noise, "noise_pct", "noise"),
+    Made = number(x$n_now, "n_now", "made"),
+    Needed = number(x$n_needed, "n_needed", "needed")
   )
+  title <- "Runs needed in each phase, each in a job of its own"
+  new_description(title, key_of(x), columns, x$note)
 }

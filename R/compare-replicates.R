@@ -8,8 +8,8 @@
 find_replicates <- function(index, pairs, rules) {
   n <- nrow(pairs)
   by_job <- rules$dependence != "none"
-  may_merge <- by_job &&
-    !(is.null(index$runs[["job"]]) && is.null(iterated_run(index$runs)))
+  job <- if (by_job) index$runs[["job"]]
+  may_merge <- by_job && !is.null(job %||% iterated_run(index$runs))
   replicates <- if (may_merge) side_rows(index, pairs, phase_replicates)
   if (all(replicates$runs == 1L)) {
     # The runs are the replicates, and the index has them sorted and in order.
@@ -27,7 +27,6 @@ find_replicates <- function(index, pairs, rules) {
     swings <- c("drift", "bend")
     trends[swings] <- order_moments(placed$mean, trends$n)[swings]
   }
-  sides <- by_side(sides)
 
   value <- sorted$value
   blocks <- no_blocks(n)
@@ -36,16 +35,14 @@ find_replicates <- function(index, pairs, rules) {
       rows <- finite_rows(index, which(phase_of(index) %in% phases))
       merge_runs(index, rows, unit = NULL)
     })
-    job <- if (by_job) index$runs[["job"]]
     blocks <- pair_blocks(rows, index$runs[rules$block], job, n)
     blocks$table$start <- blocks$table$start + length(value)
     value <- c(value, blocks$value)
   }
 
-  list(
+  rlang::list2(
     value = value,
-    before = sides$before,
-    after = sides$after,
+    !!!by_side(sides),
     means = by_side(means),
     order = order_inflation(trends),
     swings = slow_swings(trends),
@@ -74,8 +71,5 @@ side_columns <- c("start", "n", "mean", "sd")
 by_side <- function(sides) {
   sides <- vctrs::new_data_frame(sides)
   later <- is_later(seq_len(nrow(sides)))
-  list(
-    before = vctrs::vec_slice(sides, !later),
-    after = vctrs::vec_slice(sides, later)
-  )
+  lapply(list(before = !later, after = later), vctrs::vec_slice, x = sides)
 }

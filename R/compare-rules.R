@@ -26,6 +26,7 @@ comparison_rules <- function(
   if (identical(test[1], "auto")) {
     test <- "auto"
   }
+  dependences <- c("auto", "serial", "none")
   rules <- list(
     test = check_choice(test, named_tests(), call = call),
     difference = check_choice(difference, difference_formulas, call = call),
@@ -38,26 +39,19 @@ comparison_rules <- function(
     margin = margin,
     in_rounds = FALSE
   )
-  if (rules$test == "auto") rules else without_allowances(rules)
-}
-
-dependences <- c("auto", "serial", "none")
-
-without_allowances <- function(rules) {
+  if (rules$test == "auto") {
+    return(rules)
+  }
+  # A test that is asked for by name makes no allowances.
   asked <- c(
     if (!is.null(rules$block)) "block",
     if (rules$dependence == "serial") "dependence",
-    if (!is.null(rules$noise)) "noise"
+    if (!is.null(noise)) "noise"
   )
   if (length(asked) > 0) {
-    warn(
-      c(
-        "{.arg {asked}} {?has/have} no effect with
-         {setting('test', rules$test)}, which takes the runs as given.",
-        i = "Leave out {.arg test}."
-      ),
-      "argument"
-    )
+    problem <- "{.arg {asked}} {?has/have} no effect with
+      {setting('test', rules$test)}, which takes the runs as given."
+    warn(c(problem, i = "Leave out {.arg test}."), "argument")
   }
   rules[c("block", "dependence", "noise")] <- list(NULL, "none", NULL)
   rules

@@ -36,10 +36,8 @@
 #' The verdict follows `estimate`, never `change_pct`. Outliers can give the two
 #' opposite signs.
 #'
-#' A [doubt][runs] may overrule the test, and the column `doubt` then says why.
-#' For example, if the share of failed runs rose by over ten points, the runs
-#' that are left may be the lucky ones, so the series is never better or
-#' equivalent.
+#' A [doubt][runs], such as a rise in failed runs, may overrule the test. The
+#' column `doubt` then says why.
 #'
 #' # The automatic test
 #'
@@ -255,14 +253,10 @@ compare_summaries <- function(
   by <- select_columns({{ by }}, summaries)
   rules <- comparison_rules(test, difference, adjust, alpha, tolerance)
   if (!rules$test %in% c("auto", "welch")) {
-    abort(
-      c(
-        "{test_field(rules$test, 'label')}'s test needs single runs, and
-         these are summaries.",
-        i = "Leave out {.arg test}, or give the runs to {.fn compare_runs}."
-      ),
-      "argument"
-    )
+    problem <- "{test_field(rules$test, 'label')}'s test needs single runs, and
+      these are summaries."
+    hint <- "Leave out {.arg test}, or give the runs to {.fn compare_runs}."
+    abort(c(problem, i = hint), "argument")
   }
   index <- index_runs(summaries, by, tolerance = tolerance)
   check_one_row_each(index)

@@ -45,11 +45,9 @@ pairwise_spread <- function(x, step) {
 
   # The scale is that at which the pairs' mean closeness is one half.
   closeness <- function(ln_scale) exp(-squares / exp(2 * ln_scale))
-  ln_scale <- stats::uniroot(
-    \(ln_scale) mean(closeness(ln_scale)) - 0.5,
-    log(range(squares)) / 2 + c(-1, 1),
-    tol = 1e-7
-  )$root
+  excess <- \(ln_scale) mean(closeness(ln_scale)) - 0.5
+  bounds <- log(range(squares)) / 2 + c(-1, 1)
+  ln_scale <- stats::uniroot(excess, bounds, tol = 1e-7)$root
   close <- closeness(ln_scale)
   slope <- mean(2 * squares * close) / exp(2 * ln_scale)
   # The jackknife's variance of a mean over pairs.
@@ -92,8 +90,13 @@ test_spreads <- function(index, pairs, alpha) {
   }
   part <- \(i) t(measured[c(i, 3 + i), , drop = FALSE])
   spread <- part(1)
-  variance <- part(2) * by_side(bunching_factor(replicates, size))
   coarse <- part(3) > most_tied_pairs
+
+  # A spread's variance grows where noisy runs come together, as in a week when
+  # the machine is full.
+  median <- group_median(replicates$value, replicates$sample, size)
+  replicates$value <- abs(log(replicates$value / median[replicates$sample]))
+  variance <- part(2) * by_side(serial_factor(replicates, size))
 
   # Rounding can only overstate a spread, so the narrower phase may be coarse.
   ln_ratio <- log(spread[, 2] / spread[, 1])
@@ -104,6 +107,12 @@ test_spreads <- function(index, pairs, alpha) {
   test <- ratio_t_test(ln_ratio, sqrt(rowSums(variance)), df, alpha)
   tested <- !is.na(ln_ratio)
   left_out <- rowSums(by_side(not_positive))
+  few <- "A spread needs %d runs or jobs in each phase."
+  rounded <- "The values are rounded too coarsely to show a spread."
+  rough <- "One phase varies less than its rounding, so the change is rough."
+  moves <-
+    "The level moves within a phase, so neighbouring runs give the spread."
+  dropped <- "Values that are not positive, and left out: %d."
   tibble(
     replicates_before = n[pairs$before],
     replicates_after = n[pairs$after],
@@ -115,30 +124,11 @@ test_spreads <- function(index, pairs, alpha) {
     df = replace(df, !tested, NA),
     p.value = test$p.value,
     note = join_notes(
-      note_if(
-        !enough,
-        sprintf(
-          "A spread needs %d runs or jobs in each phase.",
-          fewest_for_spread
-        )
-      ),
-      note_if(
-        too_coarse,
-        "The values are rounded too coarsely to show a spread."
-      ),
-      note_if(
-        tested & rowSums(coarse) > 0,
-        "One phase varies less than its rounding, so the change is rough."
-      ),
-      note_if(
-        tested & neighbours,
-        "The level moves within a phase, so neighbouring runs give the spread."
-      ),
-      note_if(
-        left_out > 0,
-        "Values that are not positive, and left out: %d.",
-        left_out
-      )
+      note_if(!enough, few, fewest_for_spread),
+      note_if(too_coarse, rounded),
+      note_if(tested & rowSums(coarse) > 0, rough),
+      note_if(tested & neighbours, moves),
+      note_if(left_out > 0, dropped, left_out)
     )
   )
 }
@@ -150,27 +140,15 @@ both_spreads <- function(samples, neighbours) {
   if (length(gaps) == 0) {
     return(matrix(NA_real_, 3, 2))
   }
-  vapply(
-    unname(samples),
-    function(x) {
-      step <- min(gaps) / stats::median(x)
-      own <- if (neighbours) {
-        robust_spread(diff(log(x)) / sqrt(2), step) * c(1, overlap_factor)
-      } else {
-        robust_spread(log(x), step)
-      }
-      equal <- tabulate(match(x, x))
-      unname(c(own, sum(choose(equal, 2)) / choose(length(x), 2)))
-    },
-    numeric(3)
-  )
-}
-
-# How many times a spread's variance grows because noisy runs come together, as
-# in a week when the machine is full.
-bunching_factor <- function(replicates, size) {
-  sorted <- sort_groups(replicates$value, replicates$sample, size)
-  median <- sample_quantile(sorted, 0.5)[replicates$sample]
-  replicates$value <- abs(log(replicates$value / median))
-  serial_factor(replicates, size)
+  measure <- function(x) {
+    step <- min(gaps) / stats::median(x)
+    own <- if (neighbours) {
+      robust_spread(diff(log(x)) / sqrt(2), step) * c(1, overlap_factor)
+    } else {
+      robust_spread(log(x), step)
+    }
+    equal <- tabulate(match(x, x))
+    unname(c(own, sum(choose(equal, 2)) / choose(length(x), 2)))
+  }
+  vapply(unname(samples), measure, numeric(3))
 }

@@ -79,40 +79,30 @@ compare_spread <- function(
   tests <- test_spreads(index, pairs, alpha)
   tests$p.adjusted <- stats::p.adjust(tests$p.value, adjust)
   losses <- compare_losses(index, pairs)
-  significant <- which(tests$p.adjusted <= alpha)
-  finding <- rep("inconclusive", nrow(tests))
-  finding[significant] <- ifelse(
-    tests$estimate[significant] < 0,
-    "better",
-    "worse"
-  )
-  judged <- judge(
-    finding,
-    list(
-      pair_failure_doubt(losses, alpha, adjust),
-      find_doubts(index)[pairs$series, ]
-    )
-  )
+  finding <- ifelse(tests$estimate < 0, "better", "worse")
+  finding[!is_true(tests$p.adjusted <= alpha)] <- "inconclusive"
+  failures <- pair_failure_doubt(losses, alpha, adjust)
+  judged <- judge(finding, list(failures, find_doubts(index)[pairs$series, ]))
 
+  note <- join_notes(
+    tests$note,
+    note_if(
+      tests$p.value <= alpha & tests$p.adjusted > alpha,
+      "By itself this would count, but not among so many series."
+    ),
+    note_if(
+      losses$failed_before + losses$failed_after > 0,
+      "Runs that failed or have no value: %d before, %d after.",
+      losses$failed_before,
+      losses$failed_after
+    ),
+    doubt_text(judged)
+  )
   own <- vctrs::data_frame(
     phase = index$phases[pairs$phase],
     tests[names(tests) != "note"],
     verdict = judged$verdict,
-    note = index$note[pairs$series] %|%
-      join_notes(
-        tests$note,
-        note_if(
-          tests$p.value <= alpha & tests$p.adjusted > alpha,
-          "By itself this would count, but not among so many series."
-        ),
-        note_if(
-          losses$failed_before + losses$failed_after > 0,
-          "Runs that failed or have no value: %d before, %d after.",
-          losses$failed_before,
-          losses$failed_after
-        ),
-        doubt_text(judged)
-      )
+    note = index$note[pairs$series] %|% note
   )
   new_result("spread", index$key[pairs$series, ], own, 1 - alpha)
 }
@@ -148,20 +138,15 @@ describe_result.perfshift_spread <- function(x) {
     result_column(text, x, from = paste0("spread_", name), short = name)
   }
   x$verdict[is.na(x$p.value)] <- "untested"
-  new_description(
-    spread_title(x),
-    key_of(x),
-    list(
-      `Spread before` = spread(x$spread_before, "before"),
-      `Spread after` = spread(x$spread_after, "after"),
-      Change = estimate_column(x),
-      Interval = interval_column(x),
-      `Adjusted p` = adjusted_p_column(x),
-      Verdict = verdict_column(x)
-    ),
-    x$note,
-    x$phase
+  columns <- list(
+    `Spread before` = spread(x$spread_before, "before"),
+    `Spread after` = spread(x$spread_after, "after"),
+    Change = estimate_column(x),
+    Interval = interval_column(x),
+    `Adjusted p` = adjusted_p_column(x),
+    Verdict = verdict_column(x)
   )
+  new_description(spread_title(x), key_of(x), columns, x$note, x$phase)
 }
 
 widest_first <- function(x) {
