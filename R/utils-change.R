@@ -29,11 +29,9 @@ percent_change <- function(
   if (!holds_numbers(after)) {
     abort_argument(after, "numeric", "after", call)
   }
-  as_argument_error(vctrs::vec_size_common(
-    before = before,
-    after = after,
-    .call = call
-  ))
+  as_argument_error(
+    vctrs::vec_size_common(before = before, after = after, .call = call)
+  )
 
   storage.mode(before) <- "double" # Integers would overflow.
   divisor <- if (difference == "baseline") before else (before + after) / 2

@@ -11,16 +11,10 @@ check_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
 }
 
 abort_argument <- function(x, expected, arg, call) {
-  found <- if (rlang::is_scalar_atomic(x)) {
-    "{.val {x}}"
-  } else {
-    "{.obj_type_friendly {x}}"
-  }
-  abort(
-    paste0("{.arg {arg}} must be ", expected, ", not ", found, "."),
-    "argument",
-    call = call
-  )
+  is_short <- rlang::is_scalar_atomic(x)
+  found <- if (is_short) "{.val {x}}" else "{.obj_type_friendly {x}}"
+  problem <- paste0("{.arg {arg}} must be ", expected, ", not ", found, ".")
+  abort(problem, "argument", call = call)
 }
 
 check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
@@ -89,42 +83,28 @@ check_table <- function(
   call = caller_env()
 ) {
   if (is_lazy(x)) {
-    abort(
-      c(
-        "{.arg {arg}} is a table in a database, and this needs its rows.",
-        i = "Fetch single runs with {.fn dplyr::collect}.",
-        i = "If they are too many, {.fn summarise_runs} works in the database.
-             See {.code ?databases} for what else does."
-      ),
-      "lazy",
-      call = call
+    problem <- c(
+      "{.arg {arg}} is a table in a database, and this needs its rows.",
+      i = "Fetch single runs with {.fn dplyr::collect}.",
+      i = "If they are too many, {.fn summarise_runs} works in the database.
+           See {.code ?databases} for what else does."
     )
+    abort(problem, "lazy", call = call)
   }
   if (!is.data.frame(x)) {
     abort_argument(x, "a data frame", arg, call)
   }
   absent <- setdiff(c(columns, numeric), names(x))
   if (length(absent) > 0) {
-    abort(
-      c(
-        "{.arg {arg}} has no {cli::qty(absent)}column{?s} {.field {absent}}.",
-        i = "Its columns are {.field {names(x)}}.",
-        i = hint
-      ),
-      "column",
-      call = call
-    )
+    problem <- "{.arg {arg}} has no {cli::qty(absent)}column{?s}
+      {.field {absent}}."
+    found <- "Its columns are {.field {names(x)}}."
+    abort(c(problem, i = found, i = hint), "column", call = call)
   }
   for (column in numeric[!vapply(x[numeric], holds_numbers, NA)]) {
-    abort(
-      c(
-        "Column {.field {column}} of {.arg {arg}} must hold numbers, not
-       {.obj_type_friendly {x[[column]]}}.",
-        i = hint
-      ),
-      "column",
-      call = call
-    )
+    problem <- "Column {.field {column}} of {.arg {arg}} must hold numbers, not
+      {.obj_type_friendly {x[[column]]}}."
+    abort(c(problem, i = hint), "column", call = call)
   }
 }
 
@@ -135,28 +115,17 @@ holds_numbers <- function(x) {
 
 check_rows <- function(x, arg = caller_arg(x), call = caller_env()) {
   if (nrow(x) == 0) {
-    abort(
-      c(
-        "{.arg {arg}} has no rows.",
-        i = "Did a filter remove them all?"
-      ),
-      "empty",
-      call = call
-    )
+    hint <- "Did a filter remove them all?"
+    abort(c("{.arg {arg}} has no rows.", i = hint), "empty", call = call)
   }
 }
 
 # For packages that perfshift only suggests.
 check_installed <- function(package, purpose) {
   if (!rlang::is_installed(package)) {
-    abort(
-      c(
-        "The R package {.pkg {package}} is needed {purpose}.",
-        i = "In R, run {.code install.packages(\"{package}\")}."
-      ),
-      "package",
-      call = NULL
-    )
+    problem <- "The R package {.pkg {package}} is needed {purpose}."
+    hint <- "In R, run {.code install.packages(\"{package}\")}."
+    abort(c(problem, i = hint), "package", call = NULL)
   }
 }
 
@@ -182,13 +151,8 @@ check_positive_column <- function(
   check_table(data, numeric = column, arg = arg, call = call)
   invalid <- which(data[[column]] <= 0 | is.infinite(data[[column]]))
   if (length(invalid) > 0) {
-    abort(
-      c(
-        "Column {.field {column}} must be positive and finite.",
-        x = "Row {invalid[1]} has {data[[column]][invalid[1]]}."
-      ),
-      "column",
-      call = call
-    )
+    problem <- "Column {.field {column}} must be positive and finite."
+    found <- "Row {invalid[1]} has {data[[column]][invalid[1]]}."
+    abort(c(problem, x = found), "column", call = call)
   }
 }

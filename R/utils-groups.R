@@ -37,12 +37,9 @@ rank_rows <- function(data) {
 # one id are equal. Equal rows may rarely have two ids, as when the same text is
 # stored in two encodings.
 distinct_rows <- function(data) {
-  simple <- function(x) {
-    is.null(dim(x)) &&
-      typeof(x) %in% c("character", "double", "integer", "logical")
-  }
   columns <- lapply(data, function(x) {
-    if (simple(x)) x else vctrs::vec_group_id(x)
+    is_simple <- typeof(x) %in% c("character", "double", "integer", "logical")
+    if (is_simple && is.null(dim(x))) x else vctrs::vec_group_id(x)
   })
   number_rows(if (length(columns) > 0) columns else list(integer(nrow(data))))
 }
@@ -62,11 +59,8 @@ keep_rows <- function(data, kept) {
 
 # The reverse, with `NA` in the rows that were not kept.
 restore_rows <- function(data, kept) {
-  if (all(kept)) {
-    data
-  } else {
-    vctrs::vec_slice(data, replace(cumsum(kept), !kept, NA))
-  }
+  row <- replace(cumsum(kept), !kept, NA)
+  if (all(kept)) data else vctrs::vec_slice(data, row)
 }
 
 # Numbers the distinct combinations of the vectors, in order of appearance. The
@@ -102,21 +96,12 @@ note_if <- function(condition, text, ...) {
 }
 
 join_notes <- function(...) {
-  Reduce(
-    function(notes, more) {
-      at <- which(!is.na(more))
-      if (length(at) == 0) {
-        return(notes)
-      }
-      notes[at] <- ifelse(
-        is.na(notes[at]),
-        more[at],
-        paste(notes[at], more[at])
-      )
-      notes
-    },
-    list(...)
-  )
+  join <- function(notes, more) {
+    at <- which(!is.na(more))
+    joined <- ifelse(is.na(notes[at]), more[at], paste(notes[at], more[at]))
+    if (length(at) > 0) replace(notes, at, joined) else notes
+  }
+  Reduce(join, list(...))
 }
 
 plain_tibble <- function(data) {
@@ -141,11 +126,9 @@ for_distinct <- function(f, ...) {
 
 # As `dplyr::coalesce()`, which would make every command wait for dplyr to load.
 first_known <- function(...) {
-  Reduce(
-    function(x, y) {
-      filled <- which(is.na(x) & !is.na(y))
-      replace(x, filled, y[filled])
-    },
-    vctrs::vec_recycle_common(...)
-  )
+  fill <- function(x, y) {
+    filled <- which(is.na(x) & !is.na(y))
+    replace(x, filled, y[filled])
+  }
+  Reduce(fill, vctrs::vec_recycle_common(...))
 }

@@ -10,21 +10,19 @@
 #'   [find_slow_nodes()].
 #' * **Without R:** `vignette("administrators")`.
 #' * **A word that you do not know:** the [glossary].
+#' @importFrom generics augment glance tidy
 #' @importFrom rlang .data %||% %|% caller_arg caller_env
 #' @importFrom stats sd
 #' @importFrom tibble tibble
 #' @useDynLib perfshift, .registration = TRUE
 "_PACKAGE"
 
-#' @importFrom generics tidy
 #' @export
 generics::tidy
 
-#' @importFrom generics glance
 #' @export
 generics::glance
 
-#' @importFrom generics augment
 #' @export
 generics::augment
 

@@ -7,11 +7,10 @@ select_columns <- function(columns, data, call = caller_env()) {
   value <- tryCatch(rlang::eval_tidy(columns), error = identity)
   names <- colnames(data)
   is_names <- is.null(value) || (is.character(value) && all(value %in% names))
-  mentions_column <- any(all.vars(columns) %in% names)
-  if (
-    is_names || is.null(names) || !(mentions_column || inherits(value, "error"))
-  ) {
-    return(if (inherits(value, "error")) stop(value) else value)
+  failed <- inherits(value, "error")
+  is_selection <- failed || any(all.vars(columns) %in% names)
+  if (is_names || is.null(names) || !is_selection) {
+    return(if (failed) stop(value) else value)
   }
   empty <- tibble::new_tibble(rlang::rep_named(names, list(logical())))
   table <- if (is.data.frame(data)) plain_tibble(data)[0, ] else empty
