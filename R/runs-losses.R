@@ -93,7 +93,7 @@ lost_runs <- function(index) {
         cause = "missing",
         weight = 1,
         position = index$position[rows],
-        run = vctrs::vec_slice(index$runs, rows)
+        run = with_failure_columns(vctrs::vec_slice(index$runs, rows))
       )
     }
     vctrs::vec_rbind(crashed, missing)

@@ -149,3 +149,17 @@ test_that("a user's own column `failure` marks nothing", {
   runs <- tibble(value = 1:2, failure = FALSE, failure_reason = "none")
   expect_equal(summarise_runs(runs)$n, 2)
 })
+
+test_that("a user's own column `failure` may stand beside a missing value", {
+  for (failure in list(FALSE, 0, factor("disk"))) {
+    runs <- tibble(
+      phase = rep(c("before", "after"), each = 4),
+      value = c(100, 101, 102, 101, 120, 121, 122, NA),
+      failure = failure
+    )
+    comparison <- suppressMessages(compare_runs(runs))
+    expect_equal(comparison$n_after, 3)
+    expect_equal(comparison$failed_after, 1)
+    expect_equal(comparison$mean_after, 121)
+  }
+})
