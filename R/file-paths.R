@@ -61,7 +61,7 @@ without_excluded <- function(files, exclude, call) {
   }
   notice <- "Passed over {sum(excluded)} file{?s} that {?fits/fit}
              {.arg exclude}."
-  inform(notice, "skipped")
+  confirm(notice, "skipped", is_sure = any(excluded))
   files[!excluded, ]
 }
 
@@ -93,7 +93,7 @@ files_under <- function(path, readers) {
     if (any(beside)) {
       notice <- "Passed over {sum(beside)} file{?s} beside the results of
                  {reader$name}."
-      inform(notice, "skipped")
+      confirm(notice, "skipped")
     }
     files <- files[!beside]
   }
@@ -124,7 +124,7 @@ drop_repeats <- function(files, call) {
   }
   if (any(again)) {
     notice <- "Read {sum(again)} file{?s} once that {?was/were} named twice."
-    inform(notice, "skipped")
+    confirm(notice, "skipped")
   }
   files[!again, ]
 }

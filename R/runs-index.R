@@ -152,7 +152,7 @@ announce_units <- function(units, unit, series, keys) {
     text <- "Converted
       {first_few(paste(unit, 'to', units$unit[series])[converted])} within
       {length(unique(series[converted]))} series."
-    inform(text, "units")
+    confirm(text, "units")
   }
   clash <- which(!is.na(units$note))
   if (length(clash) > 0) {

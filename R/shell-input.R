@@ -10,10 +10,6 @@ shell_runs <- function(given) {
   if (!is.null(given[["columns"]])) {
     reading$columns[given$columns == ""] <- NA
   }
-  # The file of options may lie among the logs, and is no crashed run.
-  if (lies_within(given[["options"]], given$path)) {
-    reading$exclude <- c(given[["exclude"]], basename(given$options))
-  }
   runs <- with_flags(read_runs, reading)
   if (!is.null(given[["at"]])) {
     if (all(grepl("^\\d{1,7}$", given$at))) {
@@ -69,9 +65,4 @@ check_not_input <- function(given) {
   if (is_input && !is_own_output(open_file(output))) {
     abort_usage("{.code --output} would overwrite the input {.file {output}}.")
   }
-}
-
-lies_within <- function(file, paths) {
-  full <- \(x) paste0(normalizePath(as.character(x), "/", FALSE), "/")
-  !is.null(file) && any(startsWith(full(file), full(paths)))
 }

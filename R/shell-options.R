@@ -116,3 +116,8 @@ unquote <- function(quoted) {
   inner[is_double] <- gsub("\\\\([\"\\\\$`])|\\\\\n", "\\1", inner[is_double])
   replace(inner, quoted == "\\\n", "")
 }
+
+lies_within <- function(file, paths) {
+  full <- \(x) paste0(normalizePath(as.character(x), "/", FALSE), "/")
+  !is.null(file) && any(startsWith(full(file), full(paths)))
+}

@@ -38,7 +38,7 @@ runs_title <- function(runs) {
     failed = sum(cause %in% failure_causes),
     `left out` = sum(!cause %in% failure_causes)
   )
-  usable <- cli::pluralize("{nrow(good)} run{?s} in {n_series} series")
+  usable <- paste(cli::pluralize("{nrow(good)} run{?s} in"), n_series, "series")
   paste(c(usable, paste(counts, names(counts))[counts > 0]), collapse = "; ")
 }
 

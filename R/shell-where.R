@@ -27,12 +27,9 @@ choose_runs <- function(runs, conditions, given) {
   used <- c(if (length(conditions) > 0) "where", bounds)
   if (length(used) > 0 && !all(kept)) {
     crashed <- sum(failure_of(runs)[!kept] %in% failure_causes)
-    of_which <- note_if(crashed > 0, ", of which %d had failed", crashed) %|% ""
-    inform(
-      "{.arg {used}} left out {sum(!kept)} of {length(kept)}
-       run{?s}{of_which}.",
-      "dropped"
-    )
+    notice <- "{.arg {used}} left out {sum(!kept)} of {length(kept)} run{?s}"
+    of_which <- if (crashed > 0) ", of which {crashed} had failed"
+    inform(paste0(notice, of_which, "."), "dropped")
   }
   vctrs::vec_slice(runs, kept)
 }

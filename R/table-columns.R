@@ -100,13 +100,17 @@ announce_roles <- function(roles, values, names) {
     roles$value <- NULL
   }
   theirs <- vapply(roles, \(i) paste(names[i], collapse = " + "), "")
-  renamed <- name_key(theirs) != names(roles)
+  renamed <- names(roles)[name_key(theirs) != names(roles)]
   readings <- c(
-    paste(theirs, "as", names(roles))[renamed],
+    sprintf("%s as %s", theirs[renamed], renamed),
     sprintf("%s as phase %s", names[pairs$position], pairs$phase)
   )
   if (length(readings) > 0) {
-    inform("Read {readings}.", "columns")
+    # "State" may be no phase, and the only column of numbers no measurement.
+    is_sure <- nrow(pairs) == 0 &&
+      !"phase" %in% renamed &&
+      (!"value" %in% renamed || all(names_measure(names[roles$value])))
+    confirm("Read {readings}.", "columns", is_sure)
   }
 }
 

@@ -151,7 +151,7 @@ with_unit_row <- function(grid) {
     all(looks_numeric(cells[3, given])) &&
     all(is_unit(unit[given]) & !is_blank(unit[given]))
   if (is_unit_row) {
-    inform("Read line {grid$line[2]} as the units of the columns.", "units")
+    confirm("Read line {grid$line[2]} as the units of the columns.", "units")
     open <- given & is.na(bracket_unit(cells[1, ]))
     grid$cells[1, open] <- sprintf("%s (%s)", cells[1, open], unit[open])
     grid$cells[2, ] <- ""

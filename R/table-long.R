@@ -37,9 +37,12 @@ add_values <- function(runs, data, plan, place, options, stopped) {
     if (wide) part[-empty, ] else part
   })
   guessed <- !is.na(columns$unit) & (wide || is.null(plan$roles$unit))
-  units <- paste(names(data)[columns$position], "in", columns$unit)[guessed]
+  headings <- names(data)[columns$position[guessed]]
+  units <- sprintf("%s in %s", headings, columns$unit[guessed])
   if (length(units) > 0) {
-    inform("Took the unit from the heading: {units}.", "units")
+    # An ending, as in "time_min", need not be a unit.
+    is_sure <- all(grepl("[])]$|^sec(ond)?s$", lower_ascii(headings)))
+    confirm("Took the unit from the heading: {units}.", "units", is_sure)
   }
   tibble::new_tibble(bind_runs(parts))
 }

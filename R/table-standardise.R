@@ -179,7 +179,7 @@ with_host <- function(runs, options) {
   holds_names <- \(name) any(grepl("[A-Za-z]", some_cells(runs[[name]])))
   named <- Filter(holds_names, named)
   if (length(named) == 1) {
-    inform("Took {.field host} from {.field {named}}.", "columns")
+    confirm("Took {.field host} from {.field {named}}.", "columns")
     runs$host <- on_distinct(runs[[named]], clean_labels)
   }
   runs

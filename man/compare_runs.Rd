@@ -169,10 +169,8 @@ for its test to find anything, it is printed as "untested".
 The verdict follows \code{estimate}, never \code{change_pct}. Outliers can give the two
 opposite signs.
 
-A \link[=runs]{doubt} may overrule the test, and the column \code{doubt} then says why.
-For example, if the share of failed runs rose by over ten points, the runs
-that are left may be the lucky ones, so the series is never better or
-equivalent.
+A \link[=runs]{doubt}, such as a rise in failed runs, may overrule the test. The
+column \code{doubt} then says why.
 }
 
 \section{The automatic test}{

@@ -138,9 +138,8 @@ counts as failed for the rest.
 
 \section{Identical logs}{
 
-Two short logs in whole seconds may well be the same, so both count, with a
-warning. If one is a copy, name it in \code{exclude}. Where the patterns take a
-\code{{time}} or a \code{{job}} from them, identical logs are copies and count once.
+Two short logs in whole seconds may well be the same. For when both count,
+see "Copies" in \code{\link[=read_runs]{read_runs()}}.
 }
 
 \examples{

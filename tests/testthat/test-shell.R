@@ -163,3 +163,26 @@ test_that("advice on grouping is a command that can be pasted", {
   })
   expect_equal(utils::read.csv(text = pasted(warned)$output)$verdict, "worse")
 })
+
+test_that("only a guess is told, unless all is asked for", {
+  rows <- paste0(rep(c("before", "after"), each = 5), ",wrf,", 100 + 1:10 %% 3)
+  told <- function(header, command = "compare", ...) {
+    shell(command, local_file(c(header, rows)), ...)$errors
+  }
+  plain <- "phase,application,seconds"
+  expect_equal(told(plain), "")
+  expect_match(told(plain, "read"), "seconds as value")
+  expect_match(told(plain, "compare", "--verbose"), "seconds in s")
+  expect_match(told("state,app,seconds"), "state as phase")
+  expect_match(told("phase,app,score2"), "score2 as value")
+  expect_match(told("phase,app,time_ms"), "time_ms in ms")
+
+  # One file's guess is not lost among the others' confirmations.
+  headers <- c("seconds", "elapsed", "runtime", "walltime", "score2")
+  folder <- withr::local_tempdir()
+  for (i in 1:5) {
+    lines <- c(paste0("phase,app,", headers[i]), paste0(rows, i))
+    writeLines(lines, file.path(folder, paste0(i, ".csv")))
+  }
+  expect_match(shell("compare", folder)$errors, "score2 as value")
+})
