@@ -5,73 +5,20 @@
 # seconds, are taken for the steps of one job.
 job_gap <- 3600
 
-# A data frame with the line that each job starts `from` and its `time`.
-# `context` has the rows of the patterns without `{value}`. `killed` has the
-# lines that say a job was killed, and `ranks` may have each line's MPI rank.
-split_jobs <- function(runs, context, killed, ranks = NULL) {
-  dated <- Find(\(rows) !is.null(rows[["time"]]), context)
+# A data frame with the line that each job starts `from` and its `time`. `dated`
+# has the rows of a pattern such as "Date: {time}", or is `NULL`. If it divides
+# the log, each job also has the `row` of its date, and whether that `closes`
+# it. `killed` has the lines that say a job was killed, and `ranks` may have
+# each line's MPI rank.
+split_jobs <- function(runs, dated, killed, ranks = NULL) {
   if (!is.null(dated)) {
-    lines <- runs$.line
-    # The ranks of one job print slightly different times, so one has the say.
-    rank <- intersect(ranks[lines], ranks[dated$.line])
-    if (length(rank) > 1) {
-      own <- dated$time[ranks[dated$.line] %in% rank[1]]
-      dated$time <- nearest_times(dated$time, ranks[dated$.line], own)
-      lines <- lines[ranks[lines] %in% rank[1]]
-    }
-    return(jobs_between_dates(dated, lines, killed))
+    return(split_nights(dated, runs$.line, killed, ranks))
   }
   time <- column_or(runs, "time", utc(NA))
   # A job may print its first metric hours before its second.
   known <- which(!is.na(time) & runs$metric %in% runs$metric[1])
   later <- known[-1][abs(diff(as.double(time[known]))) > job_gap]
   vctrs::data_frame(from = c(1L, runs$.line[later]), time = time[c(1, later)])
-}
-
-# Replaces each `time` by the nearest of `others`, if that may be its job's. Of
-# one `rank`'s times only the closest may, since jobs can be minutes apart.
-nearest_times <- function(time, rank, others) {
-  others <- sort(as.double(others))
-  between <- others[-1] - diff(others) / 2
-  nearest <- others[findInterval(as.double(time), between) + 1]
-  gap <- abs(nearest - as.double(time))
-  is_closest <- rank_within(group_ids(rank, nearest), gap) == 1
-  at <- which(gap <= job_gap & is_closest)
-  replace(time, at, utc(nearest[at]))
-}
-
-# Each new time in lines such as "Date: {time}" starts a job, or ends one.
-jobs_between_dates <- function(dated, run_lines, killed_lines) {
-  closes <- closes_runs(dated$.line, run_lines)
-  dated <- dated[!duplicated(dated$time, fromLast = closes), ]
-  starts <- if (closes) utils::head(dated$.line, -1) + 1L else dated$.line[-1]
-  jobs <- vctrs::data_frame(from = c(1L, starts), time = dated$time)
-  has_runs <- seq_len(nrow(jobs)) %in% findInterval(run_lines, jobs$from)
-  has_crash <- seq_len(nrow(jobs)) %in% findInterval(killed_lines, jobs$from)
-  # A script that prints the date before and after each run leaves every other
-  # part empty. An empty part is a lost run only where most parts have one.
-  if (mean(has_runs) <= 0.5 || !any(has_runs & following(has_runs, FALSE))) {
-    if (sum(has_runs) > 1 && sum(!has_runs) > sum(has_runs) + 1) {
-      inform(
-        "No result follows {sum(!has_runs)} of the {nrow(jobs)} times in the
-         log. They are not counted as failed runs.",
-        "missing"
-      )
-    }
-    # A crash is a job of its own, unless it stands just after a run's closing
-    # date. Where all the other parts have runs, there are no closing dates.
-    has_no_closing <- sum(has_runs) > 1 && all(has_runs | has_crash)
-    is_lost <- has_crash & (has_no_closing | !previous(has_runs, FALSE))
-    jobs <- jobs[has_runs | is_lost, ]
-  }
-  jobs$from[1] <- 1L
-  jobs
-}
-
-# Whether lines such as "Finished at {time}" follow the runs that they describe.
-# They do if the log has a run above the first of them and none below the last.
-closes_runs <- function(context_lines, run_lines) {
-  min(run_lines) < min(context_lines) && max(run_lines) < max(context_lines)
 }
 
 # Turns the runs of each job that failed into failed rows. If the log is one

@@ -37,17 +37,31 @@ match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
 
   killed <- grep(killed_regex, log, perl = TRUE)
   is_joined <- length(starts) > 1
+  has_time <- vapply(found, \(rows) !is.null(rows[["time"]]), NA)
+  dating <- which(has_time & !measures)[1]
   jobs <- if (is_joined) {
     vctrs::data_frame(from = starts, time = utc(NA))
   } else {
-    split_jobs(runs, found[!measures], killed, options$ranks)
+    split_jobs(runs, if (!is.na(dating)) found[[dating]], killed, options$ranks)
   }
   has_fields <- lengths(lapply(patterns, `[[`, "fields")) > 0
   for (i in which(has_fields & !measures)) {
     if (is_joined) {
       found[[i]]$.line <- starts
     }
-    runs <- add_context(runs, found[[i]], patterns[[i]], options$ranks)
+    rows <- found[[i]]
+    if (is.null(rows)) {
+      inform("No line matches {.val {patterns[[i]]$template}}.", "missing")
+      next
+    }
+    nights <- if (i %in% dating && !is.null(jobs[["row"]])) jobs
+    at <- describing_rows(runs$.line, rows$.line, killed, options$ranks, nights)
+    for (name in patterns[[i]]$fields) {
+      runs[[name]] <- first_known(
+        runs[[name]] %||% rows[[name]][at],
+        rows[[name]][at]
+      )
+    }
   }
   runs <- fail_jobs(runs, jobs, log, killed, patterns[!has_fields])
   line <- if (!is_joined) c("", sprintf(":%d", jobs$from[-1]))
@@ -120,42 +134,38 @@ pattern_rows <- function(pattern, lines, options) {
   tibble::new_tibble(rows)
 }
 
-# Adds the `rows` of a pattern without `{value}` to the runs that they describe.
-# `ranks` may have the MPI rank that printed each line of the log.
-add_context <- function(runs, rows, pattern, ranks = NULL) {
-  if (is.null(rows)) {
-    inform("No line matches {.val {pattern$template}}.", "missing")
-    return(runs)
-  }
+# For each of the `run_lines`, which of the `lines` that a pattern without
+# `{value}` matched describes it. `ranks` may have the MPI rank that printed
+# each line of the log. `nights` has the jobs, if these lines are their dates.
+describing_rows <- function(run_lines, lines, killed, ranks, nights) {
   # If every rank prints such a line, as "on host cn01", each has its own. One
   # rank may also print a line for them all.
-  of_run <- ranks[runs$.line]
-  of_row <- ranks[rows$.line]
+  of_run <- ranks[run_lines]
+  of_row <- ranks[lines]
   if (is.null(ranks) || !all(of_run %in% of_row)) {
-    of_run <- rep(1L, nrow(runs))
-    of_row <- rep(1L, nrow(rows))
+    of_run <- rep(1L, length(run_lines))
+    of_row <- rep(1L, length(lines))
   }
   own_rows <- split(seq_along(of_row), of_row)
-  nearest <- integer(nrow(runs))
+  nearest <- integer(length(run_lines))
   for (at in split(seq_along(of_run), of_run)) {
     own <- own_rows[[as.character(of_run[at[1]])]]
-    nearest[at] <- own[describing_line(rows$.line[own], runs$.line[at])]
-  }
-  for (name in pattern$fields) {
-    found <- rows[[name]][nearest]
-    runs[[name]] <- first_known(runs[[name]] %||% found, found)
-  }
-  runs
-}
-
-# For each of the `run_lines`, which of the `context_lines` describes it.
-describing_line <- function(context_lines, run_lines) {
-  if (closes_runs(context_lines, run_lines)) {
-    findInterval(run_lines, context_lines, left.open = TRUE) + 1
-  } else {
+    runs <- run_lines[at]
+    # Lines such as "Ran on {host}" follow their runs if the log has a run or a
+    # crash above the first of them, and no run below the last.
+    closes <- nights$closes[1] %||%
+      (min(runs, killed) < lines[own[1]] && max(runs) < max(lines[own]))
+    above <- findInterval(runs, lines[own], left.open = closes)
     # The first line also describes any runs above it.
-    pmax(findInterval(run_lines, context_lines), 1)
+    nearest[at] <- own[if (closes) above + 1 else pmax(above, 1)]
   }
+  if (is.null(nights)) {
+    return(nearest)
+  }
+  # A rank that crashed may have printed no date. It must not get another job's.
+  job <- findInterval(run_lines, nights$from)
+  is_own <- is_true(findInterval(lines[nearest], nights$from) == job)
+  ifelse(is_own, nearest, nights$row[job])
 }
 
 # "time = {value}" matches both "CPU time = 1" and "Wall time = 9".
