@@ -25,12 +25,8 @@ json_documents <- function(key) {
 parse_document <- function(log, member) {
   check_nesting(log)
   # C prints these where JSON has no number for them.
-  text <- sub(
-    "(: *)-?(?i:nan|inf|infinity)(,?)$",
-    "\\1null\\2",
-    log,
-    perl = TRUE
-  )
+  not_finite <- "(: *)-?(?i:nan|inf|infinity)(,?)$"
+  text <- sub(not_finite, "\\1null\\2", log, perl = TRUE)
   # `jq -s` joins documents in an array, where a comma follows all but the last.
   text[length(text)] <- sub("\\},$", "}", text[length(text)])
   json <- tryCatch(

@@ -5,15 +5,9 @@
 # seconds, are taken for the steps of one job.
 job_gap <- 3600
 
-# A data frame with the line that each job starts `from` and its `time`. `dated`
-# has the rows of a pattern such as "Date: {time}", or is `NULL`. If it divides
-# the log, each job also has the `row` of its date, and whether that `closes`
-# it. `killed` has the lines that say a job was killed, and `ranks` may have
-# each line's MPI rank.
-split_jobs <- function(runs, dated, killed, ranks = NULL) {
-  if (!is.null(dated)) {
-    return(split_nights(dated, runs$.line, killed, ranks))
-  }
+# A data frame with the line that each job starts `from` and its `time`, for a
+# log with no dates on lines of their own. For those, see `split_nights()`.
+split_jobs <- function(runs) {
   time <- column_or(runs, "time", utc(NA))
   # A job may print its first metric hours before its second.
   known <- which(!is.na(time) & runs$metric %in% runs$metric[1])
@@ -51,9 +45,12 @@ job_failures <- function(runs, jobs, log, killed, required) {
     text[match(seq_len(nrow(jobs)), findInterval(line, jobs$from))]
   }
   lacks <- function(line, what) {
-    found <- seq_len(nrow(jobs)) %in% findInterval(line, jobs$from)
     where <- if (nrow(jobs) > 1) sprintf(" of the job from line %d", jobs$from)
-    note_if(!found, "%s", paste0("No line", where, " ", what, "."))
+    note_if(
+      !has_any(jobs$from, line),
+      "%s",
+      paste0("No line", where, " ", what, ".")
+    )
   }
   unprinted <- !is.na(runs$failure_reason)
   unfinished <- lapply(required, function(pattern) {
@@ -85,9 +82,8 @@ lacking_metrics <- function(tables) {
   warn_extra_matches(runs)
   job <- intersect(c("source", "job", "host"), names(runs))
   job <- vctrs::vec_group_id(runs[job])
-  metrics <- lapply(split(runs$metric, job), \(x) {
-    sort(unique(x), method = "radix")
-  })
+  as_set <- \(x) sort(unique(x), method = "radix")
+  metrics <- lapply(split(runs$metric, job), as_set)
   sets <- unique(metrics)
   lacking <- lapply(sets, function(set) {
     larger <- Filter(\(other) length(set) > 0 && all(set %in% other), sets)

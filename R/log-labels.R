@@ -40,14 +40,10 @@ is_launcher_label <- function(label) {
 # The hosts of which pdsh or clush say that the command failed, each with the
 # `reason`. clush names several at once, as in "cn[08-09] (2)".
 failed_hosts <- function(log) {
-  regex <- paste0(
-    "^\\h*(?:pdsh@\\S+|clush): ",
-    "(?<hosts>[\\w.,\\[\\]-]+)(?: \\(\\d+\\))?: "
-  )
+  hosts <- "(?<hosts>[\\w.,\\[\\]-]+)(?: \\(\\d+\\))?"
+  regex <- sprintf("^\\h*(?:pdsh@\\S+|clush): %s: ", hosts)
   said <- log_grep(log, regex)
   named <- expand_hosts(capture(said, regex)$hosts)
-  vctrs::data_frame(
-    host = named$names[named$host],
-    reason = failure_sentence(said)[named$list]
-  )
+  reason <- failure_sentence(said)[named$list]
+  vctrs::data_frame(host = named$names[named$host], reason = reason)
 }

@@ -40,13 +40,8 @@ log_above <- function(log, part) {
   log[as.integer(names(log)) < as.integer(names(part)[1])]
 }
 
-# The parts that start at each match.
-log_sections <- function(log, start) {
-  log_parts(log, grep(start, log, perl = TRUE))
-}
-
-# The parts that start at the positions `from`.
-log_parts <- function(log, from) {
+# The parts that start at each match, or else at the positions `from`.
+log_sections <- function(log, start, from = grep(start, log, perl = TRUE)) {
   to <- c(from[-1] - 1, length(log))
   lapply(seq_along(from), \(i) log[from[i]:to[i]])
 }
@@ -120,12 +115,8 @@ no_result_regex <- paste(
 log_needs <- function(log, regex, what) {
   found <- log_value(log, regex)
   if (is.na(found)) {
-    problem <- paste0(
-      "lacks ",
-      what,
-      ": the run failed, or the file is cut short"
-    )
-    abort_unfinished(log, "output", problem)
+    problem <- "lacks %s: the run failed, or the file is cut short"
+    abort_unfinished(log, "output", sprintf(problem, what))
   }
   found
 }
@@ -150,11 +141,8 @@ log_refuses <- function(log, regex) {
 
 # `lines` are those of a log that say that the run failed.
 failure_sentence <- function(lines) {
-  sprintf(
-    "The run failed. Line %s says \"%s\".",
-    names(lines),
-    line_excerpt(lines)
-  )
+  excerpt <- line_excerpt(lines)
+  sprintf("The run failed. Line %s says \"%s\".", names(lines), excerpt)
 }
 
 line_excerpt <- function(lines) {
@@ -170,11 +158,8 @@ log_numbers <- function(text, line = names(text)) {
   }
   odd <- which(!grepl(plain_number, text, perl = TRUE) & !is.na(text))
   if (length(odd) > 0) {
-    is_none <- grepl(
-      "^(?i)(-?nan|-?inf|na|null|none|)$",
-      text[odd],
-      perl = TRUE
-    )
+    none <- "^(?i)(-?nan|-?inf|na|null|none|)$"
+    is_none <- grepl(none, text[odd], perl = TRUE)
     check_lines(stats::setNames(text, line)[odd], is_none, "a number")
     text[odd] <- NA
   }
@@ -227,11 +212,24 @@ log_time <- function(text, options, date_order = NULL) {
   utc(text_seconds(unname(text), place, zone))
 }
 
+# When a run ended, from the time `text` that its program printed. Only
+# monitoring uses this time, so one that is damaged is left out, and does not
+# refuse the run.
+log_end_time <- function(text, options, date_order = NULL) {
+  # A last line without a line end is whole if it ends in a year or in seconds.
+  whole <- paste0("( \\d{4}|:\\d\\d:\\d\\d)", cut_mark, "$")
+  tryCatch(
+    log_time(sub(whole, "\\1", text, perl = TRUE), options, date_order),
+    perfshift_error = \(error) utc(rep(NA, length(text)))
+  )
+}
+
 # A short cut for the forms that programs use most: C's ctime(), ISO without a
 # zone, and month first. Anything else gives `NA`. Without it, reading many
 # small logs takes about a third longer.
 stamp_seconds <- function(text, date_order) {
   ctime <- "^[A-Z][a-z]{2} [A-Z][a-z]{2} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d \\d{4}$"
+  month_first <- "^\\d\\d/\\d\\d/\\d{4} \\d\\d:\\d\\d:\\d\\d$"
   fits <- function(regex) all(grepl(regex, text, perl = TRUE))
   if (fits(ctime)) {
     # strptime() would read the month's name in the user's language.
@@ -239,10 +237,7 @@ stamp_seconds <- function(text, date_order) {
     format <- "%m %d %H:%M:%S %Y"
   } else if (fits("^\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d$")) {
     format <- "%Y-%m-%d %H:%M:%S"
-  } else if (
-    identical(date_order, "mdy") &&
-      fits("^\\d\\d/\\d\\d/\\d{4} \\d\\d:\\d\\d:\\d\\d$")
-  ) {
+  } else if (identical(date_order, "mdy") && fits(month_first)) {
     format <- "%m/%d/%Y %H:%M:%S"
   } else {
     return(NA_real_)
@@ -265,10 +260,7 @@ log_table <- function(log, header) {
   }
   check_lines(log, !endsWith(log, cut_mark))
   announce_unmeasured(names(log)[!whole])
-  matrix(
-    as.double(unlist(log_words(log[whole]), use.names = FALSE)),
-    ncol = length(header),
-    byrow = TRUE,
-    dimnames = list(names(log)[whole], header)
-  )
+  cells <- as.double(unlist(log_words(log[whole]), use.names = FALSE))
+  labels <- list(names(log)[whole], header)
+  matrix(cells, ncol = length(header), byrow = TRUE, dimnames = labels)
 }

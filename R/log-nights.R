@@ -5,9 +5,16 @@
 # Dates this many seconds apart are taken for those of different nights.
 half_day <- 12 * 3600
 
-# Returns the jobs, as `split_jobs()` does. `dated` has the dates' `time` and
-# `.line`. `results` and `crashes` are line numbers.
+# A data frame with the line that each job starts `from` and its `time`. Several
+# jobs also have the `row` of `dated` that dates them, and whether it `closes`
+# them. `results` and `crashes` are line numbers. `ranks` may have each line's
+# MPI rank.
 split_nights <- function(dated, results, crashes, ranks = NULL) {
+  one_job <- vctrs::new_data_frame(list(from = 1L, time = dated$time[1]))
+  # A folder may hold thousands of logs with one date each.
+  if (nrow(dated) == 1) {
+    return(one_job)
+  }
   dated$row <- seq_len(nrow(dated))
   dated$rank <- ranks[dated$.line] %||% 1L %|% 0L
   # Ranks' lines come in any order, so one rank's results show the layout.
@@ -16,7 +23,7 @@ split_nights <- function(dated, results, crashes, ranks = NULL) {
   own <- if (lead %in% ranks[results]) ranks[results] %in% lead else TRUE
   dated$time <- shared_times(dated$time, dated$rank, lead)
   if (vctrs::vec_unique_count(dated$time) == 1) {
-    return(vctrs::data_frame(from = 1L, time = dated$time[1]))
+    return(one_job)
   }
   ways <- lapply(list(dates_before, dates_around, dates_after), function(cut) {
     jobs <- cut(dated, results[own], crashes)
@@ -39,7 +46,17 @@ split_nights <- function(dated, results, crashes, ranks = NULL) {
       "ambiguous"
     )
   }
-  warn_unclear_nights(jobs)
+  unclear <- stats::na.omit(jobs[["unclear"]])
+  if (length(unclear) > 0) {
+    warn(
+      c(
+        "Cannot tell for sure where a job ends near
+         {where_text('line', unclear)}: a killed job prints no closing time.",
+        i = "Check the runs there. To avoid this, print the time first."
+      ),
+      "ambiguous"
+    )
+  }
   # A program may print the time at each of its steps, and one result.
   is_silent <- !has_any(jobs$from, c(results, crashes))
   if (mean(is_silent) >= 0.5) {
@@ -146,11 +163,8 @@ dates_after <- function(dated, results, crashes) {
   last_result <- last_in(from, results)
   is_early <- is_true(last_in(from, lead_dates) < last_result)
   is_odd <- c(is_soon(dated$time), FALSE) & count == 0
-  jobs$mishaps <- ifelse(
-    is.na(jobs$row),
-    1 - has_crash / 2,
-    is_early + is_odd / 2
-  )
+  jobs$mishaps <- is_early + is_odd / 2
+  jobs$mishaps[nrow(jobs)] <- 1 - has_crash[nrow(jobs)] / 2
 
   # A job that is killed prints no date, so its lines run into the next job's.
   # But a script may also go on after a crash, and print how long that took.
@@ -169,18 +183,4 @@ dates_after <- function(dated, results, crashes) {
   jobs <- jobs[!is.na(jobs$row) | has_crash | count > 0, ]
   jobs <- vctrs::vec_rbind(jobs, killed)
   jobs[order(jobs$from), ]
-}
-
-warn_unclear_nights <- function(jobs) {
-  lines <- stats::na.omit(jobs[["unclear"]])
-  if (length(lines) > 0) {
-    warn(
-      c(
-        "Cannot tell for sure where a job ends near {where_text('line', lines)},
-         since a job that is killed prints no time after its run.",
-        i = "Check the runs there. To avoid this, print the time first."
-      ),
-      "ambiguous"
-    )
-  }
 }

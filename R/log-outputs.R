@@ -23,20 +23,17 @@ log_reader <- function(
     log <- file_log(file)
     outputs <- if (is.function(start)) start(log) else log_sections(log, start)
     if (length(outputs) == 0) {
-      abort_file(
-        "It does not start as its format should. Was it edited?",
-        "format"
-      )
+      problem <- "It does not start as its format should. Was it edited?"
+      abort_file(problem, "format")
     }
     options$whole <- log
     parts <- lapply(seq_along(outputs), function(i) {
       runs <- tryCatch(read(outputs[[i]], options), perfshift_error = identity)
       if (is.data.frame(runs) && !is.null(job)) {
         # A job is named by its file, and by its line if others precede it.
-        line <- if (i > 1 && job == "output") {
-          paste0(":", names(outputs[[i]])[1])
-        }
-        runs$job <- rep(paste0(as_utf8(file$path), line), nrow(runs))
+        line <- if (i > 1 && job == "output") names(outputs[[i]])[1]
+        job_name <- paste(c(as_utf8(file$path), line), collapse = ":")
+        runs$job <- rep(job_name, nrow(runs))
       }
       runs
     })
@@ -93,13 +90,9 @@ with_failed_outputs <- function(parts, app, on_error) {
   }
   if (any(failed)) {
     parts[failed] <- lapply(parts[failed], unread_run, facts)
-    warn(
-      c(
-        "Skipped {sum(failed)} of its {length(failed)} outputs.",
-        x = "{parts[failed][[1]]$failure_reason}"
-      ),
-      "skipped"
-    )
+    problem <- "Skipped {sum(failed)} of its {length(failed)} outputs."
+    cause <- "{parts[failed][[1]]$failure_reason}"
+    warn(c(problem, x = cause), "skipped")
   }
   parts
 }
@@ -143,16 +136,9 @@ new_runs <- function(
   if (any(nodes < 1 | nodes >= 2^31, na.rm = TRUE)) {
     abort_file("Its node count is impossible.", "cell")
   }
-  columns <- list(
-    app = app,
-    nodes = as.integer(nodes),
-    metric = metric,
-    value = value,
-    unit = unit,
-    time = time,
-    ...,
-    time_end = time_end
-  )
+  columns <- list(app = app, nodes = as.integer(nodes), metric = metric)
+  columns <- c(columns, list(value = value, unit = unit, time = time, ...))
+  columns$time_end <- time_end
   kept <- which(!is.na(value))
   columns <- lapply(columns, \(x) rep_len(as.vector(x), length(value))[kept])
   columns$time <- utc(columns$time)

@@ -41,26 +41,24 @@ match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
   dating <- which(has_time & !measures)[1]
   jobs <- if (is_joined) {
     vctrs::data_frame(from = starts, time = utc(NA))
+  } else if (is.na(dating)) {
+    split_jobs(runs)
   } else {
-    split_jobs(runs, if (!is.na(dating)) found[[dating]], killed, options$ranks)
+    split_nights(found[[dating]], runs$.line, killed, options$ranks)
   }
   has_fields <- lengths(lapply(patterns, `[[`, "fields")) > 0
   for (i in which(has_fields & !measures)) {
-    if (is_joined) {
-      found[[i]]$.line <- starts
-    }
     rows <- found[[i]]
     if (is.null(rows)) {
       inform("No line matches {.val {patterns[[i]]$template}}.", "missing")
       next
     }
     nights <- if (i %in% dating && !is.null(jobs[["row"]])) jobs
-    at <- describing_rows(runs$.line, rows$.line, killed, options$ranks, nights)
+    from <- if (is_joined) starts else rows$.line
+    at <- describing_rows(runs$.line, from, killed, options$ranks, nights)
     for (name in patterns[[i]]$fields) {
-      runs[[name]] <- first_known(
-        runs[[name]] %||% rows[[name]][at],
-        rows[[name]][at]
-      )
+      said <- rows[[name]][at]
+      runs[[name]] <- first_known(runs[[name]] %||% said, said)
     }
   }
   runs <- fail_jobs(runs, jobs, log, killed, patterns[!has_fields])

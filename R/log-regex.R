@@ -9,11 +9,8 @@ pattern_regex <- function(pieces) {
   # try more than its first fit. Trying all would take years on a line that is
   # long and does not match.
   open <- which(!pieces$type %in% c("text", "blank"))
-  is_free <- pieces$type[open] %in%
-    c("name", "words") &
-    !pieces$field[open] %in% "size" &
-    open < nrow(pieces) &
-    !pieces$type[open + 1] %in% "any"
+  is_wordy <- pieces$type %in% c("name", "words") & !pieces$field %in% "size"
+  is_free <- (is_wordy & following(pieces$type, "any") != "any")[open]
   settled <- which(is_free & following(is_free, FALSE))
   regex[open[settled]] <- paste0("(?>", regex[open[settled]])
   regex[open[settled + 1]] <- paste0(")", regex[open[settled + 1]])

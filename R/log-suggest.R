@@ -27,11 +27,9 @@ pattern_hints <- function(lines, lead) {
 pattern_setting <- function(patterns) {
   # On the command line, "a=b" names the pattern "b". "=a=b" has no name.
   guard <- ifelse(grepl(pattern_name, patterns, perl = TRUE), "=", "")
-  code <- in_terms(
-    paste("patterns =", vapply(patterns, deparse1, "")),
-    paste("--pattern", shQuote(paste0(guard, patterns)))
-  )
-  paste0("`", code, "`")
+  in_r <- paste("patterns =", vapply(patterns, deparse1, ""))
+  in_shell <- paste("--pattern", shQuote(paste0(guard, patterns)))
+  paste0("`", in_terms(in_r, in_shell), "`")
 }
 
 # The start of "wall=Took {value}", which names the pattern on the command line.
@@ -64,11 +62,10 @@ suggest_patterns <- function(lines) {
     own <- lines %in% every$line[every$pattern == pattern]
     is_true(read[match(line, lines)] == value) && all(own | is.na(read))
   }
-  reads_it <- as.logical(
-    Map(reads_only_its_own, found$line, found$value, found$pattern)
-  )
+  reads_it <- Map(reads_only_its_own, found$line, found$value, found$pattern)
+  found <- found[as.logical(reads_it), ]
   found$line <- mark_text(found$before, found$value, found$after)
-  utils::tail(found[reads_it, c("line", "pattern")], lines_suggested)
+  utils::tail(found[c("line", "pattern")], lines_suggested)
 }
 
 mark_text <- function(before, marked, after) {
@@ -78,11 +75,8 @@ mark_text <- function(before, marked, after) {
 # One row for each number in `lines`: its `line`, its `value` as text, and the
 # text `before` and `after` it.
 line_numbers <- function(lines) {
-  regex <- sprintf(
-    "(?<![\\w.,/+-])(?<!\\d:)(?=\\.?\\d)(?:%s)(?![\\d:/-]|\\.\\d)",
-    value_regex()
-  )
-  found <- gregexpr(regex, lines, perl = TRUE)
+  alone <- "(?<![\\w.,/+-])(?<!\\d:)(?=\\.?\\d)(?:%s)(?![\\d:/-]|\\.\\d)"
+  found <- gregexpr(sprintf(alone, value_regex()), lines, perl = TRUE)
   start <- as.integer(unlist(found))
   end <- start + as.integer(unlist(lapply(found, attr, "match.length")))
   line <- rep(lines, lengths(found))
@@ -103,9 +97,8 @@ is_time_or_rate <- function(numbers) {
   is_elapsed <- !grepl(":", numbers$value, fixed = TRUE) |
     has_word(numbers$before, "elapsed|wall\\w*|took|duration|total time") |
     startsWith(numbers$after, "elapsed")
-  !is.na(unit$top) |
-    !is.na(unit$bottom) |
-    (is_duration(numbers$value) & is_elapsed)
+  has_unit <- !is.na(unit$top) | !is.na(unit$bottom)
+  has_unit | (is_duration(numbers$value) & is_elapsed)
 }
 
 # The other numbers in the line will differ in the next run, so they become

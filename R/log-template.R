@@ -13,20 +13,12 @@ compile_patterns <- function(patterns, call = caller_env()) {
     abort_argument(patterns, "text with placeholders", "patterns", call)
   }
   patterns <- patterns[!duplicated(paste(rlang::names2(patterns), patterns))]
-  compiled <- Map(
-    \(template, name) compile_pattern(trim(template), name, call),
-    unname(patterns),
-    rlang::names2(patterns)
-  )
+  compile <- \(template, name) compile_pattern(trim(template), name, call)
+  compiled <- Map(compile, unname(patterns), rlang::names2(patterns))
   if (!any(vapply(compiled, `[[`, NA, "measures"))) {
-    abort(
-      c(
-        "One of the {.arg patterns} must say where the measurement is.",
-        i = "Mark it with {.code {{value}}}."
-      ),
-      "argument",
-      call = call
-    )
+    problem <- "One of the {.arg patterns} must say where the measurement is."
+    hint <- "Mark it with {.code {{value}}}."
+    abort(c(problem, i = hint), "argument", call = call)
   }
   unname(compiled)
 }

@@ -21,20 +21,12 @@ pattern_values <- function(text, lines, pattern, place, options) {
   # An unknown suffix becomes the unit, so that "12K" is not pooled with "950".
   suffix <- clean_labels(column_or(text, "value_suffix", NA))
   unit <- first_known(unit, suffix, pattern$unit)
+  number[!is_number] <- NA
+  reason <- "The run failed: line %d has \"%s\" in place of a number."
   list(
-    value = parse_numbers(
-      replace(number, !is_number, NA),
-      place,
-      options,
-      durations = TRUE
-    ),
+    value = parse_numbers(number, place, options, durations = TRUE),
     unit = replace(unit, nzchar(text$value_duration), "s"),
-    failure_reason = note_if(
-      !is_number,
-      "The run failed: line %d has \"%s\" in place of a number.",
-      place$at,
-      text$value
-    )
+    failure_reason = note_if(!is_number, reason, place$at, text$value)
   )
 }
 

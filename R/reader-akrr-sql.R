@@ -5,12 +5,8 @@
 akrr_select <- function(con, call) {
   ask <- function(expr) {
     rlang::try_fetch(expr, error = function(error) {
-      abort(
-        "Cannot read AKRR's database.",
-        "database",
-        parent = error,
-        call = call
-      )
+      problem <- "Cannot read AKRR's database."
+      abort(problem, "database", parent = error, call = call)
     })
   }
   table <- "akrr_xdmod_instanceinfo"
@@ -27,9 +23,8 @@ akrr_select <- function(con, call) {
     where <- Map(sprintf, names(conditions), marks)
     where <- paste(c("TRUE", where), collapse = " AND ")
     sql <- sprintf("SELECT %s FROM %s WHERE %s", columns, table, where)
-    params <- if (length(conditions) > 0) {
-      as.list(unlist(conditions, use.names = FALSE))
-    }
+    values <- unlist(conditions, use.names = FALSE)
+    params <- if (length(values) > 0) as.list(values)
     ask(DBI::dbGetQuery(con, sql, params = params))
   }
 }
@@ -80,14 +75,9 @@ akrr_choice <- function(wanted, known, call, usual = identity) {
   key <- function(name) tolower(usual(name))
   unknown <- wanted[!key(wanted) %in% key(known)]
   if (length(unknown) > 0) {
-    abort(
-      c(
-        "The database has no {arg} {.val {unknown}}.",
-        i = "It has {.val {first_few(usual(known), 20)}}."
-      ),
-      "argument",
-      call = call
-    )
+    problem <- "The database has no {arg} {.val {unknown}}."
+    hint <- "It has {.val {first_few(usual(known), 20)}}."
+    abort(c(problem, i = hint), "argument", call = call)
   }
   unique(known[key(known) %in% key(wanted)])
 }

@@ -1,28 +1,25 @@
 reader_akrr <- function() {
-  new_reader(
-    "akrr",
-    has_line("\\A\\s*(<[?!][^<]*)*<(rep:report|performance|xdtas|!DOCTYPE)"),
-    read = function(file, options) {
-      xml <- parse_xml(file$text)
-      runs <- akrr_runs(xml)
-      own_name <- first_text(xml, "//benchmark/ID")
-      folder <- capture(as_utf8(normalizePath(file$path, "/")), akrr_layout)
-      runs$system <- runs$system %|% folder$system
-      runs$app <- usual_app(runs$app %|% folder$app %|% own_name)
-      if (anyNA(runs$time) && !is.na(folder$day)) {
-        text <- paste(folder$day, chartr(".", ":", folder$clock))
-        runs$time <- log_time(text, options)
-      }
-      runs
-    },
-    # A failed run's report may quote the program's own output.
-    priority = 1,
-    # AKRR keeps a task's logs around its result.
-    companions = beside_result(
-      "(/\\d{4}(\\.\\d\\d){5}\\.\\d+)/.*",
-      "\\1/result.xml"
-    )
-  )
+  detect <- has_line(akrr_start)
+  # AKRR keeps a task's logs around its result.
+  logs <- beside_result("(/\\d{4}(\\.\\d\\d){5}\\.\\d+)/.*", "\\1/result.xml")
+  # A failed run's report may quote the program's own output.
+  new_reader("akrr", detect, read_akrr_file, priority = 1, companions = logs)
+}
+
+akrr_start <- "\\A\\s*(<[?!][^<]*)*<(rep:report|performance|xdtas|!DOCTYPE)"
+
+read_akrr_file <- function(file, options) {
+  xml <- parse_xml(file$text)
+  runs <- akrr_runs(xml)
+  own_name <- first_text(xml, "//benchmark/ID")
+  folder <- capture(as_utf8(normalizePath(file$path, "/")), akrr_layout)
+  runs$system <- runs$system %|% folder$system
+  runs$app <- usual_app(runs$app %|% folder$app %|% own_name)
+  if (anyNA(runs$time) && !is.na(folder$day)) {
+    text <- paste(folder$day, chartr(".", ":", folder$clock))
+    runs$time <- log_time(text, options)
+  }
+  runs
 }
 
 # resource/app/[year/month/]task/, where a task is named by its time.
@@ -43,13 +40,10 @@ parse_xml <- function(text) {
   if (grepl("<!DOCTYPE", text, fixed = TRUE)) {
     abort_file("It has a DOCTYPE, which is not read.", "format")
   }
+  bytes <- charToRaw(text)
   rlang::try_fetch(
     # AKRR's namespace is no URI, which the parser would warn of.
-    suppressWarnings(xml2::read_xml(
-      charToRaw(text),
-      "UTF-8",
-      options = "NONET"
-    )),
+    suppressWarnings(xml2::read_xml(bytes, "UTF-8", options = "NONET")),
     error = function(error) {
       abort_file("Its XML is damaged: {conditionMessage(error)}", "truncated")
     }
@@ -95,6 +89,7 @@ akrr_runs <- function(xml) {
   inputs <- startsWith(parameters$id, "Input:")
   input <- paste(sub("Input:", "", parameters$id), parameters$value)[inputs]
   start <- parameter("RunEnv:Appkernel Start Time", "RunEnv:Script Start Time")
+  end <- parameter("RunEnv:Appkernel End Time", "RunEnv:Script End Time")
   metric <- usual_metric(statistics$id)
   # AKRR passes on IOR's speeds in MiB, but calls them MByte.
   ior <- grepl("N-to-[1N] .*Throughput", metric) &
@@ -114,10 +109,7 @@ akrr_runs <- function(xml) {
     version = parameter("App:Version"),
     input = unless_usual(toString(sort(input, method = "radix")), ""),
     host = only_host(hosts[1], length(hosts)),
-    time_end = log_end_time(
-      parameter("RunEnv:Appkernel End Time", "RunEnv:Script End Time"),
-      list(tz = "UTC")
-    )
+    time_end = log_end_time(end, list(tz = "UTC"))
   )
 }
 
@@ -147,10 +139,8 @@ akrr_problem <- function(parameters) {
 akrr_numbers <- function(text, name) {
   bad <- !is_blank(text) & !grepl(plain_number, text, perl = TRUE)
   if (any(bad)) {
-    abort_file(
-      "{.val {name[bad][1]}} is {.val {text[bad][1]}}, not a number.",
-      "cell"
-    )
+    problem <- "{.val {name[bad][1]}} is {.val {text[bad][1]}}, not a number."
+    abort_file(problem, "cell")
   }
   as.double(replace(text, is_blank(text), NA))
 }
@@ -164,11 +154,6 @@ unpack_hosts <- function(packed) {
   on.exit(unlink(path))
   bytes <- tryCatch(jsonlite::base64_dec(packed), error = \(error) raw())
   writeBin(bytes, path)
-  hosts <- strsplit(
-    decode_text(read_bytes(path, limit = 1e8)),
-    "[\\s,]+",
-    perl = TRUE,
-    useBytes = TRUE
-  )
-  setdiff(hosts[[1]], "")
+  text <- decode_text(read_bytes(path, limit = 1e8))
+  setdiff(strsplit(text, "[\\s,]+", perl = TRUE, useBytes = TRUE)[[1]], "")
 }

@@ -1,38 +1,29 @@
 # A file may hold ENZO's output, its performance.out, or one after the other.
 reader_enzo <- function() {
-  log_reader(
-    "enzo",
-    "ENZO",
-    paste0(
-      "^(?:MPI_Init: NumberOfProcessors|# This file contains timing",
-      "|# Starting performance log)"
-    ),
-    read = function(log, options) {
-      if (startsWith(log[1], "MPI_Init")) {
-        read_enzo_output(log, options)
-      } else {
-        read_enzo_timers(log, options)
-      }
-    },
-    start = function(log) {
-      outputs <- log_sections(log, "^MPI_Init: NumberOfProcessors")
-      # The program that makes the initial conditions starts in the same way,
-      # but neither reads a parameter file nor runs cycles.
-      work <- "^(Successfully read|TopGrid dt|Time +=)"
-      ran <- vapply(outputs, log_has, NA, work)
-      outputs <- c(
-        outputs[ran | seq_along(outputs) == length(outputs)],
-        log_sections(log, "^# Starting performance log")
-      )
-      if (length(outputs) == 0) {
-        abort_file("It holds no finished ENZO run.", "truncated")
-      }
-      outputs
-    }
-  )
+  signature <- paste0(enzo_start, "|^# This file contains timing|", enzo_log)
+  log_reader("enzo", "ENZO", signature, read_enzo, enzo_outputs)
 }
 
-read_enzo_output <- function(log, options) {
+enzo_start <- "^MPI_Init: NumberOfProcessors"
+enzo_log <- "^# Starting performance log"
+
+enzo_outputs <- function(log) {
+  outputs <- log_sections(log, enzo_start)
+  # The program that makes the initial conditions starts in the same way, but
+  # neither reads a parameter file nor runs cycles.
+  ran <- vapply(outputs, log_has, NA, "^(Successfully read|TopGrid dt|Time +=)")
+  is_last <- seq_along(outputs) == length(outputs)
+  outputs <- c(outputs[ran | is_last], log_sections(log, enzo_log))
+  if (length(outputs) == 0) {
+    abort_file("It holds no finished ENZO run.", "truncated")
+  }
+  outputs
+}
+
+read_enzo <- function(log, options) {
+  if (!startsWith(log[1], "MPI_Init")) {
+    return(read_enzo_timers(log, options))
+  }
   log_refuses(log, "Caught fatal exception|^Failure reported on processor")
   # "Successful run" goes to standard error, which may have been kept apart.
   log_needs(log, "^(Successful run, exiting|StopTime += )", "its last line")
@@ -41,18 +32,15 @@ read_enzo_output <- function(log, options) {
   # A restart goes on counting where the earlier run stopped.
   first <- log_values(log, "^TopGrid dt .* cycle = (\\d+)")[1]
   first <- log_numbers(first) %|% 0
-  new_runs(
-    "ENZO",
-    "Wall Clock Time",
-    number(last, "Wallclock"),
-    "Second",
-    config = join_config(
-      total_ranks_config(number(log[1], "NumberOfProcessors"), options),
-      phrase("%s cycles", number(last, "CycleNumber") - first),
-      if (first > 0) phrase("from cycle %s", first)
-    ),
-    input = basename(log_value(log, "read in parameter file (.+)\\.$"))
+  wall <- number(last, "Wallclock")
+  config <- join_config(
+    total_ranks_config(number(log[1], "NumberOfProcessors"), options),
+    phrase("%s cycles", number(last, "CycleNumber") - first),
+    if (first > 0) phrase("from cycle %s", first)
   )
+  input <- basename(log_value(log, "read in parameter file (.+)\\.$"))
+  metric <- "Wall Clock Time"
+  new_runs("ENZO", metric, wall, "Second", config = config, input = input)
 }
 
 enzo_timers <- c(
@@ -79,10 +67,8 @@ read_enzo_timers <- function(log, options) {
   timed <- cycle > 0 & grepl("^(?!Cycle_Number \\d+$|#).", log, perl = TRUE)
   rows <- log[timed]
   others <- "(?: (?:[-+.\\de]+|-?nan|inf)){3}(?:(?: [^ \u2026]+){3})?$"
-  timers <- capture(
-    rows,
-    paste0("^(?<name>[A-Za-z]\\w*) (?<mean>\\S+)", others)
-  )
+  timer <- paste0("^(?<name>[A-Za-z]\\w*) (?<mean>\\S+)", others)
+  timers <- capture(rows, timer)
   # A job script may print more below the last timer.
   within <- seq_along(rows) <= max(0, which(!is.na(timers$name))) |
     endsWith(rows, cut_mark) & grepl("^\\w+ \\d", rows)
@@ -98,11 +84,8 @@ read_enzo_timers <- function(log, options) {
   if (!"Total" %in% names(seen) || any(seen != cycles - started + 1)) {
     abort_unfinished(log, "timers", "are cut short")
   }
-  sums <- rowsum(
-    log_numbers(timers$mean, names(rows)),
-    timers$name,
-    reorder = FALSE
-  )
+  seconds <- log_numbers(timers$mean, names(rows))
+  sums <- rowsum(seconds, timers$name, reorder = FALSE)
   name <- rownames(sums)
   depth <- as.integer(capture(name, "^Level_(?<n>\\d{1,3})$")$n)
   metric <- ifelse(
@@ -110,9 +93,7 @@ read_enzo_timers <- function(log, options) {
     enzo_timers[name] %|% paste(name, "Time"),
     sprintf("All Grid Level %02d Calculation Time", depth)
   )
-  config <- join_config(
-    total_ranks_config(ranks, options),
-    phrase("%s cycles", cycles)
-  )
+  config <- total_ranks_config(ranks, options)
+  config <- join_config(config, phrase("%s cycles", cycles))
   new_runs("ENZO", metric, positive_or_na(c(sums)), "Second", config = config)
 }

@@ -1,13 +1,8 @@
 # What fio writes with --output-format=json or json+: see stat.c.
 reader_fio <- function() {
   key <- "\"fio version\" *:"
-  log_reader(
-    "fio",
-    "fio",
-    key,
-    read_fio,
-    start = \(log) fio_final_reports(json_documents(key)(log))
-  )
+  start <- \(log) fio_final_reports(json_documents(key)(log))
+  log_reader("fio", "fio", key, read_fio, start)
 }
 
 # Repeats of a job that runs for a set time differ by less than this.
@@ -35,7 +30,7 @@ fio_final_reports <- function(reports) {
   has_time_left <- is_true(earlier$eta > 0 & earlier$eta < fio_unknown_eta)
   interim <- together & (went_on | has_time_left | earlier$io == 0)
   # The last interim report may come only a moment before the result.
-  follows_interim <- c(FALSE, utils::head(interim, -1))
+  follows_interim <- previous(interim, FALSE)
   interim <- interim |
     (together & follows_interim & later$runtime >= earlier$runtime)
   reports[!c(interim, FALSE)]
@@ -85,13 +80,10 @@ read_fio <- function(log, options) {
   jobs <- json[["jobs"]] %||% json[["client_stats"]]
   name <- vapply(jobs, json_text, "", "jobname")
   error <- vapply(jobs, json_number, 0, "error")
-  failed <- is_true(error != 0)
-  if (any(failed)) {
-    abort_file(
-      "The run failed: job {.val {name[failed][1]}} had error
-       {error[failed][1]}.",
-      "failed"
-    )
+  failed <- which(error != 0)[1]
+  if (!is.na(failed)) {
+    problem <- "job {.val {name[failed]}} had error {error[failed]}."
+    abort_file(paste("The run failed:", problem), "failed")
   }
   groupid <- vapply(jobs, json_text, "", "groupid")
   host <- vapply(jobs, json_text, "", "hostname")
@@ -101,20 +93,16 @@ read_fio <- function(log, options) {
   # The copies that `numjobs` or --client start run together, and are added up.
   job <- paste(name, groupid)
   copies <- lapply(unique(job[!name %in% "All clients"]), \(x) which(job == x))
-  totals <- lapply(copies, \(at) fio_runs(jobs[at], json, all(summed[at])))
+  total <- \(at) fio_runs(jobs[at], json, all(summed[at]))
+  totals <- lapply(copies, total)
   # Each client's own bandwidth shows a slow host, which the total hides.
   shared <- Filter(\(at) length(unique(host[at])) > 1, copies)
   clients <- lapply(shared, function(at) {
-    runs <- lapply(split(at, host[at]), \(at) {
-      fio_runs(jobs[at], json, all(summed[at]))
-    })
-    runs <- join_runs(unname(runs))
+    runs <- join_runs(lapply(split(at, host[at]), total))
     runs <- runs[endsWith(runs$metric, "Bandwidth"), ]
     runs$metric <- sprintf("%s of One Client", runs$metric)
-    runs$config <- join_config(
-      runs$config,
-      paste(length(unique(host[at])), "clients")
-    )
+    count <- paste(length(unique(host[at])), "clients")
+    runs$config <- join_config(runs$config, count)
     runs$job <- sprintf("fio at %.0f", as.double(runs$time))
     runs
   })
@@ -125,13 +113,9 @@ fio_runs <- function(jobs, json, summed) {
   settings <- fio_settings(jobs[[1]], json)
   copies <- settings["numjobs"]
   summed <- summed || "group_reporting" %in% names(settings)
-  if (!summed && log_has(copies, "^[1-9]\\d*$")) {
-    if (length(jobs) %% as.double(copies) != 0) {
-      abort_file(
-        "It has {length(jobs)} of a job's {copies} copies.",
-        "truncated"
-      )
-    }
+  is_counted <- !summed && log_has(copies, "^[1-9]\\d*$")
+  if (is_counted && length(jobs) %% as.double(copies) != 0) {
+    abort_file("It has {length(jobs)} of a job's {copies} copies.", "truncated")
   }
   work <- settings[!grepl(fio_idle_options, names(settings), perl = TRUE)]
   # Options without a value, such as `time_based`, are only printed since fio

@@ -24,43 +24,33 @@ read_gamess <- function(log, options) {
   }
   # Earlier totals are those of unfinished work.
   wall <- log_grep(log_above(log, end), "WALL CLOCK|CPU UTILIZATION|STEP CPU")
-  wall <- log_needs(
-    c(log[1], utils::tail(wall, 1)),
-    "TOTAL WALL CLOCK TIME *= *(\\S+) SECONDS",
-    "its wall time"
-  )
+  total <- "TOTAL WALL CLOCK TIME *= *(\\S+) SECONDS"
+  wall <- log_needs(c(log[1], utils::tail(wall, 1)), total, "its wall time")
   number <- function(regex) log_number(log, regex)
+  basis <- "NUMBER OF CARTESIAN GAUSSIAN BASIS FUNCTIONS *= *(\\S+)"
+  on_host <- "is running on host (\\S+)"
+  host <- preamble_value(log, options, on_host, gamess_start)
   nodes <- number("PROCESSORS IN +(\\S+) NODES")
+  steps <- c(
+    "END OF RHF CALCULATION" = "Restricted Hartree-Fock",
+    "DONE WITH MP2 ENERGY" = "MP2 Energy"
+  )
   new_runs(
     "GAMESS",
-    c(
-      "Wall Clock Time",
-      "Time Spent in Restricted Hartree-Fock Calculation",
-      "Time Spent in MP2 Energy Calculation"
-    ),
-    c(
-      log_numbers(wall),
-      step_time("END OF RHF CALCULATION"),
-      step_time("DONE WITH MP2 ENERGY")
-    ),
+    c("Wall Clock Time", sprintf("Time Spent in %s Calculation", steps)),
+    c(log_numbers(wall), vapply(names(steps), step_time, 0)),
     "Second",
     config = join_config(
       ranks_config(number("RUNNING ON +(\\S+) PROCESSOR"), nodes),
       lower_ascii(log_value(log, "^ SCFTYP=\\S+ +RUNTYP=(\\S+)")),
-      phrase(
-        "%s basis functions",
-        number("NUMBER OF CARTESIAN GAUSSIAN BASIS FUNCTIONS *= *(\\S+)")
-      ),
+      phrase("%s basis functions", number(basis)),
       gamess_method(log)
     ),
     nodes = nodes,
     time = log_time(log_value(log, "GAMESS BEGUN (.*)"), options),
     version = log_value(log[1], "VERSION = +([^*]*[^* ])"),
     input = trim(after("^ +RUN TITLE$", 2)[1]),
-    host = only_host(
-      preamble_value(log, options, "is running on host (\\S+)", gamess_start),
-      nodes
-    ),
+    host = only_host(host, nodes),
     time_end = log_end_time(log_value(log, "TERMINATED NORMALLY (.*)"), options)
   )
 }
@@ -74,11 +64,8 @@ gamess_method <- function(log) {
     unless_usual(value, usual)
   }
   others <- lapply(c("DFTTYP", "CITYP", "CCTYP", "VBTYP", "TDDFT"), option)
-  method <- join_config(
-    option("SCFTYP"),
-    phrase("MP%s", option("MPLEVL", "0")),
-    do.call(join_config, others)
-  )
+  order <- phrase("MP%s", option("MPLEVL", "0"))
+  method <- do.call(join_config, c(list(option("SCFTYP"), order), others))
   join_config(
     gsub(", ", "+", unless_usual(method, "RHF, MP2"), fixed = TRUE),
     phrase("%s run", lower_ascii(option("EXETYP", "RUN")))

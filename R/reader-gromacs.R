@@ -1,13 +1,9 @@
 # The log of GROMACS's mdrun, or what it prints to the terminal.
 reader_gromacs <- function() {
-  log_reader(
-    "gromacs",
-    "GROMACS",
-    # Version 4 does not name the program in its banner.
-    paste0(gromacs_banner, "|^Log file opened on .*\\nHost: .* nodeid"),
-    read_gromacs,
-    gromacs_outputs
-  )
+  # Version 4 does not name the program in its banner.
+  version_4 <- "|^Log file opened on .*\\nHost: .* nodeid"
+  signature <- paste0(gromacs_banner, version_4)
+  log_reader("gromacs", "GROMACS", signature, read_gromacs, gromacs_outputs)
 }
 
 gromacs_banner <- "^ *:-\\) +GROMACS - .*mdrun"
@@ -19,17 +15,15 @@ gromacs_outputs <- function(log) {
   parts <- first_start(gromacs_banner, "^Log file opened on")(log)
   ends <- lapply(parts, utils::tail, 20)
   continued <- vapply(ends, log_has, NA, gromacs_restart)
-  output <- cumsum(c(TRUE, !utils::head(continued, -1)))
+  output <- cumsum(!previous(continued, FALSE))
   unname(lapply(split(parts, output), unlist))
 }
 
 read_gromacs <- function(log, options) {
   # Only the last part is timed, and it does not matter how the others ended.
   part <- log[seq_along(log) > max(0, grep(gromacs_restart, log))]
-  log_refuses(
-    part,
-    "^Fatal error:|^Received the .*signal|^Simulation ended prematurely"
-  )
+  died <- "^Fatal error:|^Received the .*signal|^Simulation ended prematurely"
+  log_refuses(part, died)
   # A rerun prints a speed, but only computes the energies of stored frames.
   rerun <- paste0(
     "^Rerun does not report|^starting md rerun",
@@ -38,10 +32,8 @@ read_gromacs <- function(log, options) {
   untimed <- log_has(part, "^Finished mdrun|(converged|not converge) to") &&
     !log_has(part, "^Performance:")
   if (untimed || log_has(part, rerun)) {
-    abort_file(
-      "It is a minimisation or a rerun, which has no simulation speed.",
-      "format"
-    )
+    problem <- "It is a minimisation or a rerun, which has no simulation speed."
+    abort_file(problem, "format")
   }
   speeds <- log_needs(part, "^Performance: +(.*)", "its performance")
   units <- log_needs(part, "^ +(\\(.*hour/ns\\).*)", "its units")
@@ -50,39 +42,25 @@ read_gromacs <- function(log, options) {
   speed <- log_words(speeds)[[1]][match("(ns/day)", units)]
   wall <- log_needs(part, "^ +Time: +\\S+ +(\\S+) +\\S+$", "its wall time")
   # -maxh and a checkpoint make the count of steps vary. The speed still holds.
-  partial <- log_has(
-    log,
-    paste0(
-      "Run time exceeded|^Reading checkpoint file|\\(continuing from step|",
-      gromacs_restart
-    )
-  )
-  appended <- length(part) < length(log)
+  resumed <- paste0("^Reading checkpoint file|", gromacs_restart)
+  partial <- log_has(log, resumed) ||
+    log_has(log, "Run time exceeded|\\(continuing from step")
   nodes <- gromacs_nodes(log)
+  speed <- log_numbers(speed, names(speeds))
+  banner <- "^(?:GROMACS version: +| *:-\\) +GROMACS - .*, )"
+  end <- log_value(part, "^Finished mdrun on \\w+ 0 (.*)")
   new_runs(
     "GROMACS",
     c("Simulation Speed", "Wall Clock Time"),
-    positive_or_na(c(
-      log_numbers(speed, names(speeds)),
-      if (partial) NA else log_numbers(wall)
-    )),
+    positive_or_na(c(speed, if (partial) NA else log_numbers(wall))),
     c("ns/day", "Second"),
     config = gromacs_config(log, part, nodes %|% given_nodes(options), partial),
     nodes = nodes,
     time = log_time(log_value(part, "^Started mdrun on \\w+ 0 (.*)"), options),
-    version = log_value(
-      log,
-      "^(?:GROMACS version: +| *:-\\) +GROMACS - .*, )(?:VERSION )?(\\S+)"
-    ),
+    version = log_value(log, paste0(banner, "(?:VERSION )?(\\S+)")),
     # A restart may have run on another host than the one named at the top.
-    host = only_host(
-      log_value(if (appended) part else log, "detected on host ([^ :]+)"),
-      nodes
-    ),
-    time_end = log_end_time(
-      log_value(part, "^Finished mdrun on \\w+ 0 (.*)"),
-      options
-    )
+    host = only_host(log_value(part, "detected on host ([^ :]+)"), nodes),
+    time_end = log_end_time(end, options)
   )
 }
 
@@ -105,6 +83,7 @@ gromacs_config <- function(log, part, nodes, partial) {
   # The wall time counts from the step of -resetstep. -resethway is half way.
   reset <- log_number(part, "(\\d+): resetting all time and cycle counters")
   usual_reset <- partial || is.na(steps) || is_true(reset == steps %/% 2)
+  time_step <- "^ +(?:dt|delta.t) += (\\S+)"
   asked <- function(format, regex) phrase(format, log_number(part, regex))
   join_config(
     ranks_config(log_number(part, gromacs_ranks), nodes),
@@ -114,10 +93,7 @@ gromacs_config <- function(log, part, nodes, partial) {
     phrase("%s atoms", log_number(log, "^There are: (\\d+) Atoms")) %|%
       log_value(log, "^starting mdrun '(.+)'"),
     phrase("%s steps", positive_or_na(steps)),
-    phrase(
-      "time step %s fs",
-      1000 * log_number(log, "^ +(?:dt|delta.t) += (\\S+)")
-    ),
+    phrase("time step %s fs", 1000 * log_number(log, time_step)),
     log_value(log, "^Precision: +(double)"),
     asked("exchange every %s steps", "^Replica exchange interval: (\\d+)"),
     if (!is.na(reset) && usual_reset) "timers reset",

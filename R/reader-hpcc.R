@@ -13,20 +13,17 @@ hpcc_metrics <- function() {
     StarDGEMM_Gflops = "Matrix Multiplication (DGEMM)",
     MPIFFT_Gflops = "Fast Fourier Transform (FFTW)"
   )
+  others <- c(
+    HPL_time = "High Performance LINPACK Run Time",
+    MPIRandomAccess_GUPs = "MPI Random Access",
+    PTRANS_GBs = "Parallel Matrix Transpose (PTRANS)"
+  )
   list(
-    key = c(
-      names(flops),
-      "HPL_time",
-      "MPIRandomAccess_GUPs",
-      "PTRANS_GBs",
-      paste0("StarSTREAM_", stream)
-    ),
+    key = c(names(flops), names(others), paste0("StarSTREAM_", stream)),
     factor = c(1e6, 1e3, 1e3, 1, rep(1e3, 6)),
     metric = c(
       paste(flops, "Floating-Point Performance"),
-      "High Performance LINPACK Run Time",
-      "MPI Random Access",
-      "Parallel Matrix Transpose (PTRANS)",
+      others,
       sprintf("Average STREAM '%s' Memory Bandwidth", stream)
     ),
     unit = rep(
@@ -57,15 +54,12 @@ read_hpcc <- function(log, options) {
   log_needs(log, "^(End) of Summary section", "its summary")
   log_refuses(log, "^Success=0")
   summary <- c(log[1], log_grep(log, "^\\w+="))
-  needed <- function(key) {
-    needed_number(summary, paste0("^", key, "=(.*)"), key)
-  }
+  needed <- \(key) needed_number(summary, paste0("^", key, "=(.*)"), key)
   number <- function(key) log_number(summary, paste0("^", key, "=(.*)"))
-  value <- c(
-    vapply(hpcc_metrics()$key, needed, 0),
-    vapply(hpcc_network()$key, number, 0)
-  )
-  metrics <- Map(c, hpcc_metrics(), hpcc_network())
+  main <- hpcc_metrics()
+  network <- hpcc_network()
+  value <- c(vapply(main$key, needed, 0), vapply(network$key, number, 0))
+  metrics <- Map(c, main, network)
   ranks <- needed("CommWorldProcs")
   # HPCC prints the time when it starts, and after each of its tests.
   clock <- log_values(log, "^Current time \\((\\S+)\\)")

@@ -1,22 +1,21 @@
 # HPCG's report, as "Section::key=value" from version 3.1 and as YAML before:
 # see src/ReportResults.cpp. NVIDIA's older builds print a summary of their own.
 reader_hpcg <- function() {
-  log_reader(
-    "hpcg",
-    "HPCG",
-    paste0(
-      "^(?:HPCG-Benchmark(?:$| version)|Machine Summary[=:] *$",
-      "|\\d+x\\d+x\\d+ local domain)"
-    ),
-    read_hpcg,
-    first_start("^Machine Summary[=:]$", "^start of application")
+  signature <- paste0(
+    "^(?:HPCG-Benchmark(?:$| version)|Machine Summary[=:] *$",
+    "|\\d+x\\d+x\\d+ local domain)"
   )
+  start <- first_start("^Machine Summary[=:]$", "^start of application")
+  log_reader("hpcg", "HPCG", signature, read_hpcg, start)
 }
 
 read_hpcg <- function(log, options) {
   log_refuses(log, "HPCG result is[=: ]+INVALID")
   report <- !log_has(log, "^final *=")
   found <- if (report) hpcg_report(log) else hpcg_summary(log)
+  grid <- if (!anyNA(found$grid)) paste(found$grid, collapse = " x ") else NA
+  start <- log_values(log, "^(\\d{4}-\\d\\d-\\d\\d [\\d:]{8})")[1]
+  release <- "^(?:\\S+ )?version[=:] *V?(\\S+)"
   new_runs(
     "HPCG",
     names(found$speeds),
@@ -25,20 +24,10 @@ read_hpcg <- function(log, options) {
     config = join_config(
       total_ranks_config(found$ranks, options),
       threads_config(found$threads),
-      if (!anyNA(found$grid)) {
-        paste("local grid", paste(found$grid, collapse = " x "))
-      }
+      phrase("local grid %s", grid)
     ),
-    time = log_time(
-      log_values(log, "^(\\d{4}-\\d\\d-\\d\\d [\\d:]{8})")[1],
-      options
-    ),
-    version = preamble_value(
-      log,
-      options,
-      "^(?:\\S+ )?version[=:] *V?(\\S+)",
-      "HPCG result is"
-    )
+    time = log_time(start, options),
+    version = preamble_value(log, options, release, "HPCG result is")
   )
 }
 
@@ -67,12 +56,9 @@ hpcg_summary <- function(log) {
     strsplit(sizes, "x", fixed = TRUE)[[1]]
   }
   log_needs(log, "^final *= *(\\S+) GF", "its rating")
+  labels <- c(Rating = "final", SpMV = "SpMV", SymGS = "SymGS")
   list(
-    speeds = c(
-      Rating = speed("final"),
-      SpMV = speed("SpMV"),
-      SymGS = speed("SymGS")
-    ),
+    speeds = vapply(labels, speed, 0),
     ranks = prod(as.double(grid("process grid"))),
     threads = log_number(log, "^start of application \\((\\d+) OMP"),
     grid = grid("local domain")

@@ -14,10 +14,8 @@ reader_hpl <- function() {
 }
 
 read_hpl <- function(log, options) {
-  log_refuses(
-    log,
-    "\\.{6} FAILED|^HPL ERROR|^ +[1-9]\\d* tests completed and failed"
-  )
+  failed <- "\\.{6} FAILED|^HPL ERROR|^ +[1-9]\\d* tests completed and failed"
+  log_refuses(log, failed)
   # A result starts with its variant, such as WR11C2R4, or NVIDIA's WC0.
   lines <- log_grep(log, "^W[RC]\\w+\\h+\\d")
   log_needs(c(log[1], lines), "^(W[RC])", "its results")

@@ -1,18 +1,15 @@
 # What hyperfine writes with --export-json.
 reader_hyperfine <- function() {
-  log_reader(
-    "hyperfine",
-    NULL,
-    paste0(
-      "\\A(?s)(?=.*?\"results\" *: *\\[)(?=.*?\"command\" *:)",
-      ".*?\"(mean|times)\" *:"
-    ),
-    function(log, options) {
-      results <- parse_document(log, "results")[["results"]]
-      join_runs(lapply(results, hyperfine_runs))
-    },
-    json_documents("\"command\" *:")
+  signature <- paste0(
+    "\\A(?s)(?=.*?\"results\" *: *\\[)(?=.*?\"command\" *:)",
+    ".*?\"(mean|times)\" *:"
   )
+  read <- function(log, options) {
+    results <- parse_document(log, "results")[["results"]]
+    join_runs(lapply(results, hyperfine_runs))
+  }
+  start <- json_documents("\"command\" *:")
+  log_reader("hyperfine", NULL, signature, read, start)
 }
 
 hyperfine_runs <- function(result) {
@@ -28,21 +25,13 @@ hyperfine_runs <- function(result) {
   parameters <- vapply(result[["parameters"]], json_text, "")
   settings <- sprintf("%s=%s", names(parameters), parameters)
   config <- do.call(join_config, as.list(settings))
-  runs <- new_runs(
-    command,
-    "Wall Clock Time",
-    replace(seconds, failed, NA),
-    "Second",
-    config = config
-  )
+  seconds[failed] <- NA
+  metric <- "Wall Clock Time"
+  runs <- new_runs(command, metric, seconds, "Second", config = config)
   crashes <- if (length(failed) > 0) {
     ending <- phrase("exit code %s", codes[failed]) %|% "a signal"
-    failed_runs(
-      "failed",
-      sprintf("Run %d ended with %s.", failed, ending),
-      app = command,
-      config = config
-    )
+    reason <- sprintf("Run %d ended with %s.", failed, ending)
+    failed_runs("failed", reason, app = command, config = config)
   }
   join_runs(list(runs, crashes))
 }

@@ -1,38 +1,21 @@
 reader_imb <- function() {
-  log_reader(
-    "imb",
-    "IMB",
-    "^#\\h+Intel ?\\(R\\) MPI Benchmark",
-    read_imb,
-    job = "output"
-  )
+  banner <- "^#\\h+Intel ?\\(R\\) MPI Benchmark"
+  log_reader("imb", "IMB", banner, read_imb, job = "output")
 }
 
 read_imb <- function(log, options) {
   log_refuses(log, "Benchmark unsuccessful|ERROR.*Got invalid buffer")
-  end <- log_needs(
-    log,
-    "^# All processes entering (MPI_Finalize)",
-    "its last line"
-  )
-  log <- log_above(log, end)
+  end <- "^# All processes entering (MPI_Finalize)"
+  log <- log_above(log, log_needs(log, end, "its last line"))
   version <- log_value(log[1], "Benchmarks? (?:Suite )?V?(\\d[^,]*)")
-  common <- list(
-    time = log_time(log_value(log, "^# Date *: (.*)"), options),
-    version = version,
-    # Before the 2017 release, its megabyte was 2^20 bytes.
-    megabyte = if (grepl("^20\\d\\d", version)) "MB/s" else "MiB/s"
-  )
+  time <- log_time(log_value(log, "^# Date *: (.*)"), options)
   settings <- imb_settings(log)
   reduced <- log_value(log, "^# MPI_Datatype for reductions *: *(\\w+)")
   tables <- lapply(log_sections(log, "^# Benchmarking "), function(benchmark) {
     groups <- log_value(benchmark, "\\( *(\\d+) groups of")
-    each <- log_needs(
-      benchmark,
-      "^# (?|#processes = (\\d+)|\\( *\\d+ groups of +(\\d+))",
-      "its process count"
-    )
-    about <- common
+    count <- "^# (?|#processes = (\\d+)|\\( *\\d+ groups of +(\\d+))"
+    each <- log_needs(benchmark, count, "its process count")
+    about <- list(time = time, version = version)
     about$name <- log_value(benchmark[1], "^# Benchmarking (\\S+)")
     # Only a test that all ranks take part in is spread over all the nodes.
     everyone <- is.na(groups) && !log_has(benchmark, "additional process")
@@ -45,12 +28,8 @@ read_imb <- function(log, options) {
       }
     )
     modes <- log_values(benchmark, "^#\\h+MODE: (.*)")
-    lapply(
-      log_sections(benchmark, "^\\h+(Group\\h+)?#(bytes|repetitions)\\h"),
-      function(table) {
-        imb_table(table, lower_ascii(values_above(modes, table[1])), about)
-      }
-    )
+    heading <- "^\\h+(Group\\h+)?#(bytes|repetitions)\\h"
+    lapply(log_sections(benchmark, heading), imb_table, modes, about)
   })
   join_runs(unlist(tables, recursive = FALSE))
 }
@@ -76,7 +55,7 @@ imb_settings <- function(log) {
   )
 }
 
-imb_table <- function(table, mode, about) {
+imb_table <- function(table, modes, about) {
   header <- log_words(table[1])[[1]]
   # Comments, and the percentiles that some builds add in brackets.
   rows <- log_table(log_grep(table[-1], "^(?!#|\\[ )"), header)
@@ -93,25 +72,23 @@ imb_table <- function(table, mode, about) {
   if (nrow(rows) == 0) {
     return(NULL)
   }
-  value <- c(
-    column("t[usec]", "t_avg[usec]", "t_pure[usec]"),
-    column("Mbytes/sec"),
-    column("Msg/sec")
-  )
+  latency <- column("t[usec]", "t_avg[usec]", "t_pure[usec]")
   each <- function(...) rep(c(...), each = nrow(rows))
   # IMB prints a bandwidth of 0 for a message of 0 bytes.
-  value[each(FALSE, TRUE, FALSE) & is_true(value == 0)] <- NA
+  bandwidth <- unless_usual(column("Mbytes/sec"), 0)
   config <- join_config(
     about$config,
-    mode,
+    lower_ascii(values_above(modes, table[1])),
     phrase("group %s", column("Group")),
     phrase("%s bytes", column("#bytes"))
   )
+  # Before the 2017 release, its megabyte was 2^20 bytes.
+  megabyte <- if (grepl("^20\\d\\d", about$version)) "MB/s" else "MiB/s"
   new_runs(
     "IMB",
     paste(about$name, each("Latency", "Bandwidth", "Message Rate")),
-    value,
-    each("us", about$megabyte, "messages/s"),
+    c(latency, bandwidth, column("Msg/sec")),
+    each("us", megabyte, "messages/s"),
     config = config,
     time = about$time,
     version = about$version,

@@ -25,7 +25,7 @@ io500_outputs <- function(log) {
   for (procs in which(startsWith(log, "procs "))) {
     starts[(starts - procs) %in% 1:2] <- procs
   }
-  outputs <- log_parts(log, starts)
+  outputs <- log_sections(log, from = starts)
   # The script of 2017 to 2020 prints each result as it comes, and then again
   # with the score.
   results <- lapply(outputs, log_grep, "^\\[RESULT")
@@ -39,10 +39,8 @@ io500_outputs <- function(log) {
 }
 
 read_io500 <- function(log, options) {
-  log_refuses(
-    log,
-    "ERROR INVALID .*(Errors \\(\\d+\\) occured|DRY RUN|Exit code|an error)"
-  )
+  errors <- "Errors \\(\\d+\\) occured|DRY RUN|Exit code|an error"
+  log_refuses(log, sprintf("ERROR INVALID .*(%s)", errors))
   ini <- log_has(log[1], "^(config-hash|version|procs)")
   rows <- if (ini) io500_ini(log) else io500_summary(log)
   ranks <- if (ini) log_number(log, "^procs *= *(.*)") else NA
@@ -55,29 +53,23 @@ read_io500 <- function(log, options) {
   name <- chartr("_", "-", rows$name)
   total <- name == "total score"
   bulk <- startsWith(name, "ior-") | name == "bandwidth score"
+  # A run that breaks the rules, mostly by writing for less than 300 seconds,
+  # may read its data back from a cache. Such runs get a `config` of their own.
+  stonewall <- log_value(log, "INVALID .*stonewall-time (\\d+s|< \\d+s)")
+  breach <- if (any(invalid & total) || !is.na(stonewall)) {
+    join_config("invalid run", phrase("stonewall %s", stonewall))
+  }
   new_runs(
     "IO500",
     name,
     replace(positive_or_na(value), invalid, NA),
     # The early summaries say GB/s and mean GiB/s.
     replace(c("kIOPS", "GiB/s")[bulk + 1], total, "score"),
-    config = join_config(
-      total_ranks_config(ranks, options),
-      io500_breach(log, any(invalid & total))
-    ),
+    config = join_config(total_ranks_config(ranks, options), breach),
     better = "higher",
     time = log_time(log_value(log, "^; START (.*)"), options),
     time_end = log_end_time(log_value(log, "^; END (.*)"), options)
   )
-}
-
-# A run that breaks the rules, mostly by writing for less than 300 seconds, may
-# read its data back from a cache. Such runs get a `config` of their own.
-io500_breach <- function(log, invalid) {
-  stonewall <- log_value(log, "INVALID .*stonewall-time (\\d+s|< \\d+s)")
-  if (invalid || !is.na(stonewall)) {
-    join_config("invalid run", phrase("stonewall %s", stonewall))
-  }
 }
 
 io500_scores <- c(
@@ -87,23 +79,16 @@ io500_scores <- c(
 )
 
 io500_summary <- function(log) {
-  score <- log_needs(
-    log,
-    "^\\[SCORE(?: |-invalid)?\\] +(Bandwidth .*TOTAL .*)",
-    "a score"
-  )
+  total <- "^\\[SCORE(?: |-invalid)?\\] +(Bandwidth .*TOTAL .*)"
+  score <- log_needs(log, total, "a score")
   results <- log_grep(log, "^\\[RESULT")
-  rows <- capture(
-    results,
-    paste0(
-      "^\\[RESULT(?:-invalid)?\\].*\\h(?<name>\\S+) +(?<value>\\S+) ",
-      "(?:Gi?B/s|(?i:kiops)) *: time +\\S+ seconds(?: \\[INVALID\\])?$"
-    )
+  result <- paste0(
+    "^\\[RESULT(?:-invalid)?\\].*\\h(?<name>\\S+) +(?<value>\\S+) ",
+    "(?:Gi?B/s|(?i:kiops)) *: time +\\S+ seconds(?: \\[INVALID\\])?$"
   )
-  scores <- capture(
-    score,
-    "^Bandwidth (?<BW>\\S+) .* IOPS (?<MD>\\S+) .*TOTAL (?<SCORE>\\S+)"
-  )
+  rows <- capture(results, result)
+  parts <- "^Bandwidth (?<BW>\\S+) .* IOPS (?<MD>\\S+) .*TOTAL (?<SCORE>\\S+)"
+  scores <- capture(score, parts)
   lines <- c(results, log[rep(names(score), 3)])
   value <- c(rows$value, unlist(scores, use.names = FALSE))
   check_lines(lines, !is.na(value), "a result")

@@ -24,13 +24,8 @@ read_ior_csv <- function(log, options) {
   others <- log_grep(log[-1], "\\d[,;\\t|]")
   announce_unmeasured(setdiff(names(others), names(rows)))
   # IOR ends a row with its iteration, which is not read.
-  text <- sub(
-    paste0("[,;|\\h", cut_mark, "]+$"),
-    "",
-    c(log[1], rows),
-    perl = TRUE
-  )
-  cells <- saved_cells(text, delimiter)
+  ending <- paste0("[,;|\\h", cut_mark, "]+$")
+  cells <- saved_cells(sub(ending, "", c(log[1], rows), perl = TRUE), delimiter)
   header <- lower_ascii(cells[[1]])
   check_lines(rows, lengths(cells[-1]) == length(header))
   field <- function(name) {

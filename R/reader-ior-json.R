@@ -1,18 +1,12 @@
 # What IOR writes with -O summaryFormat=JSON.
 reader_ior_json <- function() {
-  log_reader(
-    "ior-json",
-    "IOR",
-    "\"Command line\" *:",
-    read_ior_json,
-    job = "file",
-    start = function(log) {
-      # Warnings share the stream, and land between the lines of the JSON.
-      log_refuses(log, ior_failures)
-      json <- log_grep(log, "^\\h*[][{}\",]")
-      json_documents("\"Command line\" *:")(json)
-    }
-  )
+  key <- "\"Command line\" *:"
+  start <- function(log) {
+    # Warnings share the stream, and land between the lines of the JSON.
+    log_refuses(log, ior_failures)
+    json_documents(key)(log_grep(log, "^\\h*[][{}\",]"))
+  }
+  log_reader("ior-json", "IOR", key, read_ior_json, start, job = "file")
 }
 
 read_ior_json <- function(log, options) {
@@ -35,11 +29,9 @@ read_ior_json <- function(log, options) {
       # With four decimals, a quick open is printed as zero.
       open = positive_or_na(vapply(results, json_number, 0, "openTime"))
     )
-    if (anyNA(rows$rate)) {
-      inform(
-        "Left out {sum(is.na(rows$rate))} result{?s} with no speed.",
-        "skipped"
-      )
+    lost <- sum(is.na(rows$rate))
+    if (lost > 0) {
+      inform("Left out {lost} result{?s} with no speed.", "skipped")
     }
     ior_runs(rows, \(name) json_text(test, "Options", name), about, i, options)
   }))

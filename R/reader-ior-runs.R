@@ -13,12 +13,10 @@ ior_runs <- function(rows, setting, about, test, options) {
   flags <- split_flags(fact("command"), ior_switches)
   name <- ior_name(setting, flags)
   access <- c(write = "Write", read = "Read")[rows$access]
+  metrics <- c("%s%s Aggregate Throughput", "%sFile Open Time (%s)")
   new_runs(
     "IOR",
-    c(
-      sprintf("%s%s Aggregate Throughput", name, access),
-      sprintf("%sFile Open Time (%s)", name, access)
-    ),
+    sprintf(rep(metrics, each = length(access)), name, access),
     c(rows$rate, replace(rows$open, is.na(rows$rate), NA)),
     rep(c("MiB/s", "Second"), each = length(access)),
     config = join_config(

@@ -19,10 +19,8 @@ read_ior <- function(log, options) {
     machine = log_value(log, "^Machine *: (.*)"),
     end = log_value(log, "^(?:Run f|F)inished *: *(.*)")
   )
-  starts <- log_values(
-    log,
-    "^(?:Run began|Began|StartTime|Test \\d+ started) *: (.*)"
-  )
+  began <- "^(?:Run began|Began|StartTime|Test \\d+ started) *: (.*)"
+  starts <- log_values(log, began)
   tests <- log_sections(log, "^(Summary|Options):$")
   join_runs(lapply(seq_along(tests), function(i) {
     test <- tests[[i]]

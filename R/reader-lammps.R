@@ -2,13 +2,9 @@
 # that the `log` command started has no banner.
 reader_lammps <- function() {
   banner <- "^LAMMPS \\(\\d+ \\w+ \\d{4}"
-  log_reader(
-    "lammps",
-    "LAMMPS",
-    paste0(banner, "|", lammps_setup, "|^Loop time of \\S+ on \\d+ procs"),
-    read_lammps,
-    first_start(banner)
-  )
+  loop <- "^Loop time of \\S+ on \\d+ procs"
+  signature <- paste(banner, lammps_setup, loop, sep = "|")
+  log_reader("lammps", "LAMMPS", signature, read_lammps, first_start(banner))
 }
 
 # What each `run` or `minimize` prints before its first step.
@@ -17,18 +13,14 @@ lammps_setup <- "^(?:Per MPI rank memory allocation|Memory usage per processor)"
 read_lammps <- function(log, options) {
   log_refuses(log, "^ERROR( on proc \\d+)?:|^quit +[1-9]")
   # After `timer timeout` or `fix halt`, the time is that of the steps so far.
-  log_refuses(
-    log,
-    "^(WARNING: )?(Wall time limit reached|Fix halt .*condition)"
-  )
+  halted <- "^(WARNING: )?(Wall time limit reached|Fix halt .*condition)"
+  log_refuses(log, halted)
   log_refuses(lammps_blown_up(log), "nan")
   version <- log_value(log[1], "^LAMMPS \\((.*)\\)")
   # Versions since 2016 print a last line, unless the script ends with `quit` or
   # changes to another log.
-  if (
-    log_has(version, "20(1[6-9]|[2-9]\\d)") &&
-      !log_has(log, "^\\h*(log\\h|quit\\b)")
-  ) {
+  is_recent <- log_has(version, "20(1[6-9]|[2-9]\\d)")
+  if (is_recent && !log_has(log, "^\\h*(log\\h|quit\\b)")) {
     log_needs(log, "^(Total wall time)", "its last line")
   }
   marks <- log_grep(log, paste0(lammps_setup, "|^Loop time of"))
@@ -36,25 +28,21 @@ read_lammps <- function(log, options) {
     abort_file("LAMMPS ran no steps in it.", "format")
   }
   if (log_has(log, "^timer .*\\boff\\b") && !log_has(marks, "^Loop")) {
-    abort_file(
-      "Its script says {.code timer off}, so it has no times.",
-      "format"
-    )
+    problem <- "Its script says {.code timer off}, so it has no times."
+    abort_file(problem, "format")
   }
   timed <- startsWith(marks, "Loop")
-  unfinished <- !timed & !c(timed[-1], FALSE)
+  unfinished <- !timed & !following(timed, FALSE)
   if (any(unfinished)) {
     log_refuses(log, killed_regex)
     abort_unfinished(marks[unfinished], "run", "has no loop time")
   }
   loops <- marks[timed]
-  rows <- capture(
-    loops,
-    paste0(
-      "^Loop time of (?<time>\\S+) on (?<cores>\\d+) procs(?: \\(.*\\))? ",
-      "for (?<steps>\\d+) steps with (?<atoms>\\d+) atoms$"
-    )
+  loop <- paste0(
+    "^Loop time of (?<time>\\S+) on (?<cores>\\d+) procs(?: \\(.*\\))? ",
+    "for (?<steps>\\d+) steps with (?<atoms>\\d+) atoms$"
   )
+  rows <- capture(loops, loop)
   check_lines(loops, !is.na(rows$time), "a loop's time")
   # What follows a loop's time, up to the next.
   below <- function(pattern) values_below(log_values(log, pattern), loops)
@@ -63,10 +51,8 @@ read_lammps <- function(log, options) {
     1
   minimised <- !is.na(below("^(Minimization) stats"))
   ran <- rows$steps != "0"
-  timesteps <- log_values(
-    log,
-    "^(?:timestep| +Time step +:) +([\\d.e-]+)(?: |$)"
-  )
+  timestep <- "^(?:timestep| +Time step +:) +([\\d.e-]+)(?: |$)"
+  timesteps <- log_values(log, timestep)
   config <- join_config(
     total_ranks_config(as.double(rows$cores) / threads, options),
     threads_config(threads),
@@ -106,11 +92,8 @@ lammps_blown_up <- function(log) {
   # The style "yaml" writes the same table with brackets, quotes and commas.
   cells <- \(x) log_words(gsub("^ *- |^keywords:|[][,']", " ", x, perl = TRUE))
   headings <- values_above(log_grep(log, "\\bStep\\b"), lines)
-  in_table <- mapply(
-    \(row, heading) any(heading[grep("nan", row)] %in% vital),
-    cells(lines),
-    cells(headings %|% "")
-  )
+  is_vital <- \(row, heading) any(heading[grep("nan", row)] %in% vital)
+  in_table <- mapply(is_vital, cells(lines), cells(headings %|% ""))
   # The style "multi" writes each name beside its value.
   named <- sprintf("\\b(%s) += +-?nan", paste(vital, collapse = "|"))
   lines[in_table | grepl(named, lines, perl = TRUE)]

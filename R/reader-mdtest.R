@@ -1,11 +1,6 @@
 reader_mdtest <- function() {
-  log_reader(
-    "mdtest",
-    "MDTest",
-    "^mdtest-\\S+ was launched with",
-    read_mdtest,
-    "^-- started at"
-  )
+  signature <- "^mdtest-\\S+ was launched with"
+  log_reader("mdtest", "MDTest", signature, read_mdtest, "^-- started at")
 }
 
 # From version 3.3 an operation that fails is only a warning, and is counted as
@@ -34,16 +29,11 @@ read_mdtest <- function(log, options) {
   log_needs(log, "^(SUMMARY)", "a summary")
   log_needs(log, "^-- (finished) at", "its last line")
   nodes <- needed_number(log, "task\\(s\\) on (\\S+) node", "its nodes")
-  flags <- split_flags(
-    log_needs(log, "^Command line used: (.*)", "its command"),
-    mdtest_switches
-  )
-  layout <- paste0(
-    "single ",
-    if (log_has(flags, "^-z[ =]?[1-9]")) "tree ",
-    "directory",
-    if (log_has(flags, "^-u")) " per process"
-  )
+  command <- log_needs(log, "^Command line used: (.*)", "its command")
+  flags <- split_flags(command, mdtest_switches)
+  tree <- if (log_has(flags, "^-z[ =]?[1-9]")) "tree "
+  private <- if (log_has(flags, "^-u")) " per process"
+  layout <- paste0("single ", tree, "directory", private)
   # Without barriers, the first rank's speed says nothing of the others'.
   iterations <- if (!any(startsWith(flags, "-B"))) log_grep(log, " ops/sec$")
   flags <- flags_config(flags, mdtest_idle_flags)
@@ -82,11 +72,8 @@ read_mdtest <- function(log, options) {
 
 mdtest_rows <- function(table) {
   log_needs(table[1], "^SUMMARY( rate| time|:)", "a known summary")
-  header <- log_needs(
-    table,
-    "^\\h*(Operation\\h.*\\bMean\\b.*)",
-    "its table's header"
-  )
+  heading <- "^\\h*(Operation\\h.*\\bMean\\b.*)"
+  header <- log_needs(table, heading, "its table's header")
   header <- log_words(sub("Std Dev", "SD", header, fixed = TRUE))[[1]]
   header <- header[header %in% c("Max", "Min", "Mean", "SD")]
   # A "(stonewall)" row repeats a phase, at the moment that it hit its deadline.
@@ -111,10 +98,8 @@ mdtest_slack <- 0.05
 # Some versions from 2018 to 2020 sum up several iterations wrongly. A verbose
 # run also prints each one.
 mdtest_means <- function(rows, lines, timed) {
-  each <- capture(
-    lines,
-    "(?<name>(?:Directory|File) \\w+) *: *(?<time>\\S+) sec, *(?<rate>\\S+) ops"
-  )
+  phase <- "(?<name>(?:Directory|File) \\w+) *: *"
+  each <- capture(lines, paste0(phase, "(?<time>\\S+) sec, *(?<rate>\\S+) ops"))
   value <- log_numbers(if (timed) each$time else each$rate, names(lines))
   values <- split(value, each$name)[rows$operation]
   own <- vapply(values, \(x) if (length(x) > 1) mean(x) else NA, 0)

@@ -2,13 +2,10 @@
 # last line that a kill or a full disk may have torn, or whose run is under way.
 
 reader_measured <- function() {
-  # A command or a module's name in it may look like a program's output.
-  new_reader("measured", is_stored_table, read_stored_table, priority = 1)
-}
-
-is_stored_table <- function(file) {
   header <- "^system,[a-z_,]*,perfshift_format[,\r\n]"
-  length(grepRaw(header, utils::head(file$start, 1000))) > 0
+  detect <- \(file) length(grepRaw(header, utils::head(file$start, 1000))) > 0
+  # A command or a module's name in it may look like a program's output.
+  new_reader("measured", detect, read_stored_table, priority = 1)
 }
 
 read_stored_table <- function(file, options) {
@@ -42,9 +39,8 @@ read_stored_table <- function(file, options) {
 # A run is stored as FAILED, with no exit code, before it starts. Its result
 # replaces that row, unless perfshift is killed first.
 never_ended <- function(runs) {
-  column_or(runs, "state", NA) %in%
-    "FAILED" &
-    is.na(column_or(runs, "exit_code", 0))
+  has_failed <- column_or(runs, "state", NA) %in% "FAILED"
+  has_failed & is.na(column_or(runs, "exit_code", 0))
 }
 
 # While perfshift `is_measuring` into the file, its last run may yet succeed.

@@ -17,6 +17,8 @@ read_namd <- function(log, options) {
   if (log_has(speed, "days/ns")) {
     per_day <- 1 / per_day
   }
+  time_step <- "^Info: TIMESTEP +(\\S+)"
+  host <- log_value(info, "^Info: 1 NAMD(?: +\\S+){3} +(\\S+)")
   new_runs(
     "NAMD",
     c("Wall Clock Time", "Molecular Dynamics Simulation Performance"),
@@ -26,18 +28,12 @@ read_namd <- function(log, options) {
       ranks_config(number("Running on (\\S+) processors"), nodes),
       phrase("%s atoms", number("^Info: (\\d+) ATOMS$")),
       namd_steps(log, info),
-      phrase(
-        "time step %s fs",
-        unless_usual(number("^Info: TIMESTEP +(\\S+)"), 1)
-      )
+      phrase("time step %s fs", unless_usual(number(time_step), 1))
     ),
     nodes = nodes,
     version = log_value(log[1], "NAMD (\\S+)"),
     input = basename(log_value(info, "Configuration file is (.+)")),
-    host = only_host(
-      log_value(info, "^Info: 1 NAMD(?: +\\S+){3} +(\\S+)"),
-      nodes
-    )
+    host = only_host(host, nodes)
   )
 }
 
@@ -54,9 +50,7 @@ namd_steps <- function(log, info) {
   )
   first <- log_number(info, "^Info: FIRST TIMESTEP +(\\S+)") %|% 0
   minimising <- log_has(info, "(MINIMIZATION|QUENCHING) ACTIVE")
-  scripted %|%
-    phrase(
-      if (minimising) "%s minimising steps" else "%s steps",
-      log_number(info, "NUMBER OF STEPS +(\\S+)") - first
-    )
+  format <- if (minimising) "%s minimising steps" else "%s steps"
+  last <- log_number(info, "NUMBER OF STEPS +(\\S+)")
+  scripted %|% phrase(format, last - first)
 }

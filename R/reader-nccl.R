@@ -9,10 +9,8 @@ nccl_start <- "^# nThread:? \\d+ nGpus"
 nccl_least_bandwidth <- 0.1
 
 read_nccl <- function(log, options) {
-  log_refuses(
-    log,
-    "^# Out of bounds.*FAILED|: Test (\\w+ )?(failure|timeout)|^# error: "
-  )
+  died <- "^# Out of bounds.*FAILED|: Test (\\w+ )?(failure|timeout)|^# error: "
+  log_refuses(log, died)
   # A bandwidth below the user's own limit is "FAILED" too, but is only slow.
   end <- log_needs(log, "^# (Avg bus bandwidth)", "its last line")
   log <- log_above(log, end)
@@ -38,7 +36,7 @@ read_nccl <- function(log, options) {
     rows$type,
     unless_usual(rows$redop, c("", "none")),
     phrase("root %s", unless_usual(rows$root, c("", "-1"))),
-    if (is.na(name) && nccl_divides(rows)) "divided among ranks",
+    if (is.na(name) && rows$are_divided) "divided among ranks",
     phrase("%s aggregated", unless_usual(setting("agg iters"), 1)),
     if (is_true(setting("graph") > 0)) "CUDA graph",
     if (is_true(setting("unalign") > 0)) "unaligned",
@@ -50,9 +48,7 @@ read_nccl <- function(log, options) {
   # Each row has a time and a bandwidth out of place, and then both in place.
   # AMD's port can leave the first two out.
   n_values <- length(rows$numbers) / length(config)
-  each <- function(...) {
-    rep(utils::tail(c(...), n_values), each = length(config))
-  }
+  each <- \(...) rep(utils::tail(c(...), n_values), each = length(config))
   metric <- c("Latency", "Bus Bandwidth")
   metric <- c(metric, paste(metric, "(in place)"))
   unit <- each("us", "GB/s", "us", "GB/s")
@@ -99,24 +95,19 @@ nccl_blocking <- function(log) {
 
 # The columns before the numbers depend on the version and the collective.
 nccl_rows <- function(log, header) {
-  numbers <- header[
-    match(TRUE, header %in% c("time", "cputime")):length(header)
-  ]
+  first <- match(TRUE, header %in% c("time", "cputime"))
+  numbers <- header[first:length(header)]
   numbers <- numbers[numbers != "timestamp"]
   lines <- log_grep(log, "^\\h*\\d+\\h")
-  rows <- capture(
-    lines,
-    paste0(
-      "^\\h*(?<size>\\d+)\\h+(?<count>\\d+)\\h+(?<type>[a-z]\\w*)",
-      "(?:\\h+(?<redop>[a-z]+))?",
-      if ("root" %in% header) "\\h+(?<root>-?\\d+)" else "(?<root>)",
-      sprintf(
-        "(?<numbers>(?:\\h+(?:[-+.\\de]+|N/A|-?nan|inf)){%d})",
-        length(numbers)
-      ),
-      "(?:\\h+\\d{4}-\\d\\d-\\d\\d.*)?$"
-    )
+  number <- "\\h+(?:[-+.\\de]+|N/A|-?nan|inf)"
+  row <- paste0(
+    "^\\h*(?<size>\\d+)\\h+(?<count>\\d+)\\h+(?<type>[a-z]\\w*)",
+    "(?:\\h+(?<redop>[a-z]+))?",
+    if ("root" %in% header) "\\h+(?<root>-?\\d+)" else "(?<root>)",
+    sprintf("(?<numbers>(?:%s){%d})", number, length(numbers)),
+    "(?:\\h+\\d{4}-\\d\\d-\\d\\d.*)?$"
   )
+  rows <- capture(lines, row)
   # NCCL_DEBUG's messages land in the middle of rows.
   whole <- !is.na(rows$size)
   announce_unmeasured(names(lines)[!whole], "not a whole row")
@@ -127,20 +118,14 @@ nccl_rows <- function(log, header) {
     abort_unfinished(log, "output", "has no results")
   }
   cells <- do.call(rbind, log_words(rows$numbers))[, wanted]
-  rows$numbers <- log_numbers(
-    unless_usual(c(cells), "N/A"),
-    rep(names(lines)[whole], length(wanted))
-  )
+  line <- rep(names(lines)[whole], length(wanted))
+  rows$numbers <- log_numbers(unless_usual(c(cells), "N/A"), line)
   rows$size <- as.double(rows$size)
+  # Each rank may get only a part of the message, as in all-gather. Without its
+  # name, that is what tells such a collective from all-reduce or broadcast.
+  last <- lapply(rows[c("size", "count", "type")], utils::tail, 1)
+  bits <- c(half = 16, float = 32, double = 64)[last$type] %|%
+    log_number(last$type, "(\\d+)")
+  rows$are_divided <- is_true(8 * last$size > bits * as.double(last$count))
   rows
-}
-
-# Whether each rank gets only a part of the message, as in all-gather. Without
-# its name, that is what tells such a collective from all-reduce or broadcast.
-nccl_divides <- function(rows) {
-  last <- length(rows$size)
-  type <- rows$type[last]
-  bits <- c(half = 16, float = 32, double = 64)[type] %|%
-    log_number(type, "(\\d+)")
-  is_true(8 * rows$size[last] > bits * as.double(rows$count[last]))
 }

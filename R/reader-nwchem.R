@@ -1,17 +1,11 @@
 reader_nwchem <- function() {
-  log_reader(
-    "nwchem",
-    "NWChem",
-    "^\\h+Northwest Computational Chemistry Package \\(NWChem\\)",
-    read_nwchem
-  )
+  banner <- "^\\h+Northwest Computational Chemistry Package \\(NWChem\\)"
+  log_reader("nwchem", "NWChem", banner, read_nwchem)
 }
 
 read_nwchem <- function(log, options) {
-  log_refuses(
-    log,
-    "For more information see the NWChem manual|^ *Calculation failed to"
-  )
+  died <- "For more information see the NWChem manual|^ *Calculation failed to"
+  log_refuses(log, died)
   total <- log_needs(log, "^ Total times +(cpu:.*wall:.*s)$", "its total times")
   seconds <- function(name) {
     needed_number(total, paste0(name, ": *(\\S+)s\\b"), "its total times")

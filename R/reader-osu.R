@@ -38,16 +38,13 @@ osu_settings <- function(notes, name) {
     phrase(format, unless_usual(log_value(notes, regex), usual))
   }
   both_ways <- grepl("Bi-directional", name, fixed = TRUE)
+  usual_sync <- if (both_ways) "post/start/complete/wait" else "flush"
   join_config(
     setting("%s pairs", "[pP]airs: (\\d+)"),
     setting("window %s", "window size: (\\d+)"),
     setting("buffers %s", "^# (?:Send Buffer|Rank 0 Memory) on (.*)"),
     setting("%s", "^# Window creation: (.*)", "MPI_Win_allocate"),
-    setting(
-      "%s",
-      "^# Synchronization: (.*)",
-      if (both_ways) "MPI_Win_post/start/complete/wait" else "MPI_Win_flush"
-    ),
+    setting("%s", "^# Synchronization: (.*)", paste0("MPI_Win_", usual_sync)),
     setting("%s senders", "(?:Sender threads|in sender): (\\d+)", "1"),
     setting("%s receivers", "(?:Receiver threads|in receiver): (\\d+)", "2")
   )

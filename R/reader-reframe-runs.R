@@ -4,9 +4,8 @@ reframe_blanks <- c("", "null", "None", "<undefined>")
 
 reframe_runs <- function(rows, options) {
   field <- function(...) {
-    text <- lapply(c(...), function(name) {
-      unless_usual(column_or(rows, name, NA_character_), reframe_blanks)
-    })
+    text <- lapply(c(...), column_or, data = rows, default = NA_character_)
+    text <- lapply(text, unless_usual, reframe_blanks)
     stats::setNames(Reduce(`%|%`, text), rows$line)
   }
   number <- function(...) log_numbers(field(...))
@@ -58,11 +57,8 @@ reframe_runs <- function(rows, options) {
   )
   # A test has a row for each of its variables, but fails only once.
   gone <- which(!is.na(cause) & !duplicated(rows$line))
-  reason <- sprintf(
-    "The test on line %s has the result %s.",
-    rows$line,
-    field("result")
-  )
+  result <- field("result")
+  reason <- sprintf("The test on line %s has the result %s.", rows$line, result)
   crashes <- if (length(gone) > 0) {
     failed_runs(
       cause[gone],
@@ -78,15 +74,12 @@ reframe_runs <- function(rows, options) {
 
 # A test's name, as in "Copy %size=2 /0a1b2c3d @alpha:cpu+gnu".
 reframe_info <- function(text) {
-  info <- capture(
-    # --repeat and --distribute tell their copies of a test apart by these
-    # parameters, which do not change its work: see frontend/testgenerators.py.
-    gsub(" %[$.](repeat_no|part|nid)=\\S+", "", text, perl = TRUE),
-    paste0(
-      "^(?<name>\\S+)(?<parameters>.*?)(?: /[0-9a-f]{8})?",
-      "(?: (?:on |@)(?<system>[^ +]+)(?:(?: using |\\+)(?<environ>\\S+))?)?$"
-    )
-  )
+  # --repeat and --distribute tell their copies of a test apart by these
+  # parameters, which do not change its work: see frontend/testgenerators.py.
+  shared <- gsub(" %[$.](repeat_no|part|nid)=\\S+", "", text, perl = TRUE)
+  test <- "^(?<name>\\S+)(?<parameters>.*?)(?: /[0-9a-f]{8})?"
+  site <- "(?: (?:on |@)(?<system>[^ +]+)(?:(?: using |\\+)(?<environ>\\S+))?)?"
+  info <- capture(shared, paste0(test, site, "$"))
   info$host <- capture(text, " %[$.]nid=(?<host>\\S+)")$host
   info[] <- lapply(info, \(text) unless_usual(trim(text), ""))
   info
@@ -96,8 +89,8 @@ reframe_info <- function(text) {
 # is the very run to look at.
 reframe_causes <- function(field, number, value, line) {
   excess <- (value - number("perf_ref")) / abs(number("perf_ref"))
-  missed <- field("perf_result") %in%
-    c("fail", "xpass") |
+  is_marked <- field("perf_result") %in% c("fail", "xpass")
+  missed <- is_marked |
     is_true(excess < number("perf_lower_thres", "perf_lower")) |
     is_true(excess > number("perf_upper_thres", "perf_upper"))
   result <- field("result")

@@ -3,20 +3,17 @@
 # under ReFrame's own names, with one row per `line` and `perf_var`.
 reader_reframe <- function() {
   labelled <- "^[^|\\n]+\\|reframe \\d.*\\|jobid="
-  new_reader(
-    "reframe",
-    has_line(paste0(reframe_header, "|", labelled)),
-    read = function(file, options) {
-      log <- file_log(file)
-      # The last field may be a unit, and a cut unit is as wrong as a number.
-      if (!endsWith(file$text, "\n")) {
-        abort_line(cut_mark, length(log))
-      }
-      log <- log_grep(stats::setNames(trim(log), names(log)), "[^\\s,;|]")
-      starts <- union(1, grep(reframe_header, log, perl = TRUE))
-      join_runs(lapply(log_parts(log, starts), read_reframe, options))
+  read <- function(file, options) {
+    log <- file_log(file)
+    # The last field may be a unit, and a cut unit is as wrong as a number.
+    if (!endsWith(file$text, "\n")) {
+      abort_line(cut_mark, length(log))
     }
-  )
+    log <- log_grep(stats::setNames(trim(log), names(log)), "[^\\s,;|]")
+    starts <- union(1, grep(reframe_header, log, perl = TRUE))
+    join_runs(lapply(log_sections(log, from = starts), read_reframe, options))
+  }
+  new_reader("reframe", has_line(paste0(reframe_header, "|", labelled)), read)
 }
 
 read_reframe <- function(log, options) {
@@ -48,22 +45,19 @@ reframe_header <- paste0(
 )
 
 reframe_labelled <- function(log) {
-  rows <- capture(
-    log,
-    paste0(
-      "^(?<job_completion_time>[^|]+)\\|reframe [^|]+\\|(?<info>[^|]+)",
-      "\\|jobid=(?<jobid>[^|]*)(?:\\|num_\\w+=[^|]*)*",
-      "\\|(?<perf_var>[^|]+)=(?<perf_value>[^|=]*)",
-      "(?=(?:\\|[^|=]*)?\\|ref=)(?:\\|ref=[^|]*)?",
-      "(?:\\|(?<perf_unit>[^|=]*)(?=\\||$))?"
-    )
+  record <- paste0(
+    "^(?<job_completion_time>[^|]+)\\|reframe [^|]+\\|(?<info>[^|]+)",
+    "\\|jobid=(?<jobid>[^|]*)(?:\\|num_\\w+=[^|]*)*",
+    "\\|(?<perf_var>[^|]+)=(?<perf_value>[^|=]*)",
+    "(?=(?:\\|[^|=]*)?\\|ref=)(?:\\|ref=[^|]*)?",
+    "(?:\\|(?<perf_unit>[^|=]*)(?=\\||$))?"
   )
+  rows <- capture(log, record)
   check_lines(log, !is.na(rows$info), "a ReFrame record")
-  for (name in c("num_nodes", "num_tasks", "num_tasks_per_node")) {
-    rows[[name]] <- capture(log, paste0("[|,]", name, "=(?<n>[^|,]*)"))$n
-  }
-  rows$num_tasks <- rows$num_tasks %|%
-    capture(log, "[|,]num_procs=(?<n>[^|,]*)")$n
+  count <- \(name) capture(log, paste0("[|,]", name, "=(?<n>[^|,]*)"))$n
+  rows$num_nodes <- count("num_nodes")
+  rows$num_tasks <- count("num_tasks") %|% count("num_procs")
+  rows$num_tasks_per_node <- count("num_tasks_per_node")
   rows$line <- names(log)
   rows
 }
@@ -95,10 +89,8 @@ reframe_table <- function(log) {
   }
   vctrs::list_unchop(lapply(variables, function(variable) {
     rows$perf_var <- rep(variable, nrow(rows))
-    for (part in reframe_parts) {
-      own <- column_or(rows, paste0(variable, "_", part), NA_character_)
-      rows[[paste0("perf_", part)]] <- own
-    }
+    own <- \(part) column_or(rows, paste0(variable, "_", part), NA_character_)
+    rows[paste0("perf_", reframe_parts)] <- lapply(reframe_parts, own)
     rows
   }))
 }
@@ -124,16 +116,8 @@ reframe_rejoin <- function(fields, header, delimiter) {
 }
 
 # The columns of each variable. Versions 4.0 and 4.1 have no "_thres".
-reframe_parts <- c(
-  "value",
-  "unit",
-  "ref",
-  "lower",
-  "upper",
-  "lower_thres",
-  "upper_thres",
-  "result"
-)
+reframe_bounds <- c("lower", "upper", "lower_thres", "upper_thres")
+reframe_parts <- c("value", "unit", "ref", reframe_bounds, "result")
 
 # One line for each record. `width` counts the fields of lines.
 reframe_records <- function(log, header, width) {
@@ -181,11 +165,9 @@ reframe_settings <- function(rows, variables) {
   settings <- lapply(sort(names, method = "radix"), function(name) {
     value <- rows[[name]]
     # Paths and whole objects differ from run to run.
-    idle <- value %in%
-      reframe_blanks |
-      grepl("^/|[{<]", value) |
-      grepl(paste0("%", name, "="), title, fixed = TRUE)
-    replace(paste0(name, "=", value), idle, NA)
+    is_idle <- value %in% reframe_blanks | grepl("^/|[{<]", value)
+    is_in_name <- grepl(paste0("%", name, "="), title, fixed = TRUE)
+    replace(paste0(name, "=", value), is_idle | is_in_name, NA)
   })
   rep_len(do.call(join_config, as.list(settings)), nrow(rows))
 }

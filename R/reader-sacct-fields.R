@@ -22,19 +22,8 @@ field_matches <- function(x, regex) {
 }
 
 sacct_id <- function(data) {
-  first_field(data, "JobID", "JobIDRaw")
+  first_field(data, sacct_fields$id)
 }
-
-# Our columns replace these fields, unless `columns` asks for one of them.
-sacct_replaced_fields <- c(
-  "NNodes",
-  "AllocNodes",
-  "Start",
-  "JobID",
-  "ElapsedRaw",
-  "CPUTime",
-  "CPUTimeRAW"
-)
 
 with_sacct_columns <- function(data, place, options) {
   elapsed <- sacct_elapsed(data, place, options)
@@ -53,7 +42,9 @@ with_sacct_columns <- function(data, place, options) {
     time_end = end
   )
   if (is.null(end) && !is.null(start)) {
-    end <- as.double(start) + seconds + sacct_paused(data, place, options)
+    # The time for which a job was suspended is not part of Elapsed.
+    paused <- sacct_seconds(data, "Suspended", place, options)
+    end <- as.double(start) + seconds + paused
     running <- field_matches(data[["State"]] %||% "", "^(RUNNING|SUSPENDED)")
     ours$time_end <- utc(replace(end, which(running), NA))
   }
@@ -62,14 +53,17 @@ with_sacct_columns <- function(data, place, options) {
   data$Elapsed <- elapsed
   data[names(ours)] <- ours
   names(data)[names(data) == "User"] <- "user"
-  asked_for <- name_key(sacct_replaced_fields) %in% name_key(options$columns)
-  data[!names(data) %in% sacct_replaced_fields[!asked_for]]
+  # Our columns replace these fields, unless `columns` asks for one of them.
+  replaced <- c("Start", "JobID", "ElapsedRaw", "CPUTime", "CPUTimeRAW")
+  replaced <- c(sacct_fields$nodes, replaced)
+  asked_for <- name_key(replaced) %in% name_key(options$columns)
+  data[!names(data) %in% replaced[!asked_for]]
 }
 
 # A job of the same name from another user, or on more CPUs, is other work.
 sacct_config <- function(data) {
-  user <- first_field(data, "User", "UID")
-  cpus <- first_field(data, "NCPUS", "AllocCPUS")
+  user <- first_field(data, sacct_fields$user)
+  cpus <- first_field(data, sacct_fields$cpus)
   if (is.null(user) && is.null(cpus)) {
     return(NULL)
   }
@@ -85,7 +79,7 @@ sacct_config <- function(data) {
 
 # The CPUs of each job or step, or `NA`.
 sacct_cpus <- function(data) {
-  count <- first_field(data, "NCPUS", "AllocCPUS") %||%
+  count <- first_field(data, sacct_fields$cpus) %||%
     sub(".*\\bcpu=([^,]*).*", "\\1", data[["AllocTRES"]] %||% NA)
   sacct_count(count)
 }
@@ -99,11 +93,10 @@ sacct_count <- function(count) {
 }
 
 sacct_nodes <- function(data, place) {
-  count <- first_field(data, "NNodes", "AllocNodes")
+  count <- first_field(data, sacct_fields$nodes)
   if (is.null(count) && !is.null(data[["AllocTRES"]])) {
-    count <- on_distinct(data$AllocTRES, \(x) {
-      capture(x, "\\bnode=(?<n>[\\d.K]+)")$n
-    })
+    in_tres <- \(x) capture(x, "\\bnode=(?<n>[\\d.K]+)")$n
+    count <- on_distinct(data$AllocTRES, in_tres)
   }
   if (!is.null(count)) {
     nodes <- sacct_count(count)
@@ -132,10 +125,7 @@ sacct_job <- function(data) {
 
 # What SLURM_TIME_FORMAT=relative prints for a recent time, such as "Ystday
 # 14:30", "25 Apr 14:30" or "09:10:11": see parse_time.c.
-sacct_relative_time <- paste0(
-  "^([A-Za-z]+ |\\d\\d? [A-Za-z]{3} )?",
-  "\\d\\d:\\d\\d(:\\d\\d)?$"
-)
+sacct_recent_time <- "^([A-Za-z]+ |\\d\\d? [A-Za-z]{3} )?\\d\\d(:\\d\\d){1,2}$"
 
 # The times in the field `name`, or `NULL` if there is no such field.
 sacct_times <- function(data, name, place, options) {
@@ -148,15 +138,10 @@ sacct_times <- function(data, name, place, options) {
     return(utc(local_seconds(as.double(x), options$tz)))
   }
   place$column <- name
-  relative <- grepl(sacct_relative_time, x, perl = TRUE)
+  relative <- grepl(sacct_recent_time, x, perl = TRUE)
   if (any(relative)) {
-    abort_cells(
-      x,
-      relative,
-      place,
-      "does not say which day it was.",
-      "Run {.code unset SLURM_TIME_FORMAT}, and then sacct again."
-    )
+    hint <- "Run {.code unset SLURM_TIME_FORMAT}, and then sacct again."
+    abort_cells(x, relative, place, "does not say which day it was.", hint)
   }
   parse_times(x, place, options)
 }
@@ -176,26 +161,23 @@ sacct_time <- function(start, end, data, place, options) {
   time
 }
 
+# The duration in the field `name`, or 0 if there is no such field.
 sacct_seconds <- function(data, name, place, options) {
+  if (is.null(data[[name]])) {
+    return(0)
+  }
   x <- on_distinct(data[[name]], \(x) replace(x, x %in% "INVALID", NA))
   parse_numbers(x, c(place, column = name), options, durations = TRUE)
 }
 
-# The time for which a job was suspended is not part of Elapsed.
-sacct_paused <- function(data, place, options) {
-  if (is.null(data[["Suspended"]])) {
-    return(0)
-  }
-  sacct_seconds(data, "Suspended", place, options)
-}
-
 sacct_elapsed <- function(data, place, options) {
-  fields <- intersect(c("Elapsed", "ElapsedRaw"), names(data))
+  fields <- intersect(sacct_fields$elapsed, names(data))
   elapsed <- if (length(fields) > 0) {
     sacct_seconds(data, fields[1], place, options)
   } else if (all(c("Start", "End") %in% names(data))) {
     times <- \(name) as.double(sacct_times(data, name, place, options))
-    times("End") - times("Start") - sacct_paused(data, place, options)
+    span <- times("End") - times("Start")
+    span - sacct_seconds(data, "Suspended", place, options)
   } else if ("value" %in% c(names(options$columns), name_key(names(data)))) {
     rep(NA_real_, length(place$at))
   } else {

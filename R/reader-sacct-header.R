@@ -1,34 +1,20 @@
 # Recognises sacct's output, and finds its header. The layouts are those of
 # Slurm's src/common/print_fields.c, and the fields those of src/sacct/sacct.c.
 
-# The fields that the reader uses.
-sacct_used_fields <- c(
-  "AllocCPUS",
-  "AllocNodes",
-  "AllocTRES",
-  "Cluster",
-  "DerivedExitCode",
-  "Elapsed",
-  "ElapsedRaw",
-  "End",
-  "ExitCode",
-  "JobID",
-  "JobIDRaw",
-  "JobName",
-  "NCPUS",
-  "NNodes",
-  "NodeList",
-  "NTasks",
-  "Partition",
-  "Restarts",
-  "Start",
-  "State",
-  "Submit",
-  "Suspended",
-  "Timelimit",
-  "UID",
-  "User"
+# The fields that the reader uses, by what they tell. Of those that tell the
+# same, the first that a file has is read.
+sacct_fields <- list(
+  id = c("JobID", "JobIDRaw"),
+  user = c("User", "UID"),
+  nodes = c("NNodes", "AllocNodes"),
+  cpus = c("NCPUS", "AllocCPUS"),
+  elapsed = c("Elapsed", "ElapsedRaw"),
+  times = c("Submit", "Start", "End", "Suspended", "Timelimit"),
+  ending = c("State", "ExitCode", "DerivedExitCode", "Restarts"),
+  place = c("Cluster", "Partition", "NodeList"),
+  work = c("JobName", "NTasks", "AllocTRES")
 )
+sacct_used_fields <- unlist(sacct_fields, use.names = FALSE)
 
 # A regex for the name of any field.
 sacct_field <- paste0(
@@ -48,8 +34,8 @@ sacct_header_reach <- 6
 # The header in the start of a file, or `NULL` if that is not sacct's. It has:
 # * `line`, its number, and `names`, the fields;
 # * the `delimiter`, and whether a spreadsheet has `quoted` the cells;
-# * or else the `rule` of dashes under it, and the headings that were cut so
-#   short as to be `unclear`.
+# * or else the `rule` of dashes under it, the columns' `widths`, and the
+#   headings that were cut so short as to be `unclear`.
 sacct_header <- function(file) {
   top <- plain_blanks(first_lines(file$start_text, sacct_header_reach + 1))
   has_steps <- start_has(file, "\\d\\.(batch|extern)\\b")
@@ -87,14 +73,13 @@ is_sacct_header <- function(header, has_steps) {
     return(FALSE)
   }
   # Read as a plain table, each step such as "12.batch" would count as a run.
-  if (has_steps && any(c("JobID", "JobIDRaw") %in% names)) {
+  if (has_steps && any(sacct_fields$id %in% names)) {
     return(TRUE)
   }
   # Otherwise a column such as `phase` shows that someone made a table of runs.
   # Only in sacct's own layouts may an unknown name be a field of a later Slurm.
-  has_roles <- any(
-    name_key(names[!known]) %in% c(run_columns, unlist(synonyms))
-  )
+  roles <- c(run_columns, unlist(synonyms))
+  has_roles <- any(name_key(names[!known]) %in% roles)
   own_layout <- is.null(header$delimiter) || header$delimiter == "|"
   !has_roles && mean(known) >= if (own_layout) 0.75 else 1
 }
@@ -117,8 +102,8 @@ sacct_delimited_header <- function(line, file) {
 
 # `-o NNodes%4` prints the heading "NNod", which can only be NNodes.
 sacct_fixed_header <- function(line, rule) {
-  widths <- sacct_widths(rule)
-  names <- unlist(fixed_cells(line, rule), use.names = FALSE) %|% ""
+  widths <- nchar(strsplit(trim(rule), " ", fixed = TRUE)[[1]])
+  names <- unlist(fixed_cells(line, widths), use.names = FALSE) %|% ""
   known <- grepl(paste0("^", sacct_field, "$"), names, perl = TRUE)
   unclear <- character()
   for (i in which(!known & nchar(names) == widths)) {
@@ -131,18 +116,13 @@ sacct_fixed_header <- function(line, rule) {
       unclear <- c(unclear, names[i])
     }
   }
-  list(names = names, rule = rule, unclear = unclear)
+  list(names = names, rule = rule, widths = widths, unclear = unclear)
 }
 
-sacct_widths <- function(rule) {
-  nchar(strsplit(trim(rule), " ", fixed = TRUE)[[1]])
-}
-
-# A list of the columns under a `rule` of dashes, with `NA` for a line that does
+# A list of the columns that have these `widths`, with `NA` for a line that does
 # not fit. sacct cuts text to its width in bytes. But it prints a long number or
 # time such as "10-16:00:00" whole, which moves the rest of the line.
-fixed_cells <- function(lines, rule, in_bytes = TRUE) {
-  widths <- sacct_widths(rule)
+fixed_cells <- function(lines, widths, in_bytes = TRUE) {
   cell <- "(?<f%d>.{%d}|[\\d:.-]{%d,}) "
   cells <- sprintf(cell, seq_along(widths), widths, widths + 1L)
   padded <- paste0(lines, strrep(" ", sum(widths + 1)), recycle0 = TRUE)

@@ -7,10 +7,8 @@ sacct_jobs <- function(rows, options) {
   if (all(step)) {
     abort_sacct("It has no jobs{if (any(step)) ', only their steps' else ''}.")
   }
-  jobs <- list(
-    data = lapply(rows$data, `[`, which(!step)),
-    line = rows$line[!step]
-  )
+  at <- which(!step)
+  jobs <- list(data = lapply(rows$data, `[`, at), line = rows$line[at])
   if (is.null(jobs$data[["State"]])) {
     warn(
       c(
@@ -35,11 +33,8 @@ sacct_jobs <- function(rows, options) {
   # The steps of a job that someone cancelled are killed with it. So only a job
   # that seems to have succeeded is judged by its steps.
   crashed <- crashed[state[crashed$job] == "succeeded", ]
-  marks <- vctrs::vec_rbind(
-    crashed,
-    partial_jobs(jobs$data),
-    spoilt_parts(jobs, crashed$job, state)
-  )
+  spoilt <- spoilt_parts(jobs, crashed$job, state)
+  marks <- vctrs::vec_rbind(crashed, partial_jobs(jobs$data), spoilt)
   marks <- marks[!duplicated(marks$job), ]
   if (nrow(marks) > 0) {
     none <- rep(NA_character_, length(jobs$line))
@@ -66,7 +61,7 @@ is_sacct_step <- function(data, n) {
 # steps have. `remedy` is the option of sacct that would make this certain.
 looks_like_step <- function(data, rows, remedy) {
   blank <- \(x) is.na(x[rows]) | x[rows] == ""
-  of_jobs <- first_field(data, "User", "UID", "Partition", "Timelimit")
+  of_jobs <- first_field(data, sacct_fields$user, "Partition", "Timelimit")
   if (!is.null(of_jobs)) {
     return(blank(of_jobs))
   }
@@ -95,14 +90,11 @@ crashed_jobs <- function(rows, step, options) {
   job <- cumsum(!step)
   code <- data[["ExitCode"]] %||% factor(character(length(step)))
   bad_state <- "^(FAILED|OUT_OF_ME|NODE_FAIL|TIMEOUT|DEADLINE|CANCELLED)"
-  suspect <- which(
-    step & (field_matches(data$State, bad_state) | field_matches(code, "[1-9]"))
-  )
+  is_bad <- field_matches(data$State, bad_state) | field_matches(code, "[1-9]")
+  suspect <- which(step & is_bad)
   # The step "extern" only tracks processes that the job did not start.
-  is_extern <- grepl(
-    "\\.ext| extern$",
-    paste(sacct_id(data)[suspect], data[["JobName"]][suspect])
-  )
+  name <- paste(sacct_id(data)[suspect], data[["JobName"]][suspect])
+  is_extern <- grepl("\\.ext| extern$", name)
   suspect <- suspect[job[suspect] > 0 & !is_extern]
 
   # Slurm records any step that a signal killed as CANCELLED, with an ExitCode
@@ -123,11 +115,8 @@ crashed_jobs <- function(rows, step, options) {
     paste("State", data$State[bad], recycle0 = TRUE),
     phrase("ExitCode %s", unless_usual(as.character(code[bad]), ""))
   )
-  vctrs::data_frame(
-    job = job[bad],
-    cause = "failed",
-    reason = sprintf("Its step on line %d has %s.", rows$line[bad], ending)
-  )
+  reason <- sprintf("Its step on line %d has %s.", rows$line[bad], ending)
+  vctrs::data_frame(job = job[bad], cause = "failed", reason = reason)
 }
 
 # Times are whole seconds, so two of them may add up to this much more than they
@@ -169,12 +158,8 @@ stopped_monitors <- function(rows, step, stopped, options) {
   # Each stopped step `a` is set against each completed step `b` of its job.
   a <- rep(stopped, lengths(work))
   b <- unlist(work, use.names = FALSE)
-  overlap <- pmin(
-    seconds[a],
-    seconds[b],
-    earliest_end[a] - latest_start[b],
-    earliest_end[b] - latest_start[a]
-  )
+  reach <- \(a, b) pmin(seconds[a], earliest_end[a] - latest_start[b])
+  overlap <- pmin(reach(a, b), reach(b, a))
   beside <- a[which(overlap > sacct_rounding_seconds & cpus[b] >= cpus[a])]
   # A script may end at once when its application is killed, as in "srun ./app;
   # echo done". The job's largest step is taken for that, if someone cancelled
@@ -210,15 +195,10 @@ spoilt_parts <- function(jobs, crashed, state) {
   ended <- c(failed, faults$row[faults$cause == "cancelled"])
   first <- ended[match(whole[parts], whole[ended])]
   spoilt <- !is.na(first) & !parts %in% failed & state[parts] == "succeeded"
-  cause <- ifelse(first[spoilt] %in% failed, "failed", "cancelled")
-  vctrs::data_frame(
-    job = parts[spoilt],
-    cause = as.character(cause),
-    reason = sprintf(
-      "Its part on line %d ended early.",
-      jobs$line[first[spoilt]]
-    )
-  )
+  first <- first[spoilt]
+  cause <- as.character(ifelse(first %in% failed, "failed", "cancelled"))
+  reason <- sprintf("Its part on line %d ended early.", jobs$line[first])
+  vctrs::data_frame(job = parts[spoilt], cause = cause, reason = reason)
 }
 
 # A job that was requeued or resized has a row for each part, and its last part
@@ -237,23 +217,17 @@ partial_jobs <- function(data) {
   job <- paste(id[at], data[["Cluster"]][at])
   goes_on <- duplicated(job, fromLast = TRUE)
   in_parts <- job %in% job[goes_on & has_state(interrupted, at)]
-  parts <- c(
-    at[in_parts],
-    which(field_matches(data[["Restarts"]] %||% "", "^[1-9]"))
-  )
-  parts <- c(
-    parts[has_state("^COMPLETED", parts)],
-    at[goes_on & has_state("^(REQUEUE|RESIZ|PREEMPT)", at)]
-  )
+  restarted <- which(field_matches(data[["Restarts"]] %||% "", "^[1-9]"))
+  parts <- c(at[in_parts], restarted)
+  earlier <- at[goes_on & has_state("^(REQUEUE|RESIZ|PREEMPT)", at)]
+  parts <- c(parts[has_state("^COMPLETED", parts)], earlier)
   # In dumps that were joined, a job may be running in one and over in the next.
   outdated <- at[goes_on & has_state("^RUNNING", at)]
   reasons <- c(
     "The job was requeued or resized, so this is only a part of its time.",
     "The job was still running, and a later line has more of its time."
   )
-  vctrs::data_frame(
-    job = c(parts, outdated),
-    cause = "partial",
-    reason = rep(reasons, c(length(parts), length(outdated)))
-  )
+  reason <- rep(reasons, c(length(parts), length(outdated)))
+  parts <- c(parts, outdated)
+  vctrs::data_frame(job = parts, cause = "partial", reason = reason)
 }

@@ -17,21 +17,15 @@ sacct_rows <- function(file, header) {
 # The numbers of the lines that hold rows. Dumps that were joined repeat their
 # header, a spreadsheet saves an empty row as ",,,", and Markdown adds a fence.
 sacct_body <- function(lines, header) {
-  which(
-    seq_along(lines) > header$line &
-      grepl("[^\\s,;|`]", lines, perl = TRUE) &
-      !lines %in% c(lines[header$line], header$rule)
-  )
+  is_filled <- grepl("[^\\s,;|`]", lines, perl = TRUE)
+  is_header <- lines %in% c(lines[header$line], header$rule)
+  which(seq_along(lines) > header$line & is_filled & !is_header)
 }
 
 abort_sacct_row <- function(line) {
-  abort_file(
-    c(
-      "Line {line} does not have the fields that sacct's header names.",
-      i = "Was the file cut short, or joined from dumps with other fields?"
-    ),
-    "table"
-  )
+  problem <- "Line {line} does not have the fields that sacct's header names."
+  hint <- "Was the file cut short, or joined from dumps with other fields?"
+  abort_file(c(problem, i = hint), "table")
 }
 
 sacct_fixed_rows <- function(file, header) {
@@ -39,10 +33,10 @@ sacct_fixed_rows <- function(file, header) {
   cut_letter <- "\ufffd(?=\ufffd{0,2}\\+)"
   lines <- gsub(cut_letter, "?", plain_blanks(file$lines), perl = TRUE)
   line <- sacct_body(lines, header)
-  data <- fixed_cells(lines[line], header$rule)
+  data <- fixed_cells(lines[line], header$widths)
   # In an encoding such as Latin-2, each letter was one byte.
   if (anyNA(data[[1]]) && !is.null(file$encoding)) {
-    data <- fixed_cells(lines[line], header$rule, in_bytes = FALSE)
+    data <- fixed_cells(lines[line], header$widths, in_bytes = FALSE)
   }
   if (anyNA(data[[1]])) {
     refuse_strays(file)
@@ -71,7 +65,7 @@ sacct_large_rows <- function(file, header) {
     return(NULL)
   }
   # Fields that repeat are read as factors ("f"), and the others as text ("c").
-  distinct <- c("JobID", "JobIDRaw", "End", "Submit", "Eligible")
+  distinct <- c(sacct_fields$id, "End", "Submit", "Eligible")
   types <- ifelse(names %in% distinct, "c", "f")
   # "S" is Slurm's usual form of a time. SLURM_TIME_FORMAT may ask for another.
   if (start_has(file, "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d")) {
@@ -173,8 +167,6 @@ join_sacct_lines <- function(text, line, header) {
   record <- cumsum(starts)
   long <- record %in% record[!starts]
   joined <- vapply(split(text[long], record[long]), paste, "", collapse = "\n")
-  list(
-    text = replace(text[starts], unique(record[long]), joined),
-    line = line[starts]
-  )
+  text <- replace(text[starts], unique(record[long]), joined)
+  list(text = text, line = line[starts])
 }

@@ -26,35 +26,30 @@ read_sacct <- function(file, options) {
   fields <- sub("^UID$", "User", names(jobs$data))
   lacking <- setdiff(c("JobName", "User"), fields)
   if (length(lacking) > 0) {
-    inform(
-      "Without {.field {lacking}}, unlike jobs may share a series.",
-      "pooling"
-    )
+    notice <- "Without {.field {lacking}}, unlike jobs may share a series."
+    inform(notice, "pooling")
   }
   if (!is.null(header$rule)) {
     warn_sacct_cuts(jobs$data, header)
   }
   data <- with_sacct_columns(jobs$data, place, options)
-  options$columns <- sacct_roles(names(data), options$columns)
+  # Each role gets its column, so that nothing is guessed. The user's `columns`
+  # come first, and then a column that is named as the role is.
+  roles <- names(data)[match(run_columns, name_key(names(data)))]
+  names(roles) <- run_columns
+  usual <- c(system = "Cluster", app = "JobName", value = "Elapsed")
+  usual <- usual[usual %in% names(data) & is.na(roles[names(usual)])]
+  roles[names(usual)] <- usual
+  given <- options$columns
+  options$columns <- c(given, roles[!names(roles) %in% names(given)])
   options$no_totals <- TRUE
   column_runs(data, place, options)
-}
-
-# Which of the columns `names` plays each role, so that nothing is guessed. The
-# user's `columns` come first, and then a column that is named as the role is.
-sacct_roles <- function(names, columns) {
-  roles <- names[match(run_columns, name_key(names))]
-  names(roles) <- run_columns
-  fields <- c(system = "Cluster", app = "JobName", value = "Elapsed")
-  fields <- fields[fields %in% names & is.na(roles[names(fields)])]
-  roles[names(fields)] <- fields
-  c(columns, roles[!names(roles) %in% names(columns)])
 }
 
 # Without -P, sacct cuts a heading to the width of its column. It also cuts a
 # cell, and ends that with "+".
 warn_sacct_cuts <- function(data, header) {
-  labels <- c("JobName", "User", "NNodes", "AllocNodes", "NCPUS", "AllocCPUS")
+  labels <- c("JobName", "User", sacct_fields$nodes, sacct_fields$cpus)
   cells <- unlist(lapply(data[names(data) %in% labels], unique)) %||% ""
   cut <- c(header$unclear, cells[endsWith(cells, "+")])
   if (length(cut) > 0) {

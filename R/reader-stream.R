@@ -23,22 +23,15 @@ stream_row <- function(kernels) {
   sprintf("^\\|? ?(%s)(?:: | *\\|)", kernels)
 }
 
-stream_triad <- stream_row("Triad")
-
 # `srun stream` starts several copies, whose lines mix in one file. They are one
 # output, which ends when there is a Triad row for each banner. A copy that
 # crashed never prints its row, so it stays an output of its own.
 stream_outputs <- function(log) {
   parts <- first_start(stream_banner)(log)
-  surplus <- vapply(parts, \(x) length(log_grep(x, stream_triad)) - 1, 0)
+  surplus <- lengths(lapply(parts, log_grep, stream_row("Triad"))) - 1
   # The rows from each part on that belong to an earlier banner.
-  spare <- Reduce(
-    \(own, later) max(own + later, 0),
-    surplus,
-    init = 0,
-    right = TRUE,
-    accumulate = TRUE
-  )
+  carry <- \(own, later) max(own + later, 0)
+  spare <- Reduce(carry, surplus, init = 0, right = TRUE, accumulate = TRUE)
   is_first <- logical(length(parts))
   waiting <- 0
   for (i in seq_along(parts)) {
@@ -53,7 +46,7 @@ read_stream <- function(log, options) {
   unit <- log_needs(log, stream_heading, "its table")
   table <- log[cumsum(grepl(stream_heading, log, perl = TRUE)) > 0]
   rows <- log_grep(table, stream_row("Copy|Scale|Add|Triad|Read|Write"))
-  log_needs(c(log[1], rows), stream_triad, "its results")
+  log_needs(c(log[1], rows), stream_row("Triad"), "its results")
   version <- log_value(log, "\\$Revision: ([\\d.]+)")
   if (log_has(version, "^5\\.")) {
     log_needs(log, "(Solution Validates)", "its validation")
@@ -74,6 +67,10 @@ read_stream <- function(log, options) {
   check_lines(rows, lengths(words) == max(5, lengths(words)))
 
   number <- function(regex) log_number(log, regex)
+  unusual <- function(format, regex, usual) {
+    phrase(format, unless_usual(number(regex), usual))
+  }
+  threads <- "Number of [Tt]hreads(?: \\w+ =| =| is) +(\\d+)"
   arrays <- function(regex) phrase("arrays of %s", log_value(log, regex))
   new_runs(
     "STREAM",
@@ -82,22 +79,14 @@ read_stream <- function(log, options) {
     unit,
     config = join_config(
       total_ranks_config(number("distributed across (\\d+) MPI"), options),
-      threads_config(number(
-        "Number of [Tt]hreads(?: \\w+ =| =| is) +(\\d+)"
-      )),
+      threads_config(number(threads)),
       phrase("%s elements", number("Array size = +(\\d+)(?: \\(|,|$)")),
-      phrase("offset %s", unless_usual(number("Offset += +(\\d+)"), 0)),
+      unusual("offset %s", "Offset += +(\\d+)", 0),
       arrays("Array size \\(.*?\\) *= *(.+)"),
       arrays("^Read and write vector size is (.+)"),
-      phrase(
-        "%s-byte numbers",
-        unless_usual(number("(?:uses|Assuming) (\\d+) bytes per"), 8)
-      ),
+      unusual("%s-byte numbers", "(?:uses|Assuming) (\\d+) bytes per", 8),
       unless_usual(type, c("double", "double precision")),
-      phrase(
-        "%s threads per block",
-        unless_usual(number("using (\\d+) threads per block"), 192)
-      ),
+      unusual("%s threads per block", "using (\\d+) threads per block", 192),
       log_value(log, "implementation in (\\w+)")
     ),
     version = version

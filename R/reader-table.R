@@ -31,10 +31,8 @@ read_table <- function(file, options) {
   withCallingHandlers(
     read_text_table(file, top, options),
     perfshift_error = function(error) {
-      if (
-        !inherits(error, "perfshift_error_format") &&
-          !is_table(file, options$columns)
-      ) {
+      is_unknown <- inherits(error, "perfshift_error_format")
+      if (!is_unknown && !is_table(file, options$columns)) {
         abort_unknown_format(file)
       }
     }
@@ -77,19 +75,14 @@ grid_runs <- function(grid, options) {
   grid <- with_unit_row(grid)
   rows <- body_rows(grid, may_end_in_total = is.null(options$are_targets))
   header <- grid$cells[1, ]
-  used <- which(
-    nzchar(header) | colSums(grid$cells[rows, , drop = FALSE] != "")
-  )
+  filled <- colSums(grid$cells[rows, , drop = FALSE] != "")
+  used <- which(nzchar(header) | filled)
   data <- lapply(used, \(column) undefuse(grid$cells[rows, column]))
   names(data) <- undefuse(sub("^#\\s*(?=.)", "", header[used], perl = TRUE))
   if (length(options$columns) == 0 && any(looks_numeric(header))) {
-    abort_file(
-      c(
-        "It has no header: line {grid$line[1]} holds numbers.",
-        i = "Name the columns in a first line, such as {.code app,phase,value}."
-      ),
-      "table"
-    )
+    problem <- "It has no header: line {grid$line[1]} holds numbers."
+    hint <- "Name the columns in a first line, such as {.code app,phase,value}."
+    abort_file(c(problem, i = hint), "table")
   }
   place <- list(word = "line", at = grid$line[rows])
   standardise_runs(data, place, options, grid$copied[rows, used, drop = FALSE])

@@ -1,17 +1,14 @@
 # XDMoD's export of App Kernel Data, which has one block for each metric.
 reader_xdmod <- function() {
   title <- "\"?(?i:title)\"?(?:[,;\\t].*)?"
-  log_reader(
-    "xdmod",
-    NULL,
-    paste0("\\A", title, "\\n.*\\n\"?parameters|^\"?App Kernel = "),
-    read_xdmod,
-    paste0("^", title, "$")
-  )
+  signature <- paste0("\\A", title, "\\n.*\\n\"?parameters|^\"?App Kernel = ")
+  log_reader("xdmod", NULL, signature, read_xdmod, paste0("^", title, "$"))
 }
 
+xdmod_heading <- "^(?=.*\\bValue\\b).*\\b(Date)\\b"
+
 read_xdmod <- function(log, options) {
-  heading <- log_grep(log, "^(?=.*\\bValue\\b).*\\bDate\\b")
+  heading <- log_grep(log, xdmod_heading)
   cells <- saved_cells(log, heading_delimiter(heading[1]))
   first <- vapply(cells, `[`, "", 1) %|% ""
   if (!grepl("^App Kernel Data", first[2])) {
@@ -27,7 +24,18 @@ read_xdmod <- function(log, options) {
   parameter <- function(name) {
     log_needs(parameters, paste0("^", name, " = (.+)"), paste("its", name))
   }
-  column <- xdmod_columns(log, cells, first == "---------")
+  # The block's table stands between two lines of dashes.
+  is_rule <- first == "---------"
+  if (sum(is_rule) != 2) {
+    abort_unfinished(log, "block")
+  }
+  # A spreadsheet fills each row with empty cells, to match the widest.
+  cells <- lapply(cells, \(row) row[seq_len(max(0, which(nzchar(row))))])
+  in_table <- cumsum(is_rule) == 1 & !is_rule & lengths(cells) > 0
+  cells <- cells[in_table]
+  log_needs(c(log[1], log[in_table]), xdmod_heading, "Date and Value")
+  check_lines(log[in_table], lengths(cells) == length(cells[[1]]))
+  column <- \(name) vapply(cells[-1], `[`, "", match(name, cells[[1]]))
   dates <- column("Date")
   if (length(dates) > 1 && all(grepl("^[^:]*( 00:00(:00)?)?$", dates))) {
     warn(
@@ -51,24 +59,4 @@ read_xdmod <- function(log, options) {
     # XDMoD exports UTC, whatever the zone of the site.
     time = log_time(dates, list(tz = "UTC"), options$date_order)
   )
-}
-
-# A function that gives a column of the block's table by its heading. The table
-# stands between two lines of dashes, which `is_rule` marks.
-xdmod_columns <- function(log, cells, is_rule) {
-  if (sum(is_rule) != 2) {
-    abort_unfinished(log, "block")
-  }
-  # A spreadsheet fills each row with empty cells, to match the widest.
-  cells <- lapply(cells, \(row) row[seq_len(max(0, which(nzchar(row))))])
-  in_table <- cumsum(is_rule) == 1 & !is_rule & lengths(cells) > 0
-  table <- log[in_table]
-  cells <- cells[in_table]
-  log_needs(
-    c(log[1], table),
-    "^(?=.*\\bValue\\b).*\\b(Date)\\b",
-    "Date and Value"
-  )
-  check_lines(table, lengths(cells) == length(cells[[1]]))
-  \(name) vapply(cells[-1], `[`, "", match(name, cells[[1]]))
 }
