@@ -1,10 +1,9 @@
 # The runs in `lines`, and whether the reader said that it was `unsure`.
 read_nights <- function(lines) {
   path <- withr::local_tempfile(lines = lines)
-  unsure <- FALSE
+  heard <- new.env()
   note <- function(condition) {
-    said <- conditionMessage(condition)
-    unsure <<- unsure || grepl("Cannot\\s+tell|not\\s+counted", said)
+    heard$text <- c(heard$text, conditionMessage(condition))
     rlang::cnd_muffle(condition)
   }
   runs <- withCallingHandlers(
@@ -20,7 +19,7 @@ read_nights <- function(lines) {
       failed = !is.na(failure_of(runs)),
       job = match(runs$job, unique(runs$job))
     ),
-    unsure = unsure
+    unsure = any(grepl("Cannot\\s+tell|not\\s+counted", heard$text))
   )
 }
 
@@ -43,7 +42,7 @@ made_night <- function(day, fate, script) {
   steps <- setdiff(steps, switch(script$dates, before = "C", after = "O"))
   ranks <- script$ranks
   printing <- utils::head(ranks, script$printing)
-  start <- at_utc("2026-03-01 02:00:00") + (day - 1) * script$period
+  start <- as.POSIXct("2026-03-01 02:00", "UTC") + (day - 1) * script$period
   times <- list(O = start, C = start + script$duration)
   values <- rep(day * 10 + seq_len(script$results), each = length(printing))
   lines <- lapply(steps, function(step) {
