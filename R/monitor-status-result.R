@@ -135,7 +135,10 @@ series_answer_lines <- function(x) {
         if (all(rest)) "In all: " else "The others: ",
         tally_sentence(x$status[rest], statuses, why[rest]),
         if (small > 0) {
-          sprintf("; %d shifted by less than the tolerance", small)
+          sprintf(
+            ". Of the steady, %d shifted by less than the tolerance",
+            small
+          )
         },
         "."
       )
