@@ -88,7 +88,7 @@ comparison_advice <- function(x, with_command = FALSE) {
      {fewest_to_predict} separate jobs in each phase."
   }
   c(
-    if (!is.null(advice)) plain_sentence(advice, environment()),
+    if (!is.null(advice)) plain_sentence(advice),
     if (is_settled && with_command) command_with("block", block),
     ruled_out_sentence(x)
   )
@@ -122,9 +122,4 @@ ruled_out_sentence <- function(x) {
     },
     "."
   )
-}
-
-plain_sentence <- function(text, env) {
-  text <- cli::format_inline(text, .envir = env, keep_whitespace = FALSE)
-  cli::ansi_strip(text)
 }

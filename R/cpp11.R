@@ -32,10 +32,6 @@ try_lock <- function(path) {
   .Call(`_perfshift_try_lock`, path)
 }
 
-free_lock <- function(path, file) {
-  invisible(.Call(`_perfshift_free_lock`, path, file))
-}
-
 end_on_user_signals <- function() {
   invisible(.Call(`_perfshift_end_on_user_signals`))
 }

@@ -46,11 +46,7 @@ job_failures <- function(runs, jobs, log, killed, required) {
   }
   lacks <- function(line, what) {
     where <- if (nrow(jobs) > 1) sprintf(" of the job from line %d", jobs$from)
-    note_if(
-      !has_any(jobs$from, line),
-      "%s",
-      paste0("No line", where, " ", what, ".")
-    )
+    note_if(!has_any(jobs$from, line), paste0("No line", where, " ", what, "."))
   }
   unprinted <- !is.na(runs$failure_reason)
   unfinished <- lapply(required, function(pattern) {

@@ -154,9 +154,7 @@ watch_gaps <- function(alarms) {
   }
   failed <- !left_out$cause %in% c("missing", "future")
   # `about` are the files or series that the sentence names.
-  sentence <- function(text, about) {
-    cli::format_inline(text, keep_whitespace = FALSE)
-  }
+  sentence <- \(text, about) plain_sentence(text)
   doubted <- split(labels, watched$doubt)
   named <- \(labels) sentence("{.val {first_few(about)}}:", labels)
   c(

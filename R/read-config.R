@@ -3,15 +3,9 @@
 # Joins the parts that are not missing with commas, as in "ranks: 8, N = 100".
 # The parts are recycled to a common length, and may be `NULL`.
 join_config <- function(...) {
-  parts <- list(...)
-  config <- rep(NA_character_, max(lengths(parts), 1))
-  for (part in parts[lengths(parts) > 0]) {
-    part <- rep_len(as.character(part), length(config))
-    both <- !is.na(config) & !is.na(part)
-    config[both] <- paste(config[both], part[both], sep = ", ")
-    config[is.na(config)] <- part[is.na(config)]
-  }
-  config
+  parts <- c(list(NA), Filter(length, list(...)))
+  parts <- lapply(parts, \(x) rep_len(as.character(x), max(lengths(parts))))
+  do.call(join_notes, c(unname(parts), sep = ", "))
 }
 
 # `sprintf()` for one value, which gives `NA` where that value is missing.

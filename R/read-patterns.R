@@ -110,9 +110,11 @@
 #' the runs below its line. If such lines only ever follow their runs, each
 #' describes the runs above it.
 #'
-#' With a pattern such as `Date: {time}`, each new time starts a new job, so a
-#' log that grows every night can be watched. If `{time}` is on the line of the
-#' value itself, a gap of over an hour starts a new job.
+#' With a pattern such as `Date: {time}`, a log that grows every night is cut
+#' into jobs. The date may stand before each run, after it, or both. Before is
+#' safest, since a job that is killed prints no closing date: it then has no
+#' `time`, and two such nights in a row may count as one. If `{time}` is on the
+#' line of the value itself, a gap of over an hour starts a new job.
 #'
 #' A pattern without any braces, such as `JOB DONE`, is a line that every good
 #' run prints.

@@ -102,10 +102,8 @@ sacct_nodes <- function(data, place) {
     nodes <- sacct_count(count)
     # A count that sacct cut short ends in "+", and has had its warning.
     bad <- is.na(nodes) & field_matches(count, "^(?!Unknown|None|NA$).*[^+]$")
-    if (any(bad)) {
-      place$column <- "NNodes"
-      abort_cells(count, bad, place, "is not a count of nodes.")
-    }
+    place$column <- "NNodes"
+    refuse_cells(count, bad, place, "is not a count of nodes.")
     replace(nodes, which(nodes == 0), NA)
   } else if (!is.null(data[["NodeList"]])) {
     on_distinct(data$NodeList, \(x) count_hosts(trim(x)))
@@ -139,10 +137,8 @@ sacct_times <- function(data, name, place, options) {
   }
   place$column <- name
   relative <- grepl(sacct_recent_time, x, perl = TRUE)
-  if (any(relative)) {
-    hint <- "Run {.code unset SLURM_TIME_FORMAT}, and then sacct again."
-    abort_cells(x, relative, place, "does not say which day it was.", hint)
-  }
+  hint <- "Run {.code unset SLURM_TIME_FORMAT}, and then sacct again."
+  refuse_cells(x, relative, place, "does not say which day it was.", hint)
   parse_times(x, place, options)
 }
 

@@ -21,11 +21,9 @@ sacct_jobs <- function(rows, options) {
     return(jobs)
   }
   state <- on_distinct(jobs$data$State, \(x) job_states(trim(x)))
-  if (anyNA(state)) {
-    place <- list(word = "line", at = jobs$line, column = "State")
-    problem <- "is not the state of a job."
-    abort_cells(jobs$data$State, is.na(state), place, problem)
-  }
+  place <- list(word = "line", at = jobs$line, column = "State")
+  problem <- "is not the state of a job."
+  refuse_cells(jobs$data$State, is.na(state), place, problem)
   if (all(state == "unfinished")) {
     abort_file("None of its jobs has finished.", "unfinished")
   }

@@ -51,7 +51,7 @@ html_cautions <- function(results) {
   )
   tagList(
     if (length(remarks) > 0) {
-      tags$ul(lapply(remarks, \(text) tags$li(html_sentences(text))))
+      tags$ul(lapply(remarks, tags$li))
     },
     if (nrow(checks) > 0) {
       catalogue <- results$catalogue

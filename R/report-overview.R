@@ -124,8 +124,8 @@ html_advice <- function(comparison) {
     if (length(advice) == 0) {
       advice <- "Run each series in both phases, as five or more separate jobs."
     }
-    tags$p(class = "doubt", tags$strong("What to run."), html_sentences(advice))
+    tags$p(class = "doubt", tags$strong("What to run."), sentences(advice))
   } else if (length(advice) > 0) {
-    tags$p(class = "small", html_sentences(advice))
+    tags$p(class = "small", sentences(advice))
   }
 }

@@ -12,9 +12,3 @@ quoted <- function(text) {
 count_of <- function(n, one, many = paste0(one, "s")) {
   paste(format_count(n), ifelse(n == 1, one, many))
 }
-
-# Sentences for the page, where what the console puts in backticks is code.
-html_sentences <- function(text) {
-  text <- htmltools::htmlEscape(sentences(text))
-  HTML(gsub("`([^`]+)`", "<code>\\1</code>", text))
-}

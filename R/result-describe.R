@@ -105,13 +105,11 @@ estimate_column <- function(x, short = "change", ...) {
   result_column(text, x$estimate, from = "estimate", short = short, ...)
 }
 
-interval_column <- function(x) {
-  result_column(
-    format_interval(x$conf.low, x$conf.high),
-    x$conf.low,
-    from = "conf.low to conf.high",
-    short = "interval"
-  )
+# `text` is for an interval that is not a change in percent.
+interval_column <- function(x, text = NULL) {
+  text <- text %||% format_interval(x$conf.low, x$conf.high)
+  from <- "conf.low to conf.high"
+  result_column(text, x$conf.low, from = from, short = "interval")
 }
 
 verdict_column <- function(x) {

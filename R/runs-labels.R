@@ -28,8 +28,7 @@ key_text <- function(column, name) {
 full_labels <- function(key, empty = "all runs") {
   labels <- rep(NA_character_, nrow(key))
   for (more in Map(key_text, key, names(key))) {
-    joined <- paste(labels, more, sep = ", ")
-    labels <- ifelse(is.na(more), labels, ifelse(is.na(labels), more, joined))
+    labels <- join_notes(labels, more, sep = ", ")
   }
   replace(as.character(labels), is.na(labels), empty)
 }

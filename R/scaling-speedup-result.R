@@ -166,7 +166,7 @@ describe_result.perfshift_speedup <- function(x) {
       Typical = result_column(typical, x$typical, short = "typical"),
       Speedup = number(x$speedup, short = "speedup", drop_order = 2),
       Efficiency = result_column(percent, x$efficiency, short = "efficiency"),
-      Interval = worded_interval(x, interval),
+      Interval = interval_column(x, interval),
       `Node-hours` = number(
         x$node_hours,
         from = "node_hours",

@@ -202,7 +202,7 @@ describe_result.perfshift_terms <- function(x) {
         from = "estimate",
         short = "change"
       ),
-      Interval = worded_interval(x, blank_missing(interval, x$conf.low)),
+      Interval = interval_column(x, blank_missing(interval, x$conf.low)),
       Unit = result_column(x$unit %|% "", short = "units"),
       p = p_column(x)
     ),

@@ -215,9 +215,3 @@ count_signs <- function(x) {
 p_column <- function(x) {
   result_column(format_p(x$p.value), x$p.value, from = "p.value", short = "p")
 }
-
-# As `interval_column()`, for an interval that is not a change in percent.
-worded_interval <- function(x, text) {
-  from <- "conf.low to conf.high"
-  result_column(text, x$conf.low, from = from, short = "interval")
-}

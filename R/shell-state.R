@@ -30,7 +30,10 @@ lock_state <- function(path, output = NULL) {
   for (attempt in seq_len(5 * most_lock_seconds)) {
     held <- try_lock(lock)
     if (held != -1) {
-      return(\() free_lock(lock, held))
+      return(function() {
+        unlink(lock, expand = FALSE)
+        unlock_file(held)
+      })
     }
     Sys.sleep(0.2)
   }

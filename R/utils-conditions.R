@@ -102,3 +102,9 @@ advance_progress <- function(bar, by = 1) {
 null_if_refused <- function(expr) {
   tryCatch(expr, perfshift_error = \(error) NULL)
 }
+
+# A cli template as plain text, on one line.
+plain_sentence <- function(text, env = caller_env()) {
+  text <- cli::format_inline(text, .envir = env, keep_whitespace = FALSE)
+  cli::ansi_strip(text)
+}

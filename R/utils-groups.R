@@ -82,23 +82,23 @@ column_or <- function(data, name, default) {
 }
 
 # `text` where `condition` holds, else `NA`. With `...`, `text` is a format.
+# Each has one element, or one for every element of `condition`.
 note_if <- function(condition, text, ...) {
   at <- which(condition)
   notes <- rep(NA_character_, length(condition))
   if (length(at) == 0) {
     return(notes)
   }
-  if (...length() > 0) {
-    values <- lapply(list(...), \(x) if (length(x) == 1) x else x[at])
-    text <- do.call(sprintf, c(list(text), values))
-  }
+  values <- lapply(list(text, ...), \(x) if (length(x) == 1) x else x[at])
+  text <- if (...length() > 0) do.call(sprintf, values) else values[[1]]
   replace(notes, at, text)
 }
 
-join_notes <- function(...) {
+join_notes <- function(..., sep = " ") {
   join <- function(notes, more) {
     at <- which(!is.na(more))
-    joined <- ifelse(is.na(notes[at]), more[at], paste(notes[at], more[at]))
+    both <- paste(notes[at], more[at], sep = sep)
+    joined <- ifelse(is.na(notes[at]), more[at], both)
     if (length(at) > 0) replace(notes, at, joined) else notes
   }
   Reduce(join, list(...))

@@ -61,14 +61,6 @@ extern "C" SEXP _perfshift_try_lock(SEXP path) {
     return cpp11::as_sexp(try_lock(cpp11::as_cpp<cpp11::decay_t<std::string>>(path)));
   END_CPP11
 }
-// output.cpp
-void free_lock(std::string path, int file);
-extern "C" SEXP _perfshift_free_lock(SEXP path, SEXP file) {
-  BEGIN_CPP11
-    free_lock(cpp11::as_cpp<cpp11::decay_t<std::string>>(path), cpp11::as_cpp<cpp11::decay_t<int>>(file));
-    return R_NilValue;
-  END_CPP11
-}
 // process.cpp
 void end_on_user_signals();
 extern "C" SEXP _perfshift_end_on_user_signals() {
@@ -218,7 +210,6 @@ extern "C" {
 static const R_CallMethodDef CallEntries[] = {
     {"_perfshift_end_on_user_signals",   (DL_FUNC) &_perfshift_end_on_user_signals,   0},
     {"_perfshift_end_with_parent",       (DL_FUNC) &_perfshift_end_with_parent,       1},
-    {"_perfshift_free_lock",             (DL_FUNC) &_perfshift_free_lock,             2},
     {"_perfshift_is_locked",             (DL_FUNC) &_perfshift_is_locked,             1},
     {"_perfshift_is_plain_ascii",        (DL_FUNC) &_perfshift_is_plain_ascii,        1},
     {"_perfshift_is_stream",             (DL_FUNC) &_perfshift_is_stream,             1},

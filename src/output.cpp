@@ -62,9 +62,3 @@ int try_lock(std::string path) {
 #endif
   return -2;
 }
-
-[[cpp11::register]]
-void free_lock(std::string path, int file) {
-  unlink(path.c_str());
-  if (file >= 0) close(file);
-}
