@@ -7,16 +7,13 @@
 #'
 #' * `too_few`: under five runs.
 #' * `outliers`: a run lies too many median absolute deviations from the median.
-#'   The limit follows the count of runs, so that about 1% of normal samples
-#'   cross it, and 3% of those with five runs.
+#'   The limit follows the count of runs.
 #' * `drift`: the values' ranks rise or fall with the [order][runs] of the runs,
 #'   at p < 0.01 (Spearman).
 #' * `autocorrelated`: once that trend is removed, a run's rank resembles that
 #'   of the run before, at p < 0.005. This needs ten runs.
 #' * `coarse`: there are ties, and the smallest gap between values is over 1% of
 #'   the median, or all values are the same.
-#'
-#' Together they flag 2 to 3% of clean phases.
 #'
 #' @inheritParams summarise_runs
 #' @param object A data frame from `check_runs()`.

@@ -16,7 +16,7 @@
 #' #> # 1 comparison by a t-test on logarithms: 1 worse.
 #' #> # unit: s
 #' #> series    before  after  change         interval   p.adj  verdict
-#' #> all runs   101.0  121.0  +19.8%  +17.3 to +22.3%  <0.001  worse
+#' #> all runs   101.0  121.0  +19.8%  +17.4 to +22.3%  <0.001  worse
 #' ```
 #'
 #' # Verdicts
@@ -30,19 +30,17 @@
 #'   ratio of the means to be within it. Values that are rounded to steps larger
 #'   than `tolerance` can hide a change. They are equivalent only by Welch's
 #'   test, where both phases vary by half a step or more.
-#' * `"inconclusive"`: anything else. If the series had no test, or too few runs
-#'   for its test to find anything, it is printed as "untested".
+#' * `"inconclusive"`: the runs cannot tell. With no test, or too few runs for
+#'   the test to find anything, it is printed as "untested".
 #'
-#' The verdict follows `estimate`, never `change_pct`. Outliers can give the two
-#' opposite signs.
-#'
-#' A [doubt][runs], such as a rise in failed runs, may overrule the test. The
-#' column `doubt` then says why.
+#' The verdict follows `estimate`, never `change_pct`, to which outliers can
+#' give the opposite sign. A [doubt][runs], such as a rise in failed runs, may
+#' overrule the test. The column `doubt` then says why.
 #'
 #' # The automatic test
 #'
 #' `test = "auto"` chooses from each series' own runs, and `method` names its
-#' choice. `vignette("methods")` has the formulas and their limits.
+#' choice.
 #'
 #' | The series has | `method` |
 #' |---|---|
@@ -54,18 +52,11 @@
 #' | Blocks | `"paired"` |
 #' | Too few replicates for any of these, and a `noise` | `"assumed"` |
 #'
-#' Real runs are seldom independent, so it also makes these allowances:
-#'
-#' * **Jobs.** The runs of one `job` in one phase are one replicate, by their
-#'   median. So one job in each phase cannot be tested. The counts, means and
-#'   medians in the result still describe all runs.
-#' * **Order.** Runs on neighbouring days share the machine's load. Where the
-#'   baseline has five replicates or more with a `time`, the interval is widened
-#'   by how alike the neighbours are.
-#' * **Blocks.** With `block = "host"`, each host is compared with itself. The
-#'   rounds of [measure_runs()] are blocks without being named.
-#' * **Clear separation.** If every later run lies far outside the baseline's
-#'   range, that is a change, however much the later runs differ.
+#' It counts each `job` once, allows for runs on neighbouring days being alike,
+#' and sees a change if every later run lies far outside the baseline's range.
+#' `vignette("methods")` has each step, and its limits. The result's counts,
+#' means and medians still describe all runs. The rounds of [measure_runs()]
+#' are blocks without being named.
 #'
 #' # The named tests
 #'

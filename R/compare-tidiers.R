@@ -12,13 +12,10 @@
 #' geometric mean over the series that have a known direction and a positive
 #' mean in both phases. It says nothing of other workloads.
 #'
-#' Its interval allows for series that move together. Where runs have times, a
-#' busy week slows many series at once. So the slow swings of all those series
-#' are added up, and the error comes from how far that sum swung within each
-#' phase. Without times, the metrics of one `system`, `app` and node count are
-#' taken to come from the same runs. Their errors are added as if they always
-#' went the same way, so the interval may then be wider than needed. It is `NA`
-#' if a mean rests on one run or job. `vignette("methods")` has the formulas.
+#' Its interval allows for series that move together, as in a busy week:
+#' `vignette("methods")` has the formulas. Without times, the metrics of one
+#' `system`, `app` and node count are taken to err together, so the interval may
+#' be wider than needed. It is `NA` if a mean rests on one run or job.
 #'
 #' @param x A data frame from [compare_runs()] or [compare_summaries()].
 #' @param data A data frame: the [runs] that were compared.

@@ -7,8 +7,8 @@
 #' ```sh
 #' $ perfshift run before='sleep 1' after='sleep 1.05' --output runs.csv
 #' ...
-#' series     before  after  change       interval  verdict
-#' wall time   1.005  1.064   +5.9%  +3.7 to +8.2%  worse
+#' series     before  after  change       interval   p.adj  verdict
+#' wall time   1.005  1.064   +5.9%  +3.7 to +8.2%  <0.001  worse
 #' ```
 #'
 #' In R, give the result of `measure_runs()` to [compare_runs()]. Each *round*
@@ -40,10 +40,8 @@
 #'   call with a `budget` always starts afresh, as does one that follows a
 #'   failed run. The run that was cut off still counts as failed.
 #' * **One command alone** is run 10 times, or `runs` times, and adds to the
-#'   earlier runs of its phase. Measure `before`, reboot, and measure `after`
-#'   into the same file. Such runs are never paired. Runs made inside one batch
-#'   job count as one replicate, so submit several jobs: `perfshift job-script`
-#'   prints a script for that, and `vignette("maintenance-window")` explains it.
+#'   earlier runs of its phase. Such runs are never paired, and those of one
+#'   batch job count once: see `vignette("maintenance-window")`.
 #'
 #' # What a command gets
 #'
@@ -51,15 +49,13 @@
 #' no terminal. Under `perfshift run` it gets the caller's environment, exported
 #' functions such as `module`, CPUs, limits and open files, and nothing of R's.
 #'
-#' Only the shell script can record these, so `Rscript exec/perfshift.R run` is
-#' refused. In an R session, a command gets the session's environment, less the
-#' folders that R adds to `LD_LIBRARY_PATH`.
+#' In an R session, a command gets the session's environment, less the folders
+#' that R adds to `LD_LIBRARY_PATH`.
 #'
-#' Outside a Slurm allocation, a command that starts `srun` is refused, since
-#' its time would include the wait in the queue. Use
-#' `salloc -N 2 perfshift run ...`, or the script that `perfshift job-script`
-#' prints. A command that starts `salloc` or `sbatch --wait` is always refused.
-#' Only the command's own text is searched, and not the scripts that it calls.
+#' A command that would time the wait in Slurm's queue is refused: one that
+#' starts `salloc` or `sbatch --wait`, or `srun` outside an allocation. Use
+#' `salloc -N 2 perfshift run ...`, or `perfshift job-script`. Only the
+#' command's own text is searched, and not the scripts that it calls.
 #'
 #' When a run ends, or perfshift is interrupted or killed, the run's remaining
 #' processes get `SIGTERM`, and `SIGKILL` three seconds later.

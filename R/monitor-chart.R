@@ -5,9 +5,9 @@
 #' later run is flagged if it lies over `sigmas` standard deviations from that
 #' mean.
 #'
-#' The rule reacts to a single run, and so raises many false alarms: see
-#' `vignette("monitoring")`. [find_shifts()] finds changes that last. Failed
-#' runs and times of zero are left out.
+#' The rule reacts to a single run, and so raises many false alarms.
+#' [find_shifts()] finds changes that last. Failed runs and times of zero are
+#' left out.
 #'
 #' @inheritParams summarise_runs
 #' @param regions Dates, times or text in UTC, or `NULL`. Each starts a new

@@ -28,7 +28,7 @@
 #'
 #' A run belongs to the day on which it ended, if the runs have `time_end` and
 #' no phases. Failed runs are left out, so the table does not show a rise in
-#' failures. So are values that are not positive, and series whose
+#' failures. Values that are not positive are left out too, as are series whose
 #' [direction][runs] is not known.
 #'
 #' @param runs A data frame of [runs] with a `time`, or such a table in a

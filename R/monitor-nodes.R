@@ -76,9 +76,8 @@
 #' # Other kinds of hardware
 #'
 #' Slow hosts are only doubted if no normal host's name has their prefix, as
-#' with `old01` among `new01` to `new32`. If a column shows that a series mixes
-#' kinds of hardware or settings, its runs cannot tell which hosts are slow.
-#' Name that column in `by`, to compare like with like. sacct's jobs are
+#' with `old01` among `new01` to `new32`. For hardware or settings that a column
+#' tells apart, see the [doubts][runs], and name it in `by`. sacct's jobs are
 #' compared within their `Partition`.
 #'
 #' @inheritParams summarise_runs
@@ -128,6 +127,7 @@
 #' nodes <- find_slow_nodes(runs)
 #' nodes
 #' glance(nodes)$hostlist
+#' plot_nodes(nodes)
 find_slow_nodes <- function(
   runs,
   ...,

@@ -1,12 +1,10 @@
 #' Is it slow now?
 #'
 #' @description
-#' Use this when you have a history of runs and want to know where things stand
-#' today. For each series it says whether it is worse than it used to be, by how
-#' much in all, and since when. Two steps of 20% are reported as 44%, and a loss
-#' that has ended as recovered.
-#'
-#' The command is `perfshift status`.
+#' Use this, or `perfshift status`, to learn from a history of runs where things
+#' stand today. For each series it says whether it is worse than it used to be,
+#' by how much in all, and since when. Two steps of 20% are reported as 44%, and
+#' a loss that has ended as recovered.
 #'
 #' # What is compared
 #'
@@ -66,32 +64,21 @@
 #'
 #' With `machine`, each system that has five series a day also gets a row for
 #' the [whole machine][summarise_machine]. It comes first, its other series
-#' columns are `NA`, its runs are days, and its tolerance is always 1%. It shows
-#' a loss of 2% that all the series share, which is within their own tolerance.
+#' columns are `NA`, its runs are days, and its tolerance is always 1%.
 #'
 #' # The statuses
 #'
-#' | Status | Meaning | Exit status |
-#' |---|---|--:|
-#' | `"worse"` | The current level is worse by more than the tolerance | 1 |
-#' | `"changed"` | It differs, but which direction is better is unknown | 3 |
-#' | `"unclear"` | The runs cannot tell; `doubt` says why | 3 |
-#' | `"silent"` | The series has stopped, by the rule of [watch_runs()] | 3 |
-#' | `"recovered"` | It left the reference level, and is back | 0 |
-#' | `"better"` | The current level is better by more than the tolerance | 0 |
-#' | `"steady"` | No shift took it beyond the tolerance | 0 |
-#' | `"too young"` | It has under ten runs, and they show no loss | 0 |
-#'
-#' The exit status is that of `perfshift status --fail-on-worse`. It is 3 in
-#' place of 0 for a series with a `doubt`, and if every series is too young. One
-#' doubt gives 0: a rise in failed runs that may be chance. It only turns
-#' "better" or "recovered" into "unclear".
+#' `vignette("monitoring")` has a table of the statuses. `"worse"` gives the
+#' exit status 1, and `"changed"`, `"unclear"` and `"silent"` give 3. The rest,
+#' `"recovered"`, `"better"`, `"steady"` and `"too young"`, give 0, but 3 with a
+#' `doubt` or if every series is too young. A rise in failed runs that may be
+#' chance still gives 0. It only turns "better" or "recovered" into "unclear".
 #'
 #' A series is recovered if it is within the tolerance again. It is also
 #' recovered if it has come at least half of the way back, and its interval
-#' holds zero but not its `peak`. In R, silence is judged from the newest run in
-#' `runs`. The command also judges it by the clock, or by the time in `--until`,
-#' but a series that was worse in the newest runs stays worse.
+#' holds zero but not its `peak`. Silence has the rule of [watch_runs()]. The
+#' command also judges it by the clock, or by the time in `--until`, but a
+#' series that was worse in the newest runs stays worse.
 #'
 #' @inheritSection watch_runs Which runs are used
 #' @inheritParams watch_runs
@@ -118,8 +105,7 @@
 #'   * `whole_machine` (logical): whether the row is for a whole machine.
 #'
 #'   `glance()` counts the series of each status, without the whole machine.
-#' @seealso [watch_runs()] says what is new tonight; [find_shifts()] lists every
-#'   shift. `vignette("monitoring")` has examples.
+#' @seealso [watch_runs()] for what is new, and [find_shifts()] for every shift.
 #' @export
 #' @examples
 #' # Simulated nightly runs. HPL lost 20% twice, and NAMD had a bad spell.

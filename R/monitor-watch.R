@@ -6,24 +6,13 @@
 #' the runs before it, so tomorrow's runs will not move or remove today's shift
 #' or spike.
 #'
-#' The command is `perfshift watch`. With `--state FILE` it remembers what it
-#' has printed, which is the safest way to run it from cron.
-#' `vignette("monitoring")` has the crontab line.
-#'
-#' # Kinds of alarm
-#'
-#' | Kind | Meaning | Needs |
-#' |---|---|---|
-#' | `"spike"` | One run is far worse than any recent one | 20 earlier runs |
-#' | `"shift"` | The level has changed, for better or worse | 5 earlier runs if it is very large, otherwise 30 |
-#' | `"silent"` | A series that ran regularly has stopped | Runs at five times, on three days |
+#' The command is `perfshift watch`. `vignette("monitoring")` has its line for
+#' cron, and how many runs each kind of alarm needs.
 #'
 #' Alarms on one `system` form one *incident* as long as each comes within three
 #' days of the last, for up to a week. Silent series form incidents of their
-#' own.
-#'
-#' The size of a shift comes from the few runs that raised it, so a small shift
-#' is overstated. [current_status()] and [find_shifts()] measure it better.
+#' own. The size of a shift comes from the few runs that raised it, so a small
+#' one is overstated. [current_status()] and [find_shifts()] measure it better.
 #'
 #' # The whole machine
 #'
@@ -44,11 +33,9 @@
 #' zero and missing values are left out. [watch_runs()] and [current_status()]
 #' also name and leave out a run dated over two days ahead of the clock.
 #'
-#' A [doubt][runs] may leave a change without a verdict, as a changing mix of
-#' two kinds of node does. Nor is a series called better if its share of failed
-#' runs rose by over ten points, because the runs that are left may be the quick
-#' ones. That share is compared between the two levels, and between the last 10
-#' or 20 runs and those before them.
+#' A [doubt][runs] may leave a change without a verdict. The share of failed
+#' runs is compared between the two levels, and between the last 10 or 20 runs
+#' and those before them.
 #'
 #' # Method
 #'

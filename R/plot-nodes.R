@@ -10,15 +10,7 @@
 #' @returns A ggplot.
 #' @family plots
 #' @export
-#' @examples
-#' # A simulated sweep, in which one host is slow
-#' set.seed(1)
-#' runs <- data.frame(
-#'   host = sprintf("cn%02d", 1:32),
-#'   value = replace(rnorm(32, 200, 2), 17, 140),
-#'   unit = "GB/s"
-#' )
-#' plot_nodes(find_slow_nodes(runs))
+#' @inherit find_slow_nodes examples
 plot_nodes <- function(nodes, ..., ncol = 1, max_series = 8) {
   check_dots()
   nodes <- as_result(nodes, "nodes")

@@ -53,7 +53,7 @@
 #' was kept still looks like a total, as `Total` does below `run 1` and `run 2`.
 #'
 #' @section Failed runs:
-#' A crash is quick, and would pass for a gain. A row is a failed run if:
+#' A row is a failed run if:
 #'
 #' * `exit_code`, `returncode` or the like is not 0, or Slurm's `0:0`;
 #' * a column such as `state` or `status` holds words such as `COMPLETED` and
@@ -61,10 +61,8 @@
 #' * `success` is `FALSE`, or `failed` is `TRUE`;
 #' * `failure` is filled, as in a table that `perfshift read` wrote.
 #'
-#' Such a row stays in the table, with no `value`, and every analysis counts it.
-#' A job that is `RUNNING` or `PENDING` loses its value too, but is no failure.
-#' Nor is one that someone `CANCELLED`, unless it had already run 25% longer
-#' than its series' longest completed run.
+#' Such a row stays in the table, with no `value`. So does a job that is
+#' `RUNNING`, `PENDING` or `CANCELLED`: [read_runs()] says which of them count.
 #'
 #' Under any other heading, words such as `failed` or `skipped` remove nothing,
 #' and raise a [doubt][runs]. If that column does say how the runs ended, name

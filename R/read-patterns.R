@@ -88,8 +88,9 @@
 #'
 #' @section Several matches in one file:
 #' By default, each line that matches is a run, and the runs of one file are one
-#' `job`. You are warned if most logs match once and some match more often.
-#' `take`, or `--take`, makes one run of the lines instead:
+#' `job`. For identical logs, see "Copies" in [read_runs()]. You are warned if
+#' most logs match once and some match more often. `take`, or `--take`, makes
+#' one run of the lines instead:
 #'
 #' | `take` | Use it for |
 #' |---|---|
@@ -124,10 +125,6 @@
 #' that every good run prints is missing, or if Slurm, PBS, MPI or the shell say
 #' in the log that it died. A job with only some of the metrics of another
 #' counts as failed for the rest.
-#'
-#' @section Identical logs:
-#' Two short logs in whole seconds may well be the same. For when both count,
-#' see "Copies" in [read_runs()].
 #'
 #' @examples
 #' # A made-up log

@@ -42,7 +42,7 @@
 #' | `"truncated"`, `"empty"` | Its output stops early, or never starts | Yes |
 #' | `"reader"`, `"cell"` | Its output is recognised, but damaged | Yes |
 #' | `"unfinished"` | It is still running. `value_so_far` has its time | No |
-#' | `"cancelled"` | Someone cancelled it. `value_so_far` has its time | Only if that is 25% over its series' longest |
+#' | `"cancelled"` | Someone cancelled it. `value_so_far` has its time | Only if that is 25% over its series' longest completed run |
 #' | `"partial"` | Only a part is known, as of a requeued job | No |
 #' | `"copy"`, `"format"` and others | The file holds no runs to use | No |
 #'

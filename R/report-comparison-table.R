@@ -7,9 +7,6 @@
 #' that layout at the console and in Jupyter, and as the value of a chunk in R
 #' Markdown, whose `output` may be HTML, LaTeX or Word.
 #'
-#' In RStudio, *File > New File > R Markdown > From Template* has a short paper
-#' with this table, box plots and scaling, for your own runs.
-#'
 #' @details
 #' The change is the one that the comparison prints: its test's own estimate. So
 #' it can differ from the change of the two means, and the notes under the table

@@ -13,9 +13,9 @@
 #'
 #' # What the report shows
 #'
-#' The first screen gives the answer, the results to doubt, and how many runs
-#' were used, failed or were set aside. The question that it answers depends on
-#' what you give it. If several apply, the first of them leads.
+#' The first screen gives the answer in the console's words, the results to
+#' doubt, and how many runs were used, failed or were set aside. Its question
+#' depends on what you give it. If several apply, the first of them leads.
 #'
 #' | You give | The report answers | As in |
 #' |---|---|---|

@@ -1,8 +1,7 @@
 #' Reduce repetitions to one value
 #'
-#' Repetitions inside one job share its nodes and its moment, so they are not
-#' independent runs, and tests on them are far too sure. This keeps their
-#' median, for each series and phase.
+#' Keeps the median of the repetitions in one job, for each series and phase.
+#' They are not independent, and tests on them are far too sure.
 #'
 #' @inheritParams summarise_runs
 #' @param within Character. The columns whose value the repetitions share, such

@@ -37,13 +37,11 @@
 #'
 #' # Which runs are used
 #'
-#' Every analysis leaves out, and counts, the runs that failed. So it does with
-#' a time of zero, since that run did no work. Zeros are kept only where the
-#' baseline shows that they are ordinary, as with times of 0, 1 and 2 seconds.
-#' A job that someone cancelled is set aside, and counts as failed only if it
-#' had run 25% longer than its series' longest.
-#' If a failed run does not say which series it belongs to, it is counted for
-#' each series that it could belong to.
+#' Every analysis leaves out, and counts, the runs that [failed][read_runs]. So
+#' it does with a time of zero, since that run did no work. Zeros are kept only
+#' where the baseline shows that they are ordinary, as with times of 0, 1 and 2
+#' seconds. If a failed run does not say which series it belongs to, it is
+#' counted for each series that it could belong to.
 #'
 #' Runs are in **order** of `time`, else of `run`, else of the rows. The order
 #' of the rows does not matter where runs have times, even if some times are

@@ -37,11 +37,9 @@
 #' it is not known whether [lower or higher is better][runs], there is no
 #' speedup.
 #'
-#' The typical value at a size is the mean of the replicates without their
-#' lowest and highest fifth. The runs of one job count once, by their median.
-#' Intervals are Yuen's, on logarithms. They show the noise between runs, so
-#' they cannot show that all runs of one size drew slow nodes. A size with one
-#' run has no interval.
+#' The typical value at a size is that of [compare_targets()]. Intervals are
+#' Yuen's, on logarithms. They show the noise between runs, so they cannot show
+#' that all runs of one size drew slow nodes. One run has no interval.
 #'
 #' # Ranks and phases
 #'

@@ -2,13 +2,10 @@
 #'
 #' @description
 #' Use this to ask what a change would cost at a node count that you have not
-#' measured. It extends the line of [scaling_trend()]. Beyond the measured range
-#' that is an extrapolation, which cannot foresee a new limit such as a
-#' saturated network. At over twice the largest size, or under half the
-#' smallest, a note says so.
-#'
-#' The interval is for the change that a comparison at that size would find. It
-#' borrows from other real curves: `vignette("methods")` has the formula.
+#' measured. It extends the line of [scaling_trend()], with the same limits
+#' beyond the measured range as [a fit's predictions][scaling-methods]. The
+#' interval is for the change that a comparison at that size would find, and
+#' `vignette("methods")` has its formula.
 #'
 #' @param object A data frame from [scaling_trend()].
 #' @param newdata A data frame with the trend's column `along`, which is `nodes`

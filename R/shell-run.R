@@ -38,27 +38,15 @@
 #'   ~/.local/bin/
 #' ```
 #'
-#' That is a shell script. Where there is no shell, as on Windows, give
-#' `Rscript` the file `perfshift.R` in the same folder. It has every command but
-#' `run`.
+#' Where there is no shell, as on Windows, give `Rscript` the file `perfshift.R`
+#' in the same folder. It has every command but `run`.
 #'
 #' # Choosing runs
 #'
-#' | Option | Keeps |
-#' |---|---|
-#' | `--where 'metric=wall time'` | Runs with that label |
-#' | `--where 'app=wrf,namd*'` | Runs with any of these; `*` and `?` are globs |
-#' | `--where 'host!=login*'` | All other runs |
-#' | `--where 'nodes>=4'` | Also with `>`, `<` and `<=` |
-#' | `--from 2026-03-01 --until 2026-03-31` | Runs of those days, both included |
-#' | `--from '30 days'` | The 30 days up to the newest run |
-#' | `--exclude '*.err'` | All other files |
-#' | `--ignore kernel,rack` | All runs, but without these columns |
-#'
-#' Repeat `--where` for runs that meet every condition. Each item of a list must
-#' match some run. A message counts what was left out. A failed run is chosen by
-#' the same rules. If it crashed before it printed the label or time in
-#' question, it is kept, since it may be one of yours.
+#' `vignette("administrators")` has a table of `--where`, `--from`, `--until`,
+#' `--exclude` and `--ignore`. A message counts what was left out. A failed run
+#' is chosen by the same rules. If it crashed before it printed the label or
+#' time in question, it is kept, since it may be one of yours.
 #'
 #' A column that you ignore no longer separates series or raises doubts. It is
 #' dropped after `--where`, and runs that it marked as failed stay failed.
@@ -77,10 +65,9 @@
 #' `$HOME` stays as it is; write `~` in a path. Paths are relative to the
 #' working directory.
 #'
-#' Each command takes the options that it has, and passes over those of other
-#' commands. An option that no command has is an error. An option on the command
-#' line replaces all the file's options of that name, and those that cannot be
-#' used with it. The file may name an app in `--tolerance`, or a column in
+#' Each command passes over the options of other commands. An option on the
+#' command line replaces the file's options of that name, and those that cannot
+#' be used with it. The file may name an app in `--tolerance`, or a column in
 #' `--ignore` or before `!=`, that some runs lack.
 #'
 #' # Output for other programs
@@ -92,28 +79,15 @@
 #' * `--format csv` and `json` have every column. In CSV, text that a
 #'   spreadsheet would take for a formula gets an apostrophe in front. perfshift
 #'   takes it off again when it reads the file.
-#' * `--format junit`, for GitLab and Jenkins, has a test case for each series.
-#'   What gives the exit status 1 is a `failure`, and what gives 3 an `error`.
-#' * `--format prometheus`, for node_exporter's text files, has the gauges
-#'   `perfshift_gate_status` (0, 1 or 3), `perfshift_change_percent` and its
-#'   interval, and `perfshift_verdict` for each series. For a comparison or a
-#'   status, `perfshift_doubted` is 1 where the console shows a doubt. A status
-#'   or a target has `perfshift_newest_run_timestamp_seconds`. It adds
-#'   `perfshift_written_timestamp_seconds`, to show that the job still runs. The
-#'   label `output` is the name of the file in `--output`.
-#'
-#' The last two are for `compare`, `status` and `nodes`.
+#' * `--format junit` and `prometheus` are for `compare`, `status` and `nodes`.
+#'   `vignette("monitoring")` has their test cases and gauges.
 #'
 #' # Exit status
 #'
-#' | Status | Meaning |
-#' |---|---|
-#' | 0 | Done |
-#' | 1 | With `--fail-on-worse`: something is worse |
-#' | 2 | Bad input, or the output could not be written |
-#' | 3 | With `--fail-on-worse`: nothing is worse, but evidence is lacking |
-#' | 130 | Interrupted |
-#' | 128 + N | Ended by signal N, such as a scheduler's SIGUSR2 |
+#' The status is 0 when done, and 2 for bad input or output that could not be
+#' written. It is 130 if interrupted, and 128 + N after signal N, such as a
+#' scheduler's SIGUSR2. With `--fail-on-worse`, it is 1 if something is worse,
+#' and otherwise 3 if evidence is lacking.
 #'
 #' With 3, a message names the series and the reason. For `compare` and `run`,
 #' [compare_runs()] lists the reasons. `run` also exits with 2 if a command

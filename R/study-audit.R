@@ -6,10 +6,8 @@
 #' [bundled data][study]. For example, Table I prints 306.6 s as NAMD's mean on
 #' one node before the patches, and the mean of the 24 runs rounds to that.
 #'
-#' Not every match is independent evidence. A printed difference may only agree
-#' with the two means printed beside it, and some numbers are printed in several
-#' tables. To count what the single runs confirm, keep the rows whose `evidence`
-#' is `"recomputed from runs"` and that are not `repeated`.
+#' Only the rows whose `evidence` is `"recomputed from runs"`, and that are not
+#' `repeated`, are independent evidence: `vignette("audit")` says why.
 #'
 #' # Rules
 #'
@@ -50,7 +48,6 @@
 #'     `"used to cut the runs"`, `"its own printed row"` or `"none"`;
 #'   * `times_printed` (integer), how often the tables give this number, and
 #'     `repeated` (logical), whether an earlier row gives it.
-#' @seealso `vignette("audit", package = "perfshift")`
 #' @export
 #' @examples
 #' audit <- audit_study()

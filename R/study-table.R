@@ -3,12 +3,11 @@
 #' @description
 #' `study_table("I")` gives Table I of the Meltdown and Spectre study, with the
 #' paper's rows and columns in the paper's order, followed by what perfshift
-#' recomputes. It prints in the paper's layout at the console, in Jupyter and in
-#' R Markdown.
+#' recomputes. It prints in the paper's layout, as [comparison_table()] does for
+#' your own results. The per-metric tables read best in landscape.
 #'
 #' Its columns hold numbers, so `filter(study_table("I"), change_pct > 10)`
-#' works, and they print with the paper's digits. `autoplot()` draws it, and
-#' [comparison_table()] gives your own results the same layout.
+#' works, and they print with the paper's digits.
 #'
 #' @details
 #' # What is printed, and what is recomputed
@@ -35,11 +34,6 @@
 #' deviations. The axis covers the points, so a wide interval ends in an arrow
 #' at the edge. Allow about 2 inches of height, and a quarter of an inch more
 #' for each metric.
-#'
-#' # HTML, LaTeX and Word
-#'
-#' The table goes into a document as [comparison_table()] does. The per-metric
-#' tables read best in landscape.
 #'
 #' @param table String or number, Roman or Arabic. The workshop paper has Table
 #'   I, the preprint I to V, and the supplement 1 to 6.

@@ -8,16 +8,15 @@
 #' runs <- data.frame(app = "solve", value = c(119, 120, 121), unit = "s")
 #' targets <- data.frame(app = c("solve", "mesh"), value = 100, unit = "s")
 #' compare_targets(runs, targets, tolerance = 5)
-#' #> # 1 of 2 targets is missed; 1 has no runs
+#' #> # 1 of 2 targets is missed; 1 has no runs. The widest miss is solve, at
+#' #> # 120.0 s against a target of 100.0 (+20.0%).
 #' #> series  target  typical  units  off by         interval  verdict
 #' #> solve    100.0    120.0  s      +20.0%  +17.5 to +22.5%  missed
 #' #> mesh     100.0           s                               no runs
 #' ```
 #'
-#' From the shell, this is `perfshift compare runs.csv --targets targets.csv`.
-#' Add `--fail-on-worse` to exit with 1 if a target is missed, and with 3 if one
-#' has no runs or its runs cannot tell. To judge each host by itself, add `host`
-#' to `by`.
+#' In the [shell][command-line], this is `perfshift compare runs.csv --targets
+#' targets.csv`. To judge each host by itself, add `host` to `by`.
 #'
 #' # The table of targets
 #'
