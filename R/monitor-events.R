@@ -76,9 +76,8 @@ events_on <- function(events, system) {
 }
 
 # The `event` and `event_time` of the last event at or before each `time`.
-# Events at one time share their labels. A time at midnight is that of the whole
-# machine, or of a run that has only a date, so that day's events count too.
-nearest_events <- function(events, time, key, tz) {
+# Events at one time share their labels.
+nearest_events <- function(events, time, key) {
   found <- tibble(
     event = rep(NA_character_, length(time)),
     event_time = utc(NA)
@@ -86,15 +85,13 @@ nearest_events <- function(events, time, key, tz) {
   if (is.null(events)) {
     return(found)
   }
-  is_day <- as.double(trunc(.POSIXct(time, tz), "days")) == as.double(time)
-  time <- as.double(time) + is_day * (day_seconds - 1)
   system <- system_of(key)
   for (one in unique(system)) {
     own <- events_on(events, one)
     own <- vctrs::vec_split(own$label, own$time)
     labels <- vapply(own$val, \(x) paste(unique(x), collapse = "; "), "")
     at <- system %in% one
-    last <- findInterval(time[at], as.double(own$key))
+    last <- findInterval(as.double(time[at]), as.double(own$key))
     last[last == 0] <- NA
     found$event[at] <- labels[last]
     found$event_time[at] <- own$key[last]

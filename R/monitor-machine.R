@@ -277,6 +277,11 @@ machine_key <- function(key, like) {
   replace(vctrs::vec_init(like, nrow(key)), shared, key[shared])
 }
 
+# A machine's `time` is the start of a day, and the day's events came before it.
+end_of_machine_day <- function(time, whole_machine) {
+  time + whole_machine * (day_seconds - 1)
+}
+
 # `index` with the series of its machines after its own, for drawing both.
 with_machine_series <- function(index, tz, call = caller_env()) {
   machine <- machine_index(daily_costs(index, tz, call = call))

@@ -192,8 +192,8 @@ find_status <- function(
     )
   )
   status$gate_status <- judged$gate_status
-  nearest <- nearest_events(events, status$time_start, status$key, tz)
-  status[names(nearest)] <- nearest
+  began <- end_of_machine_day(status$time_start, status$whole_machine)
+  status[c("event", "event_time")] <- nearest_events(events, began, status$key)
   announce_foreign_events(events, status$key)
   status <- shown_in_zone(status, tz)
   status$gate_reason <- join_notes(status_sentence(status), status$doubt)

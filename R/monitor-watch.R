@@ -169,8 +169,8 @@ find_alarms <- function(
   is_silent <- alarms$kind == "silent"
   alarms$incident <- find_incidents(alarms$time, alarms$key, is_silent)
   began <- replace(alarms$time_start, is_silent, alarms$time[is_silent])
-  nearest <- nearest_events(events, began, alarms$key, tz)
-  alarms[names(nearest)] <- nearest
+  began <- end_of_machine_day(began, alarms$whole_machine)
+  alarms[c("event", "event_time")] <- nearest_events(events, began, alarms$key)
   watched$is_silent <- vctrs::vec_in(watched$key, silent$key)
   watched$is_new <- TRUE
   announce_young(watched)

@@ -288,25 +288,3 @@ test_that("a spell of slow runs that vary widely is found", {
   # Whitening the raw values, and not their logarithms, finds 32 of the 50.
   expect_gte(length(unique(shifts$app[abs(shifts$index - 101) < 3])), 45)
 })
-
-test_that("a run with only a date comes after that day's events", {
-  events <- tibble(
-    time = c("2026-01-05 09:00", "2026-01-21 09:00", "2026-01-22 00:00"),
-    label = c("old", "kernel", "later")
-  )
-  named <- function(clock, tz) {
-    runs <- tibble(
-      time = as.POSIXct(paste(as.Date("2026-01-01") + 0:39, clock), tz),
-      value = rep(c(100, 150), each = 20) + sin(1:40),
-      unit = "s"
-    )
-    c(
-      find_shifts(runs, events = events, tz = tz)$event,
-      current_status(runs, events = events, tz = tz)$event
-    )
-  }
-  for (tz in c("UTC", "America/Los_Angeles")) {
-    expect_equal(named("00:00", tz), c("kernel", "kernel"))
-    expect_equal(named("02:00", tz), c("old", "old"))
-  }
-})
