@@ -67,10 +67,9 @@
 #' Under any other heading, words such as `failed` or `skipped` remove nothing,
 #' and raise a [doubt][runs]. If that column does say how the runs ended, name
 #' it: `columns = c(state = "validation")`, or `c(failed = "error")` for a
-#' column that is `TRUE` where a run failed.
-#'
-#' A `status` of only 0 and 1 is not used, as programs differ in which of them
-#' means success.
+#' column that is `TRUE` where a run failed, or `c(success = "ok")` for the
+#' reverse. The same holds for a `status` of only 0 and 1, as programs differ in
+#' which of them means success.
 #'
 #' @section Numbers:
 #' The rest of the column tells a decimal point or comma from a thousands

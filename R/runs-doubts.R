@@ -191,7 +191,7 @@ unknown_outcome_doubt <- function(column, index) {
       "Column {.field {column}} says {.val {printable(cells[1])}} of
        {sum(as.double(column_or(index$runs, '.rows', 1))[is_marked])} run{?s},
        which still count{?s/}.",
-      i = "If it says how the runs ended, {advice}."
+      i = "If that means failure, {advice}."
     ),
     "outcome",
     once = column

@@ -209,7 +209,7 @@ failure_heading_regex <- paste0(
 
 may_mark_failure <- function(x, name) {
   is_flag <- grepl(failure_heading_regex, heading_keys(name))
-  is_text <- is.character(x) || is.factor(x)
+  is_text <- is.character(x) || is.factor(x) || heading_keys(name) == "status"
   is.atomic(x) && is.null(dim(x)) && (is_flag || is_text)
 }
 
@@ -228,6 +228,12 @@ marks_failure <- function(x, name) {
   is_flag <- grepl(failure_heading_regex, heading_keys(name))
   # An `error` of 1 beside one of 0.3 is a measurement.
   is_binary <- all(text %in% c("0", "1", NA))
+  # Programs differ in whether 0 or 1 is success, so the rarer one is marked.
+  if (heading_keys(name) == "status" && setequal(text[!is.na(text)], 0:1)) {
+    is_one <- (text %in% "1")[match(cells, unique(cells))][distinct$id]
+    role <- if (2 * sum(is_one) > sum(!is.na(x))) "success" else "failed"
+    return(structure(!is.na(x) & is_one == (role == "failed"), role = role))
+  }
   is_yes <- is_flag & text %in% c(yes_words, if (is_binary) "1")
   is_bad <- outcome_key(name) == "status" & says_failed(text)
   marks <- (is_yes | is_bad | spells_failure(text))[match(cells, unique(cells))]

@@ -12,7 +12,7 @@ check_columns <- function(columns, call = caller_env()) {
   }
   ours <- rep(names(columns), lengths(columns))
   twice <- ours[duplicated(ours) & ours != "value"]
-  roles <- c(run_columns, "host", "size", "state", "failed")
+  roles <- c(run_columns, "host", "size", "state", "failed", "success")
   wrong <- c(setdiff(ours, roles), twice)
   if (length(wrong) > 0) {
     problem <- "{.arg columns} cannot set {.field {wrong}} like this."

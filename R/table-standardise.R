@@ -72,12 +72,12 @@ column_runs <- function(data, place, options) {
 # say so, and those of the rows that `failed` or are `unfinished`.
 run_ends <- function(data, options) {
   chosen <- chosen_roles(names(data), options$columns)
-  for (role in intersect(c("state", "failed"), names(chosen))) {
+  for (role in intersect(c("state", "failed", "success"), names(chosen))) {
     column <- data[[chosen[[role]]]]
     names(data)[chosen[[role]]] <- role
     cells <- unique(clean_labels(unique(column)))
     # On a good night, a state may be the same unknown word in every row.
-    may_tell <- !all(is_blank(cells)) && (role == "failed" || length(cells) > 1)
+    may_tell <- !all(is_blank(cells)) && (role != "state" || length(cells) > 1)
     if (may_tell && is.null(column_outcomes(column, role, NULL))) {
       abort_file(
         "Cannot tell from {.val {first_few(cells)}} which runs failed. Name as

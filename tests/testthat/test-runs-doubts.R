@@ -112,3 +112,21 @@ test_that("columns may be named as in dplyr, or by a variable", {
   expect_equal(summarise_runs(runs, by = app), expected)
   expect_refused(summarise_runs(runs, by = c(nodes, ap)), "ap", "column")
 })
+
+test_that("a status of 0 and 1 cannot make crashes pass for a gain", {
+  crashed <- 1:20 > 12
+  runs <- tibble(
+    phase = rep(c("before", "after"), each = 10),
+    value = ifelse(crashed, 60, 100) + sin(1:20),
+    unit = "s"
+  )
+  for (role in c("failed", "success")) {
+    runs$status <- as.integer(crashed == (role == "failed"))
+    expect_warning(x <- compare_runs(runs), paste0("8 runs.*`", role, "`"))
+    expect_equal(list(x$verdict, x$gate_status), list("inconclusive", 3L))
+    named <- as_runs(runs, columns = rlang::set_names("status", role))
+    expect_equal(!is.na(named$failure), crashed)
+  }
+  runs$status <- 1
+  expect_no_warning(compare_runs(runs))
+})
