@@ -21,8 +21,8 @@
 #' Each node count may have an offset of its own, from the nodes that it drew.
 #' Where the points scatter more than their runs' noise explains (p < 0.15), the
 #' error rests on that scatter alone, with two degrees of freedom fewer than
-#' there are points. An offset too small to show still passes for a trend, and
-#' with two node counts none can show.
+#' there are points. An offset too small to show still passes for a trend. With
+#' two node counts none can show, so each is given the 3% of other real curves.
 #'
 #' The ratio is that of the measured values. A growing cost is therefore a
 #' positive estimate for a time, and a negative one for a rate.
@@ -135,8 +135,11 @@ fit_trend <- function(rows, along, group, n, alpha) {
   variances$df <- ifelse(own_df > 0, own_df, variances$df)
   variances$known <- !is.na(variances$df)
   variances$note[tabulate(group[!own], n) == 0] <- NA
+  # Two sizes cannot show their own offsets, so they get those of other curves.
+  offset <- (group_distinct(position, group, n) == 2) * usual_trend$miss^2
   x <- cbind(position^0, position)
-  fit <- fit_groups(x, rows$.ratio, 1 / variance, group, solvable)
+  weight <- 1 / (variance + offset[group])
+  fit <- fit_groups(x, rows$.ratio, weight, group, solvable)
   quality <- fit_quality(fit$chisq, tabulate(group, n), 2L, variances, solvable)
   # The limit is lenient, since few points make this test weak.
   scattered <- is_true(quality$p.value < 0.15)

@@ -115,3 +115,16 @@ test_that("the study's changes are predicted from its other node counts", {
   expect_length(unlist(held), 60)
   expect_gte(mean(unlist(held)), 0.9)
 })
+
+test_that("two node counts do not take their offsets for a trend", {
+  withr::local_seed(1)
+  phases <- c("before", "after")
+  runs <- expand.grid(run = 1:10, phase = phases, nodes = 1:2, app = 1:300)
+  offset <- rep(rnorm(1200, 1, 0.02), each = 10)
+  runs$value <- 100 * offset * rnorm(nrow(runs), 1, 0.01)
+  found <- \(runs) mean(scaling_trend(compare_runs(runs))$p.value < 0.05)
+  expect_lt(found(runs), 0.07)
+  grown <- runs$phase == "after" & runs$nodes == 2
+  runs$value[grown] <- 1.25 * runs$value[grown]
+  expect_gt(found(runs), 0.95)
+})
