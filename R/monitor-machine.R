@@ -8,16 +8,16 @@
 #' longer.
 #'
 #' Any analysis can take that table. [current_status()] and [watch_runs()] make
-#' it by themselves, and `perfshift compare --machine` compares its phases. If
-#' you give them this table yourself, give `tolerance = 1` too.
+#' it by themselves, and `perfshift compare --machine` compares its phases. Its
+#' default tolerance is 1% in all of them.
 #'
 #' # Method
 #'
 #' Each series' cost on a day is the median of its runs, on logarithms, with a
 #' rate turned into a time. The day's value is the median over the series of
 #' that cost less the series' *usual level*. A day needs five series that have
-#' run before. So a loss in only a few series does not move it, and a sweep of
-#' many message sizes counts as many series.
+#' run before. So a loss in only a few series does not move it. A sweep of many
+#' message sizes counts as one series, by its median.
 #'
 #' A series' usual level comes from its first 30 days, each less the machine's
 #' own value on that day, and is then fixed. A series that joins a slow machine
@@ -105,9 +105,15 @@ fewest_machine_series <- 5
 usual_level_days <- 30
 first_machine_days <- 5
 
-# One row for each series, day and, if `by_phase`, phase: its `key`, the `time`
-# at which the day began, its `phase`, its median `cost` on logarithms, and when
-# its last run `ended`. Batches of whole series may be bound together.
+# The tolerance for following `runs`, which may be `summarise_machine()`'s own.
+default_tolerance <- function(runs) {
+  units <- if (is.data.frame(runs)) unique(runs[["unit"]])
+  if (identical(units, machine_unit)) machine_tolerance else monitor_tolerance
+}
+
+# One row for each series, day and, if `by_phase`, phase: its `key`, that of
+# its `sweep`, the `time` at which the day began, its `phase`, its median `cost`
+# on logarithms, and when its last run `ended`. Batches may be bound together.
 daily_costs <- function(index, tz, every = "day", by_phase = FALSE, call) {
   runs <- history_so_far(index, call)$runs
   sign <- cost_sign(index$better)[runs$series]
@@ -126,8 +132,10 @@ daily_costs <- function(index, tz, every = "day", by_phase = FALSE, call) {
     cost <- group_median(cost, cell, attr(cell, "n"))
     last <- group_first(cell, attr(cell, "n"), -runs$ended)
   }
+  sweeps <- sweep_key(index$key, series_size(index))
   vctrs::data_frame(
     key = vctrs::vec_slice(index$key, runs$series[last]),
+    sweep = vctrs::vec_slice(sweeps, runs$series[last]),
     time = day[last],
     phase = factor(index$phases, index$phases)[phase[last]],
     cost = cost,
@@ -157,10 +165,11 @@ machine_runs <- function(costs, by = intersect("system", names(costs$key))) {
   day <- rank_rows(tibble(machine, costs$time, as.integer(costs$phase)))
   n <- max(day, 0L)
   last <- group_first(day, n, -costs$ended)
-  series <- vctrs::vec_group_id(costs$key)
+  costs$series <- vctrs::vec_group_id(costs$key)
+  costs$sweep <- vctrs::vec_group_id(costs$sweep)
   days <- vctrs::vec_chop(order(day), sizes = tabulate(day, n))
   phase <- as.character(costs$phase[last])
-  level <- machine_levels(costs$cost, series, days, machine[last], phase)
+  level <- machine_levels(costs, days, machine[last], phase)
   last <- vctrs::vec_slice(costs, last[!is.na(level)])
   runs <- tibble(plain_tibble(last$key[by]), .rows = nrow(last))
   runs$metric <- runs[["metric"]] %||% machine_label
@@ -176,17 +185,18 @@ machine_runs <- function(costs, by = intersect("system", names(costs$key))) {
 }
 
 # The machine's level on each day, on logarithms, or `NA`. `days` has the
-# positions in `cost` and `series` of each day's series. The days are in order
-# within each `machine`, and each has its `phase`.
-machine_levels <- function(cost, series, days, machine, phase) {
-  n <- max(series, 0L)
+# rows of `costs` of each day's series. The days are in order within each
+# `machine`, and each has its `phase`.
+machine_levels <- function(costs, days, machine, phase) {
+  n <- max(costs$series, 0L)
   usual <- rep(NA_real_, n)
   seen <- integer(n)
   first_days <- matrix(NA_real_, n, usual_level_days)
   level <- rep(NA_real_, length(days))
   for (day in seq_along(days)) {
-    own <- series[days[[day]]]
-    today <- cost[days[[day]]]
+    own <- costs$series[days[[day]]]
+    today <- costs$cost[days[[day]]]
+    sweep <- costs$sweep[days[[day]]]
     if (day == 1 || machine[day] != machine[day - 1]) {
       first_phase <- phase[day]
       latest <- valued <- 0
@@ -194,9 +204,13 @@ machine_levels <- function(cost, series, days, machine, phase) {
     known <- seen[own] > 0
     may_learn <- identical(phase[day], first_phase)
     may_begin <- may_learn && valued == 0
-    if (sum(known) >= fewest_machine_series) {
-      level[day] <- stats::median((today - usual[own])[known])
-    } else if (may_begin && length(own) >= fewest_machine_series) {
+    moved <- (today - usual[own])[known]
+    if (anyDuplicated(sweep[known])) {
+      moved <- tapply(moved, sweep[known], stats::median)
+    }
+    if (length(moved) >= fewest_machine_series) {
+      level[day] <- stats::median(moved)
+    } else if (may_begin && length(unique(sweep)) >= fewest_machine_series) {
       level[day] <- 0
     }
     valued <- valued + !is.na(level[day])

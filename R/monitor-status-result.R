@@ -107,6 +107,12 @@ status_answer_lines <- function(x) {
         system,
         told$doubt %|% ""
       ),
+      note_if(
+        told$status == "silent",
+        "Cannot tell for the whole machine%s: five series last ran on %s.",
+        system,
+        format_day(told$time_last)
+      ),
       sprintf("The whole machine%s is %s", system, reason)
     ),
     # Its days hold no failed runs, so it may seem steady while most series

@@ -135,6 +135,7 @@ current_status <- function(
   check_dots()
   by <- select_columns({{ by }}, runs)
   check_flag(machine)
+  tolerance <- if (missing(tolerance)) default_tolerance(runs) else tolerance
   find_status(runs, by, reference, tolerance, events, tz, machine)
 }
 

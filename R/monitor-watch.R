@@ -134,6 +134,7 @@ watch_runs <- function(
   check_zone(tz)
   since <- check_since(since, tz)
   check_flag(machine)
+  tolerance <- if (missing(tolerance)) default_tolerance(runs) else tolerance
   alarms <- find_alarms(runs, by, tolerance, events, tz, machine)
   keep_since(alarms, since)
 }

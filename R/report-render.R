@@ -129,7 +129,7 @@ render_report <- function(
   asked <- list(
     by = by,
     baseline = baseline,
-    tolerance_now = if (missing(tolerance)) monitor_tolerance else tolerance,
+    tolerance_now = if (!missing(tolerance)) tolerance,
     events = check_events(events, tz),
     tz = tz,
     reference = check_reference(reference, tz),
@@ -137,6 +137,7 @@ render_report <- function(
     scaling = check_choice(scaling, c("strong", "weak")),
     efficiency = efficiency
   )
+  asked$tolerance_now <- asked$tolerance_now %||% default_tolerance(runs)
   results <- analyse_runs(runs, rules, asked)
   sections <- report_sections(results)
   page <- html_page(

@@ -204,3 +204,22 @@ test_that("an alarm of a day with few runs is new on the next night", {
   )
   expect_true(any(alarms$whole_machine & alarms$time == day))
 })
+
+test_that("one sweep does not speak for the whole machine", {
+  withr::local_seed(1)
+  nights <- as.Date("2026-01-01") + 0:59
+  apps <- expand.grid(app = letters[1:8], size = NA, time = nights)
+  sweep <- expand.grid(app = "osu", size = 2^(0:19), time = nights)
+  runs <- tibble(dplyr::bind_rows(apps, sweep), unit = "s")
+  runs$config <- note_if(!is.na(runs$size), "%.0f bytes", runs$size)
+  is_slow <- runs$app == "osu" & runs$time > nights[45]
+  runs$value <- rnorm(nrow(runs), 100 + 20 * is_slow)
+  expect_lt(max(abs(summarise_machine(runs)$value - 100)), 2)
+  runs$value <- runs$value * ifelse(runs$time > nights[45], 1.03, 1)
+  machine <- summarise_machine(runs)
+  expect_equal(median(tail(machine$value, 15)), 103, tolerance = 0.005)
+
+  expect_equal(current_status(machine)$status, "worse")
+  expect_equal(current_status(machine, tolerance = 5)$status, "steady")
+  expect_contains(watch_runs(machine)$verdict, "worse")
+})
