@@ -47,6 +47,13 @@ settling_block <- function(x, index, rules) {
     if (fewest_sizes * vctrs::vec_unique_count(rest) > nrow(index$key)) {
       return(FALSE)
     }
+    # One verdict on all the blocks would hide a large loss in only a few.
+    group <- rank_rows(tibble(key_of(x)[names(rest)], .phase = x$phase))
+    cost <- measured_loss(percent_from_ln(ln_change(x)), x$better)
+    typical <- group_median(cost, group, max(group))[group]
+    if (any(cost - typical > notable_loss_pct, na.rm = TRUE)) {
+      return(FALSE)
+    }
     rules$block <- union(rules$block, block)
     paired <- index_runs(index$runs, names(rest))
     pairs <- pair_samples(paired, x$baseline_phase[1])
@@ -98,14 +105,15 @@ comparison_advice <- function(x, with_command = FALSE) {
 largest_useful_bound <- 50
 
 # An inconclusive series still tells how large its loss can be at most. One that
-# holds the gate or lost more runs is left out, since its interval may not be
-# the whole story.
+# holds the gate, has a doubt or lost more runs is left out, since its interval
+# may not be the whole story.
 ruled_out_sentence <- function(x) {
   interval <- shown_interval(x)
   most <- largest_loss_allowed(interval$low, interval$high, x$better)
   bounded <- shown_verdict(x) == "inconclusive" &
     is_true(interval$high > interval$low & most <= largest_useful_bound) &
     !x$gate_status %in% 3L &
+    is.na(x$doubt) &
     !too_many_lost(x$lost_pct)
   if (!any(bounded)) {
     return(NULL)

@@ -39,6 +39,8 @@ gather_evidence <- function(index, pairs, rules) {
   after <- pairs$after
   changes <- new_changes(pairs$series, before, before + 1, after, after + 1)
   ignore <- within_blocks(index$runs, rules$block)
+  # A named test takes no blocks, so none must be advised.
+  ignore <- ignore %||% if (rules$test != "auto") character()
   tolerance <- index$tolerance[pairs$series]
   new_evidence(
     index,

@@ -78,14 +78,15 @@ shown_counts <- function(x) {
 why_unknown <- function(x) {
   untested <- is_untested(x)
   fewest <- pmin(x$replicates_before, x$replicates_after)
-  is_doubted <- !is.na(x$doubt) &
-    (x$gate_status == 3L | too_many_lost(x$lost_pct))
+  is_absent <- x$n_before == 0 | x$n_after == 0
+  is_few <- untested & (fewest == 1 | !is.na(x$p.value))
   first_known(
-    note_if(x$n_before == 0 | x$n_after == 0, "are missing in a phase"),
-    note_if(untested & (fewest == 1 | !is.na(x$p.value)), "are too few"),
+    note_if(is_absent & x$failed_before + x$failed_after > 0, "failed"),
+    note_if(is_absent, "of a phase are missing or unusable"),
+    note_if(is_few | (!is.na(x$n_needed) & fewest < 3), "are too few"),
     note_if(untested, "allow no test"),
-    note_if(!is.na(x$n_needed), "vary too much"),
-    ifelse(is_doubted, "are in doubt", "do not settle it")
+    note_if(!is.na(x$doubt), "are in doubt"),
+    ifelse(is.na(x$n_needed), "do not settle it", "vary too much")
   )
 }
 
@@ -139,7 +140,8 @@ change_cost <- function(comparison) {
 urgency_rank <- function(x) {
   is_finding <- x$verdict %in% c("worse", "changed")
   group <- replace(x$verdict, x$gate_status %in% 3L & !is_finding, "held")
-  group <- match(group, c("worse", "changed", "held", "better", "inconclusive"))
+  urgent <- c("worse", "changed", "held", "better", "inconclusive")
+  group <- match(group, c(urgent, "equivalent"))
   cost <- change_cost(x)
   size <- ifelse(x$verdict == "better", -cost, cost)
   order(order(group, -size))

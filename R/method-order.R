@@ -62,10 +62,10 @@ order_inflation <- function(sides) {
   # A few later runs show nothing of their order, so they are taken to be as
   # alike as neighbours in the baseline.
   few <- n[2, ] < fewest_in_order
-  rho <- believable_rho(rho[1, few])
+  baseline_rho <- believable_rho(rho[1, few])
   factor <- 1
   for (lag in seq_len(fewest_in_order - 2)) {
-    factor <- factor + 2 * pmax(0, 1 - lag / n[2, few]) * rho^lag
+    factor <- factor + 2 * pmax(0, 1 - lag / n[2, few]) * baseline_rho^lag
   }
   order[few, ] <- vctrs::data_frame(factor = factor, df = n[1, few] - 1)
   restore_rows(order, known)

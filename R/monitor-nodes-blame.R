@@ -84,8 +84,7 @@ blame_hosts <- function(hosts, jobs, members, alpha) {
   newest <- vapply(own, \(x) c(x, NA_integer_)[1], 1L)
   limit <- jobs$limit[newest]
   has_recovered <- is_true(overall > limit & jobs$cost[newest] <= limit)
-  was_slow <- found$finding %in%
-    "ok" &
+  was_slow <- (found$finding %in% "ok") &
     has_recovered &
     (is_sweep_of(jobs) | score(own, goes_on = TRUE)$score >= hosts$bar)
   found$note[was_slow] <- "It was slow earlier, but its newest run is normal."

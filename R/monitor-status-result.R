@@ -130,12 +130,16 @@ series_answer_lines <- function(x) {
     return(cannot_tell_any(why))
   }
   known <- if (any(x$gate_status == 3)) "known to be "
-  rest <- !x$status %in% c("worse", "better")
+  rest <- !x$status %in% c("worse", "changed", "silent", "better")
+  is_total <- x$status == "worse" & x$shape != "step"
   small <- sum(x$status == "steady" & is_true(x$conf.low * x$conf.high > 0))
   c(
     sum_up_status(x, "worse", worst = TRUE) %||%
       paste0("No series is ", known, "worse now."),
-    sum_up_status(x, "better"),
+    if (any(is_true(is_total))) {
+      "A change that came in steps or as a drift is the total since it began."
+    },
+    unlist(lapply(c("changed", "silent", "better"), sum_up_status, x = x)),
     if (any(rest)) {
       paste0(
         if (all(rest)) "In all: " else "The others: ",
@@ -157,7 +161,7 @@ sum_up_status <- function(x, status, among = TRUE, worst = FALSE) {
   hit <- x$status == status & among
   since <- status_since(x)
   if (status == "silent") {
-    verb <- paste(c("has", "have"), "stopped running")
+    verb <- paste(c("has", "have"), "stopped giving results")
     sum_up(x, hit, verb, dates = list(`no good run after` = since))
   } else if (status == "recovered") {
     verb <- paste(c("is", "are"), "back to normal, after a change")

@@ -159,7 +159,7 @@
 #' You may choose other fields, in any order and with any `--delimiter`. Keep
 #' the header, and one of `Elapsed`, `ElapsedRaw`, or `Start` with `End`.
 #' Without `-P`, sacct cuts long names short, and you get a warning. The JSON of
-#' `sacct --json` is not read. sacct's times are local, so give their zone.
+#' `sacct --json` is not read. sacct's times are local, so in R give `tz`.
 #'
 #' # Notes on each program
 #'

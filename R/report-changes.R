@@ -8,7 +8,7 @@ comparison_sections <- function(results) {
 }
 
 # The answer comes first in a row, and a doubt stands right beside it.
-html_change_table <- function(results) {
+html_change_table <- function(results, headings = TRUE) {
   comparison <- results$comparison
   doubts <- change_doubts(comparison)
   columns <- report_columns(comparison)
@@ -32,7 +32,8 @@ html_change_table <- function(results) {
     }
   }
   verdict <- shown_verdict(comparison)
-  html_series_table(comparison, "Changes", results$catalogue, columns, verdict)
+  shown <- columns[headings]
+  html_series_table(comparison, "Changes", results$catalogue, shown, verdict)
 }
 
 # Each row of a comparison, for the script to draw.

@@ -13,7 +13,6 @@ status_findings <- function(results) {
       )
     },
     common_start(status),
-    sum_up_status(status, "silent"),
     sum_up_status(status, "recovered")
   )
 }
@@ -28,14 +27,10 @@ history_findings <- function(results) {
       find_series(results$catalogue, x[rows, ])
   }
   is_worse <- in_series(x$verdict == "worse")
+  worse_now <- \(among) sum_up_status(status, "worse", among)
   c(
-    if (any(is_worse & status$status == "worse")) {
-      paste("Going by the history,", sum_up_status(status, "worse"))
-    },
-    sprintf(
-      "Though the phases do not show it, %s",
-      sum_up_status(status, "worse", !is_worse)
-    ),
+    sprintf("Going by the history too, %s", worse_now(is_worse)),
+    sprintf("Going by the history alone, %s", worse_now(!is_worse)),
     common_start(status),
     sum_up_status(status, "silent", in_series(x$n_after > 0)),
     sum_up_status(status, "recovered", is_worse)

@@ -8,7 +8,8 @@
 # * `carries`, optionally: `TRUE` if it holds other columns of its input too;
 # * `may_be_empty`, optionally: `TRUE` if having no rows is itself a finding;
 # * `parts`, optionally: the names of what it knows beside its rows, such as the
-#   series that were watched and raised no alarm. See `result_part()`;
+#   series that were watched and raised no alarm. See `result_part()`. dplyr's
+#   verbs may add `is_arranged` and `is_partial`;
 # * `noun` and `made_by`: what to call it, and the functions that make it.
 
 result_shape <- function(type) {
@@ -149,7 +150,10 @@ restore_result <- function(data, from, key = result_key(from)) {
   if (!whole) {
     return(data)
   }
-  classed(data, type, key[kept], attr(from, "level"), attr(from, "parts"))
+  parts <- attr(from, "parts")
+  count <- \(x) nrow(x) - sum(x[["whole_machine"]] %in% TRUE)
+  parts$is_partial <- parts$is_partial %||% if (count(data) < count(from)) TRUE
+  classed(data, type, key[kept], attr(from, "level"), parts)
 }
 
 # Whether its columns are still those that it was made with, in order.

@@ -65,7 +65,8 @@ sum_up <- function(
     size = size,
     dates = tibble(!!!dates, .rows = nrow(x))
   )
-  apps <- rows$app
+  # Once rows have been filtered out, nobody knows how many an application has.
+  apps <- if (!isTRUE(result_part(x, "is_partial"))) rows$app
   rows <- rows[which(hit)[order(-rows$size[hit])], ]
   # The application with the most change in all comes first.
   group <- group_ids(rows$app, seq_len(nrow(rows)) * is.na(rows$app))
@@ -89,7 +90,7 @@ sum_up <- function(
 }
 
 # The `rows` of one application, or a single series. `apps` has the application
-# of every row of the result.
+# of every row of the result, if it is whole.
 app_phrase <- function(rows, apps = NULL) {
   when <- unlist(Map(date_range, names(rows$dates), rows$dates))
   when <- paste(when, collapse = " ")
@@ -99,7 +100,9 @@ app_phrase <- function(rows, apps = NULL) {
   }
   app <- rows$app[1]
   n <- format_count(c(nrow(rows), sum(apps %in% app)))
-  name <- if (n[1] == n[2]) {
+  name <- if (is.null(apps)) {
+    sprintf("%s (%s series)", app, n[1])
+  } else if (n[1] == n[2]) {
     sprintf("all of %s (%s series)", app, n[2])
   } else {
     sprintf("%s (%s of %s series)", app, n[1], n[2])
@@ -124,18 +127,20 @@ app_names <- function(x) {
   replace(names, ncol(key) == 0 | !vctrs::vec_detect_complete(key), NA)
 }
 
-# "by about 8%", or "by 5% to 20%" if the changes differ by over a fifth. There
-# is no sign, since a loss raises a time and lowers a rate.
+# "by about 8%", or "by 5% to 20%" if the changes differ by over a fifth. A loss
+# raises a time and lowers a rate, so a fall is "down by about 8%".
 amount_text <- function(change) {
-  if (all(is.finite(change))) {
-    size <- stats::quantile(abs(change), c(0, 0.5, 1), names = FALSE)
-    text <- sub("+", "", format_rough(size), fixed = TRUE)
-    is_alike <- size[3] - size[1] <= size[2] / 5 || text[1] == text[3]
-    paste(
-      "by",
-      if (is_alike) paste("about", text[2]) else paste(text[1], "to", text[3])
-    )
+  if (!all(is.finite(change))) {
+    return(NULL)
   }
+  if (min(change) < 0 && max(change) > 0) {
+    return(paste("by", paste(format_rough(range(change)), collapse = " to ")))
+  }
+  size <- stats::quantile(abs(change), c(0, 0.5, 1), names = FALSE)
+  text <- sub("[-+]", "", format_rough(sign(sum(change)) * size))
+  is_alike <- size[3] - size[1] <= size[2] / 5 || text[1] == text[3]
+  text <- if (is_alike) c("about", text[2]) else c(text[1], "to", text[3])
+  paste(c(if (min(change) < 0) "down", "by", text), collapse = " ")
 }
 
 # "since 2026-03-31", or "since times between run 9 and run 12".
@@ -150,6 +155,6 @@ date_range <- function(word, days) {
 
 format_rough <- function(percent) {
   whole <- paste0(ifelse(percent > 0, "+", ""), format_count(round(percent)))
-  is_whole <- abs(percent) >= 2 & abs(percent) < 1e6
+  is_whole <- abs(percent) >= 2 & percent > -95 & percent < 1e6
   ifelse(is_whole, paste0(whole, "%"), format_percent(percent))
 }

@@ -61,13 +61,6 @@ curve_problems <- function(points, coef, quality, terms) {
   variance <- first$variance + last$variance
   first_known(
     note_if(
-      quality$n_points == length(terms),
-      paste(
-        "No node count is left to check the fit, so its errors may be too",
-        "small. Measure one more."
-      )
-    ),
-    note_if(
       turns & last$curve <= best$curve,
       "The times turn upward after %s, and the model cannot follow. %s",
       size_text(best$nodes, "nodes"),
@@ -85,6 +78,13 @@ curve_problems <- function(points, coef, quality, terms) {
       paste(
         "The serial term is negative, since the time falls faster than the",
         "node count rises. Try model = \"power\"."
+      )
+    ),
+    note_if(
+      quality$n_points == length(terms),
+      paste(
+        "No node count is left to check the fit, so its errors may be too",
+        "small. Measure one more."
       )
     ),
     note_if(

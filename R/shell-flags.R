@@ -9,6 +9,7 @@ flag_table <- function(lines) {
     unname(lines),
     "^--(?<name>[a-z-]+) ?(?<value>[^:]*): (?<help>.*)$"
   )
+  # `--pattern` is given once for each of R's `patterns`.
   flags$argument <- sub("^pattern$", "patterns", chartr("-", "_", flags$name))
   flags$rare <- startsWith(rlang::names2(lines), "rare")
   flags$numeric <- flags$value %in% c("N", "N,...", "[NAME=]N,...")

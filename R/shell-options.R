@@ -21,7 +21,8 @@ with_options <- function(given, command) {
     attr(stored$tolerance, "is_shared") <- TRUE
   }
   # The file may lie among the logs, and is no crashed run: see find_files().
-  if (!is.null(given[["path"]]) && lies_within(given$options, given$path)) {
+  full <- \(x) sprintf("%s/", normalizePath(as.character(x), "/", FALSE))
+  if (any(startsWith(full(given$options), full(given[["path"]])))) {
     attr(given$path, "options_name") <- basename(given$options)
   }
   given$options <- NULL
@@ -115,9 +116,4 @@ unquote <- function(quoted) {
   is_double <- startsWith(quoted, "\"")
   inner[is_double] <- gsub("\\\\([\"\\\\$`])|\\\\\n", "\\1", inner[is_double])
   replace(inner, quoted == "\\\n", "")
-}
-
-lies_within <- function(file, paths) {
-  full <- \(x) paste0(normalizePath(as.character(x), "/", FALSE), "/")
-  !is.null(file) && any(startsWith(full(file), full(paths)))
 }

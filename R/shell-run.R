@@ -149,8 +149,10 @@ run_command <- function(words) {
   }
   given <- command_values(words[-1], command)
   rlang::local_options(perfshift.command_with = command_writer(words, command))
-  is_verbose <- command$name == "read" || isTRUE(given[["verbose"]])
-  hidden <- "perfshift_message_confirmation"[!is_verbose]
+  if (command$name %in% c("read", "run") || isTRUE(given[["verbose"]])) {
+    return(command$run(given))
+  }
+  hidden <- "perfshift_message_confirmation"
   suppressMessages(command$run(given), classes = hidden)
 }
 

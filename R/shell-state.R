@@ -17,8 +17,8 @@ state_version <- 1L
 # A second job waits for the first to finish, or both would print its alarms.
 most_lock_seconds <- 1800
 
-# Returns a function that frees the lock. Its file is hidden, so that it is not
-# taken for a log.
+# Refuses a state that the `output` would overwrite. Returns a function that
+# frees the lock, whose file is hidden so that it is not taken for a log.
 lock_state <- function(path, output = NULL) {
   paths <- c(path, output %||% "-")
   folders <- normalizePath(dirname(paths), mustWork = FALSE)

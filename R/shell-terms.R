@@ -45,7 +45,9 @@ command_writer <- function(words, command) {
     rest <- shell_words(words[!is_flag & !is_its_value][-1])
     line <- c("perfshift", command$name, as_flag(argument, value), rest)
     line <- paste(line, collapse = " ")
-    is_short <- nchar(line, "bytes") <= longest_command
-    if (is_short && argument %in% command$flags$argument) line
+    # A pipe cannot be read a second time, and messages do not keep blanks.
+    is_fit <- nchar(line, "bytes") <= longest_command &&
+      !any(grepl("(^|=)(-$|/dev/|/proc/)|  |[[:cntrl:]]", words))
+    if (is_fit && argument %in% command$flags$argument) line
   }
 }

@@ -106,10 +106,12 @@ announce_roles <- function(roles, values, names) {
     sprintf("%s as phase %s", names[pairs$position], pairs$phase)
   )
   if (length(readings) > 0) {
-    # "State" may be no phase, and the only column of numbers no measurement.
-    is_sure <- nrow(pairs) == 0 &&
-      !"phase" %in% renamed &&
-      (!"value" %in% renamed || all(names_measure(names[roles$value])))
+    # These are guesses: "State" may be no phase, "JobName" may differ in every
+    # run, and the only column of numbers may be no measurement.
+    loose <- c("state", "jobname", "resource", "machine", "measure", "result")
+    plain <- c(time_names, setdiff(unlist(synonyms), loose))
+    headings <- bare_key(names[unlist(roles[renamed])])
+    is_sure <- nrow(pairs) == 0 && all(headings %in% c(plain, names(roles)))
     confirm("Read {readings}.", "columns", is_sure)
   }
 }

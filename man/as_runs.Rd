@@ -107,7 +107,7 @@ was kept still looks like a total, as \code{Total} does below \verb{run 1} and \
 
 \section{Failed runs}{
 
-A crash is quick, and would pass for a gain. A row is a failed run if:
+A row is a failed run if:
 \itemize{
 \item \code{exit_code}, \code{returncode} or the like is not 0, or Slurm's \code{0:0};
 \item a column such as \code{state} or \code{status} holds words such as \code{COMPLETED} and
@@ -116,18 +116,15 @@ A crash is quick, and would pass for a gain. A row is a failed run if:
 \item \code{failure} is filled, as in a table that \verb{perfshift read} wrote.
 }
 
-Such a row stays in the table, with no \code{value}, and every analysis counts it.
-A job that is \code{RUNNING} or \code{PENDING} loses its value too, but is no failure.
-Nor is one that someone \code{CANCELLED}, unless it had already run 25\% longer
-than its series' longest completed run.
+Such a row stays in the table, with no \code{value}. So does a job that is
+\code{RUNNING}, \code{PENDING} or \code{CANCELLED}: \code{\link[=read_runs]{read_runs()}} says which of them count.
 
 Under any other heading, words such as \code{failed} or \code{skipped} remove nothing,
 and raise a \link[=runs]{doubt}. If that column does say how the runs ended, name
 it: \code{columns = c(state = "validation")}, or \code{c(failed = "error")} for a
-column that is \code{TRUE} where a run failed.
-
-A \code{status} of only 0 and 1 is not used, as programs differ in which of them
-means success.
+column that is \code{TRUE} where a run failed, or \code{c(success = "ok")} for the
+reverse. The same holds for a \code{status} of only 0 and 1, as programs differ in
+which of them means success.
 }
 
 \section{Numbers}{

@@ -41,10 +41,8 @@ and the supplement, beside the value that we compute from the
 one node before the patches, and the mean of the 24 runs rounds to that.
 }
 \details{
-Not every match is independent evidence. A printed difference may only agree
-with the two means printed beside it, and some numbers are printed in several
-tables. To count what the single runs confirm, keep the rows whose \code{evidence}
-is \code{"recomputed from runs"} and that are not \code{repeated}.
+Only the rows whose \code{evidence} is \code{"recomputed from runs"}, and that are not
+\code{repeated}, are independent evidence: \code{vignette("audit")} says why.
 }
 \section{Rules}{
 \itemize{
@@ -69,7 +67,4 @@ share their "before" runs, and the supplement has the workshop paper's
 \examples{
 audit <- audit_study()
 with(subset(audit, !repeated), table(evidence, status))
-}
-\seealso{
-\code{vignette("audit", package = "perfshift")}
 }

@@ -38,8 +38,7 @@ This looks for the usual ways in which they are not.
 \itemize{
 \item \code{too_few}: under five runs.
 \item \code{outliers}: a run lies too many median absolute deviations from the median.
-The limit follows the count of runs, so that about 1\% of normal samples
-cross it, and 3\% of those with five runs.
+The limit follows the count of runs.
 \item \code{drift}: the values' ranks rise or fall with the \link[=runs]{order} of the runs,
 at p < 0.01 (Spearman).
 \item \code{autocorrelated}: once that trend is removed, a run's rank resembles that
@@ -47,8 +46,6 @@ of the run before, at p < 0.005. This needs ten runs.
 \item \code{coarse}: there are ties, and the smallest gap between values is over 1\% of
 the median, or all values are the same.
 }
-
-Together they flag 2 to 3\% of clean phases.
 }
 
 \examples{

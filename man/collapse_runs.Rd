@@ -24,9 +24,8 @@ of its first repetition. Other columns that vary within a group are
 dropped, with a message.
 }
 \description{
-Repetitions inside one job share its nodes and its moment, so they are not
-independent runs, and tests on them are far too sure. This keeps their
-median, for each series and phase.
+Keeps the median of the repetitions in one job, for each series and phase.
+They are not independent, and tests on them are far too sure.
 }
 \examples{
 repetitions <- data.frame(

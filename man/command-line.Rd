@@ -39,28 +39,14 @@ ln -s "$(Rscript -e 'cat(find.package("perfshift"))')/exec/perfshift" \\
   ~/.local/bin/
 }\if{html}{\out{</div>}}
 
-That is a shell script. Where there is no shell, as on Windows, give
-\code{Rscript} the file \code{perfshift.R} in the same folder. It has every command but
-\code{run}.
+Where there is no shell, as on Windows, give \code{Rscript} the file \code{perfshift.R}
+in the same folder. It has every command but \code{run}.
 }
 \section{Choosing runs}{
-\tabular{ll}{
-   Option \tab Keeps \cr
-   \verb{--where 'metric=wall time'} \tab Runs with that label \cr
-   \verb{--where 'app=wrf,namd*'} \tab Runs with any of these; \code{*} and \verb{?} are globs \cr
-   \verb{--where 'host!=login*'} \tab All other runs \cr
-   \verb{--where 'nodes>=4'} \tab Also with \code{>}, \code{<} and \code{<=} \cr
-   \verb{--from 2026-03-01 --until 2026-03-31} \tab Runs of those days, both included \cr
-   \verb{--from '30 days'} \tab The 30 days up to the newest run \cr
-   \verb{--exclude '*.err'} \tab All other files \cr
-   \verb{--ignore kernel,rack} \tab All runs, but without these columns \cr
-}
-
-
-Repeat \code{--where} for runs that meet every condition. Each item of a list must
-match some run. A message counts what was left out. A failed run is chosen by
-the same rules. If it crashed before it printed the label or time in
-question, it is kept, since it may be one of yours.
+\code{vignette("administrators")} has a table of \code{--where}, \code{--from}, \code{--until},
+\code{--exclude} and \code{--ignore}. A message counts what was left out. A failed run
+is chosen by the same rules. If it crashed before it printed the label or
+time in question, it is kept, since it may be one of yours.
 
 A column that you ignore no longer separates series or raises doubts. It is
 dropped after \code{--where}, and runs that it marked as failed stay failed.
@@ -79,10 +65,9 @@ quotes and \verb{#} comments, on any number of lines. The file is never run, so
 \verb{$HOME} stays as it is; write \code{~} in a path. Paths are relative to the
 working directory.
 
-Each command takes the options that it has, and passes over those of other
-commands. An option that no command has is an error. An option on the command
-line replaces all the file's options of that name, and those that cannot be
-used with it. The file may name an app in \code{--tolerance}, or a column in
+Each command passes over the options of other commands. An option on the
+command line replaces the file's options of that name, and those that cannot
+be used with it. The file may name an app in \code{--tolerance}, or a column in
 \code{--ignore} or before \code{!=}, that some runs lack.
 }
 
@@ -94,31 +79,16 @@ one step, so that nothing reads half of it.
 \item \verb{--format csv} and \code{json} have every column. In CSV, text that a
 spreadsheet would take for a formula gets an apostrophe in front. perfshift
 takes it off again when it reads the file.
-\item \verb{--format junit}, for GitLab and Jenkins, has a test case for each series.
-What gives the exit status 1 is a \code{failure}, and what gives 3 an \code{error}.
-\item \verb{--format prometheus}, for node_exporter's text files, has the gauges
-\code{perfshift_gate_status} (0, 1 or 3), \code{perfshift_change_percent} and its
-interval, and \code{perfshift_verdict} for each series. For a comparison or a
-status, \code{perfshift_doubted} is 1 where the console shows a doubt. A status
-or a target has \code{perfshift_newest_run_timestamp_seconds}. It adds
-\code{perfshift_written_timestamp_seconds}, to show that the job still runs. The
-label \code{output} is the name of the file in \code{--output}.
+\item \verb{--format junit} and \code{prometheus} are for \code{compare}, \code{status} and \code{nodes}.
+\code{vignette("monitoring")} has their test cases and gauges.
 }
-
-The last two are for \code{compare}, \code{status} and \code{nodes}.
 }
 
 \section{Exit status}{
-\tabular{ll}{
-   Status \tab Meaning \cr
-   0 \tab Done \cr
-   1 \tab With \code{--fail-on-worse}: something is worse \cr
-   2 \tab Bad input, or the output could not be written \cr
-   3 \tab With \code{--fail-on-worse}: nothing is worse, but evidence is lacking \cr
-   130 \tab Interrupted \cr
-   128 + N \tab Ended by signal N, such as a scheduler's SIGUSR2 \cr
-}
-
+The status is 0 when done, and 2 for bad input or output that could not be
+written. It is 130 if interrupted, and 128 + N after signal N, such as a
+scheduler's SIGUSR2. With \code{--fail-on-worse}, it is 1 if something is worse,
+and otherwise 3 if evidence is lacking.
 
 With 3, a message names the series and the reason. For \code{compare} and \code{run},
 \code{\link[=compare_runs]{compare_runs()}} lists the reasons. \code{run} also exits with 2 if a command

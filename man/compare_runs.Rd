@@ -148,7 +148,7 @@ compare_runs(runs)
 #> # 1 comparison by a t-test on logarithms: 1 worse.
 #> # unit: s
 #> series    before  after  change         interval   p.adj  verdict
-#> all runs   101.0  121.0  +19.8\%  +17.3 to +22.3\%  <0.001  worse
+#> all runs   101.0  121.0  +19.8\%  +17.4 to +22.3\%  <0.001  worse
 }\if{html}{\out{</div>}}
 }
 \section{Verdicts}{
@@ -162,20 +162,18 @@ a few very slow runs, so the automatic test also needs the interval for the
 ratio of the means to be within it. Values that are rounded to steps larger
 than \code{tolerance} can hide a change. They are equivalent only by Welch's
 test, where both phases vary by half a step or more.
-\item \code{"inconclusive"}: anything else. If the series had no test, or too few runs
-for its test to find anything, it is printed as "untested".
+\item \code{"inconclusive"}: the runs cannot tell. With no test, or too few runs for
+the test to find anything, it is printed as "untested".
 }
 
-The verdict follows \code{estimate}, never \code{change_pct}. Outliers can give the two
-opposite signs.
-
-A \link[=runs]{doubt}, such as a rise in failed runs, may overrule the test. The
-column \code{doubt} then says why.
+The verdict follows \code{estimate}, never \code{change_pct}, to which outliers can
+give the opposite sign. A \link[=runs]{doubt}, such as a rise in failed runs, may
+overrule the test. The column \code{doubt} then says why.
 }
 
 \section{The automatic test}{
 \code{test = "auto"} chooses from each series' own runs, and \code{method} names its
-choice. \code{vignette("methods")} has the formulas and their limits.\tabular{ll}{
+choice.\tabular{ll}{
    The series has \tab \code{method} \cr
    Enough replicates for ranks, such as 7 + 7 or 20 + 4 \tab \code{"wilcoxon"} \cr
    The same, but the shorter phase varies much more \tab \code{"brunner-munzel"} \cr
@@ -187,19 +185,11 @@ choice. \code{vignette("methods")} has the formulas and their limits.\tabular{ll
 }
 
 
-Real runs are seldom independent, so it also makes these allowances:
-\itemize{
-\item \strong{Jobs.} The runs of one \code{job} in one phase are one replicate, by their
-median. So one job in each phase cannot be tested. The counts, means and
-medians in the result still describe all runs.
-\item \strong{Order.} Runs on neighbouring days share the machine's load. Where the
-baseline has five replicates or more with a \code{time}, the interval is widened
-by how alike the neighbours are.
-\item \strong{Blocks.} With \code{block = "host"}, each host is compared with itself. The
-rounds of \code{\link[=measure_runs]{measure_runs()}} are blocks without being named.
-\item \strong{Clear separation.} If every later run lies far outside the baseline's
-range, that is a change, however much the later runs differ.
-}
+It counts each \code{job} once, allows for runs on neighbouring days being alike,
+and sees a change if every later run lies far outside the baseline's range.
+\code{vignette("methods")} has each step, and its limits. The result's counts,
+means and medians still describe all runs. The rounds of \code{\link[=measure_runs]{measure_runs()}}
+are blocks without being named.
 }
 
 \section{The named tests}{

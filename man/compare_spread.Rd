@@ -83,8 +83,7 @@ does not show whether rare stalls became more common. As in \code{\link[=compare
 the runs of one job count once, by their median.
 
 The two spreads' logarithms get Welch's t-test, with the jackknife's standard
-errors. Each phase needs five replicates, but it takes about 25 to find a
-doubling three times in four, and more in skewed noise.
+errors. Each phase needs five replicates, and far more to find a doubling.
 
 Where runs have a \code{time} or a \code{run} number, two more allowances are made:
 \itemize{

@@ -61,16 +61,14 @@ speed. It needs no earlier runs, only a table of what was promised.
 \if{html}{\out{<div class="sourceCode r">}}\preformatted{runs <- data.frame(app = "solve", value = c(119, 120, 121), unit = "s")
 targets <- data.frame(app = c("solve", "mesh"), value = 100, unit = "s")
 compare_targets(runs, targets, tolerance = 5)
-#> # 1 of 2 targets is missed; 1 has no runs
+#> # 1 of 2 targets is missed; 1 has no runs. The widest miss is solve, at
+#> # 120.0 s against a target of 100.0 (+20.0\%).
 #> series  target  typical  units  off by         interval  verdict
 #> solve    100.0    120.0  s      +20.0\%  +17.5 to +22.5\%  missed
 #> mesh     100.0           s                               no runs
 }\if{html}{\out{</div>}}
 
-From the shell, this is \verb{perfshift compare runs.csv --targets targets.csv}.
-Add \code{--fail-on-worse} to exit with 1 if a target is missed, and with 3 if one
-has no runs or its runs cannot tell. To judge each host by itself, add \code{host}
-to \code{by}.
+In the \link[=command-line]{shell}, this is \verb{perfshift compare runs.csv --targets targets.csv}. To judge each host by itself, add \code{host} to \code{by}.
 }
 \section{The table of targets}{
 The target is in the column \code{target}, or else in \code{value}. In a file for

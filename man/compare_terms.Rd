@@ -41,6 +41,7 @@ part, which more nodes do not shrink, or the parallel part.
 \if{html}{\out{<div class="sourceCode r">}}\preformatted{namd <- subset(study_summaries(cluster = "production"), app == "NAMD")
 compare_terms(fit_scaling(namd))
 #> # Of 2 terms tested, 1 rose and 0 fell
+#> # system: production; app: NAMD; metric: Wall Clock Time
 #> series    before  after  change        interval  units       p
 #> serial     41.82  53.75   +11.9  +8.42 to +15.4  Second  0.005
 #> parallel   268.1  265.8   -2.30  -10.8 to +6.24  Second  0.366

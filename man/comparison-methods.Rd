@@ -45,13 +45,10 @@ after/before for a time, and before/after for a rate. The overall cost is the
 geometric mean over the series that have a known direction and a positive
 mean in both phases. It says nothing of other workloads.
 
-Its interval allows for series that move together. Where runs have times, a
-busy week slows many series at once. So the slow swings of all those series
-are added up, and the error comes from how far that sum swung within each
-phase. Without times, the metrics of one \code{system}, \code{app} and node count are
-taken to come from the same runs. Their errors are added as if they always
-went the same way, so the interval may then be wider than needed. It is \code{NA}
-if a mean rests on one run or job. \code{vignette("methods")} has the formulas.
+Its interval allows for series that move together, as in a busy week:
+\code{vignette("methods")} has the formulas. Without times, the metrics of one
+\code{system}, \code{app} and node count are taken to err together, so the interval may
+be wider than needed. It is \code{NA} if a mean rests on one run or job.
 }
 
 \examples{

@@ -40,9 +40,6 @@ printed, so a verdict may be \code{"untested"}.
 and each phase's mean, standard deviation and count of runs. It prints in
 that layout at the console and in Jupyter, and as the value of a chunk in R
 Markdown, whose \code{output} may be HTML, LaTeX or Word.
-
-In RStudio, \emph{File > New File > R Markdown > From Template} has a short paper
-with this table, box plots and scaling, for your own runs.
 }
 \details{
 The change is the one that the comparison prints: its test's own estimate. So

@@ -48,9 +48,9 @@ later run is flagged if it lies over \code{sigmas} standard deviations from that
 mean.
 }
 \details{
-The rule reacts to a single run, and so raises many false alarms: see
-\code{vignette("monitoring")}. \code{\link[=find_shifts]{find_shifts()}} finds changes that last. Failed
-runs and times of zero are left out.
+The rule reacts to a single run, and so raises many false alarms.
+\code{\link[=find_shifts]{find_shifts()}} finds changes that last. Failed runs and times of zero are
+left out.
 }
 \examples{
 runs <- data.frame(value = c(rep(c(98, 102), 10), 106, 109, 91), unit = "s")

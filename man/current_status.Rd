@@ -79,12 +79,10 @@ current level, and the failed runs; \code{time_last}: of the last usable run;
 \code{glance()} counts the series of each status, without the whole machine.
 }
 \description{
-Use this when you have a history of runs and want to know where things stand
-today. For each series it says whether it is worse than it used to be, by how
-much in all, and since when. Two steps of 20\% are reported as 44\%, and a loss
-that has ended as recovered.
-
-The command is \verb{perfshift status}.
+Use this, or \verb{perfshift status}, to learn from a history of runs where things
+stand today. For each series it says whether it is worse than it used to be,
+by how much in all, and since when. Two steps of 20\% are reported as 44\%, and
+a loss that has ended as recovered.
 }
 \section{What is compared}{
 The \emph{current level} is the runs since the series' last shift. The shifts are
@@ -144,34 +142,21 @@ which counts as 8 runs at least and 30 at most.
 \section{The whole machine}{
 With \code{machine}, each system that has five series a day also gets a row for
 the \link[=summarise_machine]{whole machine}. It comes first, its other series
-columns are \code{NA}, its runs are days, and its tolerance is always 1\%. It shows
-a loss of 2\% that all the series share, which is within their own tolerance.
+columns are \code{NA}, its runs are days, and its tolerance is always 1\%.
 }
 
 \section{The statuses}{
-\tabular{llr}{
-   Status \tab Meaning \tab Exit status \cr
-   \code{"worse"} \tab The current level is worse by more than the tolerance \tab 1 \cr
-   \code{"changed"} \tab It differs, but which direction is better is unknown \tab 3 \cr
-   \code{"unclear"} \tab The runs cannot tell; \code{doubt} says why \tab 3 \cr
-   \code{"silent"} \tab The series has stopped, by the rule of \code{\link[=watch_runs]{watch_runs()}} \tab 3 \cr
-   \code{"recovered"} \tab It left the reference level, and is back \tab 0 \cr
-   \code{"better"} \tab The current level is better by more than the tolerance \tab 0 \cr
-   \code{"steady"} \tab No shift took it beyond the tolerance \tab 0 \cr
-   \code{"too young"} \tab It has under ten runs, and they show no loss \tab 0 \cr
-}
-
-
-The exit status is that of \verb{perfshift status --fail-on-worse}. It is 3 in
-place of 0 for a series with a \code{doubt}, and if every series is too young. One
-doubt gives 0: a rise in failed runs that may be chance. It only turns
-"better" or "recovered" into "unclear".
+\code{vignette("monitoring")} has a table of the statuses. \code{"worse"} gives the
+exit status 1, and \code{"changed"}, \code{"unclear"} and \code{"silent"} give 3. The rest,
+\code{"recovered"}, \code{"better"}, \code{"steady"} and \code{"too young"}, give 0, but 3 with a
+\code{doubt} or if every series is too young. A rise in failed runs that may be
+chance still gives 0. It only turns "better" or "recovered" into "unclear".
 
 A series is recovered if it is within the tolerance again. It is also
 recovered if it has come at least half of the way back, and its interval
-holds zero but not its \code{peak}. In R, silence is judged from the newest run in
-\code{runs}. The command also judges it by the clock, or by the time in \code{--until},
-but a series that was worse in the newest runs stays worse.
+holds zero but not its \code{peak}. Silence has the rule of \code{\link[=watch_runs]{watch_runs()}}. The
+command also judges it by the clock, or by the time in \code{--until}, but a
+series that was worse in the newest runs stays worse.
 }
 
 \section{Which runs are used}{
@@ -180,11 +165,9 @@ runs of one \code{job} count as one run, with their median. Failed runs, times o
 zero and missing values are left out. \code{\link[=watch_runs]{watch_runs()}} and \code{\link[=current_status]{current_status()}}
 also name and leave out a run dated over two days ahead of the clock.
 
-A \link[=runs]{doubt} may leave a change without a verdict, as a changing mix of
-two kinds of node does. Nor is a series called better if its share of failed
-runs rose by over ten points, because the runs that are left may be the quick
-ones. That share is compared between the two levels, and between the last 10
-or 20 runs and those before them.
+A \link[=runs]{doubt} may leave a change without a verdict. The share of failed
+runs is compared between the two levels, and between the last 10 or 20 runs
+and those before them.
 }
 
 \examples{
@@ -204,6 +187,5 @@ autoplot(current_status(runs))
 current_status(subset(runs, app == "HPL"), reference = "2026-01-21")
 }
 \seealso{
-\code{\link[=watch_runs]{watch_runs()}} says what is new tonight; \code{\link[=find_shifts]{find_shifts()}} lists every
-shift. \code{vignette("monitoring")} has examples.
+\code{\link[=watch_runs]{watch_runs()}} for what is new, and \code{\link[=find_shifts]{find_shifts()}} for every shift.
 }

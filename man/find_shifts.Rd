@@ -109,11 +109,9 @@ runs of one \code{job} count as one run, with their median. Failed runs, times o
 zero and missing values are left out. \code{\link[=watch_runs]{watch_runs()}} and \code{\link[=current_status]{current_status()}}
 also name and leave out a run dated over two days ahead of the clock.
 
-A \link[=runs]{doubt} may leave a change without a verdict, as a changing mix of
-two kinds of node does. Nor is a series called better if its share of failed
-runs rose by over ten points, because the runs that are left may be the quick
-ones. That share is compared between the two levels, and between the last 10
-or 20 runs and those before them.
+A \link[=runs]{doubt} may leave a change without a verdict. The share of failed
+runs is compared between the two levels, and between the last 10 or 20 runs
+and those before them.
 }
 
 \examples{

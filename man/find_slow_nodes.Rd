@@ -141,9 +141,8 @@ that was in nearly all its jobs.
 
 \section{Other kinds of hardware}{
 Slow hosts are only doubted if no normal host's name has their prefix, as
-with \code{old01} among \code{new01} to \code{new32}. If a column shows that a series mixes
-kinds of hardware or settings, its runs cannot tell which hosts are slow.
-Name that column in \code{by}, to compare like with like. sacct's jobs are
+with \code{old01} among \code{new01} to \code{new32}. For hardware or settings that a column
+tells apart, see the \link[=runs]{doubts}, and name it in \code{by}. sacct's jobs are
 compared within their \code{Partition}.
 }
 
@@ -158,6 +157,7 @@ runs <- data.frame(
 nodes <- find_slow_nodes(runs)
 nodes
 glance(nodes)$hostlist
+plot_nodes(nodes)
 }
 \seealso{
 \code{\link[=plot_nodes]{plot_nodes()}} draws them.

@@ -160,7 +160,7 @@ can weight. A job on part of a node counts for all of it.
 You may choose other fields, in any order and with any \code{--delimiter}. Keep
 the header, and one of \code{Elapsed}, \code{ElapsedRaw}, or \code{Start} with \code{End}.
 Without \code{-P}, sacct cuts long names short, and you get a warning. The JSON of
-\code{sacct --json} is not read. sacct's times are local, so give their zone.
+\code{sacct --json} is not read. sacct's times are local, so in R give \code{tz}.
 }
 
 \section{Notes on each program}{

@@ -83,8 +83,8 @@ runs them in turn until it can tell:
 
 \if{html}{\out{<div class="sourceCode sh">}}\preformatted{$ perfshift run before='sleep 1' after='sleep 1.05' --output runs.csv
 ...
-series     before  after  change       interval  verdict
-wall time   1.005  1.064   +5.9\%  +3.7 to +8.2\%  worse
+series     before  after  change       interval   p.adj  verdict
+wall time   1.005  1.064   +5.9\%  +3.7 to +8.2\%  <0.001  worse
 }\if{html}{\out{</div>}}
 
 In R, give the result of \code{measure_runs()} to \code{\link[=compare_runs]{compare_runs()}}. Each \emph{round}
@@ -115,10 +115,8 @@ if you repeat it with the same commands and settings, kernel and modules. A
 call with a \code{budget} always starts afresh, as does one that follows a
 failed run. The run that was cut off still counts as failed.
 \item \strong{One command alone} is run 10 times, or \code{runs} times, and adds to the
-earlier runs of its phase. Measure \code{before}, reboot, and measure \code{after}
-into the same file. Such runs are never paired. Runs made inside one batch
-job count as one replicate, so submit several jobs: \verb{perfshift job-script}
-prints a script for that, and \code{vignette("maintenance-window")} explains it.
+earlier runs of its phase. Such runs are never paired, and those of one
+batch job count once: see \code{vignette("maintenance-window")}.
 }
 }
 
@@ -127,15 +125,13 @@ Each command is run as by \code{bash -c}, in the current folder, with no input a
 no terminal. Under \verb{perfshift run} it gets the caller's environment, exported
 functions such as \code{module}, CPUs, limits and open files, and nothing of R's.
 
-Only the shell script can record these, so \verb{Rscript exec/perfshift.R run} is
-refused. In an R session, a command gets the session's environment, less the
-folders that R adds to \code{LD_LIBRARY_PATH}.
+In an R session, a command gets the session's environment, less the folders
+that R adds to \code{LD_LIBRARY_PATH}.
 
-Outside a Slurm allocation, a command that starts \code{srun} is refused, since
-its time would include the wait in the queue. Use
-\verb{salloc -N 2 perfshift run ...}, or the script that \verb{perfshift job-script}
-prints. A command that starts \code{salloc} or \code{sbatch --wait} is always refused.
-Only the command's own text is searched, and not the scripts that it calls.
+A command that would time the wait in Slurm's queue is refused: one that
+starts \code{salloc} or \code{sbatch --wait}, or \code{srun} outside an allocation. Use
+\verb{salloc -N 2 perfshift run ...}, or \verb{perfshift job-script}. Only the
+command's own text is searched, and not the scripts that it calls.
 
 When a run ends, or perfshift is interrupted or killed, the run's remaining
 processes get \code{SIGTERM}, and \code{SIGKILL} three seconds later.

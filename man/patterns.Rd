@@ -96,8 +96,9 @@ unit after a number is used even without \code{{unit}}, as in \verb{950 ms} or
 \section{Several matches in one file}{
 
 By default, each line that matches is a run, and the runs of one file are one
-\code{job}. You are warned if most logs match once and some match more often.
-\code{take}, or \code{--take}, makes one run of the lines instead:\tabular{ll}{
+\code{job}. For identical logs, see "Copies" in \code{\link[=read_runs]{read_runs()}}. You are warned if
+most logs match once and some match more often. \code{take}, or \code{--take}, makes
+one run of the lines instead:\tabular{ll}{
    \code{take} \tab Use it for \cr
    \code{"first"} \tab A result that the log repeats later in another sense \cr
    \code{"last"} \tab A running total, such as the time so far \cr
@@ -136,12 +137,6 @@ A job counts as failed if no line gives a value, if a value is NaN, if a line
 that every good run prints is missing, or if Slurm, PBS, MPI or the shell say
 in the log that it died. A job with only some of the metrics of another
 counts as failed for the rest.
-}
-
-\section{Identical logs}{
-
-Two short logs in whole seconds may well be the same. For when both count,
-see "Copies" in \code{\link[=read_runs]{read_runs()}}.
 }
 
 \examples{

@@ -30,10 +30,8 @@ the worst on top. The axis is the change in the measured value, so a worse
 rate lies left of zero.
 }
 \details{
-The grey band is the comparison's \code{tolerance}: the changes too small to
-matter. A series whose change lies inside the band is not called worse, even
-if its interval excludes zero. It is equivalent only if its whole interval
-lies inside.
+The grey band is the comparison's \code{tolerance}, by which \code{\link[=compare_runs]{compare_runs()}}
+gives its verdicts: the changes too small to matter.
 
 A series with no estimate is drawn at the change of its means, without an
 interval. An interval or a change so large that it would flatten the rest is

@@ -35,7 +35,10 @@ runs <- data.frame(
   value = replace(rnorm(32, 200, 2), 17, 140),
   unit = "GB/s"
 )
-plot_nodes(find_slow_nodes(runs))
+nodes <- find_slow_nodes(runs)
+nodes
+glance(nodes)$hostlist
+plot_nodes(nodes)
 }
 \seealso{
 Other plots:

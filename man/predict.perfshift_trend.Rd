@@ -27,13 +27,10 @@ repeats the trend's own.
 }
 \description{
 Use this to ask what a change would cost at a node count that you have not
-measured. It extends the line of \code{\link[=scaling_trend]{scaling_trend()}}. Beyond the measured range
-that is an extrapolation, which cannot foresee a new limit such as a
-saturated network. At over twice the largest size, or under half the
-smallest, a note says so.
-
-The interval is for the change that a comparison at that size would find. It
-borrows from other real curves: \code{vignette("methods")} has the formula.
+measured. It extends the line of \code{\link[=scaling_trend]{scaling_trend()}}, with the same limits
+beyond the measured range as \link[=scaling-methods]{a fit's predictions}. The
+interval is for the change that a comparison at that size would find, and
+\code{vignette("methods")} has its formula.
 }
 \examples{
 trend <- study_summaries(cluster = "production") |>

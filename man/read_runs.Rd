@@ -148,7 +148,7 @@ table when you filter, join or save it. For arithmetic of your own, take
    \code{"truncated"}, \code{"empty"} \tab Its output stops early, or never starts \tab Yes \cr
    \code{"reader"}, \code{"cell"} \tab Its output is recognised, but damaged \tab Yes \cr
    \code{"unfinished"} \tab It is still running. \code{value_so_far} has its time \tab No \cr
-   \code{"cancelled"} \tab Someone cancelled it. \code{value_so_far} has its time \tab Only if that is 25\% over its series' longest \cr
+   \code{"cancelled"} \tab Someone cancelled it. \code{value_so_far} has its time \tab Only if that is 25\% over its series' longest completed run \cr
    \code{"partial"} \tab Only a part is known, as of a requeued job \tab No \cr
    \code{"copy"}, \code{"format"} and others \tab The file holds no runs to use \tab No \cr
 }

@@ -105,9 +105,9 @@ In the shell, that is
 \verb{perfshift report before=old/ after=new/ --output report.html}.
 }
 \section{What the report shows}{
-The first screen gives the answer, the results to doubt, and how many runs
-were used, failed or were set aside. The question that it answers depends on
-what you give it. If several apply, the first of them leads.\tabular{lll}{
+The first screen gives the answer in the console's words, the results to
+doubt, and how many runs were used, failed or were set aside. Its question
+depends on what you give it. If several apply, the first of them leads.\tabular{lll}{
    You give \tab The report answers \tab As in \cr
    \code{targets} \tab Which targets were missed? \tab \code{\link[=compare_targets]{compare_targets()}} \cr
    Two or more phases \tab What did the change cost? \tab \code{\link[=compare_runs]{compare_runs()}} \cr

@@ -38,13 +38,11 @@ A few more names have a meaning if your table has them:\tabular{ll}{
 }
 }
 \section{Which runs are used}{
-Every analysis leaves out, and counts, the runs that failed. So it does with
-a time of zero, since that run did no work. Zeros are kept only where the
-baseline shows that they are ordinary, as with times of 0, 1 and 2 seconds.
-A job that someone cancelled is set aside, and counts as failed only if it
-had run 25\% longer than its series' longest.
-If a failed run does not say which series it belongs to, it is counted for
-each series that it could belong to.
+Every analysis leaves out, and counts, the runs that \link[=read_runs]{failed}. So
+it does with a time of zero, since that run did no work. Zeros are kept only
+where the baseline shows that they are ordinary, as with times of 0, 1 and 2
+seconds. If a failed run does not say which series it belongs to, it is
+counted for each series that it could belong to.
 
 Runs are in \strong{order} of \code{time}, else of \code{run}, else of the rows. The order
 of the rows does not matter where runs have times, even if some times are

@@ -76,22 +76,14 @@ follow, and with \code{newdata} a \code{.note}.
 Fitted values are in the measured unit, also for rates.
 }
 \description{
-These turn a fit into tables. To ask how long NAMD would take on six nodes:
-
-\if{html}{\out{<div class="sourceCode r">}}\preformatted{fit <- fit_scaling(study_summaries(cluster = "production"))
-wanted <- data.frame(app = "NAMD", phase = "after", nodes = 6)
-predict(fit, wanted, interval = "prediction")
-}\if{html}{\out{</div>}}
-
-\code{.fitted} in the result is 98.8 seconds, and \code{.lower} and \code{.upper} give the
-range in which one such run should fall.
+These turn a fit into tables. \code{predict()} gives the time at a node count that
+you have not measured, and the range in which one such run should fall.
 }
 \section{Intervals of predictions}{
 A \code{"confidence"} interval is for the curve, from the errors of its terms. A
 \code{"prediction"} interval is for one new run at a node count that was not
-measured. It takes the model to miss by 11\%, as other real curves do, until
-your own means show more or less. So even a tidy curve gets a factor of about
-1.3 either way.
+measured. It borrows from other real curves, so even a tidy one gets a factor
+of about 1.3 either way.
 
 The interval lies about a curve of its own, which is fitted to the misses in
 percent and then bent through the measured means. That curve adds up parts

@@ -59,8 +59,8 @@ error of its means. A note repeats the comparison's doubts about its runs.
 Each node count may have an offset of its own, from the nodes that it drew.
 Where the points scatter more than their runs' noise explains (p < 0.15), the
 error rests on that scatter alone, with two degrees of freedom fewer than
-there are points. An offset too small to show still passes for a trend, and
-with two node counts none can show.
+there are points. An offset too small to show still passes for a trend. With
+two node counts none can show, so each is given the 3\% of other real curves.
 
 The ratio is that of the measured values. A growing cost is therefore a
 positive estimate for a time, and a negative one for a rate.

@@ -39,12 +39,11 @@ From \code{tidy()}, the same as a plain tibble. From \code{autoplot()}, a ggplot
 \description{
 \code{study_table("I")} gives Table I of the Meltdown and Spectre study, with the
 paper's rows and columns in the paper's order, followed by what perfshift
-recomputes. It prints in the paper's layout at the console, in Jupyter and in
-R Markdown.
+recomputes. It prints in the paper's layout, as \code{\link[=comparison_table]{comparison_table()}} does for
+your own results. The per-metric tables read best in landscape.
 
 Its columns hold numbers, so \code{filter(study_table("I"), change_pct > 10)}
-works, and they print with the paper's digits. \code{autoplot()} draws it, and
-\code{\link[=comparison_table]{comparison_table()}} gives your own results the same layout.
+works, and they print with the paper's digits.
 }
 \section{What is printed, and what is recomputed}{
 The paper's own difference and verdict stand in their usual place. Ours stand
@@ -70,11 +69,6 @@ paper marks it Y and open if it marks it N. The line through the point is our
 deviations. The axis covers the points, so a wide interval ends in an arrow
 at the edge. Allow about 2 inches of height, and a quarter of an inch more
 for each metric.
-}
-
-\section{HTML, LaTeX and Word}{
-The table goes into a document as \code{\link[=comparison_table]{comparison_table()}} does. The per-metric
-tables read best in landscape.
 }
 
 \examples{

@@ -42,10 +42,8 @@ for each application, or for any other group of series: how many got worse,
 and what the change typically cost.
 }
 \details{
-A cost above zero is a loss. A doubled time and a halved bandwidth both cost
-+100\%. A series' cost comes from its \code{estimate}, or from the change of its
-means where it has none. A series of unknown direction, or without a ratio,
-is counted but has no cost.
+A series' \link[=glossary]{cost} is its \code{cost_pct} in the comparison, so above zero
+is a loss. One of unknown direction, or without a ratio, is only counted.
 
 The printed table gives no typical cost for a group in which nothing was
 tested. It says "cannot tell" where the series' intervals leave open whether

@@ -35,15 +35,15 @@ day, in which 100 is usual and 102 means that the typical series took 2\%
 longer.
 
 Any analysis can take that table. \code{\link[=current_status]{current_status()}} and \code{\link[=watch_runs]{watch_runs()}} make
-it by themselves, and \verb{perfshift compare --machine} compares its phases. If
-you give them this table yourself, give \code{tolerance = 1} too.
+it by themselves, and \verb{perfshift compare --machine} compares its phases. Its
+default tolerance is 1\% in all of them.
 }
 \section{Method}{
 Each series' cost on a day is the median of its runs, on logarithms, with a
 rate turned into a time. The day's value is the median over the series of
 that cost less the series' \emph{usual level}. A day needs five series that have
-run before. So a loss in only a few series does not move it, and a sweep of
-many message sizes counts as many series.
+run before. So a loss in only a few series does not move it. A sweep of many
+message sizes counts as one series, by its median.
 
 A series' usual level comes from its first 30 days, each less the machine's
 own value on that day, and is then fixed. A series that joins a slow machine
@@ -54,7 +54,7 @@ and a series that begins later is left out.
 
 A run belongs to the day on which it ended, if the runs have \code{time_end} and
 no phases. Failed runs are left out, so the table does not show a rise in
-failures. So are values that are not positive, and series whose
+failures. Values that are not positive are left out too, as are series whose
 \link[=runs]{direction} is not known.
 }
 

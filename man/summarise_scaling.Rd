@@ -122,11 +122,9 @@ the speedup is the scaled one: how much more work is done in a second. Where
 it is not known whether \link[=runs]{lower or higher is better}, there is no
 speedup.
 
-The typical value at a size is the mean of the replicates without their
-lowest and highest fifth. The runs of one job count once, by their median.
-Intervals are Yuen's, on logarithms. They show the noise between runs, so
-they cannot show that all runs of one size drew slow nodes. A size with one
-run has no interval.
+The typical value at a size is that of \code{\link[=compare_targets]{compare_targets()}}. Intervals are
+Yuen's, on logarithms. They show the noise between runs, so they cannot show
+that all runs of one size drew slow nodes. One run has no interval.
 }
 
 \section{Ranks and phases}{

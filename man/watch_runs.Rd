@@ -84,27 +84,14 @@ lasting change, or a benchmark that has stopped. Each run is judged only by
 the runs before it, so tomorrow's runs will not move or remove today's shift
 or spike.
 
-The command is \verb{perfshift watch}. With \verb{--state FILE} it remembers what it
-has printed, which is the safest way to run it from cron.
-\code{vignette("monitoring")} has the crontab line.
-}
-\section{Kinds of alarm}{
-\tabular{lll}{
-   Kind \tab Meaning \tab Needs \cr
-   \code{"spike"} \tab One run is far worse than any recent one \tab 20 earlier runs \cr
-   \code{"shift"} \tab The level has changed, for better or worse \tab 5 earlier runs if it is very large, otherwise 30 \cr
-   \code{"silent"} \tab A series that ran regularly has stopped \tab Runs at five times, on three days \cr
-}
-
+The command is \verb{perfshift watch}. \code{vignette("monitoring")} has its line for
+cron, and how many runs each kind of alarm needs.
 
 Alarms on one \code{system} form one \emph{incident} as long as each comes within three
 days of the last, for up to a week. Silent series form incidents of their
-own.
-
-The size of a shift comes from the few runs that raised it, so a small shift
-is overstated. \code{\link[=current_status]{current_status()}} and \code{\link[=find_shifts]{find_shifts()}} measure it better.
+own. The size of a shift comes from the few runs that raised it, so a small
+one is overstated. \code{\link[=current_status]{current_status()}} and \code{\link[=find_shifts]{find_shifts()}} measure it better.
 }
-
 \section{The whole machine}{
 With \code{machine}, the \link[=summarise_machine]{whole machine} of each system is
 watched as one more series, with a tolerance of 1\%. Its alarms come first,
@@ -123,11 +110,9 @@ runs of one \code{job} count as one run, with their median. Failed runs, times o
 zero and missing values are left out. \code{\link[=watch_runs]{watch_runs()}} and \code{\link[=current_status]{current_status()}}
 also name and leave out a run dated over two days ahead of the clock.
 
-A \link[=runs]{doubt} may leave a change without a verdict, as a changing mix of
-two kinds of node does. Nor is a series called better if its share of failed
-runs rose by over ten points, because the runs that are left may be the quick
-ones. That share is compared between the two levels, and between the last 10
-or 20 runs and those before them.
+A \link[=runs]{doubt} may leave a change without a verdict. The share of failed
+runs is compared between the two levels, and between the last 10 or 20 runs
+and those before them.
 }
 
 \section{Method}{

@@ -81,8 +81,8 @@ test_that("a sweep is one line, or its sizes in order", {
   expect_match(lines, "block = .config", all = FALSE)
 
   listed <- shell("compare", runs_file(sweep(11:1)), "--all")$output
-  listed <- grep("^[^#].*bytes", listed, value = TRUE)
-  expect_equal(as.double(sub(".*, (\\d+) bytes.*", "\\1", listed)), 4^(0:10))
+  listed <- grep("^[^#].*byte", listed, value = TRUE)
+  expect_equal(as.double(sub(".*, (\\d+) byte.*", "\\1", listed)), 4^(0:10))
   expect_match(listed[1], "1.000 +11.00 +\\(\\+1000.0%\\)")
 })
 

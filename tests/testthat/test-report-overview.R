@@ -19,7 +19,8 @@ test_that("the first screen gives each app's cost, the date and the scope", {
   expect_equal(
     lead_of(report),
     paste(
-      "4 of 6 series got worse: all of b (2 series), by 33% to 56%; all of a",
+      "4 of 6 series got worse: all of b (2 series), down by 33% to 56%;",
+      "all of a",
       "(2 series), by 10% to 21%. The worst is b, 2 nodes (-55.6%).",
       "6 comparisons by Wilcoxon's test: 4 worse, 2 equivalent."
     )
@@ -141,7 +142,7 @@ test_that("a loss within a phase is not passed off as no change", {
   expect_match(lead_of(report), "^Nothing is shown to be worse")
   expect_match(
     findings_of(report),
-    "^Though the phases .* worse now: a \\(\\+10.0% since 2024-02-18"
+    "^Going by the history alone.* worse now: a \\(\\+10.0% since 2024-02-18"
   )
   expect_equal(titled_table(report, "Shifts")$When, "2024-02-18")
   expect_match(
@@ -173,7 +174,7 @@ test_that("the runs that were used, failed or set aside add up", {
   runs$state[runs$phase == "after"] <- "FAILED"
   expect_match(
     lead_of(suppressWarnings(render(runs))),
-    "^Cannot tell .* missing in a phase. In 1 series, many more runs failed"
+    "^Cannot tell .* the runs failed. In 1 series, many more runs failed"
   )
 })
 
@@ -227,7 +228,8 @@ test_that("a sweep is one line and a curve, and its rows stay in order", {
       "+10% up to 16 B, +100% from 64 B"
     )
   )
-  expect_equal(shown_table(report, "Verdict")$Series, paste(sizes, "bytes"))
+  sizes <- c("1 byte", paste(sizes[-1], "bytes"))
+  expect_equal(shown_table(report, "Verdict")$Series, sizes)
   noted <- browse(
     r"---(
     const page = await visit(report);
@@ -241,7 +243,7 @@ test_that("a sweep is one line and a curve, and its rows stay in order", {
   )
   expect_equal(
     noted$points,
-    paste(sizes, rep(c("bytes: (+10.0%)", "bytes: (+100.0%)"), each = 3))
+    paste0(sizes, rep(c(": (+10.0%)", ": (+100.0%)"), each = 3))
   )
   expect_equal(noted$ranked, 0)
   expect_equal(noted$opened, "OSU, 256 bytes")

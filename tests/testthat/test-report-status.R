@@ -26,19 +26,18 @@ test_that("a history leads with what is worse now, and then what is over", {
     paste(
       "^The whole machine is back .* 2 of 6 series are worse now:",
       "twice .\\+44.0% since 2026-01-21.; eased .\\+15.0% since 2026-01-21.\\.",
+      "A change that came in steps or as a drift is the total since it began.",
+      "1 of 6 series has stopped giving results:",
+      "stopped .no good run after 2026-02-09.\\.",
       "1 of 6 series is better now: faster .-20.0% since 2026-02-15.\\.",
-      "The others: 1 silent, 1 recovered, 1 steady\\. The newest good run"
+      "The others: 1 recovered, 1 steady\\. The newest good run"
     )
   )
   expect_equal(
     findings_of(report),
     paste(
-      "1 of 6 series",
-      c("has stopped running:", "is back to normal, after a change:"),
-      c(
-        "stopped (no good run after 2026-02-09).",
-        "over (+60.0% from 2026-01-21 until 2026-02-10)."
-      )
+      "1 of 6 series is back to normal, after a change:",
+      "over (+60.0% from 2026-01-21 until 2026-02-10)."
     )
   )
   first <- shown_table(report, "Status")

@@ -74,7 +74,7 @@ test_that("the report leads as the console does, with each loss' own date", {
   expect_equal(
     findings_of(report),
     paste(
-      "Going by the history, 3 of 6 series are worse now:",
+      "Going by the history too, 3 of 6 series are worse now:",
       "all of wrf (3 series), by about 8%, since 2026-03-31."
     )
   )
@@ -106,7 +106,7 @@ test_that("where it cannot tell, a lead says why, and gives no useless bound", {
   x <- compare_runs(runs)
   expect_match(
     printed(x),
-    "cannot tell for 3, because the runs vary too much (2) or are too few (1).",
+    "cannot tell for 3, because the runs are too few (2) or vary too much (1).",
     fixed = TRUE
   )
   expect_gt(x$conf.high[x$app == "wild"], 1e4)
@@ -164,4 +164,30 @@ test_that("a report says that the worst come first only if they do", {
   expect_no_match(hints(gain), "worst series")
   sweep <- dplyr::bind_rows(lapply(1:3, \(size) pair(1 + size, size = size)))
   expect_no_match(hints(sweep), "worst series")
+})
+
+test_that("a lead says nothing of rows that were filtered out", {
+  x <- compare_runs(suite_runs(\(runs) wrf_loss(runs)^(runs$nodes > 1)))
+  expect_match(
+    printed(dplyr::filter(x, verdict == "worse")),
+    "^2 of 2 series got worse: wrf \\(2 series\\), by about 8%"
+  )
+  expect_match(printed(dplyr::arrange(x, app)), "wrf \\(2 of 3 series\\)")
+})
+
+test_that("an amount says which way the values went", {
+  expect_equal(amount_text(c(-99.7, -99.7)), "down by about 99.7%")
+  expect_equal(amount_text(c(-50, 100)), "by -50% to +100%")
+  expect_equal(amount_text(c(7.9, 8.2)), "by about 8%")
+})
+
+test_that("older losses of other apps do not crowd out a loss' own date", {
+  runs <- suite_runs(\(runs) wrf_loss(runs))
+  older <- suite_runs(\(runs) ifelse(runs$day > 10, 1.4, 1))
+  older <- older[older$app == "wrf", ]
+  others <- lapply(c("a", "b", "c"), \(name) dplyr::mutate(older, app = name))
+  expect_match(
+    findings_of(render(dplyr::bind_rows(runs, others)))[1],
+    "too, 3 of 15 .*: all of wrf \\(3 series\\), by about 8%, since 2026-03-31"
+  )
 })

@@ -130,3 +130,10 @@ test_that("a status of 0 and 1 cannot make crashes pass for a gain", {
   runs$status <- 1
   expect_no_warning(compare_runs(runs))
 })
+
+test_that("blocks are not advised to a test that takes none", {
+  runs <- expand.grid(run = 1:4, host = letters[1:6], phase = c("before", "b"))
+  runs$value <- 100 + 10 * as.integer(runs$host) + sin(1:48)
+  expect_warning(compare_runs(runs), "block = ")
+  expect_warning(compare_runs(runs, test = "welch"), "by = ")
+})

@@ -18,7 +18,8 @@ test_that("a fit's note names one problem, and one thing to do", {
     fit_note(curve_runs(100)),
     "Cannot tell the terms: the model needs 2 node counts, and this has 1."
   )
-  expect_match(fit_note(curve_runs(c(50, 90))), "^No node count.*one more\\.$")
+  expect_match(fit_note(curve_runs(c(90, 50))), "^No node count.*one more\\.$")
+  expect_match(fit_note(curve_runs(c(50, 90))), "^The parallel term is neg")
   expect_match(
     fit_note(curve_runs(c(100, 55, 35, 45))),
     "^The times turn upward after 4 nodes.*up to there\\.$"

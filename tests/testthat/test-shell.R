@@ -174,6 +174,8 @@ test_that("only a guess is told, unless all is asked for", {
   expect_match(told(plain, "read"), "seconds as value")
   expect_match(told(plain, "compare", "--verbose"), "seconds in s")
   expect_match(told("state,app,seconds"), "state as phase")
+  expect_match(told("phase,jobname,seconds"), "jobname as app")
+  expect_match(told("phase,app,limit (s)"), "limit (s) as value", fixed = TRUE)
   expect_match(told("phase,app,score2"), "score2 as value")
   expect_match(told("phase,app,time_ms"), "time_ms in ms")
 
@@ -185,4 +187,12 @@ test_that("only a guess is told, unless all is asked for", {
     writeLines(lines, file.path(folder, paste0(i, ".csv")))
   }
   expect_match(shell("compare", folder)$errors, "score2 as value")
+})
+
+test_that("no block is offered that would hide a loss at one size", {
+  runs <- expand.grid(nodes = 2^(0:7), phase = c("before", "after"), unit = "s")
+  runs$value <- 1000 / runs$nodes * c(rep(1, 15), 3) * (1 + sin(1:16) / 100)
+  output <- shell("compare", runs_file(runs))$output
+  expect_match(paste(output, collapse = " "), "largest loss seen is .*\\+19")
+  expect_no_match(output, "--block")
 })
