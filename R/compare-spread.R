@@ -107,22 +107,11 @@ compare_spread <- function(
 }
 
 spread_shape <- list(
+  # fmt: skip
   columns = c(
-    "phase",
-    "replicates_before",
-    "replicates_after",
-    "spread_before",
-    "spread_after",
-    "estimate",
-    "conf.low",
-    "conf.high",
-    "method",
-    "statistic",
-    "df",
-    "p.value",
-    "p.adjusted",
-    "verdict",
-    "note"
+    "phase", "replicates_before", "replicates_after", "spread_before",
+    "spread_after", "estimate", "conf.low", "conf.high", "method", "statistic",
+    "df", "p.value", "p.adjusted", "verdict", "note"
   ),
   row = "phase",
   noun = "a comparison of spreads",

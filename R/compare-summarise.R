@@ -137,22 +137,11 @@ row_weights <- function(x, weight, call = caller_env()) {
 }
 
 changes_shape <- list(
+  # fmt: skip
   columns = c(
-    "phase",
-    "n_series",
-    "n_worse",
-    "n_better",
-    "n_changed",
-    "n_equivalent",
-    "n_inconclusive",
-    "n_untested",
-    "n_failing",
-    "n_matched",
-    "estimate",
-    "cost_min",
-    "cost_max",
-    "note",
-    "unclear"
+    "phase", "n_series", "n_worse", "n_better", "n_changed", "n_equivalent",
+    "n_inconclusive", "n_untested", "n_failing", "n_matched", "estimate",
+    "cost_min", "cost_max", "note", "unclear"
   ),
   row = "phase",
   noun = "a roll-up",

@@ -18,14 +18,9 @@ synonyms <- list(
 )
 
 # Two of these in one table are rivals for the value, not two metrics.
+# fmt: skip
 time_names <- c(
-  "seconds",
-  "secs",
-  "elapsed",
-  "runtime",
-  "walltime",
-  "wallclock",
-  "duration"
+  "seconds", "secs", "elapsed", "runtime", "walltime", "wallclock", "duration"
 )
 
 name_key <- function(name) {

@@ -104,14 +104,9 @@ control_chart <- function(
 }
 
 chart_shape <- list(
+  # fmt: skip
   columns = c(
-    "index",
-    "region",
-    "lower",
-    "upper",
-    "running_mean",
-    "score",
-    "status",
+    "index", "region", "lower", "upper", "running_mean", "score", "status",
     "outside"
   ),
   row = "index",

@@ -1,21 +1,10 @@
 # The result of find_slow_nodes(), and how it is shown.
 
 nodes_shape <- list(
+  # fmt: skip
   columns = c(
-    "host",
-    "estimate",
-    "flagged",
-    "verdict",
-    "limit",
-    "basis",
-    "n",
-    "value",
-    "unit",
-    "note",
-    "status",
-    "gate_status",
-    "gate_reason",
-    "time_start",
+    "host", "estimate", "flagged", "verdict", "limit", "basis", "n", "value",
+    "unit", "note", "status", "gate_status", "gate_reason", "time_start",
     "n_slow"
   ),
   parts = "findings",

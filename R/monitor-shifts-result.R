@@ -2,24 +2,11 @@
 # `is_short`, with too few runs to show a shift, and whether it `is_unsettled`,
 # with last runs that stand apart.
 
+# fmt: skip
 shift_columns <- c(
-  "index",
-  "time",
-  "index_low",
-  "index_high",
-  "time_low",
-  "time_high",
-  "shape",
-  "unit",
-  "level_before",
-  "level_after",
-  "estimate",
-  "conf.low",
-  "conf.high",
-  "verdict",
-  "note",
-  "event",
-  "event_time"
+  "index", "time", "index_low", "index_high", "time_low", "time_high", "shape",
+  "unit", "level_before", "level_after", "estimate", "conf.low", "conf.high",
+  "verdict", "note", "event", "event_time"
 )
 
 shifts_shape <- list(

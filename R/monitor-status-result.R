@@ -1,31 +1,12 @@
 # The result of current_status().
 
 status_shape <- list(
+  # fmt: skip
   columns = c(
-    "status",
-    "estimate",
-    "conf.low",
-    "conf.high",
-    "time_start",
-    "index_start",
-    "time_back",
-    "index_back",
-    "peak",
-    "shape",
-    "unit",
-    "better",
-    "level_reference",
-    "level_now",
-    "n_runs",
-    "n_now",
-    "n_failed",
-    "time_last",
-    "event",
-    "event_time",
-    "doubt",
-    "note",
-    "gate_status",
-    "gate_reason",
+    "status", "estimate", "conf.low", "conf.high", "time_start", "index_start",
+    "time_back", "index_back", "peak", "shape", "unit", "better",
+    "level_reference", "level_now", "n_runs", "n_now", "n_failed", "time_last",
+    "event", "event_time", "doubt", "note", "gate_status", "gate_reason",
     "whole_machine"
   ),
   row = c("status", "whole_machine"),
@@ -34,14 +15,9 @@ status_shape <- list(
 )
 
 # From the most urgent to the least.
+# fmt: skip
 statuses <- c(
-  "worse",
-  "changed",
-  "unclear",
-  "silent",
-  "recovered",
-  "better",
-  "steady",
+  "worse", "changed", "unclear", "silent", "recovered", "better", "steady",
   "too young"
 )
 

@@ -7,25 +7,11 @@
 # * `since`: the time from which things are new, or `NULL`.
 
 alarms_shape <- list(
+  # fmt: skip
   columns = c(
-    "time",
-    "kind",
-    "time_start",
-    "estimate",
-    "verdict",
-    "index",
-    "index_start",
-    "unit",
-    "level_before",
-    "level_after",
-    "incident",
-    "event",
-    "event_time",
-    "note",
-    "time_end",
-    "gate_status",
-    "gate_reason",
-    "whole_machine"
+    "time", "kind", "time_start", "estimate", "verdict", "index", "index_start",
+    "unit", "level_before", "level_after", "incident", "event", "event_time",
+    "note", "time_end", "gate_status", "gate_reason", "whole_machine"
   ),
   parts = c("watched", "left_out", "machine", "since"),
   row = c("index", "kind", "whole_machine"),

@@ -14,14 +14,9 @@ exit_code_names <- c(
 short_code_names <- c("exit", "rc")
 success_names <- c("success", "succeeded", "successful", "passed", "completed")
 failure_names <- c("failed", "crashed", "timedout")
+# fmt: skip
 state_names <- c(
-  "state",
-  "status",
-  "jobstate",
-  "jobstatus",
-  "runstatus",
-  "result",
-  "outcome"
+  "state", "status", "jobstate", "jobstatus", "runstatus", "result", "outcome"
 )
 
 any_code_names <- c(exit_code_names, short_code_names)

@@ -164,21 +164,10 @@ separate_terms <- function(fit, before, after) {
 }
 
 terms_shape <- list(
+  # fmt: skip
   columns = c(
-    "phase",
-    "model",
-    "term",
-    "unit",
-    "before",
-    "after",
-    "estimate",
-    "std.error",
-    "conf.low",
-    "conf.high",
-    "statistic",
-    "df",
-    "p.value",
-    "note"
+    "phase", "model", "term", "unit", "before", "after", "estimate",
+    "std.error", "conf.low", "conf.high", "statistic", "df", "p.value", "note"
   ),
   row = c("phase", "term"),
   noun = "a comparison of terms",

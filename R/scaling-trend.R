@@ -160,24 +160,11 @@ fit_trend <- function(rows, along, group, n, alpha) {
 }
 
 trend_shape <- list(
+  # fmt: skip
   columns = c(
-    "phase",
-    "better",
-    "along",
-    "n_points",
-    "estimate",
-    "conf.low",
-    "conf.high",
-    "statistic",
-    "df",
-    "p.value",
-    "note",
-    "smallest",
-    "largest",
-    "centre",
-    "centre_pct",
-    "centre_error",
-    "slope_error"
+    "phase", "better", "along", "n_points", "estimate", "conf.low", "conf.high",
+    "statistic", "df", "p.value", "note", "smallest", "largest", "centre",
+    "centre_pct", "centre_error", "slope_error"
   ),
   row = "phase",
   noun = "a trend",

@@ -1,26 +1,11 @@
 # The result of compare_targets().
 
 targets_shape <- list(
+  # fmt: skip
   columns = c(
-    "phase",
-    "unit",
-    "better",
-    "target",
-    "tolerance",
-    "n",
-    "replicates",
-    "failed",
-    "typical",
-    "estimate",
-    "conf.low",
-    "conf.high",
-    "method",
-    "verdict",
-    "note",
-    "gate_status",
-    "gate_reason",
-    "time_start",
-    "time_last"
+    "phase", "unit", "better", "target", "tolerance", "n", "replicates",
+    "failed", "typical", "estimate", "conf.low", "conf.high", "method",
+    "verdict", "note", "gate_status", "gate_reason", "time_start", "time_last"
   ),
   row = "phase",
   noun = "a check of targets",
