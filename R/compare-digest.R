@@ -38,11 +38,8 @@ describe_with_sweeps <- function(x, sweeps) {
   description <- describe_rows(x[kept, ], key)
   worst_size <- format_bytes(x$size[sweeps$worst])
   description$labels[at] <- paste0(description$labels[at], ", at ", worst_size)
-  why <- why_unknown(x)
-  tally <- \(rows) tally_sentence(x$verdict[rows], verdicts, why[rows])
-  counts <- vapply(sweeps$rows, tally, "")
   is_mixed <- startsWith(sweeps$verdict, "partly")
-  counts <- ifelse(is_mixed, paste0(" (", counts, ")"), "")
+  counts <- ifelse(is_mixed, paste0(" (", sweeps$counts, ")"), "")
   details <- paste0(lengths(sweeps$rows), " sizes", counts, ": ", sweeps$text)
   description$details <- details[match(seq_along(kept), at)]
   description$footnotes <- c(

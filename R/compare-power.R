@@ -76,14 +76,8 @@ runs_needed <- function(
     abort_argument(change, expected, "change", rlang::current_env())
   }
   check_probability(power)
-  rules <- comparison_rules(
-    test,
-    "baseline",
-    adjust,
-    alpha,
-    0,
-    dependence = dependence
-  )
+  rules <- comparison_rules(test, "baseline", adjust, alpha, 0) |>
+    allow_for(dependence)
   index <- index_runs(runs %||% tibble(value = 1), by)
   plan <- pilot_noise(index, change, noise, rules)
   plan$n_now <- if (has_pilot) plan$n_now else 0L

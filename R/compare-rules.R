@@ -1,44 +1,36 @@
 # The arguments that say how to compare, checked and in one list.
 
-comparison_rules <- function(
-  test,
-  difference,
-  adjust,
-  alpha,
-  tolerance,
-  call = caller_env(),
-  block = NULL,
-  dependence = "auto",
-  noise = NULL,
-  margin = NULL
-) {
+comparison_rules <- function(test, difference, adjust, alpha, tolerance) {
+  call <- caller_env()
   check_string(adjust, call = call)
   check_probability(alpha, call = call)
   check_tolerance(tolerance, call)
-  check_noise(noise, call)
-  if (!is.null(margin)) {
-    check_number(margin, call = call)
-  }
-  if (!is.null(block) && (!is.character(block) || anyNA(block))) {
-    abort_argument(block, "a character vector of column names", "block", call)
-  }
   # The default lists the usual choices, and "auto" first.
   if (identical(test[1], "auto")) {
     test <- "auto"
   }
-  dependences <- c("auto", "serial", "none")
-  rules <- list(
+  list(
     test = check_choice(test, named_tests(), call = call),
     difference = check_choice(difference, difference_formulas, call = call),
     adjust = check_choice(adjust, stats::p.adjust.methods, call = call),
     alpha = alpha,
     tolerance = tolerance,
-    block = if (length(block) > 0) unique(block),
-    dependence = check_choice(dependence, dependences, call = call),
-    noise = noise,
-    margin = margin,
+    dependence = if (test[1] == "auto") "auto" else "none",
     in_rounds = FALSE
   )
+}
+
+# Adds to the `rules` what only single runs can be allowed for.
+allow_for <- function(rules, dependence, block = NULL, noise = NULL) {
+  call <- caller_env()
+  check_noise(noise, call)
+  if (!is.null(block) && (!is.character(block) || anyNA(block))) {
+    abort_argument(block, "a character vector of column names", "block", call)
+  }
+  dependences <- c("auto", "serial", "none")
+  rules$dependence <- check_choice(dependence, dependences, call = call)
+  rules$block <- if (length(block) > 0) unique(block)
+  rules$noise <- noise
   if (rules$test == "auto") {
     return(rules)
   }
@@ -53,8 +45,7 @@ comparison_rules <- function(
       {setting('test', rules$test)}, which takes the runs as given."
     warn(c(problem, i = "Leave out {.arg test}."), "argument")
   }
-  rules[c("block", "dependence", "noise")] <- list(NULL, "none", NULL)
-  rules
+  replace(rules, c("block", "dependence", "noise"), list(NULL, "none", NULL))
 }
 
 check_noise <- function(noise, call = caller_env()) {

@@ -208,17 +208,10 @@ compare_runs <- function(
   }
   by <- select_columns({{ by }}, runs)
   block <- select_columns({{ block }}, runs)
-  rules <- comparison_rules(
-    test,
-    difference,
-    adjust,
-    alpha,
-    tolerance,
-    block = block,
-    dependence = dependence,
-    noise = noise,
-    margin = margin
-  )
+  rules <- comparison_rules(test, difference, adjust, alpha, tolerance) |>
+    allow_for(dependence, block, noise)
+  check_number(margin %||% 0, arg = "margin")
+  rules$margin <- margin
   if (is_lazy(runs)) {
     return(compare_lazy(runs, by, baseline, rules))
   }

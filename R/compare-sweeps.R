@@ -76,6 +76,7 @@ sweep_changes <- function(x) {
   each <- function(f) vapply(rows, f, "")
   rank <- urgency_rank(x)
   told <- shown_verdict(x)
+  why <- why_unknown(x)
   change <- shown_change(x)
   vctrs::data_frame(
     key = sweeps$key,
@@ -83,7 +84,7 @@ sweep_changes <- function(x) {
     rows = rows,
     worst = vapply(rows, \(at) at[which.min(rank[at])], 0L),
     verdict = each(\(at) sweep_verdict(told[at])),
-    counts = each(\(at) verdict_counts(told[at], shown_verdicts)),
+    counts = each(\(at) tally_sentence(x$verdict[at], verdicts, why[at])),
     text = each(\(at) sweep_text(x$size[at], change[at]))
   )
 }

@@ -6,16 +6,11 @@
 read_caller <- function() {
   record <- Sys.getenv("PERFSHIFT_CALLER")
   if (record == "unrecorded") {
-    abort(
-      c(
-        "{.code run} cannot be started through {.code Rscript}, since the
-         commands would get R's environment and limits in place of yours.",
-        i = "Use the shell script {.file exec/perfshift}, which lies beside
-             {.file perfshift.R}."
-      ),
-      "system",
-      call = NULL
-    )
+    problem <- "{.code run} cannot be started through {.code Rscript}, since the
+      commands would get R's environment and limits in place of yours."
+    hint <- "Use the shell script {.file exec/perfshift}, which lies beside
+      {.file perfshift.R}."
+    abort_file(c(problem, i = hint), "system")
   }
   if (!startsWith(record, "/dev/fd/")) {
     # In R, the session is the caller, with whatever Sys.setenv() has set. The

@@ -49,17 +49,12 @@ check_no_queue <- function(commands, phases, call) {
   regex <- paste0(program_start_regex, "(?:", waiting, ")", collapse = "|")
   waits <- grepl(regex, commands, perl = TRUE, useBytes = TRUE)
   if (any(waits)) {
-    abort(
-      c(
-        "The command of {.val {phases[waits][1]}} asks Slurm for an allocation,
-         so its time would include the wait in the queue.",
-        i = "Measure inside an allocation, as in
-             {.code salloc -N 2 perfshift run before='srun ./app'}, or submit
-             the script that {.code perfshift job-script} prints."
-      ),
-      "argument",
-      call = call
-    )
+    problem <- "The command of {.val {phases[waits][1]}} asks Slurm for an
+      allocation, so its time would include the wait in the queue."
+    hint <- "Measure inside an allocation, as in
+      {.code salloc -N 2 perfshift run before='srun ./app'}, or submit the
+      script that {.code perfshift job-script} prints."
+    abort(c(problem, i = hint), "argument", call = call)
   }
 }
 
@@ -74,12 +69,9 @@ check_labels <- function(set, call = caller_env()) {
   set <- check_settings(set, call)
   allowed <- setdiff(series_columns, "metric")
   if (!all(names(set) %in% allowed)) {
-    abort(
-      "{.arg set} can give only {.field {allowed}}, not
-       {.field {setdiff(names(set), allowed)}}.",
-      "argument",
-      call = call
-    )
+    problem <- "{.arg set} can give only {.field {allowed}}, not
+      {.field {setdiff(names(set), allowed)}}."
+    abort(problem, "argument", call = call)
   }
   parse_settings(set, table_options())
 }
@@ -90,16 +82,11 @@ check_patterns <- function(patterns, call = caller_env()) {
   fields <- unlist(lapply(patterns, `[[`, "fields"))
   unknown <- setdiff(fields, c(series_columns, "value", "unit"))
   if (length(unknown) > 0) {
-    abort(
-      c(
-        "Measured runs have no place for {.field {unknown}}, which
-         {.arg patterns} takes.",
-        i = "Write {.code {{config}}} to keep its values apart, or {.code *} to
-             pass over it."
-      ),
-      "argument",
-      call = call
-    )
+    problem <- "Measured runs have no place for {.field {unknown}}, which
+      {.arg patterns} takes."
+    hint <- "Write {.code {{config}}} to keep its values apart, or {.code *} to
+      pass over it."
+    abort(c(problem, i = hint), "argument", call = call)
   }
   patterns
 }

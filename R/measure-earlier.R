@@ -45,9 +45,9 @@ continue_earlier <- function(task, own) {
   done <- sum(table(last$round) == length(task$commands))
   former <- rlang::env_clone(task)
   former$id <- last$invocation[1]
-  finished <- done >= task$rounds ||
-    (done %in% task$looks && is_answered(rounds_so_far(former)))
-  if (!finished) {
+  is_look <- done < task$rounds && done %in% task$looks
+  settled <- if (is_look) is_settled(rounds_so_far(former))
+  if (done < task$rounds && (length(settled) == 0 || !all(settled))) {
     task$id <- former$id
     task$done <- done
     completed <- last$phase[last$state %in% "COMPLETED"]
@@ -78,15 +78,11 @@ announce_earlier <- function(task, earlier, own) {
     "output"
   )
   if (!replaces && any(own$command != stored_text(task$commands[[1]]))) {
-    warn(
-      c(
-        "{.file {task$path}} has runs of {.val {names(task$commands)}} from
-         another command, and these will be pooled with them.",
-        i = "To keep them apart, name a new file, or give
-             {setting('set', c(app = 'name'))}."
-      ),
-      "pooling"
-    )
+    problem <- "{.file {task$path}} has runs of {.val {names(task$commands)}}
+      from another command, and these will be pooled with them."
+    hint <- "To keep them apart, name a new file, or give
+      {setting('set', c(app = 'name'))}."
+    warn(c(problem, i = hint), "pooling")
   }
 }
 

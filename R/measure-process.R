@@ -33,15 +33,10 @@ time_command <- function(
     limit
   )
   if (length(measured) == 0) {
-    abort(
-      c(
-        "The run could not be started, or its supervisor was killed.",
-        i = "Measuring needs {.code bash} on the PATH, and {.arg resources} also
-             needs {.code setsid}."
-      ),
-      "command",
-      call = NULL
-    )
+    problem <- "The run could not be started, or its supervisor was killed."
+    hint <- "Measuring needs {.code bash} on the PATH, and {.arg resources} also
+      needs {.code setsid}."
+    abort_file(c(problem, i = hint), "command")
   }
   noted <- if (file.exists(notes)) readLines(notes) else character()
   codes <- strtoi(unlist(regmatches(noted, gregexpr("[0-9]+", noted))))

@@ -26,7 +26,3 @@ is_settled <- function(comparison) {
   comparison$verdict != "inconclusive" |
     is_true(comparison$conf.low == comparison$conf.high)
 }
-
-is_answered <- function(comparison) {
-  nrow(comparison) > 0 && all(is_settled(comparison))
-}

@@ -40,14 +40,9 @@ check_events <- function(events, tz = "UTC", call = caller_env()) {
   time <- argument_times(events$time, tz, "events$time", call)
   incomplete <- which(is.na(time) | is.na(events$label))
   if (length(incomplete) > 0) {
-    abort(
-      c(
-        "Each of {.arg events} needs a {.field time} and a {.field label}.",
-        x = "One is missing in {where_text('row', incomplete)}."
-      ),
-      "column",
-      call = call
-    )
+    rule <- "Each of {.arg events} needs a {.field time} and a {.field label}."
+    missing <- "One is missing in {where_text('row', incomplete)}."
+    abort(c(rule, x = missing), "column", call = call)
   }
   events <- tibble(
     time = time,

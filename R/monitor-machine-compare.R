@@ -17,15 +17,9 @@ compare_machine <- function(
   tz = "UTC",
   call = caller_env()
 ) {
-  rules <- comparison_rules(
-    test,
-    difference,
-    adjust,
-    alpha,
-    tolerance,
-    dependence = dependence,
-    margin = margin
-  )
+  rules <- comparison_rules(test, difference, adjust, alpha, tolerance) |>
+    allow_for(dependence)
+  rules$margin <- margin
   check_zone(tz)
   jobs <- index_runs(runs, by, call)
   costs <- daily_costs(jobs, tz, by_phase = TRUE, call = call)
@@ -38,16 +32,11 @@ compare_machine <- function(
     named <- paste(if (anyNA(absent)) others else absent, collapse = ",")
     where <- paste0(if (anyNA(absent)) "system=" else "system!=", named)
     where <- setting("where", where)
-    abort(
-      c(
-        "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
-         {fewest_machine_series} series, and so no value for the machine.",
-        i = "Compare those series one by one. To leave them out here, give
-             {where}."
-      ),
-      "empty",
-      call = call
-    )
+    problem <- "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
+      {fewest_machine_series} series, and so no value for the machine."
+    hint <- "Compare those series one by one. To leave them out here, give
+      {where}."
+    abort(c(problem, i = hint), "empty", call = call)
   }
   among <- list(phases = jobs$phases[!is.na(jobs$phases)])
   index <- new_index(days, usual_key(days), call, among, tolerance)

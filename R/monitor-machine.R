@@ -85,16 +85,11 @@ summarise_machine <- function(
 needed_machine <- function(costs, by, call) {
   machine <- machine_runs(costs, by)
   if (nrow(machine) == 0) {
-    abort(
-      c(
-        "No day has runs of {fewest_machine_series} series, so there is no value
-         for the whole machine.",
-        i = "Only runs with a {.field time} count, in series for which it is
-             known whether lower or higher is better."
-      ),
-      "empty",
-      call = call
-    )
+    problem <- "No day has runs of {fewest_machine_series} series, so there is
+      no value for the whole machine."
+    hint <- "Only runs with a {.field time} count, in series for which it is
+      known whether lower or higher is better."
+    abort(c(problem, i = hint), "empty", call = call)
   }
   machine
 }

@@ -44,14 +44,9 @@ one_time <- function(x, tz) {
 # The argument `arg` cannot be used if any rows of `key` are `untimed`.
 check_timed <- function(key, untimed, arg, call) {
   if (length(untimed) > 0) {
-    abort(
-      c(
-        "{.arg {arg}} needs the runs' times, and
-         {.val {first_few(series_labels(key)[untimed])}} {?has/have} none.",
-        i = "Give the runs a {.field time}, or leave {.arg {arg}} out."
-      ),
-      "column",
-      call = call
-    )
+    problem <- "{.arg {arg}} needs the runs' times, and
+      {.val {first_few(series_labels(key)[untimed])}} {?has/have} none."
+    hint <- "Give the runs a {.field time}, or leave {.arg {arg}} out."
+    abort(c(problem, i = hint), "column", call = call)
   }
 }

@@ -114,16 +114,8 @@ render_report <- function(
   as_argument_error(rlang::check_required(output_file))
   check_html_output(output_file, pdf_hint)
   check_string(title)
-  rules <- comparison_rules(
-    test,
-    difference,
-    adjust,
-    alpha,
-    tolerance,
-    block = block,
-    dependence = dependence,
-    noise = noise
-  )
+  rules <- comparison_rules(test, difference, adjust, alpha, tolerance) |>
+    allow_for(dependence, block, noise)
   check_zone(tz)
   check_efficiency(efficiency)
   asked <- list(

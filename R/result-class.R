@@ -80,15 +80,10 @@ as_result <- function(x, type, arg = caller_arg(x), call = caller_env()) {
   absent <- setdiff(required_columns(shape), names(x))
   if (length(absent) > 0) {
     absent <- if ("verdict" %in% absent) "verdict" else absent
-    abort(
-      c(
-        "{.arg {arg}} is not {shape$noun}: it has no
-         {cli::qty(absent)}column{?s} {.field {absent}}.",
-        i = "Make one with {.or {.fn {shape$made_by}}}."
-      ),
-      "column",
-      call = call
-    )
+    problem <- "{.arg {arg}} is not {shape$noun}: it has no
+      {cli::qty(absent)}column{?s} {.field {absent}}."
+    hint <- "Make one with {.or {.fn {shape$made_by}}}."
+    abort(c(problem, i = hint), "column", call = call)
   }
   data <- plain_tibble(x)
   recorded <- inherits(x, paste0("perfshift_", type))

@@ -96,14 +96,11 @@ tidy.perfshift_result <- function(x, ..., conf.level = NULL) {
     check_probability(conf.level)
     level <- attr(x, "level") %||% 0.95
     if (!isTRUE(all.equal(conf.level, level))) {
-      abort(
-        c(
-          "These are {100 * level}% intervals, and cannot be changed now.",
-          i = "Give {setting('alpha', signif(1 - conf.level, 12))} to
-               {.or {.fn {result_shape(result_type(x))$made_by}}}."
-        ),
-        "argument"
-      )
+      problem <- "These are {100 * level}% intervals, and cannot be changed
+        now."
+      hint <- "Give {setting('alpha', signif(1 - conf.level, 12))} to
+        {.or {.fn {result_shape(result_type(x))$made_by}}}."
+      abort(c(problem, i = hint), "argument")
     }
   }
   plain_tibble(x)

@@ -37,12 +37,9 @@ lock_state <- function(path, output = NULL) {
     }
     Sys.sleep(0.2)
   }
-  abort(
-    "Another {.code perfshift watch} has been using {.file {path}} for over
-     {most_lock_seconds / 60} minutes.",
-    "state",
-    call = NULL
-  )
+  problem <- "Another {.code perfshift watch} has been using {.file {path}} for
+    over {most_lock_seconds / 60} minutes."
+  abort_file(problem, "state")
 }
 
 # The `alarms` that are `new`, and the entries that have been `reported` once
@@ -175,15 +172,10 @@ read_state <- function(path, tz) {
     return(NULL)
   }
   refuse <- function(problem) {
-    abort(
-      c(
-        "Cannot use {.file {path}} for {.code --state}: {problem}.",
-        i = "It was left as it is. Name another file, or move this one away to
-             start afresh."
-      ),
-      "state",
-      call = NULL
-    )
+    opening <- "Cannot use {.file {path}} for {.code --state}: {problem}."
+    hint <- "It was left as it is. Name another file, or move this one away to
+      start afresh."
+    abort_file(c(opening, i = hint), "state")
   }
   if (dir.exists(path) || file.access(path, 4) != 0) {
     refuse("it is not a file that you may read")

@@ -60,11 +60,8 @@ shell_watch <- function(given) {
     told <- key_of(alarms)[alarms$kind == "silent", ]
     still <- labels[watched$is_silent & !vctrs::vec_in(watched$key, told)]
     if (length(still) > 0) {
-      inform(
-        "{length(still)} series {?is/are} still silent:
-         {.val {first_few(still)}}.",
-        "silent"
-      )
+      text <- "{length(still)} series {?is/are} still silent:"
+      inform(paste(text, "{.val {first_few(still)}}."), "silent")
     }
     say_notices(held$notices)
   } else if (!is_nightly(given)) {
