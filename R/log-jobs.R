@@ -81,8 +81,10 @@ lacking_metrics <- function(tables) {
   as_set <- \(x) sort(unique(x), method = "radix")
   metrics <- lapply(split(runs$metric, job), as_set)
   sets <- unique(metrics)
+  # A job without a result has a row for every metric, so it is no example.
+  whole <- unique(metrics[unique(job[!is.na(runs$value)])])
   lacking <- lapply(sets, function(set) {
-    larger <- Filter(\(other) length(set) > 0 && all(set %in% other), sets)
+    larger <- Filter(\(other) length(set) > 0 && all(set %in% other), whole)
     setdiff(unlist(larger), set)
   })
   lacking <- lacking[vctrs::vec_match(unname(metrics), sets)]

@@ -59,14 +59,13 @@ split_nights <- function(dated, results, crashes, ranks = NULL) {
   }
   # A program may print the time at each of its steps, and one result.
   is_silent <- !has_any(jobs$from, c(results, crashes))
-  if (mean(is_silent) >= 0.5) {
-    inform(
-      "No result follows {sum(is_silent)} of the {nrow(jobs)} times in the
-       log. They are not counted as failed runs.",
-      "missing"
-    )
-    jobs <- jobs[!is_silent, ]
+  is_stepwise <- mean(is_silent) >= 0.5
+  if (is_stepwise && sum(!is_silent) > 1) {
+    notice <- "No result follows {sum(is_silent)} of the {nrow(jobs)} times in
+      the log. They are not counted as failed runs."
+    inform(notice, "missing")
   }
+  jobs <- jobs[!(is_stepwise & is_silent), ]
   jobs$from[1] <- 1L
   jobs
 }
@@ -130,7 +129,18 @@ dates_around <- function(dated, results, crashes) {
   # A job has one run, however soon the next one follows.
   used <- which(has_result | has_crash)
   again <- used[duplicated(cumsum(opens)[used])]
-  opens[again[has_result[again]]] <- TRUE
+  is_new <- has_result | !previous(has_result | has_crash, FALSE)
+  opens[again[is_new[again]]] <- TRUE
+  # A script may print both dates, and only then the result.
+  comes_last <- identical(has_result, seq_along(has_result) %% 2 == 0)
+  if (nrow(dated) > 2 && !has_crash[1] && comes_last) {
+    opens[2] <- FALSE
+  }
+  # Where most jobs have two dates, four dates are two jobs.
+  size <- tabulate(cumsum(opens))
+  if (stats::median(size) == 2) {
+    opens[sequence(size) %% 2 == 1 & sequence(size) < rep(size, size)] <- TRUE
+  }
   opens <- opens & !duplicated(replace(dated$time, !opens, NA))
   opens[1] <- TRUE
   from <- dated$.line[opens]
@@ -156,6 +166,12 @@ jobs_from_dates <- function(from, row, mishaps, results, crashes) {
 dates_after <- function(dated, results, crashes) {
   lead_dates <- dated$.line[dated$is_lead]
   dated <- dated[!duplicated(dated$time, fromLast = TRUE), ]
+  # Both the program and its script may print a closing date.
+  follows_run <- previous(has_any(dated$.line, c(results, crashes)), TRUE)
+  is_extra <- is_soon(dated$time) & !follows_run
+  if (min(results) < lead_dates[1] && mean(is_extra) >= 0.5) {
+    dated <- dated[!is_extra, ]
+  }
   from <- c(1L, dated$.line + 1L)
   jobs <- data.frame(from, row = c(dated$row, NA), closes = TRUE)
   has_crash <- has_any(from, crashes)
@@ -163,6 +179,9 @@ dates_after <- function(dated, results, crashes) {
   last_result <- last_in(from, results)
   is_early <- is_true(last_in(from, lead_dates) < last_result)
   is_odd <- c(is_soon(dated$time), FALSE) & count == 0
+  # A last date at an odd hour more likely starts a run that is under way.
+  ends_soon <- utils::tail(is_soon(dated$time), 1)
+  is_odd[1] <- count[1] == 0 && !has_crash[1] && ends_soon
   jobs$mishaps <- is_early + is_odd / 2
   jobs$mishaps[nrow(jobs)] <- 1 - has_crash[nrow(jobs)] / 2
 

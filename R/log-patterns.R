@@ -55,7 +55,10 @@ match_patterns <- function(log, patterns, options, path = "log", starts = 1L) {
     }
     nights <- if (i %in% dating && !is.null(jobs[["row"]])) jobs
     from <- if (is_joined) starts else rows$.line
-    at <- describing_rows(runs$.line, from, killed, options$ranks, nights)
+    # The crash of an earlier job says nothing of where such lines stand.
+    first_job <- findInterval(from[1], jobs$from)
+    early <- killed[findInterval(killed, jobs$from) == first_job]
+    at <- describing_rows(runs$.line, from, early, options$ranks, nights)
     for (name in patterns[[i]]$fields) {
       said <- rows[[name]][at]
       runs[[name]] <- first_known(runs[[name]] %||% said, said)

@@ -152,3 +152,44 @@ test_that("a first crash moves no other line that follows its run", {
   runs <- suppressWarnings(quietly(read_runs(path, patterns = patterns)))
   expect_equal(runs$nodes[!is.na(runs$value)], 2:3)
 })
+
+test_that("logs with irregular times keep each run's value and time", {
+  # A clock is a line with a date, a number is a result, and "x" is a crash.
+  read <- function(text) {
+    words <- strsplit(text, " ")[[1]]
+    lines <- sub("^(\\d)$", "took \\1 s", words)
+    lines <- sub("^(\\d)/(.*)", "at 2026-03-0\\1 \\2:00", lines)
+    runs <- read_nights(sub("^x$", "Segmentation fault", lines))$runs
+    paste(runs$value, sub("2026-03-0(.) ", "\\1/", runs$time))
+  }
+  expect_setequal(
+    read(paste(
+      "1/01:00 1 1/01:05 1/02:00 2 1/02:05 1/05:00 5 1/05:05",
+      "1/06:00 x 1/06:05 1/07:00 x 1/07:05"
+    )),
+    c("1 1/01:00", "2 1/02:00", "5 1/05:00", "NA 1/06:00", "NA 1/07:00")
+  )
+  expect_setequal(
+    read("1/02:00 1 2/02:00 2 3/02:00 3 3/10:00"),
+    c("1 1/02:00", "2 2/02:00", "3 3/02:00", "NA 3/10:00")
+  )
+  expect_equal(
+    read("1/01:00 1/01:40 1 1/02:00 1/02:40 2 1/03:00 1/03:40 3") |>
+      substr(1, 6),
+    c("1 1/01", "2 1/02", "3 1/03")
+  )
+  expect_equal(
+    read("1 1/02:00 1/02:01 2 2/02:00 2/02:01 3 3/02:00 3/02:01"),
+    c("1 1/02:00", "2 2/02:00", "3 3/02:00")
+  )
+})
+
+test_that("a crash on the first and last night moves no node count", {
+  night <- \(day, ...) c(sprintf("at 2026-03-0%d 02:00:00", day), ...)
+  whole <- \(n) night(n, sprintf(c("on %d nodes", "took %d s"), n))
+  crash <- "Segmentation fault"
+  lines <- c(night(1, crash), whole(2), whole(3), night(4, "on 4 nodes", crash))
+  patterns <- c("at {time}", "took {value} s", "on {nodes} nodes")
+  runs <- suppressMessages(read_runs(local_file(lines), patterns = patterns))
+  expect_equal(runs$nodes[!is.na(runs$value)], 2:3)
+})

@@ -127,7 +127,7 @@ test_that("one filter serves the page, and what it shows can be taken away", {
   expect_equal(noted$file$name, "perfshift-changes.csv")
   saved <- read.csv(text = noted$file$text, check.names = FALSE)
   expect_equal(
-    saved[1:7],
+    saved[c(1:5, 7:8)],
     data.frame(
       Series = noted$sorted,
       Verdict = "worse",
@@ -475,11 +475,14 @@ test_that("on a phone, each cell of the first table carries its heading", {
 
 test_that("code in a sentence is set as code, and a name keeps its backticks", {
   name <- "echo `date` <b>"
-  runs <- rbind(two_phases(1, 2, app = name), two_phases(1, 2, app = "b"))
-  once <- render(runs)
-  expect_match(texts(once, "//main//p/code"), "noise", all = FALSE)
+  sizes <- \(app) lapply(1:8, \(n) two_phases(n, n + 0.1, app = app, nodes = n))
+  once <- render(dplyr::bind_rows(sizes(name), sizes("b")))
+  expect_match(texts(once, "//main//p/code"), "block", all = FALSE)
   expect_no_match(texts(once, "//main//p | //main//li"), "`")
-  expect_contains(titled_table(once, "Changes")$Series, name)
+  expect_contains(
+    titled_table(once, "Changes")$Series,
+    paste0(name, ", 1 node")
+  )
   expect_length(texts(once, "//b"), 0)
 
   said <- "Give `by = c(\"a\", \"<b>\")`, not a`b."
