@@ -32,6 +32,9 @@ replicates_to_settle <- function(x, open, rules) {
   replace(needed, at[known], as.integer(n[known]))
 }
 
+# Single runs of blocks whose losses differ by more points are not paired.
+most_uneven_pct <- 10
+
 # An archive may have one run at each size or node count. No series can then be
 # tested, but the sizes can be paired as blocks. Returns the `block` with which
 # most series get a test, or `NULL`. Each candidate is tried, since sizes that
@@ -51,7 +54,7 @@ settling_block <- function(x, index, rules) {
     group <- rank_rows(tibble(key_of(x)[names(rest)], .phase = x$phase))
     cost <- measured_loss(percent_from_ln(ln_change(x)), x$better)
     typical <- group_median(cost, group, max(group))[group]
-    if (any(cost - typical > notable_loss_pct, na.rm = TRUE)) {
+    if (any(cost - typical > most_uneven_pct, na.rm = TRUE)) {
       return(FALSE)
     }
     rules$block <- union(rules$block, block)

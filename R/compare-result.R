@@ -42,13 +42,15 @@ why_unknown <- function(x) {
   untested <- is_untested(x)
   fewest <- pmin(x$replicates_before, x$replicates_after)
   is_absent <- x$n_before == 0 | x$n_after == 0
+  failed <- ifelse(x$n_after == 0, x$failed_after, x$failed_before)
+  is_doubted <- !is.na(x$doubt) & (is.na(x$n_needed) | x$gate_status == 3L)
   is_few <- untested & (fewest == 1 | !is.na(x$p.value))
   first_known(
-    note_if(is_absent & x$failed_before + x$failed_after > 0, "failed"),
+    note_if(is_absent & failed > 0, "failed"),
     note_if(is_absent, "of a phase are missing or unusable"),
     note_if(is_few | (!is.na(x$n_needed) & fewest < 3), "are too few"),
     note_if(untested, "allow no test"),
-    note_if(!is.na(x$doubt), "are in doubt"),
+    note_if(is_doubted, "are in doubt"),
     ifelse(is.na(x$n_needed), "do not settle it", "vary too much")
   )
 }

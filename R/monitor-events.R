@@ -70,17 +70,17 @@ events_on <- function(events, system) {
   events[is.na(system) | events$system %in% c(system, NA), ]
 }
 
-# The `event` and `event_time` of the last event at or before each `time`.
-# Events at one time share their labels.
-nearest_events <- function(events, time, key) {
-  found <- tibble(
-    event = rep(NA_character_, length(time)),
-    event_time = utc(NA)
-  )
+# Gives the `rows` the `event` and `event_time` of the last event at or before
+# each `time`. Events at one time share their labels.
+with_events <- function(rows, time, events) {
+  rows$event <- rep(NA_character_, nrow(rows))
+  rows$event_time <- utc(rep(NA, nrow(rows)))
   if (is.null(events)) {
-    return(found)
+    return(rows)
   }
-  system <- system_of(key)
+  # A machine's time is the start of a day, and the day's events came before it.
+  time <- time + (rows$unit %in% machine_unit) * (day_seconds - 1)
+  system <- system_of(rows$key)
   for (one in unique(system)) {
     own <- events_on(events, one)
     own <- vctrs::vec_split(own$label, own$time)
@@ -88,10 +88,10 @@ nearest_events <- function(events, time, key) {
     at <- system %in% one
     last <- findInterval(as.double(time[at]), as.double(own$key))
     last[last == 0] <- NA
-    found$event[at] <- labels[last]
-    found$event_time[at] <- own$key[last]
+    rows$event[at] <- labels[last]
+    rows$event_time[at] <- own$key[last]
   }
-  found
+  rows
 }
 
 # "new kernel, 2026-03-10" for each row that has an event, else `NA`.

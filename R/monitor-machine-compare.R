@@ -34,8 +34,8 @@ compare_machine <- function(
     where <- setting("where", where)
     problem <- "{.val {absent %|% 'no system'}} {?has/have} no day with runs of
       {fewest_machine_series} series, and so no value for the machine."
-    hint <- "Compare those series one by one. To leave them out here, give
-      {where}."
+    hint <- "A sweep counts as one series. Compare those series one by one. To
+      leave them out here, give {where}."
     abort(c(problem, i = hint), "empty", call = call)
   }
   among <- list(phases = jobs$phases[!is.na(jobs$phases)])

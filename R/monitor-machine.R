@@ -88,7 +88,7 @@ needed_machine <- function(costs, by, call) {
     problem <- "No day has runs of {fewest_machine_series} series, so there is
       no value for the whole machine."
     hint <- "Only runs with a {.field time} count, in series for which it is
-      known whether lower or higher is better."
+      known whether lower or higher is better. A sweep counts as one series."
     abort(c(problem, i = hint), "empty", call = call)
   }
   machine
@@ -102,6 +102,9 @@ first_machine_days <- 5
 
 # The tolerance for following `runs`, which may be `summarise_machine()`'s own.
 default_tolerance <- function(runs) {
+  if (is_lazy(runs) && "unit" %in% colnames(runs)) {
+    runs <- fetch_rows(lazy_distinct(dplyr::ungroup(runs), "unit"))
+  }
   units <- if (is.data.frame(runs)) unique(runs[["unit"]])
   if (identical(units, machine_unit)) machine_tolerance else monitor_tolerance
 }
@@ -284,11 +287,6 @@ machine_index <- function(costs) {
 machine_key <- function(key, like) {
   shared <- intersect("system", names(like))
   replace(vctrs::vec_init(like, nrow(key)), shared, key[shared])
-}
-
-# A machine's `time` is the start of a day, and the day's events came before it.
-end_of_machine_day <- function(time, whole_machine) {
-  time + whole_machine * (day_seconds - 1)
 }
 
 # `index` with the series of its machines after its own, for drawing both.

@@ -117,8 +117,7 @@ find_shifts <- function(
   announce_foreign_events(events, series$key)
   shifts <- judge_changes(search$shifts, series$shares)
   shifts <- shifts[order(rank_rows(shifts$key)), ]
-  nearest <- nearest_events(events, shifts$time, shifts$key)
-  shifts[names(nearest)] <- nearest
+  shifts <- with_events(shifts, shifts$time, events)
   own <- shown_in_zone(shifts[shift_columns], tz)
   parts <- list(searched = tibble(key = series$key, is_short, is_unsettled))
   new_result("shifts", shifts$key, own, 1 - alpha, call, parts)

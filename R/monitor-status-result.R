@@ -94,7 +94,10 @@ status_answer_lines <- function(x) {
     # Its days hold no failed runs, so it may seem steady while most series
     # crash.
     if (is_steady && mean(x$gate_status > 0) < 0.5) {
-      "The whole machine is steady."
+      systems <- system_of(key_of(machines))
+      is_all <- all(system_of(key_of(x)) %in% systems)
+      named <- if (!is_all) sprintf(" (%s)", toString(systems))
+      paste0("The whole machine", named, " is steady.")
     },
     if (!all(x$whole_machine)) series_answer_lines(x[!x$whole_machine, ])
   )

@@ -144,7 +144,7 @@ find_status <- function(
   runs,
   by = NULL,
   reference = NULL,
-  tolerance = monitor_tolerance,
+  tolerance = default_tolerance(runs),
   events = NULL,
   tz = "UTC",
   machine = TRUE,
@@ -193,8 +193,7 @@ find_status <- function(
     )
   )
   status$gate_status <- judged$gate_status
-  began <- end_of_machine_day(status$time_start, status$whole_machine)
-  status[c("event", "event_time")] <- nearest_events(events, began, status$key)
+  status <- with_events(status, status$time_start, events)
   announce_foreign_events(events, status$key)
   status <- shown_in_zone(status, tz)
   status$gate_reason <- join_notes(status_sentence(status), status$doubt)

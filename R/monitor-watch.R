@@ -143,7 +143,7 @@ watch_runs <- function(
 find_alarms <- function(
   runs,
   by = NULL,
-  tolerance = monitor_tolerance,
+  tolerance = default_tolerance(runs),
   events = NULL,
   tz = "UTC",
   machine = TRUE,
@@ -170,8 +170,7 @@ find_alarms <- function(
   is_silent <- alarms$kind == "silent"
   alarms$incident <- find_incidents(alarms$time, alarms$key, is_silent)
   began <- replace(alarms$time_start, is_silent, alarms$time[is_silent])
-  began <- end_of_machine_day(began, alarms$whole_machine)
-  alarms[c("event", "event_time")] <- nearest_events(events, began, alarms$key)
+  alarms <- with_events(alarms, began, events)
   watched$is_silent <- vctrs::vec_in(watched$key, silent$key)
   watched$is_new <- TRUE
   announce_young(watched)

@@ -133,14 +133,11 @@ amount_text <- function(change) {
   if (!all(is.finite(change))) {
     return(NULL)
   }
-  if (min(change) < 0 && max(change) > 0) {
-    return(paste("by", paste(format_rough(range(change)), collapse = " to ")))
-  }
   size <- stats::quantile(abs(change), c(0, 0.5, 1), names = FALSE)
-  text <- sub("[-+]", "", format_rough(sign(sum(change)) * size))
+  text <- sub("[-+]", "", format_rough(if (max(change) < 0) -size else size))
   is_alike <- size[3] - size[1] <= size[2] / 5 || text[1] == text[3]
   text <- if (is_alike) c("about", text[2]) else c(text[1], "to", text[3])
-  paste(c(if (min(change) < 0) "down", "by", text), collapse = " ")
+  paste(c(if (max(change) < 0) "down", "by", text), collapse = " ")
 }
 
 # "since 2026-03-31", or "since times between run 9 and run 12".

@@ -181,17 +181,21 @@ unknown_outcome_doubt <- function(column, index) {
   }
   cells <- label_text(index$runs[[column]][is_marked])
   role <- attr(is_marked, "role")
-  named <- setting("columns", rlang::set_names(column, role))
+  named <- \(role) setting("columns", rlang::set_names(column, role))
   advice <- in_terms(
     sprintf("rename it to `%s`", role),
-    paste("give", cli::ansi_strip(named))
+    paste("give", cli::ansi_strip(vapply(role, named, "")))
   )
+  if (length(role) == 2) {
+    ways <- paste(advice, c("where 1 means failure", "where 0 does"))
+    advice <- paste(ways, collapse = ", or ")
+  }
   warn(
     c(
       "Column {.field {column}} says {.val {printable(cells[1])}} of
        {sum(as.double(column_or(index$runs, '.rows', 1))[is_marked])} run{?s},
        which still count{?s/}.",
-      i = "If that means failure, {advice}."
+      i = "If it says how the runs ended, {advice}."
     ),
     "outcome",
     once = column

@@ -224,10 +224,11 @@ marks_failure <- function(x, name) {
   # An `error` of 1 beside one of 0.3 is a measurement.
   is_binary <- all(text %in% c("0", "1", NA))
   # Programs differ in whether 0 or 1 is success, so the rarer one is marked.
-  if (heading_keys(name) == "status" && setequal(text[!is.na(text)], 0:1)) {
-    is_one <- (text %in% "1")[match(cells, unique(cells))][distinct$id]
-    role <- if (2 * sum(is_one) > sum(!is.na(x))) "success" else "failed"
-    return(structure(!is.na(x) & is_one == (role == "failed"), role = role))
+  side <- c(true = "1", false = "0")[text] %|% text
+  if (heading_keys(name) == "status" && setequal(side[!is.na(side)], 0:1)) {
+    is_one <- (side %in% "1")[match(cells, unique(cells))][distinct$id]
+    is_rare <- is_one == (2 * sum(is_one) <= sum(!is.na(x)))
+    return(structure(is_rare & !is.na(x), role = c("failed", "success")))
   }
   is_yes <- is_flag & text %in% c(yes_words, if (is_binary) "1")
   is_bad <- outcome_key(name) == "status" & says_failed(text)

@@ -136,9 +136,11 @@ fit_trend <- function(rows, along, group, n, alpha) {
   variances$known <- !is.na(variances$df)
   variances$note[tabulate(group[!own], n) == 0] <- NA
   # Two sizes cannot show their own offsets, so they get those of other curves.
-  offset <- (group_distinct(position, group, n) == 2) * usual_trend$miss^2
+  is_pair <- group_distinct(position, group, n) == 2
+  point <- group_ids(group, position)
+  offset <- is_pair[group] * usual_trend$miss^2 * tabulate(point)[point]
   x <- cbind(position^0, position)
-  weight <- 1 / (variance + offset[group])
+  weight <- 1 / (variance + offset)
   fit <- fit_groups(x, rows$.ratio, weight, group, solvable)
   quality <- fit_quality(fit$chisq, tabulate(group, n), 2L, variances, solvable)
   # The limit is lenient, since few points make this test weak.
@@ -153,6 +155,7 @@ fit_trend <- function(rows, along, group, n, alpha) {
     note = join_notes(
       note_if(!solvable, paste0("A trend needs two values of ", along, ".")),
       replace(variances$note, !solvable, NA),
+      note_if(is_pair, "Two sizes show only a steep trend. Measure a third."),
       note_if(quality$p.value < 0.05, "The trend is uneven.")
     ),
     prediction_columns(size, rows$.ratio, noise, fit$coef, group)

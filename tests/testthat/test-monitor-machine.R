@@ -222,4 +222,13 @@ test_that("one sweep does not speak for the whole machine", {
   expect_equal(current_status(machine)$status, "worse")
   expect_equal(current_status(machine, tolerance = 5)$status, "steady")
   expect_contains(watch_runs(machine)$verdict, "worse")
+  flags <- c("--until", format(nights[60]), "--tz=UTC", "--fail-on-worse")
+  expect_equal(shell("status", runs_file(machine), flags)$status, 1)
+
+  events <- tibble(
+    time = paste(nights[c(40, 46)], "09:00"),
+    label = c("a", "b")
+  )
+  expect_equal(current_status(machine, events = events)$event, "b")
+  expect_equal(find_shifts(machine, events = events)$event, "b")
 })

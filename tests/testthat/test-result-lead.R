@@ -177,7 +177,7 @@ test_that("a lead says nothing of rows that were filtered out", {
 
 test_that("an amount says which way the values went", {
   expect_equal(amount_text(c(-99.7, -99.7)), "down by about 99.7%")
-  expect_equal(amount_text(c(-50, 100)), "by -50% to +100%")
+  expect_equal(amount_text(c(-50, 100)), "by 50% to 100%")
   expect_equal(amount_text(c(7.9, 8.2)), "by about 8%")
 })
 

@@ -127,6 +127,8 @@ test_that("a status of 0 and 1 cannot make crashes pass for a gain", {
     named <- as_runs(runs, columns = rlang::set_names("status", role))
     expect_equal(!is.na(named$failure), crashed)
   }
+  runs$status <- !crashed
+  expect_warning(compare_runs(runs), "where 1 means failure.*where 0 does")
   runs$status <- 1
   expect_no_warning(compare_runs(runs))
 })
