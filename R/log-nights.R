@@ -132,7 +132,7 @@ dates_around <- function(dated, results, crashes) {
   is_new <- has_result | !previous(has_result | has_crash, FALSE)
   opens[again[is_new[again]]] <- TRUE
   # A script may print both dates, and only then the result.
-  comes_last <- identical(has_result, seq_along(has_result) %% 2 == 0)
+  comes_last <- identical(has_result, rep(c(FALSE, TRUE), nrow(dated) %/% 2))
   if (nrow(dated) > 2 && !has_crash[1] && comes_last) {
     opens[2] <- FALSE
   }
