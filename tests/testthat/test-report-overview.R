@@ -222,7 +222,7 @@ test_that("a sweep is one line and a curve, and its rows stay in order", {
     unlist(shown_table(report, "By size"), use.names = FALSE),
     c(
       "OSU",
-      "6 untested",
+      "cannot tell for 6, because the runs are too few",
       "(+100.0%)",
       "64 B",
       "+10% up to 16 B, +100% from 64 B"

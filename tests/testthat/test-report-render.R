@@ -40,7 +40,7 @@ test_that("any runs give a report", {
   )
   expect_match(
     texts(render(two_phases(NA, NA)), lead),
-    "^Cannot tell whether it is worse, because the runs are missing"
+    "^Cannot tell whether it is worse, because the runs failed"
   )
 
   runs <- simulate_history(2, rep(c(100, 120), each = 20))

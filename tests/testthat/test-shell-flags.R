@@ -102,7 +102,7 @@ test_that("the flags of report reach the page", {
   )
   page <- gsub("\\s+", " ", paste(readLines(output), collapse = " "))
   expect_match(page, "<h1>New kernel</h1>", fixed = TRUE)
-  expect_match(page, "Against .{1,3}after")
+  expect_match(page, "baseline .{1,3}after")
   expect_match(page, "compared by Welch")
   expect_match(
     page,
