@@ -9,8 +9,8 @@ cache_mark <- charToRaw("perfshift cache\n")
 check_cache <- function(cache, call = caller_env()) {
   check_output(cache, call = call)
   is_ours <- function() {
-    start <- suppressWarnings(drain(gzfile(cache, "rb"), length(cache_mark)))
-    file.size(cache) == 0 || identical(start, cache_mark)
+    start <- readBin(cache, "raw", 64)
+    length(start) == 0 || length(grepRaw(cache_mark, start, fixed = TRUE)) > 0
   }
   if (file.exists(cache) && (is_stream(cache) || !is_ours())) {
     problem <- "{.file {cache}} is not a cache of perfshift's, so it is left as
@@ -72,9 +72,11 @@ save_cache <- function(cache, loaded, outcomes) {
   stamps <- loaded$stamps[kept, ]
   content <- list(key = loaded$key, stamps = stamps, outcomes = outcomes[kept])
   write <- function(draft) {
-    connection <- gzfile(draft, "wb", compression = 1)
+    # The mark is not compressed, so that no later damage can hide it.
+    connection <- gzfile(draft, "wb", compression = 0)
+    tryCatch(writeBin(cache_mark, connection), finally = close(connection))
+    connection <- gzfile(draft, "ab", compression = 1)
     on.exit(close(connection))
-    writeBin(cache_mark, connection)
     saveRDS(content, connection)
   }
   unwritten <- function(error) {

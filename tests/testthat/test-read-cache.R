@@ -75,9 +75,9 @@ test_that("a damaged cache is rebuilt, and another file is left alone", {
   cache <- file.path(folder, "runs.cache")
   expected <- quietly(read_runs(path, cache = cache))
   whole <- readBin(cache, "raw", 1e6)
-  # Past these bytes, the mark that shows a cache has been unpacked.
-  marked <- 200
-  late <- sample(marked:(length(whole) - 4), 5)
+  # The mark that shows a cache lies within these bytes.
+  marked <- 31
+  late <- c(32, seq(50, 100, 10), sample(100:(length(whole) - 4), 5))
   damaged <- c(
     lapply(c(0, marked, length(whole) - 1), \(n) whole[seq_len(n)]),
     lapply(late, \(i) replace(whole, i, !whole[i])),
