@@ -1,6 +1,5 @@
 # Copies a notebook, and gives each of its plots a palette. They then take a
-# quarter of the room, which keeps the installed package under R's limit of 5
-# MB.
+# quarter of the room, in the repository and in the package's source.
 #
 #   Rscript tools/shrink-notebook.R FROM TO
 

@@ -112,9 +112,9 @@ test_that("no vignette of the study reaches into the package", {
 })
 
 test_that("the notebook is stored with its outputs, and cites the study", {
-  cells <- jsonlite::read_json(
-    system.file("notebooks", "study.ipynb", package = "perfshift")
-  )$cells
+  path <- test_path("..", "..", "inst", "notebooks", "study.ipynb")
+  skip_if_not(file.exists(path), "Needs the package's sources")
+  cells <- jsonlite::read_json(path)$cells
   expect_match(unlist(cells[[1]]$source), "zenodo.3552963", all = FALSE)
 
   code <- Filter(\(cell) cell$cell_type == "code", cells)
