@@ -36,7 +36,8 @@ readr::write_delim(
 )
 rm(jobs, steps)
 
-ours <- measure(\() sum(suppressMessages(read_runs(path))$value), 3)
+total <- \() sum(suppressMessages(read_runs(path))$value, na.rm = TRUE)
+ours <- measure(total, 3)
 theirs <- measure(
   function() {
     rows <- readr::read_delim(
