@@ -54,7 +54,7 @@ settling_block <- function(x, index, rules) {
     group <- rank_rows(tibble(key_of(x)[names(rest)], .phase = x$phase))
     cost <- measured_loss(percent_from_ln(ln_change(x)), x$better)
     typical <- group_median(cost, group, max(group))[group]
-    if (any(cost - pmax(typical, 0) > most_uneven_pct, na.rm = TRUE)) {
+    if (any(cost > 0 & cost - typical > most_uneven_pct, na.rm = TRUE)) {
       return(FALSE)
     }
     rules$block <- union(rules$block, block)

@@ -187,7 +187,7 @@ unknown_outcome_doubt <- function(column, index) {
     paste("give", cli::ansi_strip(vapply(role, named, "")))
   )
   if (length(role) == 2) {
-    ways <- paste(advice, c("where 1 means failure", "where 0 does"))
+    ways <- paste(advice, c("if 1 or true means failure", "if 0 or false does"))
     advice <- paste(ways, collapse = ", or ")
   }
   warn(

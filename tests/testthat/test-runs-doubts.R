@@ -128,7 +128,7 @@ test_that("a status of 0 and 1 cannot make crashes pass for a gain", {
     expect_equal(!is.na(named$failure), crashed)
   }
   runs$status <- !crashed
-  expect_warning(compare_runs(runs), "where 1 means failure.*where 0 does")
+  expect_warning(compare_runs(runs), "true means failure.*false does")
   runs$status <- 1
   expect_no_warning(compare_runs(runs))
 })

@@ -195,4 +195,7 @@ test_that("no block is offered that would hide a loss at one size", {
   output <- shell("compare", runs_file(runs))$output
   expect_match(paste(output, collapse = " "), "largest loss seen is .*\\+19")
   expect_no_match(output, "--block")
+
+  runs$value <- c(rep(100, 8), 70, 71, 69, 70, 72, 68, 70, 109)
+  expect_no_match(shell("compare", runs_file(runs))$output, "--block")
 })
