@@ -45,6 +45,7 @@ settling_block <- function(x, index, rules) {
     return(NULL)
   }
   key <- names(index$key)
+  cost <- measured_loss(percent_from_ln(ln_change(x)), x$better)
   settles <- function(block) {
     rest <- index$key[setdiff(key, block)]
     if (fewest_sizes * vctrs::vec_unique_count(rest) > nrow(index$key)) {
@@ -52,7 +53,6 @@ settling_block <- function(x, index, rules) {
     }
     # One verdict on all the blocks would hide a large loss in only a few.
     group <- rank_rows(tibble(key_of(x)[names(rest)], .phase = x$phase))
-    cost <- measured_loss(percent_from_ln(ln_change(x)), x$better)
     typical <- group_median(cost, group, max(group))[group]
     if (any(cost > 0 & cost - typical > most_uneven_pct, na.rm = TRUE)) {
       return(FALSE)

@@ -96,9 +96,10 @@ warn_unpaired <- function(index, pairs) {
      {.val {full_labels(key[after, apart])[1]}}."
   }
   hint <- if (length(apart) > 0 && length(rest) > 0) {
+    command <- command_with("by", rest)
     c(
       i = "If they do the same work, pair them with {setting('by', rest)}.",
-      " " = if (!is.null(command_with("by", rest))) "{command_with('by', rest)}"
+      " " = if (!is.null(command)) "{command}"
     )
   } else if (length(apart) > 0) {
     c(i = "If they do the same work, give both the same {.field {apart}}.")

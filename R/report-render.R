@@ -118,10 +118,15 @@ render_report <- function(
     allow_for(dependence, block, noise)
   check_zone(tz)
   check_efficiency(efficiency)
+  tolerance_now <- if (missing(tolerance)) {
+    default_tolerance(runs)
+  } else {
+    tolerance
+  }
   asked <- list(
     by = by,
     baseline = baseline,
-    tolerance_now = if (!missing(tolerance)) tolerance,
+    tolerance_now = tolerance_now,
     events = check_events(events, tz),
     tz = tz,
     reference = check_reference(reference, tz),
@@ -129,7 +134,6 @@ render_report <- function(
     scaling = check_choice(scaling, c("strong", "weak")),
     efficiency = efficiency
   )
-  asked$tolerance_now <- asked$tolerance_now %||% default_tolerance(runs)
   results <- analyse_runs(runs, rules, asked)
   sections <- report_sections(results)
   page <- html_page(
