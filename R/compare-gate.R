@@ -13,7 +13,7 @@ lacking_evidence <- function(x, margin, large_loss) {
   of_mean <- measured_loss(change, x$better)
   is_large <- of_mean > (margin %||% notable_loss_pct) + slack
   first_known(
-    note_if(is_untested(x), "could not be tested"),
+    note_if(is_untested(x), untested_reason),
     note_if(x$verdict == "changed", open_findings[["changed"]]),
     if (is.null(margin)) large_loss else not_ruled_out(x, margin),
     note_if(has_sure_mean & is_large, "its mean lost %.0f%%", of_mean)

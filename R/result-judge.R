@@ -14,6 +14,11 @@ open_findings <- c(
   `no runs` = "has no runs"
 )
 
+untested_reason <- "could not be tested"
+
+# These reasons give no cause, which the row's note has.
+vague_reasons <- c(open_findings[c("unclear", "not judged")], untested_reason)
+
 good_findings <- c("better", "equivalent", "recovered", "met")
 
 # These say that there are no runs to judge, which no doubt can change.

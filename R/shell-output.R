@@ -73,8 +73,7 @@ shell_gate <- function(gate_status, given, reasons = NULL, labels = NULL) {
     return(status)
   }
   held <- gate_status == 3L
-  is_vague <- grepl("^(is unclear|could not be (judged|tested))$", reasons)
-  reasons[is_vague] <- "cannot tell, and its note says why"
+  reasons[reasons %in% vague_reasons] <- "cannot tell, and its note says why"
   groups <- vctrs::vec_split(printable(labels[held]), reasons[held])
   names <- lapply(groups$val, unique)
   others <- lengths(names) - 1
