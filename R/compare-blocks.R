@@ -24,13 +24,15 @@ no_blocks <- function(n) {
   none <- vctrs::data_frame(n = 0L, mean = NA_real_, sd = NA_real_, .size = n)
   counts <- list(blocked = FALSE, start = 0L, matched = 0L, unmatched = 0L)
   table <- vctrs::data_frame(none, !!!counts, of_means = none)
+  table$large_loss <- rep(NA_character_, n)
   list(value = double(), table = table)
 }
 
 # The sorted log ratios of the blocks' medians (`value`), and a `table` with one
 # row per pair. `of_means` describes the log ratios of their means. A pair whose
-# runs all lie in one block is not `blocked`.
-pair_blocks <- function(rows, labels, job, n_pairs) {
+# runs all lie in one block is not `blocked`. `better` is each pair's direction.
+pair_blocks <- function(rows, labels, job, better) {
+  n_pairs <- length(better)
   labels <- vctrs::vec_slice(labels, rows$row)
   pair <- pair_of(rows$side)
   block <- group_ids(pair, labels)
@@ -64,6 +66,15 @@ pair_blocks <- function(rows, labels, job, n_pairs) {
     unmatched = tabulate(owner[!matched], n_pairs),
     of_means = vctrs::new_data_frame(of_means)
   )
+  # The test is about the typical block, and so would miss one that tripled.
+  # A block with a single run in a phase may only have had bad luck.
+  fewest <- pmin(sides$n[c(TRUE, FALSE)], sides$n[c(FALSE, TRUE)])
+  at <- which(fewest > 1 & table$blocked[owner])
+  own <- vctrs::data_frame(before = 2L * at - 1L, after = 2L * at)
+  loss <- find_large_losses(sides, own, better[owner[at]])
+  first <- match(seq_len(n_pairs), replace(owner[at], is.na(loss), NA))
+  name <- full_labels(vctrs::vec_slice(labels, match(at[first], block)))
+  table$large_loss <- note_if(!is.na(first), "for %s, %s", name, loss[first])
   list(value = ratios$value, table = table)
 }
 

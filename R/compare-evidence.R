@@ -53,7 +53,8 @@ gather_evidence <- function(index, pairs, rules) {
     swings = replicates$swings,
     replicates_before = ifelse(blocks$blocked, blocks$n, replicates$before$n),
     replicates_after = ifelse(blocks$blocked, blocks$n, replicates$after$n),
-    large_loss = find_large_losses(sorted, pairs, index$better[pairs$series]),
+    large_loss = blocks$large_loss %|%
+      find_large_losses(sorted, pairs, index$better[pairs$series]),
     mean_agrees = means_agree(replicates, tests, tolerance, rules),
     replicate_note = replicate_notes(index, pairs, replicates, tests, rules)
   )

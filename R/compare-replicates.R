@@ -35,7 +35,8 @@ find_replicates <- function(index, pairs, rules) {
       rows <- finite_rows(index, which(phase_of(index) %in% phases))
       merge_runs(index, rows, unit = NULL)
     })
-    blocks <- pair_blocks(rows, index$runs[rules$block], job, n)
+    better <- index$better[pairs$series]
+    blocks <- pair_blocks(rows, index$runs[rules$block], job, better)
     blocks$table$start <- blocks$table$start + length(value)
     value <- c(value, blocks$value)
   }

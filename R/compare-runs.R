@@ -86,7 +86,8 @@
 #' * its runs show a large loss, though the test does not confirm it. Either
 #'   its median and its best run are both over 25% worse; or its median is over
 #'   25% worse than the baseline's worst run; or its mean is over 25% worse, and
-#'   two runs or more lie far beyond the baseline's worst.
+#'   two runs or more lie far beyond the baseline's worst. Each `block` that has
+#'   two runs or more in each phase is checked in the same way.
 #'
 #' With `margin`, the gate is stricter, and the last three reasons give way to
 #' another. Every series' mean must have lost no more than `margin`, and the

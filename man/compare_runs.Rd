@@ -220,7 +220,8 @@ that rose beyond chance, or a gain that is too good to be true;
 \item its runs show a large loss, though the test does not confirm it. Either
 its median and its best run are both over 25\% worse; or its median is over
 25\% worse than the baseline's worst run; or its mean is over 25\% worse, and
-two runs or more lie far beyond the baseline's worst.
+two runs or more lie far beyond the baseline's worst. Each \code{block} that has
+two runs or more in each phase is checked in the same way.
 }
 
 With \code{margin}, the gate is stricter, and the last three reasons give way to

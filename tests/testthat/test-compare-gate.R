@@ -261,3 +261,28 @@ test_that("a failed write to standard output is 2", {
     2
   )
 })
+
+test_that("a block that tripled holds the gate, unless it is one stray run", {
+  withr::local_seed(1)
+  gate <- function(runs_each, unit, factor) {
+    runs <- expand.grid(
+      size = 2^(1:12),
+      run = seq_len(runs_each),
+      app = c("lost", "sound"),
+      phase = c("before", "after"),
+      stringsAsFactors = FALSE
+    )
+    hit <- runs$phase == "after" & runs$app == "lost" & runs$size == 8
+    noise <- exp(rnorm(nrow(runs), 0, 0.003))
+    runs$value <- runs$size * noise * ifelse(hit, factor, 1)
+    runs$unit <- unit
+    result <- compare_runs(runs, block = "size")
+    result[order(result$app), ]
+  }
+  for (result in list(gate(2, "s", 3), gate(5, "MB/s", 1 / 3))) {
+    expect_equal(result$gate_status, c(3, 0))
+    expect_match(result$gate_reason[1], "^for .*8.*, its median and its best")
+  }
+  expect_equal(gate(1, "s", 3)$gate_status, c(0, 0))
+  expect_equal(gate(5, "s", 1 / 3)$gate_status, c(0, 0))
+})
