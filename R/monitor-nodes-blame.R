@@ -54,10 +54,9 @@ blame_hosts <- function(hosts, jobs, members, alpha) {
   unsure <- "Some of its jobs were slow, and too few were normal."
   found <- tibble(
     finding = note_if(is_open, "doubted") %|% note_if(is_cleared, "ok"),
-    note = note_if(is_open, paste(unsure, next_run(jobs))),
-    n_slow = replace(lengths(claims), !is_suspect, NA),
-    time_start = jobs$time[vapply(claims, \(x) c(rev(x), NA_integer_)[1], 1L)]
+    note = note_if(is_open, paste(unsure, next_run(jobs)))
   )
+  slow <- claims
   trials <- try_suspects(hosts, jobs, members, claims, claimed, score)
   doubt <- vapply(trials, `[[`, "", "doubt")
   found$note[is_suspect] <- doubt
@@ -68,6 +67,7 @@ blame_hosts <- function(hosts, jobs, members, alpha) {
       first$score[tied] >= clear_evidence
     open <- c(tied[1], tied[is_unsettled])
     is_suspect[open] <- TRUE
+    slow[open] <- lapply(hosts$jobs[open], intersect, claims[[tied[1]]])
     found$finding[open] <- "doubted"
     found$note[open] <- paste0(
       "The same slow jobs ran on ",
@@ -75,6 +75,9 @@ blame_hosts <- function(hosts, jobs, members, alpha) {
       ". To tell which is the cause, run such a job on each without the others."
     )
   }
+  found$n_slow <- replace(lengths(slow), !is_suspect, NA)
+  oldest <- vapply(slow, \(x) c(rev(x), NA_integer_)[1], 1L)
+  found$time_start <- jobs$time[oldest]
 
   own[is_suspect] <- hosts$jobs[is_suspect]
   level <- \(own) {

@@ -392,3 +392,17 @@ test_that("hosts that are always slow are flagged, though they finish last", {
   }
   expect_gte(node_outcomes(last_three, \(n) rnorm(n, 0, 0.03), 20)$flagged, 90)
 })
+
+test_that("hosts that cannot be told apart have the same slow runs", {
+  withr::local_seed(1)
+  pairs <- sprintf("cn[%02d-%02d]", seq(1, 31, 2), seq(2, 32, 2))
+  runs <- data.frame(host = rep(pairs, 3), unit = "s")
+  runs$time <- as.POSIXct("2026-03-01", "UTC") + 3600 * seq_len(nrow(runs))
+  is_slow <- runs$host == "cn[07-08]"
+  runs$value <- rnorm(nrow(runs), 100) * ifelse(is_slow, 1.4, 1)
+  nodes <- find_slow_nodes(runs)
+  tied <- nodes[nodes$host %in% c("cn07", "cn08"), ]
+  expect_equal(tied$gate_status, c(3, 3))
+  expect_equal(tied$n_slow, c(3, 3))
+  expect_equal(tied$time_start, rep(runs$time[is_slow][1], 2))
+})
