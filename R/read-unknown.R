@@ -1,6 +1,10 @@
 # The error for a file that no reader knows.
 
-abort_unknown_format <- function(file) {
+abort_unknown_format <- function(file, options) {
+  if (isTRUE(options$are_targets)) {
+    hint <- "To make one from a log, use {.code perfshift read --format csv}."
+    abort_file(c("It is not a table of targets.", i = hint), "format")
+  }
   hints <- if (nzchar(file$start_text)) {
     pattern_hints(file$lines, "A pattern can read any log.")
   }

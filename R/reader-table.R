@@ -33,7 +33,7 @@ read_table <- function(file, options) {
     perfshift_error = function(error) {
       is_unknown <- inherits(error, "perfshift_error_format")
       if (!is_unknown && !is_table(file, options$columns)) {
-        abort_unknown_format(file)
+        abort_unknown_format(file, options)
       }
     }
   )
@@ -53,7 +53,7 @@ read_text_table <- function(file, top, options) {
   }
   nameless <- layout$known == 0 && is.na(name_unit(top[layout$line]))
   if (nameless && layout$filled < 2) {
-    abort_unknown_format(file)
+    abort_unknown_format(file, options)
   }
   announce_above(top[seq_len(layout$line - 1)], layout$delimiter)
   if (layout$delimiter == "blanks") {
