@@ -45,13 +45,15 @@ why_unknown <- function(x) {
   failed <- ifelse(x$n_after == 0, x$failed_after, x$failed_before)
   is_doubted <- !is.na(x$doubt) & (is.na(x$n_needed) | x$gate_status == 3L)
   is_few <- untested & (fewest == 1 | !is.na(x$p.value))
+  is_near <- x$conf.low * x$conf.high > 0 & abs(x$estimate) <= x$tolerance_pct
   first_known(
     note_if(is_absent & failed > 0, "failed"),
     note_if(is_absent, "of a phase are missing or unusable"),
     note_if(is_few | (!is.na(x$n_needed) & fewest < 3), "are too few"),
     note_if(untested, "allow no test"),
     note_if(is_doubted, "are in doubt"),
-    ifelse(is.na(x$n_needed), "do not settle it", "vary too much")
+    note_if(is.na(x$n_needed), "do not settle it"),
+    note_if(is_near, "put the change near the tolerance") %|% "vary too much"
   )
 }
 

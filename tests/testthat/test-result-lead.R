@@ -191,3 +191,10 @@ test_that("older losses of other apps do not crowd out a loss' own date", {
     "too, 3 of 15 .*: all of wrf \\(3 series\\), by about 8%, since 2026-03-31"
   )
 })
+
+test_that("a sure change near the tolerance is not blamed on noise", {
+  before <- 100 + seq(-0.5, 0.5, length.out = 12)
+  result <- compare_runs(two_phases(before, before * 1.009))
+  expect_equal(result$verdict, "inconclusive")
+  expect_match(shown_counts(result), "put the change near the tolerance")
+})
