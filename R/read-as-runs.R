@@ -63,6 +63,7 @@
 #'
 #' Such a row stays in the table, with no `value`. So does a job that is
 #' `RUNNING`, `PENDING` or `CANCELLED`: [read_runs()] says which of them count.
+#' Keep these rows when you filter by `value`, or no analysis can count crashes.
 #'
 #' Under any other heading, words such as `failed` or `skipped` remove nothing,
 #' and raise a [doubt][runs]. If that column does say how the runs ended, name

@@ -118,6 +118,7 @@ A row is a failed run if:
 
 Such a row stays in the table, with no \code{value}. So does a job that is
 \code{RUNNING}, \code{PENDING} or \code{CANCELLED}: \code{\link[=read_runs]{read_runs()}} says which of them count.
+Keep these rows when you filter by \code{value}, or no analysis can count crashes.
 
 Under any other heading, words such as \code{failed} or \code{skipped} remove nothing,
 and raise a \link[=runs]{doubt}. If that column does say how the runs ended, name
