@@ -23,7 +23,7 @@ EXCEPT = ^$$
 OUTCOMES = out/$@.tsv
 REPORT = out/report/index.html
 NOTEBOOK = inst/notebooks/study.ipynb
-BENCH = $(filter-out helpers engines first-report,$(basename $(notdir $(wildcard bench/*.R))))
+BENCH = $(filter-out helpers engines first-report patterns,$(basename $(notdir $(wildcard bench/*.R))))
 
 .PHONY: report conda test test-current test-engines test-devtools notebook site \
   coverage lint check bench bench-engines docs lock install package setup-report \
