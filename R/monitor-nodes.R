@@ -115,6 +115,7 @@
 #'   Its `hostlist` names the flagged ones as Slurm takes them, without a
 #'   domain, such as `"cn[03-05,17]"`, and `suspects` names the doubted ones.
 #' @seealso [plot_nodes()] draws them.
+#' @order 1
 #' @export
 #' @examples
 #' # A simulated sweep, in which one host is slow

@@ -59,6 +59,7 @@
 #'
 #'   `glance()` counts the shifts, and the series that have one.
 #' @seealso [plot_history()] draws them; [control_chart()] judges single runs.
+#' @order 1
 #' @export
 #' @examples
 #' # The study's runs show the patch, without being told when it came

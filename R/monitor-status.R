@@ -106,6 +106,7 @@
 #'
 #'   `glance()` counts the series of each status, without the whole machine.
 #' @seealso [watch_runs()] for what is new, and [find_shifts()] for every shift.
+#' @order 1
 #' @export
 #' @examples
 #' # Simulated nightly runs. HPL lost 20% twice, and NAMD had a bad spell.

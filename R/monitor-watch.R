@@ -107,6 +107,7 @@
 #'   (`n_series`) and those with under 31 runs (`n_young`).
 #' @seealso [plot_alarms()] draws them; [current_status()] says which losses are
 #'   still there.
+#' @order 1
 #' @export
 #' @examples
 #' # Simulated nightly runs, which become 10% slower

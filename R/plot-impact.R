@@ -11,7 +11,7 @@ autoplot.perfshift_impact <- function(object, ...) {
   rows$.x <- pmax(rows$impact_pct, 0)
   rows$.text <- format_percent(rows$impact_pct)
   numbers <- aes_of(x = ".x", label = ".text")
-  room <- ggplot2::expansion(c(0.03, 0.4))
+  room <- ggplot2::expansion(c(0.03, 0.6))
   alt <- paste0("Wall time added by each activity. ", toString(labels), ".")
 
   ggplot2::ggplot(rows, aes_of(x = "impact_pct", y = "activity")) +

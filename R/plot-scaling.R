@@ -1,6 +1,6 @@
 #' Plot against node count
 #'
-#' Use this to see how a result changes with node count, as in
+#' @description Use this to see how a result changes with node count, as in
 #' `plot_scaling(study_runs())`. It draws one panel per series, with the node
 #' count across. What a panel shows depends on `x`:
 #'

@@ -17,6 +17,7 @@
 #' @returns A tibble of class `perfshift_impact`: `profile` with the double
 #'   `impact_pct`, the wall time that each activity adds, in percent of the
 #'   whole. `glance()` sums `share_pct` and `impact_pct` for each `workload`.
+#' @order 1
 #' @export
 #' @examples
 #' impact <- project_impact(subset(study_sites(), !is.na(share_pct)))

@@ -93,6 +93,7 @@
 #'   `efficiency`, `growth` and `finding`, a sentence. `autoplot()` draws the
 #'   speedup against the ideal line.
 #' @seealso [fit_scaling()] predicts sizes that you have not measured.
+#' @order 1
 #' @export
 #' @examples
 #' namd <- subset(study_summaries(cluster = "production"), app == "NAMD")

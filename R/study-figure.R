@@ -1,9 +1,9 @@
 #' A figure of the study
 #'
-#' `study_figure(2)` redraws Figure 2 of the Meltdown and Spectre study's
-#' workshop paper from the [bundled data][study], with its panels in the paper's
-#' order. "Before" and "after" have the same colours as in perfshift's other
-#' plots. There are three figures:
+#' @description `study_figure(2)` redraws Figure 2 of the Meltdown and Spectre
+#' study's workshop paper from the [bundled data][study], with its panels in the
+#' paper's order. "Before" and "after" have the same colours as in perfshift's
+#' other plots. There are three figures:
 #'
 #' 1. XDMoD's [control_chart()] of NAMD on two nodes. The paper's is a
 #'    screenshot with dates across; here the runs are counted. As there, any run
@@ -15,11 +15,11 @@
 #'
 #' @param figure Number: 1, 2 or 3.
 #' @returns A ggplot.
-#' @family the study's pages
+#' @family pages of the study
 #' @export
 #' @examples
 #' study_figure(1)
-#' study_figure(2)
+#' tall <- study_figure(2) # Draw this one at 7 by 9 inches.
 #' study_figure(3)
 study_figure <- function(figure) {
   as_argument_error(rlang::check_required(figure))

@@ -11,7 +11,7 @@
 #' @param ... Must be empty.
 #' @param commit String, or `NULL`. A version to name in the footer.
 #' @returns `output_file`, invisibly.
-#' @family the study's pages
+#' @family pages of the study
 #' @export
 #' @examples
 #' \dontrun{

@@ -53,7 +53,8 @@
 #'   * `change_low` and `change_high` (double), the ends of our range.
 #'
 #'   From `tidy()`, the same as a plain tibble. From `autoplot()`, a ggplot.
-#' @family the study's pages
+#' @family pages of the study
+#' @order 1
 #' @export
 #' @examples
 #' study_table("I")

@@ -96,6 +96,7 @@
 #'   `glance()` returns one row with the counts `n_targets`, `n_met`,
 #'   `n_missed`, `n_unclear` and `n_no_runs`. `autoplot()` draws each difference
 #'   with its interval.
+#' @order 1
 #' @export
 #' @examples
 #' # Made-up runs

@@ -52,8 +52,6 @@ A ggplot.
 Use this to see how a result changes with node count, as in
 \code{plot_scaling(study_runs())}. It draws one panel per series, with the node
 count across. What a panel shows depends on \code{x}:
-}
-\details{
 \itemize{
 \item runs, or summaries with quartiles: a box for each phase and node count;
 \item a fit: the measured means with their 95\% intervals, and the fitted curves;

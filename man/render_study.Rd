@@ -31,8 +31,8 @@ render_study("study.html")
 }
 }
 \seealso{
-Other the study's pages:
-\code{\link[=autoplot.perfshift_study_table]{autoplot.perfshift_study_table()}},
-\code{\link[=study_figure]{study_figure()}}
+Other pages of the study:
+\code{\link[=study_figure]{study_figure()}},
+\code{\link[=study_table]{study_table()}}
 }
-\concept{the study's pages}
+\concept{pages of the study}

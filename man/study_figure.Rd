@@ -13,12 +13,10 @@ study_figure(figure)
 A ggplot.
 }
 \description{
-\code{study_figure(2)} redraws Figure 2 of the Meltdown and Spectre study's
-workshop paper from the \link[=study]{bundled data}, with its panels in the paper's
-order. "Before" and "after" have the same colours as in perfshift's other
-plots. There are three figures:
-}
-\details{
+\code{study_figure(2)} redraws Figure 2 of the Meltdown and Spectre
+study's workshop paper from the \link[=study]{bundled data}, with its panels in the
+paper's order. "Before" and "after" have the same colours as in perfshift's
+other plots. There are three figures:
 \enumerate{
 \item XDMoD's \code{\link[=control_chart]{control_chart()}} of NAMD on two nodes. The paper's is a
 screenshot with dates across; here the runs are counted. As there, any run
@@ -31,12 +29,12 @@ the printed differences. It needs about 7 by 5 inches.
 }
 \examples{
 study_figure(1)
-study_figure(2)
+tall <- study_figure(2) # Draw this one at 7 by 9 inches.
 study_figure(3)
 }
 \seealso{
-Other the study's pages:
-\code{\link[=autoplot.perfshift_study_table]{autoplot.perfshift_study_table()}},
-\code{\link[=render_study]{render_study()}}
+Other pages of the study:
+\code{\link[=render_study]{render_study()}},
+\code{\link[=study_table]{study_table()}}
 }
-\concept{the study's pages}
+\concept{pages of the study}
