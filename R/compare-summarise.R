@@ -46,8 +46,7 @@ summarise_changes <- function(comparison, ..., by = "app", weight = NULL) {
   } else {
     select_columns({{ by }}, x)
   }
-  own_columns <- setdiff(by, never_in_key)
-  key <- series_key(comparison, own_columns %||% character())
+  key <- series_key(comparison, setdiff(by, never_in_key) %||% character())
   key <- union(key, setdiff(by, "phase"))
   check_table(x, key, arg = "comparison")
   weight <- row_weights(x, weight)

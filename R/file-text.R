@@ -132,8 +132,7 @@ first_lines <- function(text, n) {
 
 # As first_lines(), from UTF-8 bytes. Very long lines make them fewer.
 top_lines <- function(bytes, n) {
-  start <- rawToChar(utils::head(bytes, 4 * start_bytes))
-  valid_utf8(first_lines(start, n))
+  valid_utf8(first_lines(rawToChar(utils::head(bytes, 4 * start_bytes)), n))
 }
 
 # The cells of some lines of CSV, without their quotes, as one vector. scan()

@@ -92,8 +92,7 @@ lacking_metrics <- function(tables) {
     return(NULL)
   }
   first <- rep(match(seq_along(lacking), job), lengths(lacking))
-  of_job <- setdiff(names(runs), c("unit", "better", "matches"))
-  lost <- runs[first, of_job]
+  lost <- runs[first, setdiff(names(runs), c("unit", "better", "matches"))]
   lost$metric <- unlist(lacking)
   as_failed(lost, sprintf("No line gives %s.", lost$metric))
 }

@@ -91,8 +91,7 @@ with_failed_outputs <- function(parts, app, on_error) {
   if (any(failed)) {
     parts[failed] <- lapply(parts[failed], unread_run, facts)
     problem <- "Skipped {sum(failed)} of its {length(failed)} outputs."
-    cause <- "{parts[failed][[1]]$failure_reason}"
-    warn(c(problem, x = cause), "skipped")
+    warn(c(problem, x = "{parts[failed][[1]]$failure_reason}"), "skipped")
   }
   parts
 }

@@ -69,8 +69,7 @@ warn_fewer_matches <- function(runs) {
 # logs have one, that is unlikely to be a second run.
 warn_extra_matches <- function(runs) {
   runs <- runs[!is.na(runs$value), ]
-  labels <- setdiff(names(runs), c("value", "unit"))
-  own <- vctrs::vec_group_id(runs[labels])
+  own <- vctrs::vec_group_id(runs[setdiff(names(runs), c("value", "unit"))])
   count <- tabulate(own)
   jobs <- unique(runs$job[count[own] > 1])
   if (length(jobs) > 0 && mean(count == 1) >= 0.5) {

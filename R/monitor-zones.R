@@ -18,8 +18,7 @@ format_day <- function(time) {
 
 # The day, or the run's position where it has no time.
 day_or_run <- function(time, index) {
-  day <- format_day(time)
-  first_known(day, note_if(!is.na(index), "run %d", index))
+  first_known(format_day(time), note_if(!is.na(index), "run %d", index))
 }
 
 # " (dates in UTC)", or nothing if there is no date.

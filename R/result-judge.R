@@ -14,9 +14,8 @@ open_findings <- c(
   `no runs` = "has no runs"
 )
 
-untested_reason <- "could not be tested"
-
 # These reasons give no cause, which the row's note has.
+untested_reason <- "could not be tested"
 vague_reasons <- c(open_findings[c("unclear", "not judged")], untested_reason)
 
 good_findings <- c("better", "equivalent", "recovered", "met")

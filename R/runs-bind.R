@@ -10,8 +10,7 @@ bind_runs <- function(tables) {
   types <- unlist(lapply(tables, \(table) vapply(table, column_type, "")))
   types <- types[!is.na(types)]
   found <- vctrs::vec_unique(data.frame(name = names(types), type = types))
-  mixed <- found$name[duplicated(found$name)]
-  for (name in mixed) {
+  for (name in found$name[duplicated(found$name)]) {
     for (i in which(vapply(tables, rlang::has_name, NA, name))) {
       tables[[i]][[name]] <- clean_labels(tables[[i]][[name]])
     }

@@ -8,12 +8,10 @@ label_text <- function(column) {
 }
 
 key_text <- function(column, name) {
-  if (name == "config" && !is.numeric(column)) {
-    # Only the label is mended: saved runs are matched by "1 bytes".
-    column <- sub("(^|, )1 bytes", "\\11 byte", column)
-  }
   if (!is.numeric(column)) {
-    return(as.character(column))
+    text <- as.character(column)
+    # Only the label is mended: saved runs are matched by "1 bytes".
+    return(if (name == "config") sub("\\b1 bytes", "1 byte", text) else text)
   }
   value <- label_text(column)
   text <- if (name == "nodes") {

@@ -144,8 +144,7 @@ series_key <- function(data, by, call = caller_env()) {
     hint <- "Name columns that say what was measured, such as {.field app}."
     abort(c(problem, i = hint), "argument", call = call)
   }
-  groups <- setdiff(group_columns(data), never_in_key)
-  union(by %||% usual_key(data), groups)
+  union(by %||% usual_key(data), setdiff(group_columns(data), never_in_key))
 }
 
 usual_key <- function(data) {

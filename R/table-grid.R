@@ -111,8 +111,7 @@ body_rows <- function(grid, may_end_in_total = TRUE) {
   comment <- startsWith(first, "#") &
     (grid$width != length(header) | filled < 2)
   comment <- comment & !(named == 1 & grepl("^#[A-Z]", first))
-  again <- repeated_headers(cells, grid$line)
-  skipped <- !blank & (comment | again)
+  skipped <- !blank & (comment | repeated_headers(cells, grid$line))
   skipped[1] <- FALSE
   rows <- setdiff(which(!blank & !skipped), 1)
 

@@ -36,8 +36,7 @@ format_count <- function(n) {
 }
 
 wrap_text <- function(text, width) {
-  lines <- strwrap(text, width, simplify = FALSE)
-  vapply(lines, paste, "", collapse = "\n")
+  vapply(strwrap(text, width, simplify = FALSE), paste, "", collapse = "\n")
 }
 
 left_out_caption <- function(shown, total, which) {
