@@ -437,3 +437,11 @@ test_that("an old spell that met the target hides no fresh miss", {
   x <- compare_targets(runs, data.frame(value = 160))
   expect_equal(x$verdict, "unclear")
 })
+
+test_that("a log in place of the targets is called no table of targets", {
+  runs <- runs_file(two_phases(1:3, 1:3))
+  log <- withr::local_tempfile(lines = c("Starting", "Total time = 3 s"))
+  result <- shell("compare", runs, "--targets", log)
+  expect_equal(result$status, 2)
+  expect_match(result$errors, "not a table of targets")
+})
