@@ -45,7 +45,8 @@ why_unknown <- function(x) {
   failed <- ifelse(x$n_after == 0, x$failed_after, x$failed_before)
   is_doubted <- !is.na(x$doubt) & (is.na(x$n_needed) | x$gate_status == 3L)
   is_few <- untested & (fewest == 1 | !is.na(x$p.value))
-  is_near <- x$conf.low * x$conf.high > 0 & abs(x$estimate) <= x$tolerance_pct
+  half <- x$tolerance_pct / 2
+  is_near <- pmax(x$conf.low, -x$conf.high) > half & abs(x$estimate) <= 2 * half
   first_known(
     note_if(is_absent & failed > 0, "failed"),
     note_if(is_absent, "of a phase are missing or unusable"),

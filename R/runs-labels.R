@@ -9,9 +9,9 @@ label_text <- function(column) {
 
 key_text <- function(column, name) {
   if (!is.numeric(column)) {
-    text <- as.character(column)
+    x <- as.character(column)
     # Only the label is mended: saved runs are matched by "1 bytes".
-    return(if (name == "config") sub("\\b1 bytes", "1 byte", text) else text)
+    return(if (name == "config") sub("(^|, )1 bytes", "\\11 byte", x) else x)
   }
   value <- label_text(column)
   text <- if (name == "nodes") {

@@ -197,4 +197,8 @@ test_that("a sure change near the tolerance is not blamed on noise", {
   result <- compare_runs(two_phases(before, before * 1.009))
   expect_equal(result$verdict, "inconclusive")
   expect_match(shown_counts(result), "put the change near the tolerance")
+  before <- 100 + seq(-15, 15, length.out = 12)
+  noisy <- compare_runs(two_phases(before, before * 1.11), tolerance = 15)
+  expect_gt(noisy$conf.low, 0)
+  expect_match(shown_counts(noisy), "vary too much")
 })
