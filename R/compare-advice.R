@@ -54,7 +54,9 @@ settling_block <- function(x, index, rules) {
     # One verdict on all the blocks would hide a large loss in only a few.
     group <- rank_rows(tibble(key_of(x)[names(rest)], .phase = x$phase))
     typical <- group_median(cost, group, max(group))[group]
-    if (any(cost > 0 & cost - typical > most_uneven_pct, na.rm = TRUE)) {
+    if (
+      any(is_true(cost > x$tolerance_pct & cost - typical > most_uneven_pct))
+    ) {
       return(FALSE)
     }
     rules$block <- union(rules$block, block)
@@ -108,8 +110,8 @@ comparison_advice <- function(x, with_command = FALSE) {
 largest_useful_bound <- 50
 
 # An inconclusive series still tells how large its loss can be at most. One that
-# holds the gate, has a doubt or lost more runs is left out, since its interval
-# may not be the whole story.
+# holds the gate, has a doubt, lost more runs or has uneven blocks is left out,
+# since its interval may not be the whole story.
 ruled_out_sentence <- function(x) {
   interval <- shown_interval(x)
   most <- largest_loss_allowed(interval$low, interval$high, x$better)
@@ -117,6 +119,7 @@ ruled_out_sentence <- function(x) {
     is_true(interval$high > interval$low & most <= largest_useful_bound) &
     !x$gate_status %in% 3L &
     is.na(x$doubt) &
+    !(x$method %in% "paired" & is.na(x$n_needed)) &
     !too_many_lost(x$lost_pct)
   if (!any(bounded)) {
     return(NULL)

@@ -23,14 +23,16 @@ within_blocks <- function(runs, block) {
 no_blocks <- function(n) {
   none <- vctrs::data_frame(n = 0L, mean = NA_real_, sd = NA_real_, .size = n)
   counts <- list(blocked = FALSE, start = 0L, matched = 0L, unmatched = 0L)
-  table <- vctrs::data_frame(none, !!!counts, of_means = none)
-  table$large_loss <- rep(NA_character_, n)
+  worst <- list(gone = 0L, worst = NA_character_, worst_pct = NA_real_)
+  table <- vctrs::data_frame(none, !!!counts, of_means = none, !!!worst)
   list(value = double(), table = table)
 }
 
 # The sorted log ratios of the blocks' medians (`value`), and a `table` with one
-# row per pair. `of_means` describes the log ratios of their means. A pair whose
-# runs all lie in one block is not `blocked`. `better` is each pair's direction.
+# row per pair, whose direction is in `better`. `of_means` describes the log
+# ratios of their means. A pair whose runs all lie in one block is not
+# `blocked`. Blocks are `gone` if they had several runs and then none, and the
+# `worst` is that in which all later runs lost most.
 pair_blocks <- function(rows, labels, job, better) {
   n_pairs <- length(better)
   labels <- vctrs::vec_slice(labels, rows$row)
@@ -44,8 +46,10 @@ pair_blocks <- function(rows, labels, job, better) {
     finite_or_na(log(level[c(FALSE, TRUE)] / level[c(TRUE, FALSE)]))
   }
   medians <- ln_ratio(sample_quantile(sides, 0.5))
-  medians[block[!vctrs::vec_detect_complete(labels)]] <- NA
-  matched <- !is.na(medians)
+  labels <- group_rows(labels, block, n)
+  is_unlabelled <- !vctrs::vec_detect_complete(labels)
+  matched <- !is.na(medians) & !is_unlabelled
+  n_runs <- split(sides$n, c("before", "after"))
 
   unit <- seq_len(n)
   if (!is.null(job)) {
@@ -64,17 +68,20 @@ pair_blocks <- function(rows, labels, job, better) {
     !!!ratios[c("start", "n", "mean", "sd")],
     matched = tabulate(owner[matched], n_pairs),
     unmatched = tabulate(owner[!matched], n_pairs),
+    gone = tabulate(owner[n_runs$before > 1 & n_runs$after == 0], n_pairs),
     of_means = vctrs::new_data_frame(of_means)
   )
   # The test is about the typical block, and so would miss one that tripled.
-  # A block with a single run in a phase may only have had bad luck.
-  fewest <- pmin(sides$n[c(TRUE, FALSE)], sides$n[c(FALSE, TRUE)])
-  at <- which(fewest > 1 & table$blocked[owner])
-  own <- vctrs::data_frame(before = 2L * at - 1L, after = 2L * at)
-  loss <- find_large_losses(sides, own, better[owner[at]])
-  first <- match(seq_len(n_pairs), replace(owner[at], is.na(loss), NA))
-  name <- full_labels(vctrs::vec_slice(labels, match(at[first], block)))
-  table$large_loss <- note_if(!is.na(first), "for %s, %s", name, loss[first])
+  # Among many noisy blocks, only a gap between the phases' runs shows a loss.
+  rise <- \(from, to) percent_change(from[c(TRUE, FALSE)], to[c(FALSE, TRUE)])
+  least <- sample_value(sides, 1)
+  most <- sample_value(sides, sides$n)
+  gap <- pmax(rise(most, least), 0) + pmin(rise(least, most), 0)
+  gap[is_unlabelled | n_runs$after < 2] <- NA
+  loss <- measured_loss(gap, better[owner])
+  worst <- group_first(owner, n_pairs, -loss)
+  table$worst <- full_labels(vctrs::vec_slice(labels, worst))
+  table$worst_pct <- loss[worst]
   list(value = ratios$value, table = table)
 }
 

@@ -49,12 +49,11 @@ gather_evidence <- function(index, pairs, rules) {
     doubts = find_doubts(index, ignore = ignore, changes = changes),
     unsteady = find_unsteady(index, pairs),
     tests = tests,
-    blocks = blocks[c("n", "mean", "sd")],
+    blocks = blocks,
     swings = replicates$swings,
     replicates_before = ifelse(blocks$blocked, blocks$n, replicates$before$n),
     replicates_after = ifelse(blocks$blocked, blocks$n, replicates$after$n),
-    large_loss = blocks$large_loss %|%
-      find_large_losses(sorted, pairs, index$better[pairs$series]),
+    large_loss = find_large_losses(sorted, pairs, index$better[pairs$series]),
     mean_agrees = means_agree(replicates, tests, tolerance, rules),
     replicate_note = replicate_notes(index, pairs, replicates, tests, rules)
   )

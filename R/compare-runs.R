@@ -81,13 +81,14 @@
 #' * it is untested, or it changed in an unknown direction;
 #' * it has a [doubt][runs] that holds the gate, such as a share of failed runs
 #'   that rose beyond chance, or a gain that is too good to be true;
+#' * a `block` that had several runs now always crashes, or has two later runs
+#'   or more, all over 25% (or `margin`) worse than all its earlier runs;
 #' * it is worse in only one new run, and no `noise` was given;
 #' * it is better or equivalent, but its mean lost over 25%;
 #' * its runs show a large loss, though the test does not confirm it. Either
 #'   its median and its best run are both over 25% worse; or its median is over
 #'   25% worse than the baseline's worst run; or its mean is over 25% worse, and
-#'   two runs or more lie far beyond the baseline's worst. Each `block` that has
-#'   two runs or more in each phase is checked in the same way.
+#'   two runs or more lie far beyond the baseline's worst.
 #'
 #' With `margin`, the gate is stricter, and the last three reasons give way to
 #' another. Every series' mean must have lost no more than `margin`, and the

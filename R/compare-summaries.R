@@ -18,7 +18,7 @@ summary_evidence <- function(index, pairs, rules) {
     samples,
     doubts = vctrs::vec_slice(summary_doubt(index), pairs$series),
     tests = tests,
-    blocks = no_blocks(1)$table[c("n", "mean", "sd")],
+    blocks = no_blocks(1)$table,
     swings = slow_swings(order_moments(double(), c(0L, 0L))),
     replicates_before = before$n,
     replicates_after = after$n,

@@ -215,13 +215,14 @@ for one that cannot be passed, because:
 \item it is untested, or it changed in an unknown direction;
 \item it has a \link[=runs]{doubt} that holds the gate, such as a share of failed runs
 that rose beyond chance, or a gain that is too good to be true;
+\item a \code{block} that had several runs now always crashes, or has two later runs
+or more, all over 25\% (or \code{margin}) worse than all its earlier runs;
 \item it is worse in only one new run, and no \code{noise} was given;
 \item it is better or equivalent, but its mean lost over 25\%;
 \item its runs show a large loss, though the test does not confirm it. Either
 its median and its best run are both over 25\% worse; or its median is over
 25\% worse than the baseline's worst run; or its mean is over 25\% worse, and
-two runs or more lie far beyond the baseline's worst. Each \code{block} that has
-two runs or more in each phase is checked in the same way.
+two runs or more lie far beyond the baseline's worst.
 }
 
 With \code{margin}, the gate is stricter, and the last three reasons give way to

@@ -262,27 +262,62 @@ test_that("a failed write to standard output is 2", {
   )
 })
 
+# Simulated runs of twelve sizes, of which size 8 later changes by `factor`.
+sweep_runs <- function(runs_each, factor = 1, unit = "s", noise = 0.003) {
+  runs <- expand.grid(
+    size = 2^(1:12),
+    run = seq_len(runs_each),
+    phase = c("before", "after"),
+    stringsAsFactors = FALSE
+  )
+  change <- ifelse(runs$phase == "after" & runs$size == 8, factor, 1)
+  runs$value <- runs$size * change * exp(rnorm(nrow(runs), 0, noise))
+  runs$unit <- unit
+  runs
+}
+
+by_size <- function(runs, ...) {
+  suppressMessages(compare_runs(runs, block = "size", ...))
+}
+
 test_that("a block that tripled holds the gate, unless it is one stray run", {
   withr::local_seed(1)
-  gate <- function(runs_each, unit, factor) {
-    runs <- expand.grid(
-      size = 2^(1:12),
-      run = seq_len(runs_each),
-      app = c("lost", "sound"),
-      phase = c("before", "after"),
-      stringsAsFactors = FALSE
-    )
-    hit <- runs$phase == "after" & runs$app == "lost" & runs$size == 8
-    noise <- exp(rnorm(nrow(runs), 0, 0.003))
-    runs$value <- runs$size * noise * ifelse(hit, factor, 1)
-    runs$unit <- unit
-    result <- compare_runs(runs, block = "size")
-    result[order(result$app), ]
-  }
-  for (result in list(gate(2, "s", 3), gate(5, "MB/s", 1 / 3))) {
-    expect_equal(result$gate_status, c(3, 0))
-    expect_match(result$gate_reason[1], "^for .*8.*, its median and its best")
-  }
-  expect_equal(gate(1, "s", 3)$gate_status, c(0, 0))
-  expect_equal(gate(5, "s", 1 / 3)$gate_status, c(0, 0))
+  runs <- sweep_runs(2, 3, noise = 0)
+  lesser <- runs$phase == "after" & runs$size == 2
+  runs$value[lesser] <- runs$value[lesser] * 1.3
+  reason <- "in the block \"size 8\", every later run lost 200% or more"
+  expect_equal(by_size(runs)$gate_reason, reason)
+  expect_equal(by_size(runs, margin = 50)$gate_reason, reason)
+  expect_equal(by_size(runs, margin = 250)$gate_status, 0)
+  one_baseline <- subset(sweep_runs(10, 3), phase == "after" | run == 1)
+  expect_equal(by_size(one_baseline)$gate_status, 3)
+  expect_equal(by_size(sweep_runs(5, 1 / 3, "MB/s"))$gate_status, 3)
+  expect_equal(by_size(sweep_runs(5, 1 / 3))$gate_status, 0)
+  expect_equal(by_size(sweep_runs(1, 3))$gate_status, 0)
+})
+
+test_that("noise and unlabelled runs are not taken for a block that lost", {
+  withr::local_seed(1)
+  noisy <- lapply(1:200, \(app) cbind(app, sweep_runs(3, noise = 0.1)))
+  reasons <- by_size(do.call(rbind, noisy))$gate_reason
+  expect_lt(mean(grepl("in the block", reasons)), 0.02)
+
+  runs <- sweep_runs(3)
+  runs$size[runs$size == ifelse(runs$phase == "before", 2, 64)] <- NA
+  expect_equal(by_size(runs)$gate_status, 0)
+})
+
+test_that("a block that crashes in every later run holds the gate", {
+  withr::local_seed(1)
+  runs <- sweep_runs(10, NA)
+  expect_equal(by_size(runs[!is.na(runs$value), ])$gate_status, 0)
+  runs$failure <- ifelse(is.na(runs$value), "failed", NA)
+  expect_equal(by_size(runs)$gate_status, 3)
+
+  # Where each run is a block, two crashes in forty are weighed as elsewhere.
+  runs <- two_phases(steady(40), c(NA, NA, steady(38)))
+  runs$day <- rep(1:40, 2)
+  runs$failure <- ifelse(is.na(runs$value), "failed", NA)
+  by_day <- suppressMessages(compare_runs(runs, block = "day"))
+  expect_equal(by_day$gate_status, 0)
 })
