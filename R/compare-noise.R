@@ -58,8 +58,7 @@ rank_noise <- function(index, samples, change) {
   shifted <- list(start = length(runs$value) + plain$start, n = own$n)
   wins <- rank_samples(value, shifted, plain)$w
   # A run always beats itself.
-  pairs <- total(own$n * (own$n - 1))
-  share <- total(wins - own$n) / pairs
+  share <- total(wins - own$n) / total(own$n * (own$n - 1))
   known <- is_true(share > 0.5 & share < 1 & total(own$n - 1) >= 9)
   shift / sqrt(2) / stats::qnorm(replace(share, !known, NA))
 }

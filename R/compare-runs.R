@@ -183,9 +183,7 @@
 #'   test = "welch", difference = "symmetric", adjust = "none"
 #' )
 #'
-#' compare_summaries(study_summaries(cluster = "production"))
-#'
-#' # Which metrics lost most?
+#' # From summaries: which metrics lost most?
 #' study_summaries("supplement") |>
 #'   compare_summaries() |>
 #'   dplyr::slice_max(cost_pct, n = 3)

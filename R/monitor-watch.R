@@ -136,8 +136,7 @@ watch_runs <- function(
   since <- check_since(since, tz)
   check_flag(machine)
   tolerance <- if (missing(tolerance)) default_tolerance(runs) else tolerance
-  alarms <- find_alarms(runs, by, tolerance, events, tz, machine)
-  keep_since(alarms, since)
+  keep_since(find_alarms(runs, by, tolerance, events, tz, machine), since)
 }
 
 # All the alarms. With `now`, a series is also silent if it is overdue by then.

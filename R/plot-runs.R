@@ -7,7 +7,6 @@
 #' their runs then hides the change. With `block`, each dot is one block's own
 #' change from the baseline, by its medians, as [compare_runs()] pairs them.
 #'
-#' @inheritParams summarise_runs
 #' @inheritParams compare_runs
 #' @param runs A data frame of [runs], or of summaries with `q1`, `median` and
 #'   `q3`, such as [study_boxes()]. Summaries are drawn as given, without dots.

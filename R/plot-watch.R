@@ -7,7 +7,6 @@
 #' with the latest alarms come first.
 #'
 #' @inheritParams plot_runs
-#' @inheritParams watch_runs
 #' @param alarms,object A data frame from [watch_runs()].
 #' @param runs A data frame of the [runs] that were watched, or `NULL`.
 #' @param events A data frame as for [watch_runs()], or `NULL` for the events

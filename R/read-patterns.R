@@ -81,10 +81,9 @@
 #' `time={value}`.
 #'
 #' @section Values:
-#' A value is read whole, or the file is refused. Durations become seconds:
-#' `1:02:03`, `1m10.5s`, `1 day, 2:03:04` and `3 minutes and 4 seconds`. A known
-#' unit after a number is used even without `{unit}`, as in `950 ms` or
-#' `57.04s`. Of `12.6 +- 0.9`, the first number is taken.
+#' A value is read whole, or the file is refused. Durations become seconds, as
+#' in [as_runs()]. A known unit after a number is used even without `{unit}`, as
+#' in `950 ms` or `57.04s`. Of `12.6 +- 0.9`, the first number is taken.
 #'
 #' @section Several matches in one file:
 #' By default, each line that matches is a run, and the runs of one file are one

@@ -15,8 +15,7 @@ gromacs_outputs <- function(log) {
   parts <- first_start(gromacs_banner, "^Log file opened on")(log)
   ends <- lapply(parts, utils::tail, 20)
   continued <- vapply(ends, log_has, NA, gromacs_restart)
-  output <- cumsum(!previous(continued, FALSE))
-  unname(lapply(split(parts, output), unlist))
+  unname(lapply(split(parts, cumsum(!previous(continued, FALSE))), unlist))
 }
 
 read_gromacs <- function(log, options) {

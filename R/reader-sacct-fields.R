@@ -116,8 +116,7 @@ sacct_job <- function(data) {
   id <- sacct_id(data)
   if (!is.null(id)) {
     parts <- which(grepl("_", id, fixed = TRUE) | grepl("+", id, fixed = TRUE))
-    number <- capture(id[parts], "^(?<n>\\d+)(?:_|\\+.)")$n
-    replace(id, parts, number)
+    replace(id, parts, capture(id[parts], "^(?<n>\\d+)(?:_|\\+.)")$n)
   }
 }
 

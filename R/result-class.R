@@ -17,8 +17,7 @@ result_shape <- function(type) {
 }
 
 result_type <- function(x) {
-  class <- class(x)[match("perfshift_result", class(x)) - 1]
-  sub("^perfshift_", "", class)
+  sub("^perfshift_", "", class(x)[match("perfshift_result", class(x)) - 1])
 }
 
 # The own columns that a result must have, since they cannot be in its key.

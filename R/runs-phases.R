@@ -4,7 +4,6 @@
 #' phase. A message counts the runs that are left out.
 #'
 #' @inheritParams summarise_runs
-#' @inheritParams as_runs
 #' @param at Dates, times, or text such as `"2018-01-04 14:00"`: when each
 #'   change was made. Names become the phases, which are otherwise `"after"`, or
 #'   `"after 1"`, `"after 2"` and so on. Numbers are compared with the column

@@ -72,8 +72,7 @@ prediction_columns <- function(size, ln_ratio, variance, coef, group) {
   position <- log2(size)
   residual <- ln_ratio - coef[group, 1] - coef[group, 2] * position
   line <- line_scatter(position, residual, group, n, usual_trend)
-  noise <- group_median(as.double(variance), group, n)
-  sd <- pmax(line$sd, sqrt(noise))
+  sd <- pmax(line$sd, sqrt(group_median(as.double(variance), group, n)))
   tibble(
     smallest = -group_max(-as.double(size), group, n),
     largest = group_max(as.double(size), group, n),

@@ -35,8 +35,7 @@
 #' at the edge. Allow about 2 inches of height, and a quarter of an inch more
 #' for each metric.
 #'
-#' @param table String or number, Roman or Arabic. The workshop paper has Table
-#'   I, the preprint I to V, and the supplement 1 to 6.
+#' @param table String or number, Roman or Arabic. [study] lists the tables.
 #' @param object A table from `study_table()`. Its rows may have been
 #'   filtered.
 #' @inheritParams study

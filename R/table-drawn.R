@@ -101,6 +101,5 @@ split_gutters <- function(lines) {
   joined <- near &
     (backward | before(forward) | bare | before(bare) | grepl("^[([]", heading))
   starts <- starts[!joined]
-  ends <- c(starts[-1] - 1, width)
-  lapply(lines, substring, starts, ends)
+  lapply(lines, substring, starts, c(starts[-1] - 1, width))
 }

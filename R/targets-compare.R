@@ -75,8 +75,7 @@
 #' @inheritParams summarise_runs
 #' @param targets A data frame of targets, as described below.
 #' @param tolerance Numeric. By how many percent a series may be worse than its
-#'   target and still meet it. Values named by app or metric, as in
-#'   `c(1, IOR = 5)`, hold for those series.
+#'   target and still meet it. It may be named as in [compare_runs()].
 #' @param alpha Number. Intervals have the confidence `1 - alpha`.
 #' @param x,object A data frame from `compare_targets()`.
 #' @returns A tibble of class `perfshift_targets`, with one row for each series

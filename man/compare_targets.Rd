@@ -25,8 +25,7 @@ compare_targets(runs, targets, ..., by = NULL, tolerance = 1, alpha = 0.05)
 and \code{metric} that are present, and the \code{size} of a sweep.}
 
 \item{tolerance}{Numeric. By how many percent a series may be worse than its
-target and still meet it. Values named by app or metric, as in
-\code{c(1, IOR = 5)}, hold for those series.}
+target and still meet it. It may be named as in \code{\link[=compare_runs]{compare_runs()}}.}
 
 \item{alpha}{Number. Intervals have the confidence \code{1 - alpha}.}
 

@@ -87,10 +87,9 @@ in \verb{wall time (s)}, is used where the line has none. On the command line, a
 
 \section{Values}{
 
-A value is read whole, or the file is refused. Durations become seconds:
-\code{1:02:03}, \verb{1m10.5s}, \verb{1 day, 2:03:04} and \verb{3 minutes and 4 seconds}. A known
-unit after a number is used even without \code{{unit}}, as in \verb{950 ms} or
-\verb{57.04s}. Of \code{12.6 +- 0.9}, the first number is taken.
+A value is read whole, or the file is refused. Durations become seconds, as
+in \code{\link[=as_runs]{as_runs()}}. A known unit after a number is used even without \code{{unit}}, as
+in \verb{950 ms} or \verb{57.04s}. Of \code{12.6 +- 0.9}, the first number is taken.
 }
 
 \section{Several matches in one file}{

@@ -10,8 +10,7 @@ study_table(table, ..., source = c("workshop", "preprint", "supplement"))
 \method{autoplot}{perfshift_study_table}(object, ...)
 }
 \arguments{
-\item{table}{String or number, Roman or Arabic. The workshop paper has Table
-I, the preprint I to V, and the supplement 1 to 6.}
+\item{table}{String or number, Roman or Arabic. \link{study} lists the tables.}
 
 \item{...}{Must be empty.}
 
