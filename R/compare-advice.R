@@ -110,8 +110,8 @@ comparison_advice <- function(x, with_command = FALSE) {
 largest_useful_bound <- 50
 
 # An inconclusive series still tells how large its loss can be at most. One that
-# holds the gate, has a doubt, lost more runs or has uneven blocks is left out,
-# since its interval may not be the whole story.
+# holds the gate, has a doubt or lost more runs is left out, since its interval
+# may not be the whole story.
 ruled_out_sentence <- function(x) {
   interval <- shown_interval(x)
   most <- largest_loss_allowed(interval$low, interval$high, x$better)
@@ -119,7 +119,6 @@ ruled_out_sentence <- function(x) {
     is_true(interval$high > interval$low & most <= largest_useful_bound) &
     !x$gate_status %in% 3L &
     is.na(x$doubt) &
-    !(x$method %in% "paired" & is.na(x$n_needed)) &
     !too_many_lost(x$lost_pct)
   if (!any(bounded)) {
     return(NULL)
@@ -129,8 +128,8 @@ ruled_out_sentence <- function(x) {
   paste0(
     "In ",
     format_count(sum(bounded)),
-    " series where the runs cannot tell, they still rule out a loss of over ",
-    sprintf("%.1f%%", max(limit)),
+    " series where the runs cannot tell, they still rule out a typical loss ",
+    sprintf("of over %.1f%%", max(limit)),
     if (length(limit) > 2 && half < max(limit)) {
       sprintf(", and in half of those one of over %.1f%%", half)
     },

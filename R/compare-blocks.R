@@ -23,33 +23,31 @@ within_blocks <- function(runs, block) {
 no_blocks <- function(n) {
   none <- vctrs::data_frame(n = 0L, mean = NA_real_, sd = NA_real_, .size = n)
   counts <- list(blocked = FALSE, start = 0L, matched = 0L, unmatched = 0L)
-  worst <- list(gone = 0L, worst = NA_character_, worst_pct = NA_real_)
-  table <- vctrs::data_frame(none, !!!counts, of_means = none, !!!worst)
-  list(value = double(), table = table)
+  table <- vctrs::data_frame(none, !!!counts, of_means = none)
+  list(value = double(), table = vctrs::data_frame(table, loss = NA_character_))
 }
 
 # The sorted log ratios of the blocks' medians (`value`), and a `table` with one
-# row per pair, whose direction is in `better`. `of_means` describes the log
-# ratios of their means. A pair whose runs all lie in one block is not
-# `blocked`. Blocks are `gone` if they had several runs and then none, and the
-# `worst` is that in which all later runs lost most.
-pair_blocks <- function(rows, labels, job, better) {
-  n_pairs <- length(better)
-  labels <- vctrs::vec_slice(labels, rows$row)
+# row per pair. `of_means` describes the log ratios of their means. A pair whose
+# runs all lie in one block is not `blocked`. `loss` is from `block_losses()`.
+pair_blocks <- function(rows, index, pairs, job, rules) {
+  n_pairs <- nrow(pairs)
+  labels <- vctrs::vec_slice(index$runs[rules$block], rows$row)
   pair <- pair_of(rows$side)
   block <- group_ids(pair, labels)
   n <- attr(block, "n")
-  owner <- group_rows(pair, block, n)
-  sides <- sort_groups(rows$value, 2L * block - !is_later(rows$side), 2L * n)
+  blocks <- group_rows(tibble(pair, labels = labels), block, n)
+  side <- 2L * block - !is_later(rows$side)
+  sides <- sort_groups(rows$value, side, 2L * n)
   ln_ratio <- function(level) {
     level[!is_true(level > 0)] <- NA
     finite_or_na(log(level[c(FALSE, TRUE)] / level[c(TRUE, FALSE)]))
   }
   medians <- ln_ratio(sample_quantile(sides, 0.5))
-  labels <- group_rows(labels, block, n)
-  is_unlabelled <- !vctrs::vec_detect_complete(labels)
-  matched <- !is.na(medians) & !is_unlabelled
-  n_runs <- split(sides$n, c("before", "after"))
+  matched <- !is.na(medians) & vctrs::vec_detect_complete(blocks$labels)
+  # The runs of one job share its luck, and so count once.
+  again <- duplicated(paste(side, job[rows$row])) & !is.na(job[rows$row])
+  blocks$n_later <- (sides$n - tabulate(side[again], 2L * n))[c(FALSE, TRUE)]
 
   unit <- seq_len(n)
   if (!is.null(job)) {
@@ -59,29 +57,18 @@ pair_blocks <- function(rows, labels, job, better) {
   unit <- vctrs::vec_group_id(unit[matched])
   units <- function(x) {
     own <- group_median(x[matched], unit, attr(unit, "n"))
-    sort_groups(own, group_rows(owner[matched], unit), n_pairs)
+    sort_groups(own, group_rows(blocks$pair[matched], unit), n_pairs)
   }
   ratios <- units(medians)
   of_means <- units(ln_ratio(sides$mean))[c("n", "mean", "sd")]
   table <- vctrs::data_frame(
-    blocked = tabulate(owner, n_pairs) > 1,
+    blocked = tabulate(blocks$pair, n_pairs) > 1,
     !!!ratios[c("start", "n", "mean", "sd")],
-    matched = tabulate(owner[matched], n_pairs),
-    unmatched = tabulate(owner[!matched], n_pairs),
-    gone = tabulate(owner[n_runs$before > 1 & n_runs$after == 0], n_pairs),
-    of_means = vctrs::new_data_frame(of_means)
+    matched = tabulate(blocks$pair[matched], n_pairs),
+    unmatched = tabulate(blocks$pair[!matched], n_pairs),
+    of_means = vctrs::new_data_frame(of_means),
+    loss = block_losses(blocks, sides, index, pairs, rules$margin)
   )
-  # The test is about the typical block, and so would miss one that tripled.
-  # Among many noisy blocks, only a gap between the phases' runs shows a loss.
-  rise <- \(from, to) percent_change(from[c(TRUE, FALSE)], to[c(FALSE, TRUE)])
-  least <- sample_value(sides, 1)
-  most <- sample_value(sides, sides$n)
-  gap <- pmax(rise(most, least), 0) + pmin(rise(least, most), 0)
-  gap[is_unlabelled | n_runs$after < 2] <- NA
-  loss <- measured_loss(gap, better[owner])
-  worst <- group_first(owner, n_pairs, -loss)
-  table$worst <- full_labels(vctrs::vec_slice(labels, worst))
-  table$worst_pct <- loss[worst]
   list(value = ratios$value, table = table)
 }
 

@@ -49,7 +49,7 @@ gather_evidence <- function(index, pairs, rules) {
     doubts = find_doubts(index, ignore = ignore, changes = changes),
     unsteady = find_unsteady(index, pairs),
     tests = tests,
-    blocks = blocks,
+    blocks = blocks[c("n", "mean", "sd", "loss")],
     swings = replicates$swings,
     replicates_before = ifelse(blocks$blocked, blocks$n, replicates$before$n),
     replicates_after = ifelse(blocks$blocked, blocks$n, replicates$after$n),

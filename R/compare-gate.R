@@ -6,23 +6,17 @@ notable_loss_pct <- 25
 
 # For each row of `x`, the first such reason, or `NA`. Its `verdict` is still
 # the test's own finding.
-lacking_evidence <- function(x, margin, evidence) {
+lacking_evidence <- function(x, margin, large_loss) {
   # Without a margin, one stray run may move an inconclusive series' mean.
   has_sure_mean <- x$verdict != "inconclusive" | !is.null(margin)
   change <- percent_change(x$mean_before, x$mean_after)
   of_mean <- measured_loss(change, x$better)
-  limit <- (margin %||% notable_loss_pct) + slack
-  blocks <- evidence$blocks
-  in_block <- "in the block \"%s\", every later run lost %.0f%% or more"
-  # The crashes of one block are too small a share of all runs to raise a doubt.
-  has_crashed <- blocks$gone > 0 & x$failed_after - x$failed_before > 1
+  is_large <- of_mean > (margin %||% notable_loss_pct) + slack
   first_known(
     note_if(is_untested(x), untested_reason),
     note_if(x$verdict == "changed", open_findings[["changed"]]),
-    if (is.null(margin)) evidence$large_loss else not_ruled_out(x, margin),
-    note_if(has_sure_mean & of_mean > limit, "its mean lost %.0f%%", of_mean),
-    note_if(blocks$worst_pct > limit, in_block, blocks$worst, blocks$worst_pct),
-    note_if(has_crashed, "more runs failed, and a block has no later runs")
+    if (is.null(margin)) large_loss else not_ruled_out(x, margin),
+    note_if(has_sure_mean & is_large, "its mean lost %.0f%%", of_mean)
   )
 }
 

@@ -62,3 +62,30 @@ run_costs <- function(sorted, samples, better) {
     worst = sample_value(runs, runs$n)
   )
 }
+
+# A paired test is about the typical block, and would miss one that crashed or
+# tripled. For each pair, this names such a block, or is `NA`. `blocks` has each
+# one's `pair`, `labels` and `n_later` replicates, and `sides` has its runs.
+block_losses <- function(blocks, sides, index, pairs, margin) {
+  # Among many noisy blocks, only a gap between the phases' runs shows a loss.
+  rise <- \(from, to) percent_change(from[c(TRUE, FALSE)], to[c(FALSE, TRUE)])
+  least <- sample_value(sides, 1)
+  most <- sample_value(sides, sides$n)
+  gap <- pmax(rise(most, least), 0) + pmin(rise(least, most), 0)
+  loss <- measured_loss(gap, index$better[pairs$series[blocks$pair]])
+  lost <- lost_runs(index)
+  pair <- match(sample_number(index, lost$series, lost$phase), pairs$after)
+  failed <- tibble(pair, labels = lost$run[names(blocks$labels)])
+  failed <- tabulate(vctrs::vec_match(failed, blocks[1:2]), nrow(blocks))
+  loss[blocks$n_later < 2] <- NA
+  loss[blocks$n_later == 0 & failed > 1] <- Inf
+  loss[!vctrs::vec_detect_complete(blocks$labels)] <- NA
+  worst <- group_first(blocks$pair, nrow(pairs), -loss)
+  loss <- loss[worst]
+  note_if(
+    loss > max(margin, notable_loss_pct) + slack,
+    "in the block \"%s\", every later run %s",
+    full_labels(vctrs::vec_slice(blocks$labels, worst)),
+    ifelse(loss == Inf, "failed", sprintf("lost %.0f%% or more", loss))
+  )
+}

@@ -35,8 +35,7 @@ find_replicates <- function(index, pairs, rules) {
       rows <- finite_rows(index, which(phase_of(index) %in% phases))
       merge_runs(index, rows, unit = NULL)
     })
-    better <- index$better[pairs$series]
-    blocks <- pair_blocks(rows, index$runs[rules$block], job, better)
+    blocks <- pair_blocks(rows, index, pairs, job, rules)
     blocks$table$start <- blocks$table$start + length(value)
     value <- c(value, blocks$value)
   }

@@ -81,8 +81,8 @@
 #' * it is untested, or it changed in an unknown direction;
 #' * it has a [doubt][runs] that holds the gate, such as a share of failed runs
 #'   that rose beyond chance, or a gain that is too good to be true;
-#' * a `block` that had several runs now always crashes, or has two later runs
-#'   or more, all over 25% (or `margin`) worse than all its earlier runs;
+#' * a `block` has two later runs or more, and all failed, or all are over 25%
+#'   (or a larger `margin`) worse than its earlier runs. A job counts once;
 #' * it is worse in only one new run, and no `noise` was given;
 #' * it is better or equivalent, but its mean lost over 25%;
 #' * its runs show a large loss, though the test does not confirm it. Either

@@ -305,6 +305,17 @@ test_that("noise and unlabelled runs are not taken for a block that lost", {
   runs <- sweep_runs(3)
   runs$size[runs$size == ifelse(runs$phase == "before", 2, 64)] <- NA
   expect_equal(by_size(runs)$gate_status, 0)
+
+  # Some of many blocks exceed a small margin by chance.
+  hosts <- expand.grid(size = 1:100, phase = rep(c("before", "after"), 2))
+  hosts$value <- exp(rnorm(400, 0, 0.02))
+  hosts$unit <- "s"
+  expect_equal(by_size(hosts, margin = 2)$gate_status, 0)
+
+  one_job <- transform(sweep_runs(3, 3), job = paste(phase, size))
+  expect_equal(by_size(one_job)$gate_status, 0)
+  one_job$job <- NA
+  expect_equal(by_size(one_job)$gate_status, 3)
 })
 
 test_that("a block that crashes in every later run holds the gate", {
@@ -312,7 +323,21 @@ test_that("a block that crashes in every later run holds the gate", {
   runs <- sweep_runs(10, NA)
   expect_equal(by_size(runs[!is.na(runs$value), ])$gate_status, 0)
   runs$failure <- ifelse(is.na(runs$value), "failed", NA)
-  expect_equal(by_size(runs)$gate_status, 3)
+  reason <- "in the block \"size 8\", every later run failed"
+  expect_equal(by_size(runs)$gate_reason, reason)
+
+  # Crashes in other blocks neither hide that, nor count against a retired one.
+  crash <- function(runs, phase) {
+    at <- runs$phase == phase & runs$size == 64 & runs$run <= 9
+    runs$value[at] <- NA
+    runs$failure[at] <- "failed"
+    runs
+  }
+  expect_equal(by_size(crash(runs, "before"))$gate_reason, reason)
+  expect_equal(
+    by_size(crash(runs[!is.na(runs$value), ], "after"))$gate_status,
+    0
+  )
 
   # Where each run is a block, two crashes in forty are weighed as elsewhere.
   runs <- two_phases(steady(40), c(NA, NA, steady(38)))

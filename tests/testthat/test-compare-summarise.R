@@ -234,7 +234,7 @@ test_that("the jobs advised would settle the question", {
   most <- ceiling(10 * comparison$conf.high) / 10
   expect_match(
     printed(comparison),
-    sprintf("rule out a loss of over %.1f%%", most)
+    sprintf("rule out a typical loss of over %.1f%%", most)
   )
   runs <- simulate_runs(500, comparison$n_needed, 1.03, sd(noise) / 100)
   power <- mean(compare_runs(runs, adjust = "none")$verdict == "worse")
