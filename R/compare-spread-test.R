@@ -37,11 +37,9 @@ pairwise_spread <- function(x, step) {
   if (n > most_paired_values) {
     x <- stats::quantile(x, stats::ppoints(most_paired_values), names = FALSE)
   }
-  m <- length(x)
-  # Rounding hides a variance of step^2 / 12, so tied values are not quite
-  # equal.
+  # Rounding hides a variance of step^2 / 12, so ties are not quite equal.
   squares <- outer(x, x, "-")^2 / 2 + step^2 / 12
-  squares <- matrix(squares[row(squares) != col(squares)], ncol = m)
+  squares <- matrix(squares[row(squares) != col(squares)], ncol = length(x))
 
   # The scale is that at which the pairs' mean closeness is one half.
   closeness <- function(ln_scale) exp(-squares / exp(2 * ln_scale))

@@ -69,9 +69,8 @@ young_jumps <- function(value, series, cuts, min_runs, alpha) {
   young <- setdiff(which(is_young & alpha >= young_jump_chance), cuts$series)
   n <- series$n[young]
   value <- value[sequence(n, series$start[young] + 1L)]
-  forwards <- first_jumps(value, n)
   backwards <- n - rev(first_jumps(rev(value), rev(n)))
-  in_front <- first_known(forwards, backwards)
+  in_front <- first_known(first_jumps(value, n), backwards)
   found <- which(in_front >= min_runs)
   new_cuts(young[found], series$start[young[found]] + in_front[found])
 }

@@ -14,10 +14,9 @@ without_indents <- function(file, choice) {
   top <- split_lines(file$start_text)
   blocks <- indented_blocks(top)
   readers <- program_readers(choice)
-  around <- top[is.na(blocks$id)]
   is_quoted <- any(grepl(yaml_text_key, top, perl = TRUE)) ||
     2 * max(tabulate(blocks$id), 0) >= sum(grepl("\\S", top)) &&
-      !any(grepl("^\\h+\\S", around, perl = TRUE))
+      !any(grepl("^\\h+\\S", top[is.na(blocks$id)], perl = TRUE))
   stays <- all(is.na(blocks$id)) || (!is_quoted && knows(file, readers))
   if (stays || !knows(file_of_lines(file, blocks$lines), readers)) {
     return(file)

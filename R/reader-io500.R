@@ -88,9 +88,8 @@ io500_summary <- function(log) {
   )
   rows <- capture(results, result)
   parts <- "^Bandwidth (?<BW>\\S+) .* IOPS (?<MD>\\S+) .*TOTAL (?<SCORE>\\S+)"
-  scores <- capture(score, parts)
   lines <- c(results, log[rep(names(score), 3)])
-  value <- c(rows$value, unlist(scores, use.names = FALSE))
+  value <- c(rows$value, unlist(capture(score, parts), use.names = FALSE))
   check_lines(lines, !is.na(value), "a result")
   list(name = c(rows$name, io500_scores), value = value, line = lines)
 }

@@ -176,10 +176,9 @@ stopped_monitors <- function(rows, step, stopped, options) {
 # "12+0" and "12+1".
 whole_jobs <- function(data) {
   id <- as.character(sacct_id(data))
-  whole <- seq_along(id)
   parts <- grep("^\\d+\\+\\d+$", id, perl = TRUE)
   name <- paste(sub("\\+.*", "", id[parts]), data[["Cluster"]][parts])
-  replace(whole, parts, parts[match(name, name)])
+  replace(seq_along(id), parts, parts[match(name, name)])
 }
 
 # The parts of a heterogeneous job work together, so a crash in one ends the

@@ -104,11 +104,10 @@ clock_seconds <- function(time, zone) {
 # Keeps runs at even steps through each long series, and the lowest and highest
 # of each phase. `n` counts the `rows` of each series.
 thin_runs <- function(rows, index, n) {
-  limits <- seq_len(most_runs_drawn)
   counts <- tabulate(pmin(n, most_runs_drawn), most_runs_drawn)
   # How many runs are left if no series keeps more than each limit.
   left <- cumsum(rev(cumsum(rev(counts))))
-  limit <- max(2, limits[left <= most_runs_embedded])
+  limit <- max(2, which(left <= most_runs_embedded))
   if (all(n <= limit)) {
     return(rows)
   }
