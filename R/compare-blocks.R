@@ -4,7 +4,7 @@ check_block <- function(runs, block, call = caller_env()) {
   hint <- "{.arg block} names columns whose values were measured in both phases,
     such as {.field host}."
   check_table(runs, block, hint = hint, arg = "runs", call = call)
-  reserved <- intersect(block, never_in_key)
+  reserved <- intersect(block, c(never_in_key, failure_columns))
   if (length(reserved) > 0) {
     problem <- "{.arg block} cannot name {.field {reserved}}."
     abort(c(problem, i = hint), "argument", call = call)
@@ -31,7 +31,6 @@ no_blocks <- function(n) {
 # row per pair. `of_means` describes the log ratios of their means. A pair whose
 # runs all lie in one block is not `blocked`. `loss` is from `block_losses()`.
 pair_blocks <- function(rows, index, pairs, job, rules) {
-  n_pairs <- nrow(pairs)
   labels <- vctrs::vec_slice(index$runs[rules$block], rows$row)
   pair <- pair_of(rows$side)
   block <- group_ids(pair, labels)
@@ -45,27 +44,26 @@ pair_blocks <- function(rows, index, pairs, job, rules) {
   }
   medians <- ln_ratio(sample_quantile(sides, 0.5))
   matched <- !is.na(medians) & vctrs::vec_detect_complete(blocks$labels)
-  # The runs of one job share its luck, and so count once.
-  again <- duplicated(paste(side, job[rows$row])) & !is.na(job[rows$row])
+  # The runs of one job count once, unless it measured the block in both phases.
+  own <- job[rows$row]
+  own[paste(block, own) %in% paste(block, own)[!is_later(rows$side)]] <- NA
+  again <- duplicated(number_units(index, rows$row, own, side))
   blocks$n_later <- (sides$n - tabulate(side[again], 2L * n))[c(FALSE, TRUE)]
 
-  unit <- seq_len(n)
-  if (!is.null(job)) {
-    kept <- matched[block]
-    unit <- link_blocks(rows[kept, ], block[kept], job, n)
-  }
-  unit <- vctrs::vec_group_id(unit[matched])
+  kept <- matched[block]
+  unit <- if (!is.null(job)) link_blocks(rows[kept, ], block[kept], job, n)
+  unit <- vctrs::vec_group_id((unit %||% seq_len(n))[matched])
   units <- function(x) {
     own <- group_median(x[matched], unit, attr(unit, "n"))
-    sort_groups(own, group_rows(blocks$pair[matched], unit), n_pairs)
+    sort_groups(own, group_rows(blocks$pair[matched], unit), nrow(pairs))
   }
   ratios <- units(medians)
   of_means <- units(ln_ratio(sides$mean))[c("n", "mean", "sd")]
   table <- vctrs::data_frame(
-    blocked = tabulate(blocks$pair, n_pairs) > 1,
+    blocked = tabulate(blocks$pair, nrow(pairs)) > 1,
     !!!ratios[c("start", "n", "mean", "sd")],
-    matched = tabulate(blocks$pair[matched], n_pairs),
-    unmatched = tabulate(blocks$pair[!matched], n_pairs),
+    matched = tabulate(blocks$pair[matched], nrow(pairs)),
+    unmatched = tabulate(blocks$pair[!matched], nrow(pairs)),
     of_means = vctrs::new_data_frame(of_means),
     loss = block_losses(blocks, sides, index, pairs, rules$margin)
   )

@@ -76,9 +76,11 @@ block_losses <- function(blocks, sides, index, pairs, margin) {
   lost <- lost_runs(index)
   pair <- match(sample_number(index, lost$series, lost$phase), pairs$after)
   failed <- tibble(pair, labels = lost$run[names(blocks$labels)])
+  # A run may crash before it names its block, and so counts for any block.
+  loose <- tabulate(pair[!vctrs::vec_detect_complete(failed)], nrow(pairs))
   failed <- tabulate(vctrs::vec_match(failed, blocks[1:2]), nrow(blocks))
-  loss[blocks$n_later < 2] <- NA
-  loss[blocks$n_later == 0 & failed > 1] <- Inf
+  loss[blocks$n_later + failed < 2] <- NA
+  loss[blocks$n_later == 0 & failed + loose[blocks$pair] > 1] <- Inf
   loss[!vctrs::vec_detect_complete(blocks$labels)] <- NA
   worst <- group_first(blocks$pair, nrow(pairs), -loss)
   loss <- loss[worst]

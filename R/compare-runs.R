@@ -82,7 +82,7 @@
 #' * it has a [doubt][runs] that holds the gate, such as a share of failed runs
 #'   that rose beyond chance, or a gain that is too good to be true;
 #' * a `block` has two later runs or more, and all failed, or all are over 25%
-#'   (or a larger `margin`) worse than its earlier runs. A job counts once;
+#'   (or a larger `margin`) worse than its earlier runs, and not one job's;
 #' * it is worse in only one new run, and no `noise` was given;
 #' * it is better or equivalent, but its mean lost over 25%;
 #' * its runs show a large loss, though the test does not confirm it. Either

@@ -3,8 +3,8 @@
 #
 #   Rscript bench/patterns.R FOLDER
 #
-# FOLDER has checkouts of hpc-uk/archer-benchmarks, QEF/q-e and
-# stackhpc/hpc-tests.
+# FOLDER has checkouts of three repositories on GitHub, which are QEF/q-e,
+# hpc-uk/archer-benchmarks and stackhpc/hpc-tests.
 
 source("bench/helpers.R")
 folder <- commandArgs(TRUE)[1]

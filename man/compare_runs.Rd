@@ -216,7 +216,7 @@ for one that cannot be passed, because:
 \item it has a \link[=runs]{doubt} that holds the gate, such as a share of failed runs
 that rose beyond chance, or a gain that is too good to be true;
 \item a \code{block} has two later runs or more, and all failed, or all are over 25\%
-(or a larger \code{margin}) worse than its earlier runs. A job counts once;
+(or a larger \code{margin}) worse than its earlier runs, and not one job's;
 \item it is worse in only one new run, and no \code{noise} was given;
 \item it is better or equivalent, but its mean lost over 25\%;
 \item its runs show a large loss, though the test does not confirm it. Either

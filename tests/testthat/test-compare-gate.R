@@ -316,6 +316,11 @@ test_that("noise and unlabelled runs are not taken for a block that lost", {
   expect_equal(by_size(one_job)$gate_status, 0)
   one_job$job <- NA
   expect_equal(by_size(one_job)$gate_status, 3)
+  # A job that measured both phases has its luck in both.
+  one_job$job <- 1
+  expect_equal(by_size(one_job)$gate_status, 3)
+  one_run <- transform(sweep_runs(3, 3), iteration = run, run = 1)
+  expect_equal(by_size(one_run)$gate_status, 0)
 })
 
 test_that("a block that crashes in every later run holds the gate", {
@@ -325,6 +330,13 @@ test_that("a block that crashes in every later run holds the gate", {
   runs$failure <- ifelse(is.na(runs$value), "failed", NA)
   reason <- "in the block \"size 8\", every later run failed"
   expect_equal(by_size(runs)$gate_reason, reason)
+
+  unnamed <- transform(runs, size = replace(size, is.na(value), NA))
+  expect_equal(by_size(unnamed)$gate_reason, reason)
+  one_slow <- runs
+  one_slow[which(is.na(runs$value))[1], c("value", "failure")] <- list(24, NA)
+  expect_match(by_size(one_slow)$gate_reason, "size 8.* lost")
+  expect_error(compare_runs(runs, block = "failure"), "cannot name failure")
 
   # Crashes in other blocks neither hide that, nor count against a retired one.
   crash <- function(runs, phase) {
