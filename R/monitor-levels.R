@@ -92,11 +92,10 @@ runs_to_trust <- 20
 # takes that place only as a gain beyond the tolerance, or a series could never
 # be seen to recover.
 levels_from_best <- function(levels, accepted, on_ln, index) {
-  n <- nrow(index$key)
   from_best <- function(levels, is_candidate) {
     cost <- cost_sign(index$better)[levels$series] * levels$mean
     is_candidate <- !duplicated(levels$series) | is_candidate
-    best <- group_first(levels$series, n, !is_candidate, cost)
+    best <- group_first(levels$series, nrow(index$key), !is_candidate, cost)
     levels <- levels[seq_along(cost) >= best[levels$series], ]
     compare_levels(levels, on_ln, index$tolerance)
   }

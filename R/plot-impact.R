@@ -19,6 +19,7 @@ autoplot.perfshift_impact <- function(object, ...) {
     zero_line(ggplot2::geom_vline, xintercept = 0) +
     ggplot2::geom_text(numbers, hjust = -0.15, size = 3.3) +
     ggplot2::scale_x_continuous(labels = percent_labels, expand = room) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     facet_panels("fixed", NULL) +
     ggplot2::labs(x = "Added wall time", y = NULL, alt = alt) +
     theme_perfshift()
