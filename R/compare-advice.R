@@ -54,9 +54,8 @@ settling_block <- function(x, index, rules) {
     # One verdict on all the blocks would hide a large loss in only a few.
     group <- rank_rows(tibble(key_of(x)[names(rest)], .phase = x$phase))
     typical <- group_median(cost, group, max(group))[group]
-    if (
-      any(is_true(cost > x$tolerance_pct & cost - typical > most_uneven_pct))
-    ) {
+    is_uneven <- cost > x$tolerance_pct & cost - typical > most_uneven_pct
+    if (any(is_uneven, na.rm = TRUE)) {
       return(FALSE)
     }
     rules$block <- union(rules$block, block)

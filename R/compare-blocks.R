@@ -46,7 +46,8 @@ pair_blocks <- function(rows, index, pairs, job, rules) {
   matched <- !is.na(medians) & vctrs::vec_detect_complete(blocks$labels)
   # The runs of one job count once, unless it measured the block in both phases.
   own <- job[rows$row]
-  own[paste(block, own) %in% paste(block, own)[!is_later(rows$side)]] <- NA
+  visit <- paste(block, own)
+  own[visit %in% visit[!is_later(rows$side)]] <- NA
   again <- duplicated(number_units(index, rows$row, own, side))
   blocks$n_later <- (sides$n - tabulate(side[again], 2L * n))[c(FALSE, TRUE)]
 

@@ -6,7 +6,7 @@ notable_loss_pct <- 25
 
 # For each row of `x`, the first such reason, or `NA`. Its `verdict` is still
 # the test's own finding.
-lacking_evidence <- function(x, margin, large_loss) {
+lacking_evidence <- function(x, margin, evidence) {
   # Without a margin, one stray run may move an inconclusive series' mean.
   has_sure_mean <- x$verdict != "inconclusive" | !is.null(margin)
   change <- percent_change(x$mean_before, x$mean_after)
@@ -15,8 +15,9 @@ lacking_evidence <- function(x, margin, large_loss) {
   first_known(
     note_if(is_untested(x), untested_reason),
     note_if(x$verdict == "changed", open_findings[["changed"]]),
-    if (is.null(margin)) large_loss else not_ruled_out(x, margin),
-    note_if(has_sure_mean & is_large, "its mean lost %.0f%%", of_mean)
+    if (is.null(margin)) evidence$large_loss else not_ruled_out(x, margin),
+    note_if(has_sure_mean & is_large, "its mean lost %.0f%%", of_mean),
+    evidence$blocks$loss
   )
 }
 

@@ -38,8 +38,7 @@ conclude <- function(evidence, rules, call = caller_env()) {
         unsteady_doubt(evidence$unsteady, change, x$tolerance_pct, is_paired)
       }
     ),
-    lacking = lacking_evidence(x, rules$margin, evidence$large_loss) %|%
-      evidence$blocks$loss,
+    lacking = lacking_evidence(x, rules$margin, evidence),
     # One slow run may be a bad hour, unless the user vouches for the noise.
     unconfirmed = note_if(
       x$method %in% "prediction" & is.null(rules$noise %||% rules$margin),

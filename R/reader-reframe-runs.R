@@ -89,8 +89,8 @@ reframe_info <- function(text) {
 # is the very run to look at.
 reframe_causes <- function(field, number, value, line) {
   excess <- (value - number("perf_ref")) / abs(number("perf_ref"))
-  missed <- field("perf_result") %in%
-    c("fail", "xpass") |
+  is_marked <- field("perf_result") %in% c("fail", "xpass")
+  missed <- is_marked |
     is_true(excess < number("perf_lower_thres", "perf_lower")) |
     is_true(excess > number("perf_upper_thres", "perf_upper"))
   result <- field("result")
